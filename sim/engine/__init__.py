@@ -1,0 +1,1 @@
+"""The contract that a game keeps, and everything that a game file imports."""

@@ -1,0 +1,1 @@
+"""Small programs that ask for sweeps and read their metrics."""

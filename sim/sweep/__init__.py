@@ -1,0 +1,1 @@
+"""Reading a sweep, planning its variants, playing them, and the run's folder."""

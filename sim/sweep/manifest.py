@@ -1,0 +1,76 @@
+"""run.json: a sweep as resolved, and all that a report must know about its game."""
+
+from typing import Any, Literal
+
+from pydantic import BaseModel
+
+FORMAT = 1
+STANDINGS_KEPT = 20_000  # games of a variant that keep their standings
+LOGS_KEPT = 200  # games of a variant that keep their table log
+NAMED_AXIS = "variants"  # the axis that a file's named variants make
+BOTS_AXIS = "bots"  # the axis that several line-ups make
+
+
+class CounterInfo(BaseModel):
+    """A game's own column. One that is `by_seat` is a list; a `tag` has no meaningful mean."""
+
+    name: str
+    doc: str
+    dtype: Literal["int", "float", "text"] = "int"
+    by_seat: bool = False
+    tag: bool = False
+
+
+class GameInfo(BaseModel):
+    """The game that was played."""
+
+    name: str
+    source: str  # what loads it again: a built-in name, openspiel:NAME or a file's full path
+    title: str
+    code: str  # a digest of the game's and the engine's code
+    standing: str | None  # what a standing is, in words; None if the game has none
+    endings: dict[str, str]  # name to meaning, `unfinished` included
+    counters: list[CounterInfo]
+
+
+class Measure(BaseModel):
+    """A user's own metric: the mean of an SQL expression over the games that `where` selects."""
+
+    expression: str
+    where: str | None = None
+
+
+class Variant(BaseModel):
+    """One set of rules, played by one line-up."""
+
+    name: str
+    key: str  # a digest of the rules and line-up; names its files and seeds its games
+    rules: dict[str, Any]  # every parameter
+    bots: list[str]  # one a seat, in game 0
+    rotate: bool  # whether the bots move on by one seat in each game
+    levels: dict[str, str] = {}  # its value on each of the sweep's axes, as text
+    baseline: str | None = None  # the variant that it is compared with; None for a baseline
+    games: int  # how many were asked for
+    notes: list[str] = []  # what a reader must know about these rules or bots
+
+    @property
+    def seats(self) -> int:
+        return len(self.bots)
+
+
+class Manifest(BaseModel):
+    """Everything about a run but its games."""
+
+    format: int = FORMAT
+    rulesweep: str  # the version that played it
+    game: GameInfo
+    title: str
+    seed: int
+    command: str  # reproduces the run
+    precision: float | None = None
+    axes: dict[str, list[str]] = {}  # each thing that varies, and its values, baseline first
+    grid: bool = True  # whether every combination of the axes is played
+    measures: dict[str, Measure] = {}
+    pace: dict[str, Any] = {}  # the [pace] table
+    bot_code: dict[str, str] = {}  # digests of users' own bots
+    variants: list[Variant]
