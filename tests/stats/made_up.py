@@ -128,7 +128,7 @@ def with_logs(games: pl.DataFrame, seats: int) -> pl.DataFrame:
     longest = max(games["turns"], default=0)
     moves = [move(turn % seats + 1, turn, 8, moved=1, rolled=1) for turn in range(longest)]
     logs = pl.Series([moves], dtype=dtype).gather([0] * min(len(games), LOGS_KEPT))
-    logs = logs.list.head(games["turns"].head(LOGS_KEPT))
+    logs = logs.list.head(pl.lit(games["turns"].head(LOGS_KEPT)))
     return games.with_columns(table_log=logs.extend_constant(None, len(games) - len(logs)))
 
 
