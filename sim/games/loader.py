@@ -4,7 +4,7 @@ import hashlib
 import importlib
 import importlib.util
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
 
@@ -45,7 +45,9 @@ def _from_file(path: Path) -> Game:
     return CompiledGame(module, path.stem, str(path), code)
 
 
-def load_game(source: str, folder: Path = Path()) -> Game:
+def load_game(
+    source: str, folder: Path = Path(), bots: Iterable[str] | Mapping[str, str] = ()
+) -> Game:
     """A built-in game by name, or the game in a Python file, whose path starts from `folder`."""
     if source.lower().endswith(".py"):
         return _from_file((folder / source).resolve())
