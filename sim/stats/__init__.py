@@ -1,1 +1,1 @@
-"""From stored games to metrics with intervals, and comparisons."""
+"""Intervals, metrics, snowballing, comparisons and table time. `summary.summarise` does it all."""

@@ -1,0 +1,159 @@
+"""In a grid: each rule's average effect, and the pairs of rules whose effects do not add up."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from itertools import combinations, product
+from math import prod
+
+import numpy as np
+from scipy.special import stdtr, stdtrit
+
+from sim.stats.comparisons import Samples, comparable
+from sim.stats.contrast import freedom_of, holm
+from sim.stats.estimate import ALPHA, LEVEL, Estimate, between
+from sim.stats.results import Comparison, Effect, Interaction, MetricInfo
+from sim.stats.samples import Floats, Quantile
+from sim.sweep.manifest import BOTS_AXIS, Manifest, Variant
+
+FEWEST = 30  # games behind each value that goes into an effect
+
+
+@dataclass(frozen=True)
+class _Contrast:
+    """A weighted sum of variants, one entry a metric. NaN where a metric has none."""
+
+    value: Floats
+    reach: Floats
+    p: Floats
+
+    def estimate(self, metric: int) -> Estimate:
+        value, reach = self.value[metric], self.reach[metric]
+        return between(value, value - reach, value + reach)
+
+
+class _Grid:
+    """The variants of one line-up, as tables of variants by metrics."""
+
+    def __init__(
+        self, variants: list[Variant], metrics: Mapping[str, MetricInfo], samples: Samples
+    ) -> None:
+        self.variants, self.metrics = variants, list(metrics)
+        rows = [[samples[variant.name].get(name) for name in metrics] for variant in variants]
+        cells = [
+            [
+                (sample.value, sample.error**2, sample.games, freedom_of(sample))
+                if sample and sample.games >= FEWEST and not isinstance(sample, Quantile)
+                else (np.nan,) * 4
+                for sample in row
+            ]
+            for row in rows
+        ]
+        self._tables = np.moveaxis(np.array(cells, dtype=float), 2, 0)
+        self._infos = list(metrics.values())
+        self._seats = np.array([variant.seats for variant in variants])
+        self._allowed: dict[frozenset[int], list[bool]] = {}
+        keys = [variant.key for variant in variants]
+        _, first, same = np.unique(keys, return_index=True, return_inverse=True)
+        self._first_alike = first[same]
+
+    def sides(self, rule: str, base: str, level: str) -> Floats:
+        """+1 for the variants at this level of the rule, −1 at its base, and otherwise 0."""
+        at = np.array([variant.levels[rule] for variant in self.variants])
+        return (at == level) * 1.0 - (at == base)
+
+    def mean_difference(self, sides: Floats) -> Floats:
+        values = self._tables[0]
+        return values[sides > 0].mean(axis=0) - values[sides < 0].mean(axis=0)
+
+    def contrast(self, weights: Floats) -> _Contrast:
+        allowed = self._comparable(np.flatnonzero(weights))
+        # Variants with the same games are one sample, so their weights are added first.
+        weights = np.bincount(self._first_alike, weights, len(weights))
+        used = np.flatnonzero(np.abs(weights) > 1e-12)
+        values, variances, games, freedoms = self._tables[:, used]
+        weights = weights[used, None]
+        with np.errstate(all="ignore"):
+            value = np.where(allowed, (weights * values).sum(axis=0), np.nan)
+            parts = weights**2 * variances
+            # With rare events, a small variant's own variance is too often too low.
+            pooled = (variances * games**2).sum(axis=0) / games.sum(axis=0)
+            variance = np.maximum(parts.sum(axis=0), pooled * (weights**2 / games).sum(axis=0))
+            freedom = 1 / ((parts / parts.sum(axis=0)) ** 2 / freedoms).sum(axis=0)
+            error = np.sqrt(variance)
+            p = 2 * stdtr(freedom, -np.abs(value) / error)
+        return _Contrast(value, -stdtrit(freedom, (1 - LEVEL) / 2) * error, p)
+
+    def _comparable(self, used: np.ndarray) -> list[bool]:
+        seats, first = np.unique(self._seats[used], return_index=True)
+        key = frozenset(seats.tolist())
+        if key not in self._allowed:
+            variants = [self.variants[i] for i in used[first]]
+            self._allowed[key] = [comparable(info, variants) for info in self._infos]
+        return self._allowed[key]
+
+
+def grid_effects(
+    manifest: Manifest,
+    metrics: Mapping[str, MetricInfo],
+    samples: Samples,
+    comparisons: list[Comparison],
+) -> tuple[list[Effect], list[Interaction]]:
+    """Adjusted by Holm's method in one family with the comparisons, which they partly repeat."""
+    rules = {r: levels for r, levels in manifest.axes.items() if r != BOTS_AXIS and len(levels) > 1}
+    if not manifest.grid or len(rules) < 2:
+        return [], []
+    effects: list[Effect] = []
+    interactions: list[Interaction] = []
+    for bots in dict.fromkeys(variant.levels.get(BOTS_AXIS) for variant in manifest.variants):
+        variants = [each for each in manifest.variants if each.levels.get(BOTS_AXIS) == bots]
+        if len(variants) == prod(map(len, rules.values())):
+            grid = _Grid(variants, metrics, samples)
+            effects += _effects(grid, rules, bots)
+            interactions += _interactions(grid, rules, bots)
+    raw = [each.p_adjusted for each in effects] + [each.p_adjusted for each in interactions]
+    adjusted = holm(raw + [each.p for each in comparisons if not each.same_games])
+    verdicts = iter(adjusted)
+    return (
+        [replace(e, p_adjusted=(p := next(verdicts)), significant=p < ALPHA) for e in effects],
+        [replace(i, p_adjusted=(p := next(verdicts)), significant=p < ALPHA) for i in interactions],
+    )
+
+
+def _effects(grid: _Grid, rules: Mapping[str, list[str]], bots: str | None) -> Iterator[Effect]:
+    for rule, (base, *levels) in rules.items():
+        for level in levels:
+            sides = grid.sides(rule, base, level)
+            found = grid.contrast(sides / (sides > 0).sum())
+            for i in np.flatnonzero(np.isfinite(found.p)).tolist():
+                metric, p = grid.metrics[i], float(found.p[i])
+                yield Effect(rule, level, base, bots, metric, found.estimate(i), p, False)
+
+
+def _interactions(
+    grid: _Grid, rules: Mapping[str, list[str]], bots: str | None
+) -> Iterator[Interaction]:
+    """For each pair of rules and metric, the clearest difference of differences (Bonferroni)."""
+    sides = {
+        rule: {level: grid.sides(rule, base, level) for level in levels}
+        for rule, (base, *levels) in rules.items()
+    }
+    for rule, other in combinations(rules, 2):
+        pairs = list(product(sides[rule], sides[other]))
+        signs = (sides[rule][a] * sides[other][b] for a, b in pairs)
+        found = [grid.contrast(2 * sign / (sign > 0).sum()) for sign in signs]
+        p = np.array([contrast.p for contrast in found])
+        tests = np.isfinite(p).sum(axis=0)
+        for i in np.flatnonzero(tests).tolist():
+            best = int(np.nanargmin(p[:, i]))
+            level, other_level = pairs[best]
+            own, others = sides[rule][level], sides[other][other_level]
+            alone = float(grid.mean_difference(own * (others < 0))[i])
+            difference = found[best].estimate(i)
+            yield Interaction(
+                *(rule, level, other, other_level, bots, grid.metrics[i]),
+                alone=alone,
+                together=alone + difference.value,
+                difference=difference,
+                p_adjusted=min(float(p[best, i] * tests[i]), 1.0),
+                significant=False,
+            )

@@ -1,0 +1,62 @@
+"""The data of two figures: the chance of winning by lead, and the change in a lead by its size."""
+
+import numpy as np
+
+from sim.stats.estimate import LEVEL, between
+from sim.stats.means import ratio_of_sums
+from sim.stats.results import LeadChange, WinChance
+from sim.stats.samples import FEW, Floats, wilson
+from sim.stats.standings import Block, Ints
+
+PHASES = (25, 50, 75)
+BINS = 15  # odd, so that one is centred on no lead
+
+
+def phase_leads(block: Block) -> Floats:
+    """Leads as phases by seats by games; NaN for a seat that is out."""
+    places = [block.at(phase) for phase in PHASES]
+    return np.array([np.where(block.stepping[:, at], block.leads[:, at], np.nan) for at in places])
+
+
+def win_chances(leads: Floats, winners: Floats) -> list[WinChance]:
+    """Seats of one game in one bin count as no more than one game in Wilson's interval."""
+    points = []
+    for phase, phase_lead in zip(PHASES, leads, strict=True):
+        seat, game = np.nonzero(np.isfinite(phase_lead) & (winners > 0))
+        won = (winners[game] == seat + 1).astype(float)
+        for lead, wins, seats in _binned(phase_lead[seat, game], won, game):
+            chance = wins.sum() / seats.sum()
+            games = seats.sum() ** 2 / (seats**2).sum()
+            bounds = wilson(chance, np.sqrt(chance * (1 - chance)), games, LEVEL)
+            points.append(WinChance(phase, lead, between(chance, *bounds), len(seats)))
+    return points
+
+
+def lead_changes(block: Block) -> list[LeadChange]:
+    counted = block.stepping & np.isfinite(block.leads)
+    game = np.broadcast_to(block.game, counted.shape)[counted]
+    points = []
+    for lead, changes, steps in _binned(block.leads[counted], block.changes[counted], game):
+        if change := ratio_of_sums(changes, steps):
+            points.append(LeadChange(lead, change.estimate(), change.games))
+    return points
+
+
+def _binned(leads: Floats, values: Floats, game: Ints) -> list[tuple[float, Floats, Floats]]:
+    """For each bin that enough games reach: its mean lead, and their sums and counts of values."""
+    if not len(leads):
+        return []
+    # The outermost bins take in the rare leads beyond them.
+    reach = float(np.quantile(np.abs(leads), 0.99)) or float(np.abs(leads).max()) or 1.0
+    side = BINS // 2
+    bins = np.clip(np.rint(leads / reach * side), -side, side).astype(np.int64) + side
+    games = int(game.max()) + 1
+    cells = bins * games + game
+    counts = np.bincount(cells, minlength=BINS * games).reshape(BINS, games).astype(float)
+    sums = np.bincount(cells, values, BINS * games).reshape(BINS, games)
+    totals = np.bincount(bins, leads, BINS)
+    return [
+        (float(total / count.sum()), summed[count > 0], count[count > 0])
+        for total, summed, count in zip(totals, sums, counts, strict=True)
+        if np.count_nonzero(count) >= FEW
+    ]

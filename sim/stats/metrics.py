@@ -1,0 +1,259 @@
+"""Every built-in metric, defined once: its name, label, unit, meaning and estimator."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from sim.engine.errors import pick
+from sim.stats.lead_curves import PHASES
+from sim.stats.means import Moments
+from sim.stats.results import Group, MetricInfo, Unit
+from sim.stats.samples import Sample, quantile, share
+from sim.sweep.manifest import CounterInfo, GameInfo, Measure
+
+if TYPE_CHECKING:
+    from sim.stats.measured import Measured
+
+Estimator = Callable[..., Sample | None]
+MEASURE = "measure"  # the family of users' own measures
+
+
+@dataclass(frozen=True)
+class Member:
+    """One metric of a family: what follows the dot, and the words that fill in its label."""
+
+    key: str
+    words: str = ""
+    meaning: str = ""
+    by_seat: bool = False
+
+
+Members = Callable[[GameInfo, int, Sequence[str]], list[Member]]
+
+
+@dataclass(frozen=True)
+class Family:
+    """A metric, or with `members` a family of them, whose estimator also takes a member's key."""
+
+    name: str
+    label: str
+    unit: Unit
+    meaning: str
+    group: Group
+    estimator: Estimator
+    members: Members | None
+
+    def infos(self, game: GameInfo, seats: int, bots: Sequence[str]) -> list[MetricInfo]:
+        return [
+            MetricInfo(
+                name=f"{self.name}.{member.key}" if self.members else self.name,
+                label=self.label.format(member.words or member.key),
+                unit=self.unit,
+                meaning=member.meaning or self.meaning,
+                group=self.group,
+                family=self.name,
+                by_seat=member.by_seat,
+            )
+            for member in (self.members(game, seats, bots) if self.members else [Member("")])
+        ]
+
+
+FAMILIES: dict[str, Family] = {}
+
+
+def metric(
+    label: str, unit: Unit, group: Group, meaning: str, members: Members | None = None
+) -> Callable[[Estimator], Estimator]:
+    """Registers an estimator under its own name."""
+
+    def register(estimator: Estimator) -> Estimator:
+        name = estimator.__name__
+        FAMILIES[name] = Family(name, label, unit, meaning, group, estimator, members)
+        return estimator
+
+    return register
+
+
+def list_metrics(
+    game: GameInfo,
+    seats: int,
+    bots: Sequence[str] = (),
+    measures: Mapping[str, Measure] | None = None,
+) -> dict[str, MetricInfo]:
+    """The metrics of a game for so many seats and these bots, in the order to show them."""
+    infos = [info for family in FAMILIES.values() for info in family.infos(game, seats, bots)]
+    for name, measure in (measures or {}).items():
+        among = f", over the games where {measure.where}" if measure.where else ""
+        meaning = f"The mean of {measure.expression}{among}."
+        infos.append(MetricInfo(name, name, "number", meaning, "measures", MEASURE))
+    return {info.name: info for info in infos}
+
+
+def pick_metric(
+    typed: str,
+    game: GameInfo,
+    seats: int,
+    bots: Sequence[str] = (),
+    measures: Mapping[str, Measure] | None = None,
+) -> MetricInfo:
+    """The metric that `typed` means, or an InputError that suggests one."""
+    known = list_metrics(game, seats, bots, measures)
+    return known[pick(typed, known, f"a metric of {game.name}")]
+
+
+def averaged_counters(game: GameInfo) -> list[CounterInfo]:
+    return [counter for counter in game.counters if not counter.tag and counter.dtype != "text"]
+
+
+def _seats(game: GameInfo, seats: int, bots: Sequence[str]) -> list[Member]:
+    return [Member(str(seat), by_seat=True) for seat in range(1, seats + 1)]
+
+
+def _bots(game: GameInfo, seats: int, bots: Sequence[str]) -> list[Member]:
+    return [Member(bot, by_seat=True) for bot in dict.fromkeys(bots)]
+
+
+def _endings(game: GameInfo, seats: int, bots: Sequence[str]) -> list[Member]:
+    return [Member(name, name.replace("_", " "), doc) for name, doc in game.endings.items()]
+
+
+def _phases(game: GameInfo, seats: int, bots: Sequence[str]) -> list[Member]:
+    return [Member(str(phase)) for phase in PHASES]
+
+
+def _counters(game: GameInfo, seats: int, bots: Sequence[str]) -> list[Member]:
+    members = []
+    for counter in averaged_counters(game):
+        name, words = counter.name, counter.name.replace("_", " ").capitalize()
+        if counter.by_seat:
+            members += [
+                Member(f"{name}.{seat}", f"{words}, seat {seat}", counter.doc, by_seat=True)
+                for seat in range(1, seats + 1)
+            ]
+        else:
+            members.append(Member(name, words, counter.doc))
+    return members
+
+
+@metric("Turns", "turns", "length", "The mean length of a game.")
+def turns(games: Measured) -> Sample | None:
+    return Moments().add(*games.lengths).mean(floor=0)
+
+
+@metric("Median turns", "turns", "length", "Half of the games are no longer than this.")
+def turns_median(games: Measured) -> Sample | None:
+    return quantile(*games.lengths, 0.5)
+
+
+@metric("Turns in a short game", "turns", "length", "One game in ten is no longer than this.")
+def turns_p10(games: Measured) -> Sample | None:
+    return quantile(*games.lengths, 0.1)
+
+
+@metric("Turns in a long game", "turns", "length", "One game in ten is at least this long.")
+def turns_p90(games: Measured) -> Sample | None:
+    return quantile(*games.lengths, 0.9)
+
+
+@metric("Minutes", "minutes", "length", "The estimated mean time at a real table.")
+def minutes(games: Measured) -> Sample | None:
+    return games.minutes.mean
+
+
+@metric("Median minutes", "minutes", "length", "The estimated median time at a real table.")
+def minutes_median(games: Measured) -> Sample | None:
+    return games.minutes.median
+
+
+@metric("Waiting", "share", "length", "The share of the time for which a player is out.")
+def waiting(games: Measured) -> Sample | None:
+    return games.minutes.waiting
+
+
+@metric("Seat {} wins", "share", "fairness", "The share of all games that this seat won.", _seats)
+def seat_wins(games: Measured, seat: str) -> Sample | None:
+    return share(games.outcomes.seats[int(seat)], games.games)
+
+
+@metric("Draws", "share", "fairness", "The share of all games that finished with no winner.")
+def draws(games: Measured) -> Sample | None:
+    return share(games.games - games.outcomes.won - games.outcomes.unfinished, games.games)
+
+
+@metric("Unfinished", "share", "fairness", "The share of all games stopped at the game's limit.")
+def unfinished(games: Measured) -> Sample | None:
+    return share(games.outcomes.unfinished, games.games)
+
+
+@metric(
+    "First player's edge",
+    "points",
+    "fairness",
+    "Seat 1's share of the games with a winner, minus its fair share.",
+)
+def first_player_edge(games: Measured) -> Sample | None:
+    return share(games.outcomes.seats[1], games.outcomes.won, shift=-1 / games.variant.seats)
+
+
+@metric("Wins by {}", "share", "fairness", "The share of all games that this bot won.", _bots)
+def bot_wins(games: Measured, bot: str) -> Sample | None:
+    return share(games.outcomes.bots[bot], games.games)
+
+
+@metric("Ending: {}", "share", "fairness", "The share of all games that ended so.", _endings)
+def ending(games: Measured, name: str) -> Sample | None:
+    return share(games.outcomes.endings[name], games.games)
+
+
+@metric(
+    "Snowball",
+    "slope",
+    "snowballing",
+    "How much a lead grows in a step, as a share of itself: 0 in a fair race.",
+)
+def snowball(games: Measured) -> Sample | None:
+    return games.snowballing.snowball
+
+
+@metric(
+    "Leader at {}% wins",
+    "share",
+    "snowballing",
+    "How often the seat that leads this far into a game wins it.",
+    _phases,
+)
+def leader_wins(games: Measured, phase: str) -> Sample | None:
+    return games.snowballing.leader_wins.get(int(phase))
+
+
+@metric("Comebacks", "share", "snowballing", "How often the seat that is last at halfway wins.")
+def comebacks(games: Measured) -> Sample | None:
+    return games.snowballing.comebacks
+
+
+@metric("Lead changes", "number", "snowballing", "Times in a game that another seat takes over.")
+def lead_changes(games: Measured) -> Sample | None:
+    return games.snowballing.lead_changes
+
+
+@metric("Volatility", "standing", "snowballing", "How far a seat's lead moves in a step.")
+def volatility(games: Measured) -> Sample | None:
+    return games.snowballing.volatility
+
+
+@metric(
+    "Dead time",
+    "share",
+    "snowballing",
+    "The share of a game played after the winner's chance passed 90% for good.",
+)
+def dead_time(games: Measured) -> Sample | None:
+    return games.snowballing.dead_time
+
+
+@metric("{}", "number", "counters", "The mean of one of the game's counters.", _counters)
+def counter(games: Measured, key: str) -> Sample | None:
+    column = games.counters[key]
+    return column.moments.sample(column.boolean)

@@ -1,0 +1,105 @@
+"""The metrics of leads, from one pass over the standings."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from sim.stats.dead_time import DeadTime
+from sim.stats.lead_curves import PHASES, lead_changes, phase_leads, win_chances
+from sim.stats.means import Moments, ratio_of_sums
+from sim.stats.results import LeadChange, Prediction, WinChance
+from sim.stats.samples import Floats, Mean, Share, share
+from sim.stats.standings import Block, only_seat
+
+WEAK = 0.2  # a standing whose skill is surely under this barely predicts the winner
+
+
+@dataclass(frozen=True)
+class Snowballing:
+    """What a variant's standings show. Without standings, nothing."""
+
+    snowball: Mean | None = None
+    volatility: Mean | None = None
+    lead_changes: Mean | None = None
+    comebacks: Share | None = None
+    dead_time: Mean | None = None
+    leader_wins: dict[int, Share | None] = field(default_factory=dict)
+    prediction: Prediction | None = None
+    chance_curve: list[WinChance] = field(default_factory=list)
+    change_curve: list[LeadChange] = field(default_factory=list)
+
+
+def measure_snowballing(blocks: Iterable[Block]) -> Snowballing:
+    parts: list[dict[str, Floats]] = []
+    leads, dead_time, change_curve = [], DeadTime(), list[LeadChange]()
+    with np.errstate(over="ignore", invalid="ignore"):
+        for block in blocks:
+            if not parts:
+                change_curve = lead_changes(block)
+            parts.append(_step_sums(block) | _favourites(block) | _skill(block))
+            leads.append(phase_leads(block))
+            dead_time.add(block)
+        if not parts:
+            return Snowballing()
+        games = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+        winners = games["winner"]
+        return Snowballing(
+            snowball=ratio_of_sums(games["xy"], games["xx"]),
+            volatility=ratio_of_sums(games["moved"], games["seat_steps"], floor=0),
+            lead_changes=Moments().add(games["lead_changes"]).mean(floor=0),
+            comebacks=_won_by(games["last"], winners),
+            dead_time=dead_time.sample(),
+            leader_wins={phase: _won_by(games[f"leader {phase}"], winners) for phase in PHASES},
+            prediction=_prediction(ratio_of_sums(games["skill"], games["most_skill"], ceiling=1)),
+            chance_curve=win_chances(np.concatenate(leads, axis=2), winners),
+            change_curve=change_curve,
+        )
+
+
+def _step_sums(block: Block) -> dict[str, Floats]:
+    x, y = block.leads, block.changes
+    led = np.flatnonzero(block.leader)
+    leader, game = block.leader[led], block.game[led]
+    changed = (leader[1:] != leader[:-1]) & (game[1:] == game[:-1])
+    return {
+        "xy": block.by_game(np.einsum("sc,sc->c", x, y)),
+        "xx": block.by_game(np.einsum("sc,sc->c", x, x)),
+        "moved": block.by_game(np.abs(y).sum(axis=0)),
+        "seat_steps": block.by_game(block.still_in),
+        "lead_changes": np.bincount(game[1:][changed], minlength=len(block.sizes)).astype(float),
+    }
+
+
+def _favourites(block: Block) -> dict[str, Floats]:
+    """The seats, from 1, that won, that led at each phase and that were last at halfway."""
+    halfway = block.at(50)
+    standings = np.where(block.stepping[:, halfway], block.standings[:, halfway], np.nan)
+    last = only_seat(standings == np.fmin.reduce(standings)) * (block.still_in[halfway] > 1)
+    leaders = {f"leader {phase}": block.leader[block.at(phase)] for phase in PHASES}
+    seats = {"winner": block.winners, "last": last, **leaders}
+    return {name: values.astype(float) for name, values in seats.items()}
+
+
+def _won_by(seats: Floats, winners: Floats) -> Share | None:
+    counted = (seats > 0) & (winners > 0)
+    return share(int((seats == winners)[counted].sum()), int(counted.sum()))
+
+
+def _skill(block: Block) -> dict[str, Floats]:
+    """How much better than a guess it is to pick a top seat at each phase, and could be."""
+    at = np.array([block.at(phase) for phase in PHASES])
+    counted = (block.winners > 0) & (block.still_in[at] > 1)
+    picked = block.on_top[block.winners - 1, at] / np.maximum(block.on_top[:, at].sum(axis=0), 1)
+    guessed = 1 / np.maximum(block.still_in[at], 1)
+    return {
+        "skill": ((picked - guessed) * counted).sum(axis=0),
+        "most_skill": ((1 - guessed) * counted).sum(axis=0),
+    }
+
+
+def _prediction(skill: Mean | None) -> Prediction | None:
+    if skill is None:
+        return None
+    estimate = skill.estimate()
+    return Prediction(estimate, weak=estimate.high is not None and estimate.high < WEAK)

@@ -1,0 +1,122 @@
+"""Stored standings as flat arrays, a block of games at a time."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from sim.stats.samples import Floats
+from sim.stats.tally import UNFINISHED
+from sim.sweep.manifest import STANDINGS_KEPT
+
+Ints = NDArray[np.int64]
+Flags = NDArray[np.bool_]
+READ = 4_000_000  # standings that are read at once, about
+BLOCK = 200_000  # standings that are worked on at once, about
+
+
+@dataclass(frozen=True, eq=False)
+class Block:
+    """The checkpoints of some games, end to end. Tables are seats by checkpoints.
+
+    A step is filed under the checkpoint at which it starts, so a game's last has no seats in it.
+    """
+
+    standings: Floats  # NaN where a seat has none
+    sizes: Ints  # each game's checkpoints, at least one
+    winners: Ints  # from 1; 0 for none
+    finished: Flags
+
+    @cached_property
+    def starts(self) -> Ints:
+        return np.cumsum(self.sizes) - self.sizes
+
+    @cached_property
+    def game(self) -> Ints:
+        """Each checkpoint's game."""
+        return np.repeat(np.arange(len(self.sizes)), self.sizes)
+
+    @cached_property
+    def stepping(self) -> Flags:
+        """The seats with a standing at both ends of each step."""
+        present = ~np.isnan(self.standings)
+        present[:, :-1] &= present[:, 1:]
+        present[:, self.starts + self.sizes - 1] = False
+        return present
+
+    @cached_property
+    def still_in(self) -> Floats:
+        """How many seats each step counts for."""
+        return self.stepping.sum(axis=0, dtype=np.uint8).astype(float)
+
+    @cached_property
+    def behind(self) -> Floats:
+        """Standings minus the highest: exactly 0 for level seats, whatever the rounding."""
+        return self.standings - np.fmax.reduce(self.standings, axis=0)
+
+    @cached_property
+    def on_top(self) -> Flags:
+        return self.behind == 0
+
+    @cached_property
+    def leader(self) -> NDArray[np.uint8]:
+        """The one seat with the highest standing, from 1; 0 for a tie."""
+        return only_seat(self.on_top)
+
+    @cached_property
+    def leads(self) -> Floats:
+        """At each step's start; 0 for a seat that it does not count for."""
+        return self._centred(self.behind)
+
+    @cached_property
+    def changes(self) -> Floats:
+        """Of the leads, over each step."""
+        moved = np.zeros_like(self.behind)
+        np.subtract(self.behind[:, 1:], self.behind[:, :-1], out=moved[:, :-1])
+        return self._centred(moved)
+
+    def at(self, percent: int) -> Ints:
+        """Each game's checkpoint after this share of its steps, rounded down."""
+        return self.starts + (self.sizes - 1) * percent // 100
+
+    def by_game(self, values: Floats) -> Floats:
+        return np.add.reduceat(values, self.starts)
+
+    def _centred(self, values: Floats) -> Floats:
+        values = np.where(self.stepping, values, 0.0)
+        values -= values.sum(axis=0) / np.maximum(self.still_in, 1)
+        values *= self.stepping
+        return values
+
+
+def only_seat(marked: Flags) -> NDArray[np.uint8]:
+    """For each column the seat, from 1, that alone is marked; otherwise 0."""
+    numbers = np.arange(1, len(marked) + 1, dtype=np.uint8)[:, None]
+    alone = marked.sum(axis=0, dtype=np.uint8) == 1
+    return (marked * numbers).sum(axis=0, dtype=np.uint8) * alone
+
+
+def read_blocks(games: pl.LazyFrame, count: int, seats: int, turns: float) -> Iterator[Block]:
+    """The games that kept their standings, of `count` games that last `turns` on average."""
+    rows = games.select("game", "winner", "ending", "standings")
+    kept = min(count, STANDINGS_KEPT)
+    at_once = max(int(READ / seats / (turns + 1)), 1)
+    for offset in range(0, kept, at_once):
+        read = rows.slice(offset, min(at_once, kept - offset)).collect()
+        has = (read["game"] < STANDINGS_KEPT) & (read["standings"].list.len() > 0)
+        yield from _split(read if has.all(ignore_nulls=False) else read.filter(has), seats)
+
+
+def _split(read: pl.DataFrame, seats: int) -> Iterator[Block]:
+    sizes = read["standings"].list.len().to_numpy().astype(np.int64)
+    winners = read["winner"].fill_null(0).to_numpy()
+    finished = (read["ending"] != UNFINISHED).to_numpy()
+    _, firsts = np.unique((np.cumsum(sizes) - sizes) * seats // BLOCK, return_index=True)
+    for first, end in zip(firsts, [*firsts[1:], len(sizes)], strict=False):
+        flat = read["standings"][first:end].explode().explode().to_numpy()
+        standings = flat.reshape(-1, seats).T.copy()
+        standings[np.isinf(standings)] = np.nan
+        yield Block(standings, sizes[first:end], winners[first:end], finished[first:end])
