@@ -1,0 +1,89 @@
+"""The look of every figure, and turning one into bytes. Draw and save inside `with styled():`."""
+
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from io import BytesIO
+from typing import Any
+
+import matplotlib as mpl
+import seaborn as sns
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from PIL import Image
+
+from sim.engine.extras import SEAT_COLOURS
+
+COLOURS = SEAT_COLOURS
+MARKERS = ("o", "s", "^", "D", "v", "P")  # so that no line is told from another by colour alone
+INK, SOFT, FAINT, GRID = "#1f2933", "#56616d", "#9aa4af", "#e8eaed"
+BLUE, ORANGE = COLOURS[:2]
+WIDTH = 7.0  # inches
+DPI = 160
+PALETTE_SIZE = 128
+
+_STYLE: dict[str, Any] = {
+    "font.family": ["DejaVu Sans"],  # comes with Matplotlib, and has Cyrillic and Greek
+    "font.size": 10,
+    "text.parse_math": False,
+    "text.color": INK,
+    "axes.prop_cycle": mpl.rcsetup.cycler(color=COLOURS),
+    "axes.edgecolor": FAINT,
+    "axes.labelcolor": SOFT,
+    "axes.titlesize": 10,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.spines.left": False,
+    "axes.formatter.useoffset": False,
+    "grid.color": GRID,
+    "xtick.color": SOFT,
+    "ytick.color": SOFT,
+    "xtick.labelsize": 9.5,
+    "ytick.labelsize": 9.5,
+    "legend.frameon": False,
+    "legend.fontsize": 9.5,
+    "hatch.linewidth": 0.6,
+    "svg.hashsalt": "rulesweep",
+}
+
+
+@contextmanager
+def styled() -> Iterator[None]:
+    """The report's style, whatever the user's own settings are, which come back afterwards."""
+    with mpl.rc_context(), warnings.catch_warnings():
+        mpl.rcdefaults()
+        mpl.rcParams.update(sns.axes_style("whitegrid") | _STYLE)
+        warnings.filterwarnings("ignore", message="Glyph .* missing from")
+        yield
+
+
+def new_figure(height: float = 3.6, width: float = WIDTH) -> Figure:
+    """A figure that pyplot knows nothing of, so it opens no window and needs no closing."""
+    figure = Figure((width, height), dpi=DPI, layout="constrained")
+    FigureCanvasAgg(figure)
+    return figure
+
+
+def to_png(figure: Figure) -> bytes:
+    """With a palette, which makes the file about a third of the size."""
+    canvas = FigureCanvasAgg(figure)
+    canvas.draw()
+    image = Image.frombuffer("RGBA", canvas.get_width_height(), canvas.buffer_rgba()).convert("RGB")
+    file = BytesIO()
+    _with_palette(image).save(file, "png")
+    return file.getvalue()
+
+
+def to_svg(figure: Figure) -> bytes:
+    file = BytesIO()
+    figure.savefig(file, format="svg", metadata={"Date": None})
+    return file.getvalue()
+
+
+def _with_palette(image: Image.Image) -> Image.Image:
+    small = image.quantize(PALETTE_SIZE, Image.Quantize.FASTOCTREE)
+    # Averaging leaves the background a shade off the page's white.
+    palette = small.getpalette() or []
+    colours = [palette[at : at + 3] for at in range(0, len(palette), 3)]
+    small.putpalette([255 if min(colour) > 250 else part for colour in colours for part in colour])
+    return small
