@@ -89,6 +89,8 @@ class Game(ABC):
         self.advice: Search = self.part("SEARCH") or Search()
         declared = (self.part("BOTS") or {}).items()
         self.bots = {name: bot if isinstance(bot, Bot) else Bot(bot) for name, bot in declared}
+        self.bot_sources: dict[str, str] = {}  # users' own bots: where each lies,
+        self.bot_code: dict[str, str] = {}  # and a digest of its code
         self.endings: dict[str, str] = {e.label: e.doc for e in self.part("Ending") or ()}
         self.endings = self.endings or {"finished": "The game came to its end."}
         self.endings["unfinished"] = "The game was stopped at its limit."

@@ -62,6 +62,7 @@ class Manifest(BaseModel):
     """Everything about a run but its games."""
 
     format: int = FORMAT
+    kind: str = "sweep"  # or the study that adds variants as it goes, such as "claims"
     rulesweep: str  # the version that played it
     game: GameInfo
     title: str
@@ -73,4 +74,5 @@ class Manifest(BaseModel):
     measures: dict[str, Measure] = {}
     pace: dict[str, Any] = {}  # the [pace] table
     bot_code: dict[str, str] = {}  # digests of users' own bots
+    bot_sources: dict[str, str] = {}  # where each of them lies
     variants: list[Variant]

@@ -1,0 +1,100 @@
+"""Who plays the batches on this machine: threads for compiled code, processes for Python."""
+
+import os
+import signal
+import threading
+import time
+from abc import ABC, abstractmethod
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from math import ceil
+from pathlib import Path
+
+from sim.engine.batch import new_stop
+from sim.engine.errors import RulesweepError
+from sim.engine.game import Game
+from sim.games import load_game
+from sim.sweep.jobs import Job, Result, do_job
+
+
+def usable_cores() -> int:
+    """The cores that this process may use, within any container's quota."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    with suppress(OSError, ValueError):
+        quota, period = Path("/sys/fs/cgroup/cpu.max").read_text().split()
+        return max(min(cores or 1, ceil(int(quota) / int(period))), 1)
+    return cores or 1
+
+
+class Crew(ABC):
+    size: int  # how many batches it plays at once
+
+    @abstractmethod
+    def submit(self, job: Job) -> Future[Result]: ...
+
+    @abstractmethod
+    def close(self) -> None:
+        """Stop at once, without waiting for the batches in play."""
+
+    def check(self) -> None:
+        """Called while waiting. Raises if the batches in play will never come back."""
+
+
+class Threads(Crew):
+    def __init__(self, game: Game, size: int) -> None:
+        self.game, self.size, self.stop = game, size, new_stop()
+        self.pool = ThreadPoolExecutor(size)
+
+    def submit(self, job: Job) -> Future[Result]:
+        return self.pool.submit(do_job, self.game, job, self.stop)
+
+    def close(self) -> None:
+        self.stop[0] = 1
+        self.pool.shutdown(wait=False, cancel_futures=True)
+
+
+def _start_worker(parent: int) -> None:
+    """Leave Ctrl-C to the parent, and do not outlive it."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    os.dup2(2, 1)  # what a game prints must not get into the results
+    threading.Thread(target=watch, daemon=True).start()
+
+
+_loaded: dict[str, Game] = {}  # a worker process serves one game, as it first found it
+
+
+def _work(source: str, bots: dict[str, str], codes: tuple[str, dict[str, str]], job: Job) -> Result:
+    if source not in _loaded:
+        _loaded[source] = load_game(source, bots=bots)
+    game = _loaded[source]
+    if (game.code, game.bot_code) != codes:
+        raise RulesweepError(f"the code of {game.name} or of a bot changed during the run")
+    return do_job(game, job)
+
+
+class Processes(Crew):
+    def __init__(self, game: Game, size: int) -> None:
+        from loky import ProcessPoolExecutor  # unlike the standard one, it reruns no user's script
+
+        self.game, self.size = game, size
+        self.pool = ProcessPoolExecutor(
+            size,
+            initializer=_start_worker,
+            initargs=(os.getpid(),),
+            env={"POLARS_MAX_THREADS": "1"},
+        )
+
+    def submit(self, job: Job) -> Future[Result]:
+        game = self.game
+        return self.pool.submit(
+            _work, game.source, game.bot_sources, (game.code, game.bot_code), job
+        )
+
+    def close(self) -> None:
+        self.pool.shutdown(kill_workers=True)

@@ -1,0 +1,129 @@
+"""Choosing a run's folder, and making it ready to be added to without mixing or losing games."""
+
+import logging
+import re
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+
+import polars as pl
+
+from sim.engine.errors import InputError
+from sim.sweep.batches import FOLDER, BatchFile, encode
+from sim.sweep.manifest import Manifest
+from sim.sweep.run import LEDGER, MANIFEST, Run, read_manifest, remove_written, write_whole
+
+RUNS = Path("runs")
+_OURS = ("summary.json", "summary.csv", "report.html", "report.md", f"{FOLDER}/*.parquet", MANIFEST)
+_OTHER_CODE = "games that were played by other code"
+_log = logging.getLogger("rulesweep")
+
+
+def slug(*words: str) -> str:
+    """A folder's name that is safe on any system, from any text."""
+    return "-".join(re.findall(r"\w+", " ".join(words).lower()))[:60].strip("-") or "run"
+
+
+def _difference(old: Manifest, new: Manifest) -> str | None:
+    """What a folder holds that keeps the new run from going on in it, if anything."""
+    if (old.kind, old.game.name) != (new.kind, new.game.name):
+        return f"a {old.kind} run of {old.game.name}"
+    if old.seed != new.seed:
+        return f"a run with the seed {old.seed}"
+    keys = {variant.key for variant in new.variants}
+    if new.kind == "sweep" and (lost := [v.name for v in old.variants if v.key not in keys]):
+        return f"another sweep, whose variant {lost[0]} has rules or bots that are not in this one"
+    bots_changed = any(new.bot_code.get(bot, code) != code for bot, code in old.bot_code.items())
+    return _OTHER_CODE if old.game.code != new.game.code or bots_changed else None
+
+
+def _strangers_file(folder: Path) -> Path | None:
+    """A file in our way, in a folder that we have never written to."""
+    if (folder / LEDGER).exists():
+        return None
+    with suppress(InputError):
+        read_manifest(folder)
+        return None
+    return next((path for pattern in _OURS for path in folder.glob(pattern)), None)
+
+
+def _obstacle(folder: Path, manifest: Manifest) -> str | None:
+    if not (folder / MANIFEST).exists():
+        return f"games without a {MANIFEST}" if BatchFile.all_in(folder) else None
+    try:
+        return _difference(read_manifest(folder), manifest)
+    except InputError:
+        return f"a {MANIFEST} that this rulesweep cannot read"
+
+
+def default_folder(name: str, manifest: Manifest, fresh: bool) -> Path:
+    """The folder under runs/ that holds this run already, or else a free one."""
+    for number in count(1):
+        folder = RUNS / (name if number == 1 else f"{name}-{number}")
+        if folder.is_file() or _strangers_file(folder):
+            continue
+        obstacle = _obstacle(folder, manifest)
+        if obstacle is None or (fresh and obstacle == _OTHER_CODE):
+            break
+    if number > 1 and not folder.exists():
+        _log.info(
+            "%s holds another run or older code's games, so this goes to %s.", RUNS / name, folder
+        )
+    return folder
+
+
+def make_folder(folder: Path) -> None:
+    """Create the folder, unless that would put a user's own file at risk."""
+    if stranger := _strangers_file(folder):
+        raise InputError(f"{stranger} was not written by rulesweep; choose another --out")
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot make the folder {folder}: {error.strerror}") from None
+
+
+def save_manifest(run: Run) -> None:
+    content = run.manifest.model_dump_json(indent=1).encode()
+    write_whole(run.path, MANIFEST, content, durable=True)
+
+
+def add_batch(run: Run, slot: str, first: int, end: int, content: bytes) -> None:
+    file = BatchFile.holding(slot, first, end, content)
+    write_whole(run.path, file.name, content)
+    run.files[slot].append(file)
+
+
+def _rename_games(run: Run) -> None:
+    """A variant's name changes when another rule starts to vary; its stored rows follow."""
+    for variant in run.manifest.variants:
+        slot = run.slot(variant)
+        for file in list(run.files[slot]):
+            content = (run.path / file.name).read_bytes()
+            if pl.read_parquet(content, columns=["variant"], n_rows=1).item() != variant.name:
+                games = pl.read_parquet(content).with_columns(variant=pl.lit(variant.name))
+                add_batch(run, slot, file.first, file.end, encode(games))
+                run.files[slot].remove(file)
+                (run.path / file.name).unlink()
+
+
+def take_over(folder: Path, manifest: Manifest, fresh: bool) -> Run:
+    """The run in a locked folder, with whatever of it is stored there already."""
+    if fresh:
+        for file in BatchFile.all_in(folder):
+            (folder / file.name).unlink()
+    elif obstacle := _obstacle(folder, manifest):
+        raise InputError(
+            f"{folder} holds {obstacle}; choose another --out, or replace it with --fresh"
+        )
+    elif manifest.kind != "sweep" and (folder / MANIFEST).exists():
+        old = read_manifest(folder)
+        manifest.variants, manifest.bot_code = old.variants, old.bot_code | manifest.bot_code
+        manifest.bot_sources = old.bot_sources | manifest.bot_sources
+    remove_written(folder)  # they are made again from the games, and must not outlive a change
+    write_whole(folder, LEDGER, b"")
+    run = Run(folder, manifest)
+    for file in run.unusable:
+        (folder / file.name).unlink()
+    save_manifest(run)
+    _rename_games(run)
+    return run

@@ -1,0 +1,219 @@
+"""From a sweep to the list of its variants."""
+
+import hashlib
+import json
+from collections.abc import Iterator, Sequence
+from itertools import product
+from math import prod
+from typing import Any
+
+from sim.engine.errors import InputError
+from sim.engine.forms import about
+from sim.engine.game import Game
+from sim.engine.rules import GameRules
+from sim.engine.values import show
+from sim.sweep.arguments import MAX_VALUES, typed_values
+from sim.sweep.manifest import BOTS_AXIS, NAMED_AXIS, CounterInfo, GameInfo, Manifest, Variant
+from sim.sweep.spec import DEFAULT_GAMES, Sweep
+from sim.version import __version__
+
+MAX_VARIANTS = 2_000
+Axis = dict[str, dict[str, Any]]  # the changes to the rules that each of its labels stands for
+
+
+def game_info(game: Game) -> GameInfo:
+    """What run.json keeps of a game."""
+    counters = [
+        CounterInfo(
+            name=name,
+            doc=counter.doc,
+            dtype="text" if counter.names else "float" if counter.real else "int",
+            by_seat=counter.by_seat,
+            tag=counter.tag,
+        )
+        for name, counter in game.counters.items()
+    ]
+    kept = ("name", "source", "title", "code", "standing", "endings")
+    return GameInfo(**{name: getattr(game, name) for name in kept}, counters=counters)
+
+
+def new_manifest(game: Game, title: str, seed: int, command: str, **more: Any) -> Manifest:
+    """A run of this game. Without `variants`, it has none yet."""
+    return Manifest(
+        rulesweep=__version__,
+        game=game_info(game),
+        title=title,
+        seed=seed,
+        command=command,
+        bot_code=game.bot_code,
+        bot_sources=game.bot_sources,
+        **{"variants": []} | more,
+    )
+
+
+def default_games(game: Game) -> int:
+    """How many games a variant gets when nobody says."""
+    return game.part("DEFAULT_GAMES") or DEFAULT_GAMES
+
+
+def label(value: Any) -> str:
+    """A rule's value, on one line."""
+    return "/".join(line.strip() for line in show(value).strip().splitlines())
+
+
+def read_lineup(game: Game, typed: Sequence[str]) -> tuple[str, ...]:
+    """A line-up's shortest spelling: its last bot fills the remaining seats."""
+    names = [game.bot_name(name) for name in typed] or [game.default_bot]
+    while len(names) > 1 and names[-1] == names[-2]:
+        names.pop()
+    return tuple(names)
+
+
+def _notes(game: Game, rules: GameRules, bots: list[str]) -> list[str]:
+    notes = list(rules.notes())
+    if "scripted" not in game.bots and game.default_bot in bots:
+        notes.append(
+            f"This game has no scripted bot, so its default, {game.default_bot}, plays. "
+            "That is weak play: check what matters with a stronger bot."
+        )
+    return notes
+
+
+def make_variant(
+    game: Game,
+    rules: GameRules,
+    lineup: Sequence[str],
+    games: int,
+    fixed_seats: bool = False,
+    name: str | None = None,
+) -> Variant:
+    """One variant. Its default name lists all that sets it apart from any other."""
+    short = read_lineup(game, lineup)
+    if len(short) > rules.seats:
+        raise InputError(
+            f"the line-up {','.join(short)} has more bots than the {rules.seats} seats"
+        )
+    bots = [*short, *short[-1:] * (rules.seats - len(short))]
+    rotate = len(set(bots)) > 1 and not fixed_seats
+    values, defaults = rules.as_json(), game.rules().as_json()
+    changes = {rule: value for rule, value in values.items() if value != defaults[rule]}
+    identity = json.dumps([changes, bots, rotate], sort_keys=True)
+    words = [f"{rule}={label(value)}" for rule, value in changes.items()]
+    words += [f"bots={','.join(short)}", *["fixed_seats"] * (len(short) > 1 and fixed_seats)]
+    return Variant(
+        name=name or " ".join(words),
+        key=hashlib.sha256(identity.encode()).hexdigest()[:16],
+        rules=values,
+        bots=bots,
+        rotate=rotate,
+        games=games,
+        notes=_notes(game, rules, bots),
+    )
+
+
+def rule_values(game: Game, given: dict[str, Any], most: int = MAX_VALUES) -> dict[str, list[Any]]:
+    """The distinct, typed values of each rule in a [sweep] table or in RULE=VALUES arguments."""
+    values = {}
+    for rule, listed in game.rule_names(given).items():
+        with about(rule):
+            values[rule] = typed_values(
+                listed, game.rules_class.model_fields[rule].annotation, most
+            )
+    return values
+
+
+def _axes(game: Game, sweep: Sweep) -> tuple[dict[str, Any], dict[str, Axis]]:
+    """The rules that are held fixed, and what varies."""
+    fixed, axes = game.rule_names(sweep.rules), {}
+    named: Axis = {}
+    for name, changes in sweep.variants.items():
+        with about(f"variant {name}"):
+            named[name] = game.rule_names(changes)
+    if named:
+        axes[NAMED_AXIS] = named
+    for rule, values in rule_values(game, sweep.sweep).items():
+        if rule in fixed:
+            raise InputError(f"{rule} is both held fixed and swept; keep one")
+        if len(values) == 1:
+            fixed[rule] = values[0]
+        elif clash := next((name for name, changes in named.items() if rule in changes), None):
+            raise InputError(f"{rule} is both swept and set by the variant {clash}; keep one")
+        else:
+            axes[rule] = {label(value): {rule: value} for value in values}
+    return fixed, axes
+
+
+def _combinations(axes: dict[str, Axis], grid: bool) -> Iterator[dict[str, str]]:
+    """Each variant's label on each axis, the baseline first."""
+    if grid:
+        yield from (dict(zip(axes, labels, strict=True)) for labels in product(*axes.values()))
+        return
+    baseline = {name: next(iter(axis)) for name, axis in axes.items()}
+    yield baseline
+    yield from (baseline | {name: other} for name, axis in axes.items() for other in [*axis][1:])
+
+
+def _check_size(axes: dict[str, Axis], grid: bool, lineups: int) -> None:
+    sizes = [len(axis) for axis in axes.values()]
+    count = lineups * (prod(sizes) if grid else 1 + sum(sizes) - len(sizes))
+    if count > MAX_VARIANTS:
+        raise InputError(
+            f"this sweep has {count:,} variants, which is past the limit of {MAX_VARIANTS:,}; "
+            "use fewer values, --one-at-a-time, or `rulesweep tune`"
+        )
+
+
+def _name(levels: dict[str, str]) -> str:
+    words = (text if axis == NAMED_AXIS else f"{axis}={text}" for axis, text in levels.items())
+    return " ".join(words) or "default"
+
+
+def _note_twins(variants: list[Variant]) -> None:
+    first: dict[str, str] = {}
+    if len({variant.name for variant in variants}) < len(variants):
+        raise InputError("two variants come to have the same name; rename one")
+    for variant in variants:
+        if first.setdefault(variant.key, variant.name) != variant.name:
+            variant.notes.append(
+                f"{variant.name} has the same rules and bots as {first[variant.key]}, "
+                "and so the very same games."
+            )
+
+
+def plan(game: Game, sweep: Sweep, command: str) -> Manifest:
+    """Every variant of a sweep, validated."""
+    fixed, axes = _axes(game, sweep)
+    grid, games = not sweep.one_at_a_time, sweep.games or default_games(game)
+    lineups = {
+        ",".join(short): short for short in (read_lineup(game, t) for t in sweep.bots or [[]])
+    }
+    _check_size(axes, grid, len(lineups))
+    variants: list[Variant] = []
+    for text, lineup in lineups.items():
+        baseline = None
+        for levels in _combinations(axes, grid):
+            changes = {k: v for axis, at in levels.items() for k, v in axes[axis][at].items()}
+            try:
+                rules = game.rules(fixed | changes)
+            except InputError as error:
+                named = NAMED_AXIS in levels or len(levels) > 1
+                raise InputError(f"variant {_name(levels)}: {error}" if named else error) from None
+            levels = levels | ({BOTS_AXIS: text} if len(lineups) > 1 else {})
+            variant = make_variant(game, rules, lineup, games, sweep.fixed_seats, _name(levels))
+            variant.levels, variant.baseline = levels, baseline
+            baseline = baseline or variant.name
+            variants.append(variant)
+    _note_twins(variants)
+    labels = {name: list(axis) for name, axis in axes.items()}
+    return new_manifest(
+        game,
+        sweep.title or game.title,
+        sweep.seed,
+        command,
+        precision=sweep.precision,
+        axes=labels | ({BOTS_AXIS: list(lineups)} if len(lineups) > 1 else {}),
+        grid=grid,
+        measures=sweep.measures,
+        pace=sweep.pace,
+        variants=variants,
+    )

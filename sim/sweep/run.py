@@ -1,0 +1,153 @@
+"""A run's folder, opened for reading its games and for writing its reports."""
+
+import hashlib
+import json
+import logging
+import os
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Self
+
+import polars as pl
+from filelock import FileLock, Timeout
+
+from sim.engine.errors import InputError, RulesweepError
+from sim.sweep.batches import BatchFile, gaps
+from sim.sweep.manifest import FORMAT, Manifest, Variant
+from sim.sweep.schema import games_schema
+
+MANIFEST = "run.json"
+LEDGER = ".written"  # the summaries, pages and figures that are ours to replace
+LOCK = ".lock"
+DRAFT = ".draft"  # a file being written; only the holder of the lock writes
+_log = logging.getLogger("rulesweep")
+
+
+def read_manifest(folder: Path) -> Manifest:
+    """A folder's run.json."""
+    path = folder / MANIFEST
+    try:
+        stored = json.loads(path.read_bytes())
+        if stored["format"] <= FORMAT:
+            return Manifest.model_validate(stored)
+    except (FileNotFoundError, NotADirectoryError):
+        raise InputError(f"{folder} is not a run's folder: it has no {MANIFEST}") from None
+    except (OSError, ValueError, KeyError, TypeError, RecursionError):
+        raise InputError(f"{path} is damaged, or was not written by rulesweep") from None
+    raise InputError(f"{path} has format {stored['format']}, which needs a newer rulesweep")
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """Be the only writer to a folder. The system lets go when the process ends, however it does."""
+    lock = FileLock(folder / LOCK, timeout=0)
+    try:
+        lock.acquire()
+    except Timeout:
+        raise RulesweepError(
+            f"another rulesweep is writing to {folder}; wait for it, or choose another --out"
+        ) from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def write_whole(folder: Path, name: str, content: bytes, durable: bool = False) -> None:
+    """Write a file so that it is there whole or not at all."""
+    draft, path = folder / DRAFT, folder / name
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with draft.open("wb") as file:
+            file.write(content)
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
+        draft.replace(path)
+    except OSError as error:
+        with suppress(OSError):
+            draft.unlink()
+        raise RulesweepError(
+            f"cannot write {path}: {error.strerror}. The games so far are kept; "
+            "mend that, and the same command goes on."
+        ) from None
+
+
+def written_files(folder: Path) -> list[str]:
+    """The names in a folder's ledger, without any that would lead out of it."""
+    with suppress(FileNotFoundError):
+        names = (folder / LEDGER).read_text("utf-8", "replace").split("\n")
+        inside = folder.resolve()
+        return [n for n in names if n and inside in (folder / n).resolve().parents]
+    return []
+
+
+def remove_written(folder: Path, under: str = "") -> None:
+    """Remove the summaries, pages and figures that we wrote, or those in one subfolder."""
+    for name in written_files(folder):
+        if not under or Path(under) in Path(name).parents:
+            (folder / name).unlink(missing_ok=True)
+            if "/" in name:
+                with suppress(OSError):
+                    (folder / name).parent.rmdir()
+
+
+class Run:
+    """The games in a folder. Files that are damaged are named, and left out."""
+
+    def __init__(self, path: Path, manifest: Manifest) -> None:
+        self.path, self.manifest = path, manifest
+        self.files: dict[str, list[BatchFile]] = defaultdict(list)
+        self.unusable: list[BatchFile] = []
+        for file in BatchFile.all_in(path):
+            earlier = self.files[file.slot]
+            if not file.is_whole(path):
+                _log.warning("%s is damaged, so its games count as not played.", path / file.name)
+                self.unusable.append(file)
+            elif earlier and earlier[-1].end > file.first:  # left by an interrupted renaming
+                self.unusable.append(file)
+            else:
+                earlier.append(file)
+
+    @classmethod
+    def open(cls, path: Path) -> Self:
+        """The run in a folder, which may also be named by its run.json."""
+        folder = path.parent if path.name == MANIFEST else path
+        return cls(folder, read_manifest(folder))
+
+    def slot(self, variant: Variant) -> str:
+        """What a variant's files are named after: its key, numbered if others have it too."""
+        twins = [other.name for other in self.manifest.variants if other.key == variant.key]
+        place = twins.index(variant.name) if variant.name in twins else 0
+        return f"{variant.key}x{place + 1}" if place else variant.key
+
+    def stream(self, variant: Variant) -> int:
+        """What seeds a variant's games: the run's seed, the rules and the line-up."""
+        digest = hashlib.sha256(f"{self.manifest.seed} {variant.key}".encode()).digest()
+        return int.from_bytes(digest[:8], signed=True)
+
+    def missing(self, variant: Variant) -> list[range]:
+        """The games that were asked for and are not stored."""
+        return gaps(self.files[self.slot(variant)], variant.games)
+
+    def scan(self, variant: Variant) -> pl.LazyFrame:
+        """The stored ones of a variant's first `variant.games` games, in order."""
+        files = [f for f in sorted(self.files[self.slot(variant)]) if f.first < variant.games]
+        if not files:
+            return pl.LazyFrame(schema=games_schema(self.manifest.game))
+        paths = [(self.path / file.name).absolute() for file in files]
+        games = pl.scan_parquet(paths, glob=False, hive_partitioning=False)
+        return (
+            games.filter(pl.col("game") < variant.games) if files[-1].end > variant.games else games
+        )
+
+    def write(self, name: str, content: bytes | str) -> None:
+        """Write a summary, page or figure, and note that it is ours."""
+        if name not in (ours := written_files(self.path)):
+            write_whole(self.path, LEDGER, "\n".join([*ours, name, ""]).encode())
+        write_whole(self.path, name, content.encode() if isinstance(content, str) else content)
+
+    def remove_written(self, under: str = "") -> None:
+        remove_written(self.path, under)

@@ -1,0 +1,149 @@
+"""Playing the games that a run's folder lacks."""
+
+import logging
+import time
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, ThreadPoolExecutor, wait
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+from sim.engine.errors import GameError, RulesweepError
+from sim.engine.game import Game
+from sim.sweep.backlog import Backlog, Line
+from sim.sweep.crews import Crew, Processes, Threads, usable_cores
+from sim.sweep.folder import add_batch, default_folder, make_folder, save_manifest, take_over
+from sim.sweep.jobs import Job, Result
+from sim.sweep.manifest import Manifest, Variant
+from sim.sweep.progress import Meter
+from sim.sweep.run import Run, locked
+
+SHORTEST_BATCH, LONGEST_BATCH = 0.5, 30.0  # seconds; what an interruption can cost each worker
+Value = TypeVar("Value")
+_log = logging.getLogger("rulesweep")
+
+
+@dataclass(frozen=True)
+class Options:
+    """How and where to play. None of it changes a game."""
+
+    out: Path | None = None
+    workers: int | None = None
+    scheduler: str | None = None
+    fresh: bool = False
+
+
+def interruptibly(work: Callable[[], Value]) -> Value:
+    """Do long native work, such as compiling, on another thread, so that Ctrl-C is still heard."""
+    pool = ThreadPoolExecutor(1)
+    future = pool.submit(work)
+    pool.shutdown(wait=False)
+    while not wait([future], timeout=0.2).done:
+        pass
+    return future.result()
+
+
+class Session:
+    """A locked run, and the workers that add to it."""
+
+    def __init__(self, game: Game, run: Run, workers: int, cluster: Crew | None) -> None:
+        self.game, self.run, self.workers, self.cluster = game, run, workers, cluster
+        self.games_played = 0
+        self.seconds_in_play = 0.0  # summed over the workers
+        self._crews: dict[type[Crew], Crew] = {}
+        self._prepared: set[str] = set()
+
+    def close(self) -> None:
+        for crew in self._crews.values():
+            crew.close()
+
+    def play(self, variants: Sequence[Variant]) -> None:
+        """Add these variants to the run, or raise their games, and play what is missing."""
+        manifest = self.run.manifest
+        known = {variant.name: variant for variant in manifest.variants}
+        asked = {variant.name: variant for variant in sorted(variants, key=lambda v: v.games)}
+        changed = {
+            name: variant
+            for name, variant in asked.items()
+            if name not in known or variant.games > known[name].games
+        }
+        if changed:
+            manifest.variants = list((known | changed).values())
+            save_manifest(self.run)
+        backlog = Backlog([Line(variant, self.run.missing(variant)) for variant in asked.values()])
+        if backlog.total:
+            crew = self.cluster or self._crew([line.variant for line in backlog.lines])
+            with Meter(backlog.total) as meter:
+                self._work_off(backlog, crew, meter)
+
+    def _crew(self, variants: list[Variant]) -> Crew:
+        game = self.game
+
+        def prepare() -> None:
+            for variant in variants:
+                if variant.key not in self._prepared:
+                    game.prepare(game.rules(variant.rules), tuple(variant.bots))
+                    self._prepared.add(variant.key)
+
+        interruptibly(prepare)
+        in_python = any(game.holds_gil(tuple(variant.bots)) for variant in variants)
+        kind = Processes if in_python and self.workers > 1 else Threads
+        if kind not in self._crews:
+            self._crews[kind] = kind(game, self.workers)
+        return self._crews[kind]
+
+    def _work_off(self, backlog: Backlog, crew: Crew, meter: Meter) -> None:
+        began = time.monotonic()
+        in_play: dict[Future[Result], tuple[Line, range]] = {}
+        while True:
+            seconds = min(max((time.monotonic() - began) / 30, SHORTEST_BATCH), LONGEST_BATCH)
+            while len(in_play) <= crew.size and (taken := backlog.take(seconds, crew.size)):
+                line, games = taken
+                job = Job(line.variant, self.run.stream(line.variant), games.start, games.stop)
+                in_play[crew.submit(job)] = taken
+            if not in_play:
+                return
+            for future in wait(in_play, timeout=0.25, return_when=FIRST_COMPLETED).done:
+                self._store(backlog, *in_play.pop(future), future)
+            crew.check()
+            left = backlog.seconds_left()
+            meter.show(backlog.done, None if left is None else left / crew.size)
+
+    def _store(self, backlog: Backlog, line: Line, games: range, future: Future[Result]) -> None:
+        kept = f"The finished games are kept in {self.run.path}."
+        try:
+            result = future.result()
+        except BrokenExecutor:
+            raise RulesweepError(
+                f"a worker died in the variant {line.variant.name}. {kept}"
+            ) from None
+        if result.games:
+            slot, end = self.run.slot(line.variant), games.start + result.games
+            add_batch(self.run, slot, games.start, end, result.content)
+        backlog.record(line, result.games, result.seconds)
+        self.games_played += result.games
+        self.seconds_in_play += result.seconds
+        if result.fault:
+            raise GameError(f"{result.fault}\nThat was in the variant {line.variant.name}. {kept}")
+
+
+@contextmanager
+def open_session(game: Game, manifest: Manifest, name: str, options: Options) -> Iterator[Session]:
+    """Take the run's folder, which by default is runs/`name`, and hold it until the end."""
+    with ExitStack() as stack:
+        cluster = None
+        if options.scheduler is not None:
+            from sim.sweep.cluster import Cluster
+
+            cluster = Cluster(game, options.scheduler)
+            stack.callback(cluster.close)
+        folder = options.out or default_folder(name, manifest, options.fresh)
+        make_folder(folder)
+        stack.enter_context(locked(folder))
+        run = take_over(folder, manifest, options.fresh)
+        session = Session(game, run, options.workers or usable_cores(), cluster)
+        stack.callback(session.close)
+        if stored := sum(file.end - file.first for files in run.files.values() for file in files):
+            _log.info("%s holds %s games already.", folder, f"{stored:,}")
+        yield session

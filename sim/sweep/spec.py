@@ -1,0 +1,115 @@
+"""What a sweep asks for: a sweep file's keys, which the command line and the API fill in too."""
+
+from typing import Annotated, Any, ClassVar, Self
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from sim.engine.errors import InputError, fold
+from sim.engine.forms import Form, about, respell
+from sim.engine.values import show
+from sim.sweep.manifest import Measure
+
+DEFAULT_GAMES = 4_000
+MAX_GAMES = 1_000_000_000
+MAX_WORKERS = 1_024
+MAX_NAME = 300
+
+
+def _as_text(value: Any) -> Any:
+    return show(value) if isinstance(value, int | float) else value
+
+
+def read_lineups(given: Any) -> list[list[str]]:
+    """Line-ups, each a list of bots' names or one text with commas between them."""
+    lineups = []
+    for lineup in given if isinstance(given, list | tuple) else [given]:
+        names = lineup.split(",") if isinstance(lineup, str) else lineup
+        if not isinstance(names, list | tuple) or not all(isinstance(n, str) for n in names):
+            raise InputError(f'{show(lineup)} is not a line-up such as "mcts:200,scripted"')
+        lineups.append([name.strip() for name in names if name.strip()])
+        if not lineups[-1]:
+            raise InputError("a line-up is empty")
+    return lineups
+
+
+class _MeasureTable(Form):
+    key_noun: ClassVar[str] = "a key of a measure"
+    expression: str
+    where: str | None = None
+
+
+def read_measures(given: Any) -> dict[str, Measure]:
+    """A [measures] table: each is an expression, or a table with `expression` and `where`."""
+    if not isinstance(given, dict):
+        raise InputError('write a table, [measures], with lines such as long = "turns > 40"')
+    measures = {}
+    for name, measure in given.items():
+        table = measure if isinstance(measure, dict) else {"expression": measure}
+        table = {"expression" if fold(k) == "measure" else k: v for k, v in table.items()}
+        with about(name):
+            measures[name] = Measure(**dict(_MeasureTable.read(table)))
+    return measures
+
+
+def _table(given: Any) -> Any:
+    if not isinstance(given, dict):
+        raise InputError(f"{show(given)} is not a table; put its keys under a [heading]")
+    return given
+
+
+Table = Annotated[dict[str, Any], BeforeValidator(_table)]
+Lineups = Annotated[Any, BeforeValidator(read_lineups)]
+Games = Annotated[int, Field(ge=1, le=MAX_GAMES)]
+Seed = Annotated[int, Field(ge=-(2**63), le=2**64)]
+Workers = Annotated[int, Field(ge=1, le=MAX_WORKERS)]
+
+
+class Sweep(Form):
+    """One sweep, before its game has been asked about the names in it."""
+
+    key_noun: ClassVar[str] = "a key of a sweep"
+
+    game: str
+    title: Annotated[Any, BeforeValidator(_as_text)] = None
+    games: Games | None = None
+    precision: Annotated[float, Field(ge=0.00002, le=0.5)] | None = None
+    seed: Seed = 1
+    bots: Lineups = []
+    fixed_seats: bool = False
+    one_at_a_time: bool = False
+    rules: Table = {}
+    sweep: Table = {}
+    variants: Annotated[dict[str, Table], BeforeValidator(_table)] = {}
+    measures: Annotated[Any, BeforeValidator(read_measures)] = {}
+    pace: Table = {}
+    out: str | None = None
+    workers: Workers | None = None
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if self.games is not None and self.precision is not None:
+            raise InputError("give either games or precision, not both")
+        for name in [*self.variants, *([] if self.title is None else [self.title])]:
+            if not isinstance(name, str) or not name.strip() or len(name) > MAX_NAME:
+                raise InputError(f"a title or a variant's name is text of 1 to {MAX_NAME} letters")
+        return self
+
+
+def _without(table: dict[str, Any], names: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in table.items() if fold(key) not in map(fold, names)}
+
+
+def overridden(tables: dict[str, Any], options: dict[str, Any]) -> Sweep:
+    """A file's sweep, with options from the command line in place of its own."""
+    Sweep.read(tables)
+    merged = respell(tables, list(Sweep.model_fields), Sweep.key_noun)
+    if "games" in options or "precision" in options:
+        merged.pop("games", None)
+        merged.pop("precision", None)
+    changed = options.get("rules", {}) | options.get("sweep", {})
+    for name in ("rules", "sweep"):
+        merged[name] = _without(merged.get(name, {}), changed) | options.get(name, {})
+    for name in ("measures", "pace"):
+        merged[name] = _without(merged.get(name, {}), options.get(name, {})) | options.get(name, {})
+    others = _without(options, dict.fromkeys(("rules", "sweep", "measures", "pace")))
+    return Sweep.read(merged | others)
