@@ -1,0 +1,36 @@
+"""Liar's Dice as a game-design class played it, with the six house rules that the class tried."""
+
+from sim.games.bluff.bots import scripted
+from sim.games.bluff.dice import redraw
+from sim.games.bluff.measures import STANDING, fair_chances, handling, is_out, standing
+from sim.games.bluff.play import apply, legal_moves, start
+from sim.games.bluff.positions import Position, list_moves, set_up
+from sim.games.bluff.rules import Rules
+from sim.games.bluff.state import MAX_MOVES, Ending, State
+from sim.games.bluff.text import describe, draw
+
+TITLE = "Bluff"
+BOTS = {"scripted": scripted}
+
+__all__ = [
+    "BOTS",
+    "MAX_MOVES",
+    "STANDING",
+    "TITLE",
+    "Ending",
+    "Position",
+    "Rules",
+    "State",
+    "apply",
+    "describe",
+    "draw",
+    "fair_chances",
+    "handling",
+    "is_out",
+    "legal_moves",
+    "list_moves",
+    "redraw",
+    "set_up",
+    "standing",
+    "start",
+]

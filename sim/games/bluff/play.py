@@ -1,0 +1,195 @@
+"""The rules of Bluff, with the house rules."""
+
+from sim.engine import NOBODY, UNFINISHED, Ints, Rng, finish, kernel
+from sim.games.bluff.dice import roll
+from sim.games.bluff.rules import Opener, Rules
+from sim.games.bluff.state import (
+    BELIEVE,
+    CHALLENGE,
+    DOUBT,
+    GIFT,
+    NO_BID,
+    NO_GIFT,
+    PASS,
+    POOL,
+    RECALLED,
+    Ending,
+    Phase,
+    State,
+    answers_last,
+    highest_bid,
+    matches_in_play,
+    next_live,
+    raises_blind,
+)
+
+
+@kernel(inline=True)
+def start_round(state: State, rules: Rules, rng: Rng) -> None:
+    state.phase, state.mover, state.bid, state.round_bids = Phase.BID, state.opener, NO_BID, 0
+    state.in_play = state.held[POOL] = rules.pool_for[state.live]
+    roll(state, rules, POOL, rng)
+    for seat in range(rules.seats):
+        state.in_play += state.held[seat]
+        roll(state, rules, seat, rng)
+
+
+@kernel(inline=True)
+def start(state: State, rules: Rules, rng: Rng) -> None:
+    state.live = rules.seats
+    for seat in range(rules.seats):
+        state.held[seat] = rules.dealt[seat]
+    start_round(state, rules, rng)
+
+
+@kernel
+def list_gifts(state: State, rules: Rules, moves: Ints) -> int:
+    moves[0], seat = NO_GIFT, state.mover
+    for i in range(1, state.live):
+        seat = next_live(state, rules, seat)
+        moves[i] = GIFT + seat
+    return int(state.live)
+
+
+@kernel(inline=True)
+def legal_moves(state: State, rules: Rules, moves: Ints) -> int:
+    """Where a raise rolls a face-up pool, each bid listed stands for the decision to raise.
+
+    So a player commits before seeing the pool, and a uniform pick still weighs every bid alike.
+    """
+    if state.phase == Phase.GIVE:
+        return list_gifts(state, rules, moves)
+    if state.phase == Phase.ANSWER:
+        moves[0], moves[1] = BELIEVE, DOUBT
+        return 2
+    lowest, raises = state.bid + 1, highest_bid(state, rules) - state.bid
+    for i in range(raises):
+        moves[i] = lowest + i
+    if state.bid == NO_BID or state.phase == Phase.NAME:
+        return raises
+    moves[raises] = PASS if state.phase == Phase.RAISE else CHALLENGE
+    return raises + 1
+
+
+@kernel(inline=True)
+def name_bid(state: State, rules: Rules, bid: int) -> None:
+    slot = state.round_bids % RECALLED
+    state.bid = state.said[slot] = bid
+    state.bidder = state.said_by[slot] = state.mover
+    state.round_bids += 1
+    state.bids += 1
+    state.turns += 1
+    state.phase = Phase.ANSWER if rules.believe_round else Phase.BID
+    state.mover = next_live(state, rules, state.mover)
+
+
+@kernel
+def roll_and_raise(state: State, rules: Rules, bid: int, rng: Rng) -> None:
+    """A face-down pool shows nothing new, so the bid is named in the same move."""
+    roll(state, rules, POOL, rng)
+    if raises_blind(state, rules):
+        state.phase = Phase.NAME
+    else:
+        name_bid(state, rules, bid)
+
+
+@kernel(inline=True)
+def keep_score(state: State, rules: Rules, winner: int, loser: int) -> None:
+    state.rounds += 1
+    state.right_challenges += loser == state.bidder
+    state.last_winner_dice, state.last_loser_dice = state.held[winner], state.held[loser]
+    if state.rounds == 1:
+        state.first_loser = loser + 1
+    if state.first_loser == loser + 1 and state.first_losses == state.rounds - 1:
+        state.first_losses += 1
+    if rules.stake > 0:
+        for seat in range(rules.seats):
+            state.chips[seat] -= rules.stake if state.held[seat] > 0 else 0
+        state.chips[winner] += rules.stake * int(state.live)
+
+
+@kernel
+def offer_gift(state: State, rules: Rules, seat: int) -> bool:
+    """Give the word to the first player, from `seat` up to the opener, with a die to spare."""
+    while state.held[seat] < 2:
+        seat = next_live(state, rules, seat)
+        if seat == state.opener:
+            return False
+    state.phase, state.mover = Phase.GIVE, seat
+    return True
+
+
+@kernel
+def next_round(state: State, rules: Rules, rng: Rng) -> None:
+    state.checkpoints += 1
+    start_round(state, rules, rng)
+
+
+@kernel(inline=True)
+def show_down(state: State, rules: Rules, rng: Rng) -> None:
+    """The mover challenges the bid."""
+    holds = matches_in_play(state, rules, rules.bid_face[state.bid]) >= rules.bid_count[state.bid]
+    bidder, challenger = int(state.bidder) + 0, state.mover
+    winner, loser = (bidder, challenger) if holds else (challenger, bidder)
+    keep_score(state, rules, winner, loser)
+    state.held[loser] -= 1
+    state.held[winner] += rules.eating
+    if state.held[loser] == 0:
+        state.live -= 1
+        state.out_round[loser] = state.rounds
+    if state.live == 1:
+        finish(state, winner, Ending.LAST_STANDING)
+    elif state.rounds >= rules.max_rounds:
+        finish(state, NOBODY, UNFINISHED)
+    else:
+        opener = winner if rules.next_opener == Opener.WINNER else loser
+        state.opener = opener if state.held[opener] > 0 else next_live(state, rules, opener)
+        if not (rules.help and offer_gift(state, rules, state.opener)):
+            next_round(state, rules, rng)
+
+
+@kernel
+def give(state: State, rules: Rules, move: int, rng: Rng) -> None:
+    if move != NO_GIFT:
+        state.held[state.mover] -= 1
+        state.held[move - GIFT] += 1
+        state.gifts += 1
+    following = next_live(state, rules, state.mover)
+    if following == state.opener or not offer_gift(state, rules, following):
+        next_round(state, rules, rng)
+
+
+@kernel(inline=True)
+def challenges(state: State, rules: Rules, move: int) -> bool:
+    """A doubt is a challenge, and so is the last pass."""
+    return move in (CHALLENGE, DOUBT) or (move == PASS and answers_last(state, rules))
+
+
+@kernel(inline=True)
+def rolls_pool(state: State, rules: Rules, move: int) -> bool:
+    """The opening bid is no raise: the pool has only just been rolled."""
+    return rules.rerolls and move > 0 and state.bid != NO_BID and state.phase != Phase.NAME
+
+
+@kernel
+def hand_on(state: State, rules: Rules) -> None:
+    """After a belief or a pass. Once all have believed, the same players may raise."""
+    if answers_last(state, rules):
+        state.phase, state.mover = Phase.RAISE, state.bidder
+    state.mover = next_live(state, rules, state.mover)
+
+
+@kernel
+def apply(state: State, rules: Rules, move: int, rng: Rng) -> None:
+    if rolls_pool(state, rules, move):
+        roll_and_raise(state, rules, move, rng)
+    elif move > 0:
+        name_bid(state, rules, move)
+    elif state.phase == Phase.GIVE:
+        give(state, rules, move, rng)
+    else:
+        state.turns += 1
+        if challenges(state, rules, move):
+            show_down(state, rules, rng)
+        else:
+            hand_on(state, rules)
