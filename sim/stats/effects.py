@@ -68,7 +68,7 @@ class _Grid:
     def contrast(self, weights: Floats) -> _Contrast:
         allowed = self._comparable(np.flatnonzero(weights))
         # Variants with the same games are one sample, so their weights are added first.
-        weights = np.bincount(self._first_alike, weights, len(weights))
+        weights = np.bincount(self._first_alike, weights, len(weights)).astype(float)
         used = np.flatnonzero(np.abs(weights) > 1e-12)
         values, variances, games, freedoms = self._tables[:, used]
         weights = weights[used, None]

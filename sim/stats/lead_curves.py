@@ -53,7 +53,7 @@ def _binned(leads: Floats, values: Floats, game: Ints) -> list[tuple[float, Floa
     games = int(game.max()) + 1
     cells = bins * games + game
     counts = np.bincount(cells, minlength=BINS * games).reshape(BINS, games).astype(float)
-    sums = np.bincount(cells, values, BINS * games).reshape(BINS, games)
+    sums = np.bincount(cells, values, BINS * games).reshape(BINS, games).astype(float)
     totals = np.bincount(bins, leads, BINS)
     return [
         (float(total / count.sum()), summed[count > 0], count[count > 0])

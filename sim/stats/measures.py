@@ -36,6 +36,8 @@ _INSTEAD = {
     "max": "greatest(a, b), or array_upper(list) over the seats",
     "min": "least(a, b), or array_lower(list) over the seats",
 }
+_ONE_SEAT = "of a list, take one seat's value, as in name[1]"
+_ENDINGS = re.compile(r""""ending" (?:(?:==?|!=|<>) '[^']*'|(?:not )?in \([^)]*\))""", re.I)
 _PART = re.compile(
     r"""'(?:[^']|'')*' | "[^"]*" | (?:\d[\d_]*\.?\d*|\.\d+)(?:[eE][-+]?\d+)? | \w+
     | -- | /\* | :: | [<>!=]=>? | <> | // | \S""",
@@ -59,18 +61,16 @@ def check_measures(measures: Mapping[str, Measure], game: GameInfo) -> None:
 
 def measure_expression(measure: Measure, game: GameInfo) -> pl.Expr:
     """A game's value: null where it has none or is not selected. InputError if it is not valid."""
-    schema = games_schema(game)
-    del schema["table_log"]
-    value, dtype = _compile(measure.expression, schema)
+    value, dtype = _compile(measure.expression, game)
     if dtype != pl.Boolean and not dtype.is_numeric():
-        mend = "take one seat's, as in name[1]" if dtype == pl.List else "compare it with something"
+        mend = _ONE_SEAT if dtype == pl.List else "compare it with something"
         text = shorten(measure.expression)
         raise InputError(f"{text} is not a number, nor true or false; {mend}")
     value = value if dtype == pl.Boolean else value.cast(pl.Float64)
     if measure.where is None:
         return value
     try:
-        selected, dtype = _compile(measure.where, schema)
+        selected, dtype = _compile(measure.where, game)
     except InputError as error:
         raise InputError(f"in its where, {error}") from None
     if dtype != pl.Boolean:
@@ -94,20 +94,35 @@ def _check_name(name: str, seen: set[str]) -> None:
         raise InputError("another measure has that name; choose another")
 
 
-def _compile(text: str, schema: pl.Schema) -> tuple[pl.Expr, pl.DataType]:
+def _compile(text: str, game: GameInfo) -> tuple[pl.Expr, pl.DataType]:
+    schema = games_schema(game)
+    del schema["table_log"]
     parts = _split(text)
     around = zip(["", *parts], parts, [*parts[1:], ""], strict=False)
     sql = " ".join(_rewrite(before, part, after, schema) for before, part, after in around)
+    sql = _ENDINGS.sub(lambda found: _proper_endings(found[0], game), sql)
     try:
         # Without the brackets, a stray last word would be read as an alias.
         expression = pl.sql_expr(f"({sql})")
         result = _example(schema).select(expression).to_series()
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
-        cause = str(error).strip().splitlines()[0]
-        if isinstance(error, pl.exceptions.SQLInterfaceError | pl.exceptions.SQLSyntaxError):
-            cause = "it is not a whole SQL expression, such as turns > 20 AND winner = 1"
-        raise InputError(f"{shorten(text)} cannot be computed: {shorten(cause, 120)}") from None
+        raise InputError(f"{shorten(text)} cannot be computed: {_cause(error, text)}") from None
     return expression, result.dtype
+
+
+def _cause(error: BaseException, text: str) -> str:
+    said = shorten(str(error).strip().partition("\n")[0], 120)
+    if re.search(r"\d,\d", text) and not re.search(r"\w\s*\(", text):
+        return "write decimals with a point, as in 1.5"
+    if isinstance(error, pl.exceptions.SQLInterfaceError):
+        return "it is not a whole SQL expression, such as turns > 20 AND winner = 1"
+    return f"{said}; {_ONE_SEAT}" if "list" in said.lower() else said
+
+
+def _proper_endings(test: str, game: GameInfo) -> str:
+    """A misspelt ending would otherwise give a confident 0%."""
+    what = f"an ending of {game.name}"
+    return re.sub(r"'([^']*)'", lambda found: f"'{pick(found[1], game.endings, what)}'", test)
 
 
 def _split(text: str) -> list[str]:
@@ -137,6 +152,10 @@ def _rewrite(before: str, part: str, after: str, schema: pl.Schema) -> str:
         raise InputError(f"{part} is a curly quote; write text in straight ones, as 'this'")
     if part in ("--", "/*", ";", "'", '"'):
         raise InputError(f"{part} is out of place; write one expression, with no comment")
+    if part == "^":
+        raise InputError("^ is not known; write a power as pow(a, 2)")
+    if word == "null" and before in ("=", "==", "!=", "<>"):
+        raise InputError(f"{before} NULL is never true; write IS NULL or IS NOT NULL")
     if before == "[" and part == "0" and after == "]":
         raise InputError("[0] is no seat; lists count from 1")
     if re.match(r"\.?\d", part):

@@ -5,7 +5,7 @@ correct for a sample that happens to be long or short, and neither assumes the r
 """
 
 from dataclasses import dataclass, replace
-from math import sqrt
+from math import hypot
 
 import numpy as np
 import polars as pl
@@ -51,7 +51,7 @@ def measure_minutes(
     spent = np.array([sitting.spent for sitting in sittings]) * scale / 60
     waited = np.array([sitting.waited for sitting in sittings]) * scale / 60
     minutes, turns = spent.sum(axis=1), logged["turns"].to_numpy().astype(float)
-    mean = mean_minutes(minutes, turns, all_turns)
+    mean = mean_minutes(minutes, turns, lengths)
     if mean is None:
         return Minutes()
     parts = spent.sum(axis=0) * (mean.value / minutes.sum() if minutes.any() else 0)
@@ -64,11 +64,12 @@ def measure_minutes(
     return Minutes(mean, median_minutes(minutes, turns, lengths), waiting, table_time)
 
 
-def mean_minutes(minutes: Floats, turns: Floats, all_turns: Mean) -> Mean | None:
+def mean_minutes(minutes: Floats, turns: Floats, lengths: tuple[Floats, Floats]) -> Mean | None:
     """The regression estimator: the sample's line of minutes on turns, at all games' mean."""
     games, apart = len(minutes), turns - turns.mean()
     plain, squares = Moments().add(minutes).mean(floor=0), (apart**2).sum()
-    if games < FEWEST or games == all_turns.games or not squares:
+    all_turns = Moments().add(*lengths).mean()
+    if games < FEWEST or all_turns is None or games == all_turns.games or not squares:
         return plain
     leverage = 1 / games + apart**2 / squares
     weights = 1 / games + (all_turns.value - turns.mean()) * apart / squares
@@ -77,7 +78,9 @@ def mean_minutes(minutes: Floats, turns: Floats, all_turns: Mean) -> Mean | None
         return plain
     # Each game's own miss, as if it were left out of the fit: long games vary more.
     misses = (minutes - minutes.mean() - slope * apart) / (1 - leverage)
-    error = sqrt(((weights * misses) ** 2).sum() + (slope * all_turns.seen_error) ** 2)
+    # Turns beyond the longest game replayed may go at another pace, taken as known to ± 50%.
+    beyond = np.average(np.maximum(lengths[0] - turns.max(), 0), weights=lengths[1])
+    error = hypot(*(weights * misses), slope * all_turns.seen_error, slope * beyond / 2)
     return normal(value, error, games, games - 2, floor=0)
 
 

@@ -78,7 +78,7 @@ def _favourites(block: Block) -> dict[str, Floats]:
     last = only_seat(standings == np.fmin.reduce(standings)) * (block.still_in[halfway] > 1)
     leaders = {f"leader {phase}": block.leader[block.at(phase)] for phase in PHASES}
     seats = {"winner": block.winners, "last": last, **leaders}
-    return {name: values.astype(float) for name, values in seats.items()}
+    return {name: np.asarray(values, dtype=float) for name, values in seats.items()}
 
 
 def _won_by(seats: Floats, winners: Floats) -> Share | None:

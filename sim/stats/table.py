@@ -111,7 +111,8 @@ def _factors(rng: np.random.Generator, spread: float, count: int) -> Floats:
 def _sit(seconds: Floats, out: Floats, seats: int) -> Sitting:
     table = simpy.Environment()
     spent = [*seconds[:, :3].sum(axis=0).tolist(), 0.0, 0.0]
-    alone, together = seconds[:, :3].sum(axis=1).tolist(), seconds[:, 3:].any(axis=1).tolist()
+    alone = seconds[:, :3].sum(axis=1).tolist()
+    together = set(np.flatnonzero(seconds[:, 3:].any(axis=1)).tolist())
     clock = [0.0]
 
     def all_at_once(activity: int, durations: list[float]) -> Generator[simpy.Event]:
@@ -123,7 +124,7 @@ def _sit(seconds: Floats, out: Floats, seats: int) -> Sitting:
     def game() -> Generator[simpy.Event]:
         for stint, duration in enumerate(alone):
             yield table.timeout(duration)
-            if together[stint]:
+            if stint in together:
                 durations = seconds[stint, 3:].tolist()
                 yield from all_at_once(3, durations[:seats])
                 yield from all_at_once(4, durations[seats:])

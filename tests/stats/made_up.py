@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from sim.stats.measured import Measured
 from sim.sweep.manifest import (
     BOTS_AXIS,
     LOGS_KEPT,
@@ -186,3 +187,9 @@ def _run(variants: list[Variant], tables: list[pl.DataFrame], given: dict[str, A
         for variant, games in zip(variants, tables, strict=True)
     }
     return MadeUpRun(Manifest(variants=variants, **(usual | given)), named)
+
+
+def measured(games: pl.DataFrame, **manifest: Any) -> Measured:
+    """One variant with these games."""
+    run = made_up_run({"only": games}, **manifest)
+    return Measured(run.manifest, run.scan, run.manifest.variants[0])
