@@ -1,1 +1,22 @@
-"""Play thousands of bot games under each rule variant, and see what changed."""
+"""Play thousands of bot games under each rule variant, and see what changed.
+
+The names here, and those that `sim.engine` exports for games, are the public API.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from sim.version import __version__
+
+if TYPE_CHECKING:
+    from sim.api import Run, open_run, run_sweep
+    from sim.engine.errors import InputError, RulesweepError
+
+__all__ = ["InputError", "RulesweepError", "Run", "__version__", "open_run", "run_sweep"]
+
+
+def __getattr__(name: str) -> Any:
+    """Imports on first use, so that the command line starts quickly."""
+    if name not in __all__:
+        raise AttributeError(f"module 'sim' has no attribute {name!r}")
+    return getattr(import_module("sim.engine.errors" if "Error" in name else "sim.api"), name)

@@ -4,7 +4,6 @@ import codecs
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 from sim.engine.errors import InputError, fold
 from sim.engine.forms import about
@@ -50,12 +49,19 @@ def _line_of(message: str, key_lines: dict[str, set[int]]) -> str:
     return ""
 
 
-@contextmanager
-def reading(path: Path) -> Iterator[dict[str, Any]]:
-    """A file's tables. An InputError raised inside gets the file's name, and if possible a line."""
-    with about(path):
-        tables, key_lines = parse(_read_text(path))
-        try:
-            yield tables
-        except InputError as error:
-            raise InputError(f"{_line_of(str(error), key_lines)}{error}") from None
+class UserFile:
+    """A file's `tables`."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        with about(path):
+            self.tables, self._key_lines = parse(_read_text(path))
+
+    @contextmanager
+    def blamed(self) -> Iterator[None]:
+        """An InputError raised inside gets the file's name, and if possible a line."""
+        with about(self.path):
+            try:
+                yield
+            except InputError as error:
+                raise InputError(f"{_line_of(str(error), self._key_lines)}{error}") from None

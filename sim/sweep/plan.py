@@ -180,7 +180,7 @@ def _note_twins(variants: list[Variant]) -> None:
             )
 
 
-def plan(game: Game, sweep: Sweep, command: str) -> Manifest:
+def plan(game: Game, sweep: Sweep, command: str = "") -> Manifest:
     """Every variant of a sweep, validated."""
     fixed, axes = _axes(game, sweep)
     grid, games = not sweep.one_at_a_time, sweep.games or default_games(game)

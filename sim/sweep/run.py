@@ -25,6 +25,11 @@ DRAFT = ".draft"  # a file being written; only the holder of the lock writes
 _log = logging.getLogger("rulesweep")
 
 
+def run_folder(path: Path) -> Path:
+    """A run may also be named by its run.json or its report."""
+    return path.parent if path.is_file() and (path.parent / MANIFEST).exists() else path
+
+
 def read_manifest(folder: Path) -> Manifest:
     """A folder's run.json."""
     path = folder / MANIFEST
@@ -113,8 +118,7 @@ class Run:
 
     @classmethod
     def open(cls, path: Path) -> Self:
-        """The run in a folder, which may also be named by its run.json."""
-        folder = path.parent if path.name == MANIFEST else path
+        folder = run_folder(path)
         return cls(folder, read_manifest(folder))
 
     def slot(self, variant: Variant) -> str:

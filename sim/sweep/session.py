@@ -55,8 +55,9 @@ class Session:
         self._prepared: set[str] = set()
 
     def close(self) -> None:
-        for crew in self._crews.values():
-            crew.close()
+        """Let the local workers go."""
+        while self._crews:
+            self._crews.popitem()[1].close()
 
     def play(self, variants: Sequence[Variant]) -> None:
         """Add these variants to the run, or raise their games, and play what is missing."""

@@ -101,7 +101,6 @@ def _without(table: dict[str, Any], names: dict[str, Any]) -> dict[str, Any]:
 
 def overridden(tables: dict[str, Any], options: dict[str, Any]) -> Sweep:
     """A file's sweep, with options from the command line in place of its own."""
-    Sweep.read(tables)
     merged = respell(tables, list(Sweep.model_fields), Sweep.key_noun)
     if "games" in options or "precision" in options:
         merged.pop("games", None)

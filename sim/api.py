@@ -1,0 +1,123 @@
+"""The Python API, for notebooks and scripts. docs/python.md describes it."""
+
+import os
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from sim.engine.errors import pick
+from sim.stats.summary import summarise
+from sim.studies import balance
+from sim.sweep.request import read_request
+from sim.sweep.run import Run as StoredRun
+from sim.sweep.session import Options
+from sim.sweep.spec import read_lineups
+
+_INTERVAL = dict.fromkeys(("value", "low", "high"), pl.Float64)
+
+
+class Run:
+    """A played sweep. Get one from `run_sweep` or `open_run`."""
+
+    def __init__(self, stored: StoredRun) -> None:
+        self._stored = stored
+
+    def __repr__(self) -> str:
+        return f"<Run {self.path}: {len(self.variants)} variants>"
+
+    @property
+    def path(self) -> Path:
+        """Its folder."""
+        return self._stored.path
+
+    @property
+    def variants(self) -> list[str]:
+        """Their names, the baseline first."""
+        return [variant.name for variant in self._stored.manifest.variants]
+
+    @cached_property
+    def summary(self) -> dict[str, Any]:
+        """The content of summary.json."""
+        return summarise(self._stored.manifest, self._stored.scan).to_json()
+
+    def scan(self, variant: str | None = None) -> pl.LazyFrame:
+        """Like `games`, but lazy: for a run that is too large for memory."""
+        names = self.variants if variant is None else [pick(variant, self.variants, "a variant")]
+        chosen = [v for v in self._stored.manifest.variants if v.name in names]
+        return pl.concat(self._stored.scan(v).with_columns(variant=pl.lit(v.name)) for v in chosen)
+
+    def games(self, variant: str | None = None) -> pl.DataFrame:
+        """One row a game, of all variants or of one."""
+        return self.scan(variant).collect()
+
+    def metrics(self) -> pl.DataFrame:
+        """One row for each variant and metric, with its 95% interval."""
+        rows = [
+            {"variant": variant["name"], "metric": name, **(estimate or {})}
+            for variant in self.summary["variants"]
+            for name, estimate in variant["metrics"].items()
+        ]
+        return pl.DataFrame(rows, schema={"variant": pl.String, "metric": pl.String, **_INTERVAL})
+
+    def comparisons(self) -> pl.DataFrame:
+        """One row for each variant and metric: its difference from the baseline."""
+        rows = [row | row["difference"] for row in self.summary["comparisons"]]
+        names = dict.fromkeys(("variant", "baseline", "metric"), pl.String)
+        verdict = {"p_adjusted": pl.Float64, "significant": pl.Boolean}
+        return pl.DataFrame(rows, schema={**names, **_INTERVAL, **verdict})
+
+    def report(
+        self,
+        *,
+        pace: Mapping[str, Any] | None = None,
+        measures: Mapping[str, Any] | None = None,
+    ) -> Path:
+        """Write the report, perhaps at another pace or with more measures, and return its page."""
+        self._stored, summary = balance.report(
+            self.path, dict(pace or {}), dict(measures or {}), pages=True
+        )
+        self.summary = summary.to_json()
+        return self.path / "report.html"
+
+
+def run_sweep(
+    game: str | os.PathLike[str],
+    sweep: Mapping[str, Any] | None = None,
+    *,
+    rules: Mapping[str, Any] | None = None,
+    variants: Mapping[str, Mapping[str, Any]] | None = None,
+    bots: str | Sequence[str] | None = None,
+    games: int | None = None,
+    precision: float | None = None,
+    seed: int | None = None,
+    fixed_seats: bool | None = None,
+    one_at_a_time: bool | None = None,
+    title: str | None = None,
+    measures: Mapping[str, Any] | None = None,
+    pace: Mapping[str, Any] | None = None,
+    out: str | os.PathLike[str] | None = None,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    fresh: bool = False,
+    report: bool = True,
+) -> Run:
+    """Play a sweep of a game, or a sweep file. The arguments are a sweep file's keys."""
+    tables = dict(sweep=sweep, rules=rules, variants=variants, measures=measures, pace=pace)  # noqa: C408
+    given: dict[str, Any] = {name: dict(table) for name, table in tables.items() if table}
+    given |= {"games": games, "precision": precision, "seed": seed, "title": title}
+    given |= {"fixed_seats": fixed_seats, "one_at_a_time": one_at_a_time, "workers": workers}
+    given["bots"] = None if bots is None else read_lineups(bots)
+    request = read_request(os.fspath(game), {k: v for k, v in given.items() if v is not None})
+    options = Options(None if out is None else Path(out), scheduler=scheduler, fresh=fresh)
+    stored, summary = balance.sweep(request, options, pages=report)
+    run = Run(stored)
+    run.summary = summary.to_json()
+    return run
+
+
+def open_run(path: str | os.PathLike[str]) -> Run:
+    """The run in a folder."""
+    return Run(StoredRun.open(Path(path)))

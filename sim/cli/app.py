@@ -1,0 +1,58 @@
+"""The list of commands, and how a failure becomes a message and an exit status."""
+
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from sim.cli.common import guarded
+from sim.cli.games import games
+from sim.cli.moves import moves
+from sim.cli.report import report
+from sim.cli.solve import solve
+from sim.cli.sweep import sweep
+from sim.version import __version__
+
+COMMANDS = [
+    games,
+    sweep,
+    report,
+    moves,
+    solve,
+]
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+for command in COMMANDS:
+    app.command()(guarded(command))
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"rulesweep {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def rulesweep(
+    version: Annotated[
+        bool, typer.Option("--version", help="Print the version.", callback=_print_version)
+    ] = False,
+) -> None:
+    """Play thousands of bot games under each rule variant, and see what changed."""
+
+
+def main() -> None:
+    os.environ.setdefault(
+        "OPENBLAS_NUM_THREADS", "1"
+    )  # its idle threads spin on the workers' cores
+    for stream in (sys.stdout, sys.stderr):
+        if reconfigure := getattr(stream, "reconfigure", None):
+            reconfigure(errors="replace")
+    app(prog_name="rulesweep")

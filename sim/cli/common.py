@@ -1,0 +1,159 @@
+"""What the commands share: options, the two output streams, and exit statuses."""
+
+import json
+import logging
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stdout
+from contextvars import ContextVar
+from functools import wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, TextIO
+
+import typer
+
+if TYPE_CHECKING:
+    from rich.console import Console
+    from rich.table import Table
+
+    from sim.sweep.session import Options
+
+FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
+_results: ContextVar[TextIO] = ContextVar("results")
+
+
+def option(name: str, metavar: str, help: str) -> Any:
+    return typer.Option(name, metavar=metavar, help=help, show_default=False)
+
+
+def argument(metavar: str, help: str) -> Any:
+    return typer.Argument(metavar=metavar, help=help, show_default=False)
+
+
+# Numbers arrive as text, so that `10k` and `10_000` work and a fault is worded like any other.
+GameName = Annotated[str, argument("GAME", "A built-in game, a Python file or openspiel:NAME.")]
+Assignments = Annotated[
+    list[str] | None, argument("[RULE=VALUES]...", "Values to try: a,b,c or 2..6 or 20..60:10.")
+]
+RunPath = Annotated[Path, argument("RUN", "A run's folder.")]
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
+Seed = Annotated[str | None, option("--seed", "N", "Seeds every game. [default: 1]")]
+Workers = Annotated[str | None, option("--workers", "N", "Games at once. [default: all cores]")]
+Out = Annotated[Path | None, option("--out", "DIR", "The run's folder. [default: under runs/]")]
+Scheduler = Annotated[str | None, option("--scheduler", "ADDRESS", "Play on this Dask cluster.")]
+Fresh = Annotated[bool, typer.Option("--fresh", help="Discard the games that the folder holds.")]
+NoReport = Annotated[bool, typer.Option("--no-report", help="Write no figures or pages.")]
+Pace = Annotated[
+    list[str] | None,
+    option("--pace", "PRESET|KEY=VALUE", "brisk, normal, slow, or such as median_minutes=25."),
+]
+Measures = Annotated[
+    list[str] | None, option("--measure", "NAME=SQL", "A metric of your own: 'long=turns > 40'.")
+]
+
+
+def read_pace(typed: list[str] | None) -> dict[str, str]:
+    """The [pace] table that --pace options make."""
+    from sim.sweep.arguments import read_pairs
+
+    return read_pairs((t if "=" in t else f"preset={t}" for t in typed or []), "KEY=VALUE")
+
+
+def read_play_options(
+    seed: str | None, out: Path | None, workers: str | None, scheduler: str | None, fresh: bool
+) -> tuple[int, "Options"]:
+    """The seed, and how to play."""
+    from sim.sweep.session import Options
+    from sim.sweep.spec import Sweep
+
+    read = Sweep.read({"game": "", "seed": "1" if seed is None else seed, "workers": workers})
+    return read.seed, Options(out, read.workers, scheduler, fresh)
+
+
+def console() -> "Console":
+    """Standard output, for results. Text given to it is never read as markup."""
+    from rich.console import Console
+
+    return Console(file=_results.get(sys.stdout), markup=False, emoji=False, highlight=False)
+
+
+def new_table(*headings: str) -> "Table":
+    """A table without boxes, whose cells wrap and are never cut."""
+    from rich.table import Column, Table
+
+    columns = (Column(heading, overflow="fold") for heading in headings)
+    return Table(*columns, box=None, pad_edge=False, show_header=any(headings))
+
+
+def say(text: str = "") -> None:
+    """Print results as they are, without wrapping."""
+    print(_safe(text), file=_results.get(sys.stdout))
+
+
+def print_json(document: Any) -> None:
+    print(json.dumps(document, indent=1, allow_nan=False), file=_results.get(sys.stdout))
+
+
+def _safe(text: str) -> str:
+    """Without the control characters by which a name could take over the terminal."""
+    return "".join(c if c.isprintable() or c == "\n" else " " if c.isspace() else "�" for c in text)
+
+
+def note(text: str) -> None:
+    print(_safe(text), file=sys.stderr, flush=True)
+
+
+class _Notes(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        note(record.getMessage())
+
+
+@contextmanager
+def _streams() -> Iterator[None]:
+    """Notes go to standard error, and so does whatever a user's game prints."""
+    log, handler = logging.getLogger("rulesweep"), _Notes()
+    level, token = log.level, _results.set(sys.stdout)
+    log.addHandler(handler)
+    log.setLevel(logging.DEBUG if os.environ.get("RULESWEEP_DEBUG") else logging.INFO)
+    try:
+        with redirect_stdout(sys.stderr):
+            yield
+        sys.stdout.flush()
+    finally:
+        log.removeHandler(handler)
+        log.setLevel(level)
+        _results.reset(token)
+
+
+def _run(command: Callable[..., None], arguments: dict[str, Any]) -> int:
+    from sim.engine.errors import InputError, RulesweepError
+
+    try:
+        with _streams():
+            command(**arguments)
+    except RulesweepError as error:
+        note(f"rulesweep: {error}")
+        return BAD_INPUT if isinstance(error, InputError) else FAILED
+    except BrokenPipeError:  # the reader, such as `head`, has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return FAILED
+    except OSError as error:
+        note(f"rulesweep: {error.filename or 'the system says'}: {error.strerror or error}")
+        return FAILED
+    return 0
+
+
+def guarded(command: Callable[..., None]) -> Callable[..., None]:
+    """The command, ending with a message and an exit status in place of a traceback."""
+
+    @wraps(command)
+    def run(**arguments: Any) -> None:
+        try:
+            status = _run(command, arguments)
+        except KeyboardInterrupt:
+            note("Interrupted. Any finished games are kept, and the same command goes on.")
+            os._exit(INTERRUPTED)  # a thread may be deep in the compiler or in a user's code
+        raise typer.Exit(status)
+
+    return run

@@ -1,0 +1,48 @@
+"""`rulesweep report`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from sim.cli import common
+from sim.cli.common import option
+
+if TYPE_CHECKING:
+    from sim.stats.results import Summary
+    from sim.sweep.run import Run
+
+
+def show_run(run: "Run", summary: "Summary", pages: bool, as_json: bool) -> None:
+    """Print a measured run, and say where it lies."""
+    if as_json:
+        common.print_json(summary.to_json())
+        if summary.partial:
+            common.note("This run is partial: the sweep's command goes on with it.")
+    else:
+        from sim.report.terminal import print_summary
+
+        print_summary(summary, run.manifest, common.console())
+    place = f"Report: {run.path / 'report.html'}" if pages else f"Games and metrics: {run.path}"
+    common.note(place) if as_json else common.say(f"\n{place}")
+
+
+def report(
+    path: common.RunPath,
+    pace: common.Pace = None,
+    measures: common.Measures = None,
+    settings: Annotated[
+        Path | None, option("--from", "FILE.toml", "Take [pace] and [measures] from this file.")
+    ] = None,
+    no_report: common.NoReport = False,
+    as_json: common.Json = False,
+) -> None:
+    """Measure and report again from the stored games."""
+    from sim.studies import balance
+    from sim.sweep.arguments import read_pairs
+    from sim.sweep.request import read_measuring
+
+    filed_pace, filed_measures = read_measuring(settings) if settings else ({}, {})
+    typed_measures = read_pairs(measures or [], "NAME=SQL")
+    run, summary = balance.report(
+        path, filed_pace | common.read_pace(pace), filed_measures | typed_measures, not no_report
+    )
+    show_run(run, summary, not no_report, as_json)

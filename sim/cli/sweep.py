@@ -1,0 +1,70 @@
+"""`rulesweep sweep`."""
+
+from typing import Annotated, Any
+
+import typer
+
+from sim.cli import common
+from sim.cli.common import argument, option
+from sim.cli.report import show_run
+
+
+def sweep(
+    target: Annotated[
+        str,
+        argument("GAME|FILE.toml", "A built-in game, a Python file, openspiel:NAME or a sweep."),
+    ],
+    assignments: common.Assignments = None,
+    games: Annotated[str | None, option("--games", "N", "Games for each variant.")] = None,
+    precision: Annotated[
+        str | None,
+        option("--precision", "0.01", "Play until each seat's share is known to ± this."),
+    ] = None,
+    bots: Annotated[
+        list[str] | None, option("--bots", "BOT,...", "A line-up. Repeat it to compare several.")
+    ] = None,
+    fixed_seats: Annotated[
+        bool, typer.Option("--fixed-seats", help="Do not rotate a mixed line-up.")
+    ] = False,
+    one_at_a_time: Annotated[
+        bool, typer.Option("--one-at-a-time", help="Only the baseline and each single change.")
+    ] = False,
+    title: Annotated[str | None, option("--title", "TEXT", "The report's title.")] = None,
+    pace: common.Pace = None,
+    measures: common.Measures = None,
+    seed: common.Seed = None,
+    workers: common.Workers = None,
+    out: common.Out = None,
+    scheduler: common.Scheduler = None,
+    fresh: common.Fresh = False,
+    no_report: common.NoReport = False,
+    as_json: common.Json = False,
+) -> None:
+    """Play every variant, print the findings and write a report.
+
+    The variants are all combinations of the values, and the first value of each rule makes the
+    baseline. The same command again plays only what is missing.
+    """
+    from sim.studies import balance
+    from sim.sweep.arguments import read_assignments, read_pairs
+    from sim.sweep.request import read_request
+    from sim.sweep.session import Options
+
+    given: dict[str, Any] = {
+        "sweep": read_assignments(assignments or []),
+        "games": games,
+        "precision": precision,
+        "bots": bots or None,
+        "fixed_seats": fixed_seats or None,
+        "one_at_a_time": one_at_a_time or None,
+        "title": title,
+        "pace": common.read_pace(pace),
+        "measures": read_pairs(measures or [], "NAME=SQL"),
+        "seed": seed,
+        "workers": workers,
+    }
+    request = read_request(
+        target, {key: value for key, value in given.items() if value is not None}
+    )
+    options = Options(out, scheduler=scheduler, fresh=fresh)
+    show_run(*balance.sweep(request, options, pages=not no_report), not no_report, as_json)

@@ -1,0 +1,95 @@
+"""The main job: play a sweep, measure it, and write what it shows into its folder."""
+
+import json
+import logging
+import shlex
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from sim.engine.errors import InputError, RulesweepError, fold
+from sim.engine.game import Game
+from sim.games import load_game
+from sim.report.csv import csv_bytes
+from sim.stats.measures import check_measures
+from sim.stats.pace import read_pace
+from sim.stats.results import Summary
+from sim.stats.summary import summarise
+from sim.studies.precision import first_look, play_to_precision
+from sim.sweep.manifest import Manifest
+from sim.sweep.request import Request, flags
+from sim.sweep.run import Run, locked, read_manifest, run_folder
+from sim.sweep.session import Options, open_session
+from sim.sweep.spec import read_measures
+
+_log = logging.getLogger("rulesweep")
+
+
+def _check_measuring(manifest: Manifest) -> None:
+    read_pace(manifest.pace)
+    check_measures(manifest.measures, manifest.game)
+
+
+def stored_game(run: Run) -> Game:
+    """A run's game as its code is today."""
+    return load_game(run.manifest.game.source, bots=run.manifest.bot_sources)
+
+
+def _publish(run: Run, game: Game | None, pages: bool) -> Summary:
+    summary = summarise(run.manifest, run.scan)
+    run.write("summary.json", json.dumps(summary.to_json(), indent=1, allow_nan=False) + "\n")
+    run.write("summary.csv", csv_bytes(summary, run.manifest))
+    if pages:
+        from sim.report.pages import write_report
+
+        write_report(run, summary, game)
+    return summary
+
+
+def sweep(request: Request, options: Options, pages: bool) -> tuple[Run, Summary]:
+    """Play what the folder lacks, then summarise it, and with `pages` write the report."""
+    manifest = request.manifest
+    with request.blamed():
+        _check_measuring(manifest)
+    if manifest.precision:
+        for variant in manifest.variants:
+            variant.games = first_look(manifest.precision)
+    options = replace(options, out=options.out or request.out, workers=request.sweep.workers)
+    with open_session(request.game, manifest, request.name, options) as session:
+        if manifest.precision:
+            play_to_precision(session, manifest.precision)
+        else:
+            session.play(manifest.variants)
+        _log.debug("Play took %.3f s, summed over the workers.", session.seconds_in_play)
+        session.close()
+        return session.run, _publish(session.run, request.game, pages)
+
+
+def remeasured(manifest: Manifest, pace: dict[str, Any], measures: dict[str, Any]) -> Manifest:
+    """A run's manifest with another pace and more measures. A new preset replaces the whole pace."""
+    typed = {fold(key): value for key, value in pace.items()}
+    stored = {} if "preset" in typed else {fold(k): v for k, v in manifest.pace.items()}
+    changed = manifest.model_copy(deep=True)
+    changed.pace, changed.measures = stored | typed, manifest.measures | read_measures(measures)
+    _check_measuring(changed)
+    if pace or measures:
+        simple = {name: text for name, text in measures.items() if isinstance(text, str)}
+        changed.command += " " + shlex.join(flags({"pace": pace, "measures": simple}))
+    return changed
+
+
+def report(
+    path: Path, pace: dict[str, Any], measures: dict[str, Any], pages: bool
+) -> tuple[Run, Summary]:
+    """Measure stored games again. The game itself is needed only for its figures and replays."""
+    folder = run_folder(path)
+    manifest = remeasured(read_manifest(folder), pace, measures)
+    if manifest.kind != "sweep":
+        raise InputError(f"{folder} holds the games of `{manifest.command}`; run that again")
+    with locked(folder):
+        run, game = Run(folder, manifest), None
+        try:
+            game = stored_game(run) if pages else None
+        except RulesweepError as error:
+            _log.warning("The report has no replays, as the game cannot be loaded: %s", error)
+        return run, _publish(run, game, pages)

@@ -1,0 +1,41 @@
+"""`--precision`: playing until every seat's share of the wins is known well enough."""
+
+from math import ceil
+from statistics import NormalDist
+
+from sim.stats.measured import Measured
+from sim.sweep.manifest import Variant
+from sim.sweep.run import Run
+from sim.sweep.session import Session
+
+_Z = NormalDist().inv_cdf(0.975)
+
+
+def first_look(precision: float) -> int:
+    """A quarter of what an even game needs: few enough to be needed, enough to plan from."""
+    return ceil((_Z / precision) ** 2 / 16)
+
+
+def _games_needed(run: Run, variant: Variant, precision: float) -> int:
+    """By the games so far. It depends on nothing else, so a resumed run stops at the same place."""
+    measured = Measured(run.manifest, run.scan, variant)
+    widest = 0.0
+    for seat in range(1, variant.seats + 1):
+        sample = measured.sample(f"seat_wins.{seat}")
+        assert sample is not None
+        share = sample.estimate()
+        assert share.low is not None and share.high is not None
+        widest = max(widest, share.high - share.value, share.value - share.low)
+    if widest <= precision:
+        return variant.games
+    return ceil(variant.games * max((widest / precision) ** 2, 1.02))
+
+
+def play_to_precision(session: Session, precision: float) -> None:
+    """Raise each variant's games until no seat's 95% interval reaches beyond ± `precision`."""
+    run = session.run
+    unsure = list(run.manifest.variants)
+    while unsure:
+        session.play(unsure)
+        needed = [(variant, _games_needed(run, variant, precision)) for variant in unsure]
+        unsure = [v.model_copy(update={"games": games}) for v, games in needed if games > v.games]

@@ -1,0 +1,109 @@
+"""From a game or a sweep file, and the options given with it, to a planned run."""
+
+import shlex
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from sim.engine.game import Game
+from sim.engine.values import show
+from sim.games import load_game
+from sim.sweep.files import UserFile
+from sim.sweep.folder import slug
+from sim.sweep.manifest import Manifest
+from sim.sweep.plan import plan, read_lineup, rule_values
+from sim.sweep.spec import Sweep, overridden
+
+
+@dataclass(frozen=True)
+class Request:
+    game: Game
+    sweep: Sweep
+    manifest: Manifest
+    name: str  # of its default folder
+    out: Path | None  # the folder that its file asks for
+    file: UserFile | None
+
+    def blamed(self) -> AbstractContextManager[None]:
+        return _blamed(self.file)
+
+
+def _blamed(file: UserFile | None) -> AbstractContextManager[None]:
+    return file.blamed() if file else nullcontext()
+
+
+def is_toml(target: str) -> bool:
+    """Whether an argument names a file of settings and not a game."""
+    path = Path(target)
+    return path.suffix.lower() == ".toml" or (
+        path.suffix.lower() not in ("", ".py") and path.is_file()
+    )
+
+
+def game_for(source: str, folder: Path, lineups: list[list[str]], bots_folder: Path) -> Game:
+    """A game whose file lies in `folder`, with any bots of the user's in `bots_folder`."""
+    if source.lower().endswith(".py") and folder != bots_folder:
+        source = str((folder / source).absolute())
+    return load_game(source, bots_folder, bots=[bot for lineup in lineups for bot in lineup])
+
+
+def _listed(values: Any) -> str:
+    several = isinstance(values, list | tuple | range)
+    return ",".join(map(show, values)) if several else show(values)
+
+
+def flags(options: dict[str, Any]) -> list[str]:
+    """The options that shape a run's results, as they are typed."""
+    words = [f"{rule}={show(value)}" for rule, value in options.get("rules", {}).items()]
+    words += [f"{rule}={_listed(values)}" for rule, values in options.get("sweep", {}).items()]
+    for lineup in options.get("bots", []):
+        words += ["--bots", _listed(lineup)]
+    for name in ("games", "precision", "seed", "title"):
+        words += [f"--{name}", show(options[name])] if name in options else []
+    for name in ("fixed_seats", "one_at_a_time"):
+        words += [f"--{name.replace('_', '-')}"] if options.get(name) else []
+    for name, flag in (("pace", "--pace"), ("measures", "--measure")):
+        for key, value in options.get(name, {}).items():
+            words += [flag, f"{key}={show(value)}"]
+    return words
+
+
+def _command(target: str, options: dict[str, Any], sweep: Sweep, manifest: Manifest) -> str:
+    """Spells out the seed and the size, so that it outlasts a change of defaults."""
+    games = manifest.variants[0].games
+    size = {"precision": sweep.precision} if sweep.precision else {"games": games}
+    stated = options | size | {"seed": sweep.seed}
+    selective = any(isinstance(m, dict) for m in options.get("measures", {}).values())
+    if options.get("variants") or selective:  # only a file or Python can say these
+        arguments = "".join(f", {name}={value!r}" for name, value in stated.items())
+        return f"python -c {shlex.quote(f'import sim; sim.run_sweep({target!r}{arguments})')}"
+    return shlex.join(["rulesweep", "sweep", target, *flags(stated)])
+
+
+def read_request(target: str, options: dict[str, Any]) -> Request:
+    """`options` has a sweep file's keys, and overrides the file if `target` is one."""
+    typed = Sweep.read({"game": target} | options)
+    file = UserFile(Path(target)) if is_toml(target) else None
+    folder = file.path.parent if file else Path()
+    with _blamed(file):
+        sweep = overridden(file.tables, options) if file else typed
+        game = game_for(sweep.game, folder, sweep.bots, Path() if typed.bots else folder)
+    rule_values(game, typed.sweep)  # a fault in an option is not the file's
+    for lineup in typed.bots:
+        read_lineup(game, lineup)
+    with _blamed(file):
+        manifest = plan(game, sweep)
+    manifest.command = _command(target, options, sweep, manifest)
+    name = slug(file.path.stem) if file else slug(game.name, *manifest.axes)
+    out = folder / Path(sweep.out).expanduser() if sweep.out else None
+    return Request(game, sweep, manifest, name, out, file)
+
+
+def read_measuring(path: Path) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The [pace] and [measures] of a sweep file, or of a file that has only those."""
+    file = UserFile(path)
+    with file.blamed():
+        sweep = overridden(file.tables, {"game": ""})
+    measures = {n: m.model_dump() if m.where else m.expression for n, m in sweep.measures.items()}
+    return sweep.pace, measures
