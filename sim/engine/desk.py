@@ -27,7 +27,6 @@ class LogEntry(Handling):
     seat: Annotated[int, "i1"]
     out: Annotated[int, "i2"]  # a bit for each seat
     turn: Annotated[int, "i4"]
-    options: Annotated[int, "i4"]
     choice: Annotated[int, "i4"]  # the move's place among the legal ones
 
 

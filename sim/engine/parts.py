@@ -13,6 +13,7 @@ class Search(NamedTuple):
     playout_steps: int = 1_000_000  # steps played beyond the tree before `evaluate` judges
     horizon_steps: int = 1_000_000  # steps beyond the real position, at the most
     model_rivals: bool = False  # expect `quick_move` from the other seats, not their best
+    guess_reuse: int = 1  # simulations in a row that share one guess at what is hidden
 
 
 class Parts(Protocol):

@@ -23,27 +23,36 @@ LOST = -1e9  # the worth of a move that is proven to lose
 DOUBT = 0.1  # with rated moves, an untried one is taken to be this much worse than its node
 
 
+def rate(tree: Tree, count: int, state: Any, rules: Any, rng: Rng) -> int:
+    """Leave the moves worth a look in `tree.moves`, with weights that add up to 1."""
+    moves, weights = tree.moves, tree.weights
+    for i in range(count):  # shuffled, so that ties favour no move
+        j = below(rng, i + 1)
+        moves[i], moves[j], weights[i] = moves[j], moves[i], 1.0
+    game.rate_moves(state, rules, moves[:count], weights[:count])
+    total, kept = 0.0, 0
+    for i in range(count):
+        total += weights[i]
+    for i in range(count):
+        if weights[i] > 0 or not total > 0:
+            moves[kept], weights[kept] = moves[i], weights[i] / total if total > 0 else 1 / count
+            kept += 1
+    return kept
+
+
 def expand(tree: Tree, node: Any, state: Any, rules: Any, rng: Rng) -> bool:
-    """Give a new node an edge for each legal move, if there is room."""
-    moves, weights, first = tree.moves, tree.weights, tree.counts[EDGES_USED]
-    count = game.legal_moves(state, rules, moves)
-    if count == 0 or first + count > len(tree.edges):
+    """Give a new node an edge for each move, if there is room."""
+    first, legal = tree.counts[EDGES_USED], game.legal_moves(state, rules, tree.moves)
+    if legal == 0 or first + legal > len(tree.edges):
         return False
+    count = rate(tree, legal, state, rules, rng) if game.RATED else legal
     tree.counts[EDGES_USED] += count
     node.first, node.count, node.visits, node.total = first, count, 0, 0.0
-    node.seat, node.proven = state.mover, NOBODY
-    total = 0.0
-    if game.RATED:
-        for i in range(count):  # shuffled, so that ties favour no move
-            j = below(rng, i + 1)
-            moves[i], moves[j], weights[i] = moves[j], moves[i], 1.0
-        game.rate_moves(state, rules, moves[:count], weights[:count])
-        for i in range(count):
-            total += weights[i]
+    node.seat, node.proven, node.complete = state.mover, NOBODY, count == legal
     for i in range(count):
         edge = tree.edges[first + i]
-        edge.move, edge.worth, edge.visits, edge.proven = moves[i], 0.0, 0, NOBODY
-        edge.prior = edge.spread = weights[i] / total if total > 0 else 1 / count
+        edge.move, edge.worth, edge.visits, edge.proven = tree.moves[i], 0.0, 0, NOBODY
+        edge.prior = edge.spread = tree.weights[i]
     return True
 
 
@@ -64,10 +73,10 @@ def find_node(tree: Tree, key: int, state: Any, rules: Any, rng: Rng) -> int:
 
 def movers_key(tree: Tree, history: int, state: Any, rules: Any) -> int:
     """The key of a position in a game with hidden information."""
-    key = mix(mix(history, state.mover), game.secret(state, rules, state.mover))
+    key, options = mix(mix(history, state.mover), game.secret(state, rules, state.mover)), 0
     for i in range(game.legal_moves(state, rules, tree.moves)):
-        key = mix(key, tree.moves[i])
-    return key
+        options ^= mix(0, tree.moves[i])
+    return mix(key, options)
 
 
 def select(tree: Tree, node: Any, rng: Rng) -> int:
@@ -151,6 +160,8 @@ def prove(tree: Tree, node: Any, edge: Any, winner: int) -> int:
     edge.proven = winner
     if winner != node.seat:
         edge.worth = LOST
+        if not node.complete:
+            return NOBODY
         for i in range(node.first, node.first + node.count):
             if tree.edges[i].proven != winner:
                 return NOBODY
@@ -191,12 +202,16 @@ def search(tree: Tree, view: Any, rules: Any, budget: int, rng: Rng, stop: Ints)
     tree.counts[EDGES_USED] = 0
     root = find_node(tree, 0, view, rules, rng)
     horizon = view.checkpoints + tree.advice.horizon_steps
-    trial = copy_of(view)
+    world, trial, reuses = copy_of(view), copy_of(view), 0
     for _ in range(budget):
         if stop[0] or tree.nodes[root].proven != NOBODY:
             break
-        assign(trial, view)
-        game.guess(trial, rules, view.mover, rng)
+        if game.HIDDEN and reuses <= 0:
+            assign(world, view)
+            game.guess(world, rules, view.mover, rng)
+            reuses = tree.advice.guess_reuse
+        reuses -= 1
+        assign(trial, world)
         depth, winner = descend(tree, root, trial, rules, horizon, rng)
         if winner == NOBODY:
             play_out(tree, trial, rules, horizon, rng)

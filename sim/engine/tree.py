@@ -25,6 +25,7 @@ class Node:
     visits: Annotated[int, "i4"]
     seat: Annotated[int, "i1"]
     proven: Annotated[int, "i1"]  # the seat that is certain to win from here, or NOBODY
+    complete: bool  # every legal move has an edge, so a loss can be proven
 
 
 class Edge:
