@@ -1,6 +1,6 @@
 """Liar's Dice as a game-design class played it, with the six house rules that the class tried."""
 
-from sim.games.bluff.bots import scripted
+from sim.games.bluff.bots import bold, cautious, honest, scripted
 from sim.games.bluff.dice import redraw
 from sim.games.bluff.measures import STANDING, fair_chances, handling, is_out, standing
 from sim.games.bluff.play import apply, legal_moves, start
@@ -10,7 +10,7 @@ from sim.games.bluff.state import MAX_MOVES, Ending, State
 from sim.games.bluff.text import describe, draw
 
 TITLE = "Bluff"
-BOTS = {"scripted": scripted}
+BOTS = {"scripted": scripted, "cautious": cautious, "bold": bold, "honest": honest}
 
 __all__ = [
     "BOTS",

@@ -1,49 +1,189 @@
 """Bluff's own bots."""
 
-from sim.engine import Rng, below, kernel
+from sim.engine import Floats, Ints, Rng, below, copy_of, kernel, local_floats, local_ints, uniform
+from sim.games.bluff.dice import roll
+from sim.games.bluff.odds import plain_odds, read_bids
 from sim.games.bluff.rules import Rules
 from sim.games.bluff.state import (
     BELIEVE,
     CHALLENGE,
     DOUBT,
+    GIFT,
+    HAND_SIZE,
     NO_BID,
     NO_GIFT,
     PASS,
     POOL,
     Phase,
     State,
+    answers_last,
     highest_bid,
-    matches,
+    raises_blind,
 )
+from sim.games.bluff.style import BOLD, CAUTIOUS, SCRIPTED, Style
+from sim.games.bluff.worth import (
+    MAX_OPTIONS,
+    appeal,
+    best_of,
+    challenge_worth,
+    weigh_raises,
+    winning_worth,
+)
+
+NEEDY = 2  # the most dice with which a player is helped
+IMAGINED_POOLS = 6  # to judge a raise whose pool is yet to be rolled
 
 
 @kernel
-def plain_odds(state: State, rules: Rules, bid: int) -> float:
-    """The chance that a bid holds, by the mover's own dice and a face-up pool."""
-    face = rules.bid_face[bid]
-    unseen = int(state.in_play) - int(state.held[state.mover])
-    needed = int(rules.bid_count[bid]) - matches(state, rules, state.mover, face)
-    if rules.pool_visible:
-        unseen -= int(state.held[POOL])
-        needed -= matches(state, rules, POOL, face)
-    return float(rules.at_least[unseen, max(needed, 0)])
+def choose_gift(state: State, rules: Rules, generosity: float, rng: Rng) -> int:
+    """A leader may help the poorest player, if that one is nearly out. Nobody helps in a duel."""
+    held, poorest, fewest, ties = int(state.held[state.mover]), 0, NEEDY + 1, 0
+    for seat in range(rules.seats):
+        dice = int(state.held[seat])
+        if dice > held:
+            return NO_GIFT
+        if 0 < dice <= fewest:
+            fewest, ties = dice, 1 if dice < fewest else ties + 1
+            poorest = seat if below(rng, ties) == 0 else poorest
+    needed = state.live > 2 and fewest <= min(NEEDY, held - 2)
+    return GIFT + poorest if needed and uniform(rng) < generosity else NO_GIFT
+
+
+@kernel(inline=True)
+def staying_move(state: State) -> int:
+    """What the mover says instead of raising."""
+    return CHALLENGE if state.phase == Phase.BID else DOUBT if state.phase == Phase.ANSWER else PASS
+
+
+@kernel(inline=True)
+def waiting_worth(state: State, rules: Rules, style: Style) -> float:
+    """The worth of leaving a bid to the others. With eating, only they gain by a challenge."""
+    return 0.1 if rules.eating else style.patience * winning_worth(state, rules)
+
+
+@kernel
+def blind_raise_worth(state: State, rules: Rules, style: Style, hints: Floats, rng: Rng) -> float:
+    """The mean worth of the best raise over some pools that might be rolled."""
+    trial, total = copy_of(state), 0.0
+    options, worths = local_ints(MAX_OPTIONS), local_floats(MAX_OPTIONS)
+    for _ in range(IMAGINED_POOLS):
+        roll(trial, rules, POOL, rng)
+        count = weigh_raises(trial, rules, style, state.mover, state.bid, hints, options, worths)
+        total += best_of(worths, count)
+    return total / IMAGINED_POOLS
+
+
+@kernel(inline=True)
+def pick(options: Ints, worths: Floats, count: int, whim: float, rng: Rng) -> int:
+    """One of the best few, at random, so that a move does not give the hand away."""
+    best, total = best_of(worths, count), 0.0
+    for i in range(count):
+        total += appeal(worths[i], best, whim)
+        worths[i] = total
+    drawn, i = uniform(rng) * total, 0
+    while i < count - 1 and worths[i] <= drawn:
+        i += 1
+    return options[i]
+
+
+@kernel
+def bluff(state: State, rules: Rules, style: Style, hints: Floats, rng: Rng) -> int:
+    """The raise that the mover would make with a freshly rolled hand."""
+    trial, seat = copy_of(state), state.mover
+    options, worths = local_ints(MAX_OPTIONS), local_floats(MAX_OPTIONS)
+    roll(trial, rules, seat, rng)
+    count = weigh_raises(trial, rules, style, seat, state.bid, hints, options, worths)
+    return pick(options, worths, count, style.whim, rng)
+
+
+@kernel
+def speak(state: State, rules: Rules, style: Style, rng: Rng) -> int:
+    """Weigh the raises against challenging, or against waiting where others are still to speak."""
+    seat, hints = state.mover, local_floats(HAND_SIZE)
+    options, worths = local_ints(MAX_OPTIONS), local_floats(MAX_OPTIONS)
+    read_bids(state, rules, style, seat, state.round_bids, hints)
+    must_bid, staying = state.bid == NO_BID or state.phase == Phase.NAME, 0.0
+    if not must_bid:
+        staying = challenge_worth(state, rules, style, seat, state.bid, hints)
+        if rules.believe_round and not answers_last(state, rules):
+            waiting = waiting_worth(state, rules, style)
+            if state.phase == Phase.ANSWER:
+                return DOUBT if staying > waiting else BELIEVE
+            staying = waiting
+        if state.bid == highest_bid(state, rules) or plain_odds(state, rules, seat, state.bid) == 0:
+            if not raises_blind(state, rules):
+                return staying_move(state)
+    if not raises_blind(state, rules):
+        count = weigh_raises(state, rules, style, seat, state.bid, hints, options, worths)
+    elif state.bid < highest_bid(state, rules):
+        count, options[0] = 1, state.bid + 1
+        worths[0] = blind_raise_worth(state, rules, style, hints, rng)
+    else:
+        count = 0
+    if not must_bid:
+        options[count], worths[count] = staying_move(state), staying
+        count += 1
+    move = pick(options, worths, count, style.whim, rng)
+    if move > 0 and state.phase == Phase.ANSWER:
+        return BELIEVE
+    if move > 0 and not raises_blind(state, rules) and uniform(rng) < style.bluff:
+        feint = bluff(state, rules, style, hints, rng)
+        return feint if rules.bid_count[feint] <= rules.bid_count[move] else move
+    return move
+
+
+@kernel
+def play_in_style(state: State, rules: Rules, style: Style, rng: Rng) -> int:
+    if state.phase == Phase.GIVE:
+        return choose_gift(state, rules, style.generosity, rng)
+    return speak(state, rules, style, rng)
 
 
 @kernel
 def scripted(state: State, rules: Rules, rng: Rng) -> int:
-    """Names the raise that is most probably true, and challenges below even odds."""
-    if state.phase == Phase.GIVE:
-        return NO_GIFT
-    doubtful = state.bid != NO_BID and plain_odds(state, rules, state.bid) < 0.5
-    if state.phase == Phase.ANSWER:
-        return DOUBT if doubtful else BELIEVE
-    top = highest_bid(state, rules)
-    if state.phase != Phase.NAME and (doubtful or state.bid == top):
-        return PASS if state.phase == Phase.RAISE else CHALLENGE
+    """Weighs each raise against a challenge by exact odds, reads the others' bids as hints at
+    their dice, and bluffs now and then. In the lead, it helps a player in need half of the time.
+    """
+    return play_in_style(state, rules, SCRIPTED, rng)
+
+
+@kernel
+def cautious(state: State, rules: Rules, rng: Rng) -> int:
+    """Bids low, hardly bluffs, and would rather challenge than stretch. It helps readily."""
+    return play_in_style(state, rules, CAUTIOUS, rng)
+
+
+@kernel
+def bold(state: State, rules: Rules, rng: Rng) -> int:
+    """Bids high, bluffs often, and would rather raise than challenge. It never helps."""
+    return play_in_style(state, rules, BOLD, rng)
+
+
+@kernel
+def likeliest_raise(state: State, rules: Rules, rng: Rng) -> int:
+    """The best of each face's lowest raise."""
     best, best_odds, ties = 0, -1.0, 0
-    for bid in range(state.bid + 1, min(state.bid + rules.bids_a_count, top) + 1):
-        odds = plain_odds(state, rules, bid)
+    last = min(state.bid + rules.bids_a_count, highest_bid(state, rules))
+    for bid in range(state.bid + 1, last + 1):
+        odds = plain_odds(state, rules, state.mover, bid)
         ties = 1 if odds > best_odds else ties + (odds == best_odds)
         if odds >= best_odds and below(rng, ties) == 0:
             best, best_odds = bid, odds
     return best
+
+
+@kernel
+def honest(state: State, rules: Rules, rng: Rng) -> int:
+    """Names the raise that is most probably true, and challenges a bid below even odds. It reads
+    nothing into the others' bids, and helps as scripted does.
+    """
+    if state.phase == Phase.GIVE:
+        return choose_gift(state, rules, SCRIPTED.generosity, rng)
+    if state.bid == NO_BID or state.phase == Phase.NAME:
+        return likeliest_raise(state, rules, rng)
+    doubtful = plain_odds(state, rules, state.mover, state.bid) < 0.5
+    if state.phase == Phase.ANSWER:
+        return DOUBT if doubtful else BELIEVE
+    if doubtful or state.bid == highest_bid(state, rules):
+        return staying_move(state)
+    return likeliest_raise(state, rules, rng)

@@ -1,0 +1,83 @@
+"""The chance that a bid holds, from one seat's dice, a face-up pool and the others' bids."""
+
+from math import sqrt
+
+from sim.engine import Floats, kernel
+from sim.games.bluff.rules import Rules
+from sim.games.bluff.state import POOL, RECALLED, State, matches
+from sim.games.bluff.style import Style
+
+_SUREST = 0.9  # hints never account for more than this share of the dice that they are about
+
+
+@kernel(inline=True)
+def open_dice(state: State, rules: Rules) -> int:
+    """The dice that all can see."""
+    return int(state.held[POOL]) if rules.pool_visible else 0
+
+
+@kernel(inline=True)
+def open_matches(state: State, rules: Rules, face: int) -> int:
+    return matches(state, rules, POOL, face) if rules.pool_visible else 0
+
+
+@kernel(inline=True)
+def unseen_dice(state: State, rules: Rules, seat: int) -> int:
+    return int(state.in_play) - int(state.held[seat]) - open_dice(state, rules)
+
+
+@kernel(inline=True)
+def seen_matches(state: State, rules: Rules, seat: int, face: int) -> int:
+    return matches(state, rules, seat, face) + open_matches(state, rules, face)
+
+
+@kernel(inline=True)
+def plain_odds(state: State, rules: Rules, seat: int, bid: int) -> float:
+    """The exact chance that a bid holds, if nothing that was said means anything."""
+    needed = int(rules.bid_count[bid]) - seen_matches(state, rules, seat, rules.bid_face[bid])
+    return float(rules.at_least[unseen_dice(state, rules, seat), max(needed, 0)])
+
+
+@kernel(inline=True)
+def hinted_odds(rules: Rules, style: Style, unseen: int, needed: int, hint: float) -> float:
+    """The chance of `needed` matches if `hint` of the unseen dice match, or below 0, do not."""
+    if needed <= 0:
+        return 1.0
+    size = min(abs(hint), _SUREST * unseen)
+    known, matching = int(size), int(hint > 0)
+    fewer = rules.at_least[unseen - known, max(needed - known * matching, 0)]
+    more = rules.at_least[unseen - known - 1, max(needed - (known + 1) * matching, 0)]
+    hinted = fewer + (size - known) * (more - fewer)
+    return hinted + style.suspicion * (rules.at_least[unseen, needed] - hinted)
+
+
+@kernel(inline=True)
+def hint_in(state: State, rules: Rules, style: Style, number: int) -> float:
+    """How many of its bidder's dice the round's bid with this number suggests to match."""
+    bid, held = state.said[number % RECALLED], int(state.held[state.said_by[number % RECALLED]])
+    face, pool_luck = rules.bid_face[bid], 0.0
+    if not rules.rerolls or number == state.round_bids - 1:  # else that pool is gone
+        pool_luck = open_matches(state, rules, face) - rules.match_chance * open_dice(state, rules)
+    excess = rules.bid_count[bid] - pool_luck - rules.match_chance * state.in_play
+    share = held / (int(state.in_play) - open_dice(state, rules))
+    hint = style.trust * sqrt(held) + style.stretch * share * excess - style.pool_share * pool_luck
+    if number > 0 and rules.bid_face[state.said[(number - 1) % RECALLED]] == face:
+        hint *= style.echo
+    return min(max(hint, 0.0), _SUREST * held)
+
+
+@kernel(inline=True)
+def read_bids(
+    state: State, rules: Rules, style: Style, seat: int, heard: int, hints: Floats
+) -> None:
+    """Hints by face, from each rival's last two among the round's first `heard` bids."""
+    once, twice, total = 0, 1 << seat, 0.0  # a bit for each seat
+    oldest = max(heard - 2 * int(state.live), state.round_bids - RECALLED + 1, 0)
+    for number in range(heard - 1, oldest - 1, -1):
+        bidder = 1 << int(state.said_by[number % RECALLED])
+        if not twice & bidder:
+            hint = hint_in(state, rules, style, number) * (style.fade if once & bidder else 1.0)
+            hints[rules.bid_face[state.said[number % RECALLED]]] += hint
+            once, twice, total = once | bidder, twice | (once & bidder), total + hint
+    for face in range(rules.lowest_face, rules.faces + 1):
+        hints[face] -= style.spill * (total - hints[face])
