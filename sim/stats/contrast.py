@@ -68,7 +68,7 @@ def p_value(a: Sample, b: Sample) -> float:
 def standardised(a: Sample, b: Sample) -> float:
     """The size of the difference in standard deviations of both samples' games together."""
     apart = abs(a.value - b.value)
-    return apart / sqrt((a.spread**2 + b.spread**2) / 2 + apart**2 / 4) if apart else 0.0
+    return apart / hypot(a.spread / sqrt(2), b.spread / sqrt(2), apart / 2) if apart else 0.0
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
@@ -107,8 +107,8 @@ def _means_apart(a: Sample, b: Sample) -> float:
     apart, games = abs(a.value - b.value), a.games + b.games
     error, freedom = welch(errors, [freedom_of(a), freedom_of(b)])
     weight = a.games * b.games / games
-    squares = a.games * a.spread**2 + b.games * b.spread**2 + weight * apart * apart
-    shuffled = sqrt(squares / (games - 1) / weight)
+    scatter = hypot(sqrt(a.games) * a.spread, sqrt(b.games) * b.spread, sqrt(weight) * apart)
+    shuffled = scatter / sqrt((games - 1) * weight)
     return 2 * float(max(stdtr(freedom, -apart / error), ndtr(-apart / shuffled)))
 
 

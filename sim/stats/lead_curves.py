@@ -18,13 +18,13 @@ def phase_leads(block: Block) -> Floats:
     return np.array([np.where(block.stepping[:, at], block.leads[:, at], np.nan) for at in places])
 
 
-def win_chances(leads: Floats, winners: Floats) -> list[WinChance]:
+def win_chances(leads: Floats, winners: Floats, whole: bool) -> list[WinChance]:
     """Seats of one game in one bin count as no more than one game in Wilson's interval."""
     points = []
     for phase, phase_lead in zip(PHASES, leads, strict=True):
         seat, game = np.nonzero(np.isfinite(phase_lead) & (winners > 0))
         won = (winners[game] == seat + 1).astype(float)
-        for lead, wins, seats in _binned(phase_lead[seat, game], won, game):
+        for lead, wins, seats in _binned(phase_lead[seat, game], won, game, whole):
             chance = wins.sum() / seats.sum()
             games = seats.sum() ** 2 / (seats**2).sum()
             bounds = wilson(chance, np.sqrt(chance * (1 - chance)), games, LEVEL)
@@ -36,20 +36,26 @@ def lead_changes(block: Block) -> list[LeadChange]:
     counted = block.stepping & np.isfinite(block.leads)
     game = np.broadcast_to(block.game, counted.shape)[counted]
     points = []
-    for lead, changes, steps in _binned(block.leads[counted], block.changes[counted], game):
+    bins = _binned(block.leads[counted], block.changes[counted], game, block.whole)
+    for lead, changes, steps in bins:
         if change := ratio_of_sums(changes, steps):
             points.append(LeadChange(lead, change.estimate(), change.games))
     return points
 
 
-def _binned(leads: Floats, values: Floats, game: Ints) -> list[tuple[float, Floats, Floats]]:
+def _binned(
+    leads: Floats, values: Floats, game: Ints, whole: bool
+) -> list[tuple[float, Floats, Floats]]:
     """For each bin that enough games reach: its mean lead, and their sums and counts of values."""
     if not len(leads):
         return []
     # The outermost bins take in the rare leads beyond them.
     reach = float(np.quantile(np.abs(leads), 0.99)) or float(np.abs(leads).max()) or 1.0
     side = BINS // 2
-    bins = np.clip(np.rint(leads / reach * side), -side, side).astype(np.int64) + side
+    # A bin narrower than a point would sort games by the step's number, and so by their length.
+    width = np.ceil(reach / side) if whole else reach / side
+    away = np.minimum(np.abs(leads) / width + 0.5 + 1e-9, side).astype(np.int64)
+    bins = side + np.where(leads < 0, -away, away)
     games = int(game.max()) + 1
     cells = bins * games + game
     counts = np.bincount(cells, minlength=BINS * games).reshape(BINS, games).astype(float)

@@ -8,6 +8,7 @@ import numpy as np
 from sim.stats.samples import FEW, Floats, Mean, Share
 
 ROUNDING = 1e-12  # a relative error this small is the arithmetic's, not the games'
+LARGEST = 1e70  # its fourth power is still a float
 
 
 @dataclass
@@ -64,8 +65,8 @@ def normal(
     floor: float = -inf,
     ceiling: float = inf,
 ) -> Mean | None:
-    """A `Mean`, unless the numbers overflowed."""
-    if not (isfinite(value) and isfinite(error)):
+    """A `Mean`, unless the numbers overflowed or soon would."""
+    if not (abs(value) < LARGEST and error < LARGEST):
         return None
     error = error if error > ROUNDING * abs(value) else 0.0
     return Mean(float(value), float(error), games, float(freedom), floor, ceiling)

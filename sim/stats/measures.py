@@ -158,6 +158,8 @@ def _rewrite(before: str, part: str, after: str, schema: pl.Schema) -> str:
         raise InputError(f"{before} NULL is never true; write IS NULL or IS NOT NULL")
     if before == "[" and part == "0" and after == "]":
         raise InputError("[0] is no seat; lists count from 1")
+    if widened := _widened(before.lower(), part):
+        return widened
     if re.match(r"\.?\d", part):
         # Polars reads 0.5 as a decimal of fixed precision, which rounds quotients.
         number = part.replace("_", "")
@@ -171,6 +173,14 @@ def _rewrite(before: str, part: str, after: str, schema: pl.Schema) -> str:
     if not re.match(r"\w", part):
         return part
     return _function(word) if after == "(" else _column(part, schema, quoted=False)
+
+
+def _widened(before: str, sign: str) -> str | None:
+    """A sign in a form that cannot wrap around, as (a > 0) + (b > 0) - 1 and pow(2, 40) would."""
+    if sign == "(" and before in ("pow", "power"):
+        return "( 1e0 *"
+    follows_value = re.match(r'[\w.")\]]', before) and before not in _KEYWORDS - {"end"}
+    return {"-": "+ 0::bigint -", "*": "* 1::bigint *"}.get(sign) if follows_value else None
 
 
 def _function(name: str) -> str:

@@ -32,11 +32,11 @@ class Snowballing:
 
 def measure_snowballing(blocks: Iterable[Block]) -> Snowballing:
     parts: list[dict[str, Floats]] = []
-    leads, dead_time, change_curve = [], DeadTime(), list[LeadChange]()
+    leads, dead_time = [], DeadTime()
     with np.errstate(over="ignore", invalid="ignore"):
         for block in blocks:
             if not parts:
-                change_curve = lead_changes(block)
+                change_curve, whole = lead_changes(block), block.whole
             parts.append(_step_sums(block) | _favourites(block) | _skill(block))
             leads.append(phase_leads(block))
             dead_time.add(block)
@@ -52,7 +52,7 @@ def measure_snowballing(blocks: Iterable[Block]) -> Snowballing:
             dead_time=dead_time.sample(),
             leader_wins={phase: _won_by(games[f"leader {phase}"], winners) for phase in PHASES},
             prediction=_prediction(ratio_of_sums(games["skill"], games["most_skill"], ceiling=1)),
-            chance_curve=win_chances(np.concatenate(leads, axis=2), winners),
+            chance_curve=win_chances(np.concatenate(leads, axis=2), winners, whole),
             change_curve=change_curve,
         )
 

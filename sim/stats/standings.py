@@ -78,6 +78,11 @@ class Block:
         np.subtract(self.behind[:, 1:], self.behind[:, :-1], out=moved[:, :-1])
         return self._centred(moved)
 
+    @cached_property
+    def whole(self) -> bool:
+        """Whether the standings are all whole numbers."""
+        return not (np.floor(self.standings) < self.standings).any()
+
     def at(self, percent: int) -> Ints:
         """Each game's checkpoint after this share of its steps, rounded down."""
         return self.starts + (self.sizes - 1) * percent // 100

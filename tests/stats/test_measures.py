@@ -36,6 +36,13 @@ GAMES = table(
         ("bots[winner] <> 'select -- 0.5'", None, 1, 3),
         ("turns < 10_000", None, 1, 4),
         ("2", None, 2, 4),
+        ("(turns > 50) + (turns > 60) - 1", None, -1, 4),
+        ("1 - ((turns > 0) + (turns > 1))", None, -1, 4),
+        ("(winner = 1) - (winner = 2)", None, 1 / 3, 3),
+        ("if(turns > 0, 100000, 0) * 100000", None, 1e10, 4),
+        ("pow(2, turns * 10)", "turns = 6", 2**60, 1),
+        ("pow(turns - 1, -1)", "turns - 7 % 4 * 2 > -1", (1 / 5 + 1 / 8) / 2, 2),
+        ("points[-1] - -1", "turns BETWEEN -1 AND 4 - 1", 1.5, 2),
     ],
 )
 def test_a_measure_is_the_mean_over_the_games_that_have_a_value(expression, where, value, games):
@@ -106,7 +113,7 @@ def test_a_bad_expression_is_refused_with_its_cause(expression, message):
 
 
 def test_the_longest_expressions_allowed_work():
-    for expression in "1+" * 249 + "turns", "abs(" * 20 + "turns" + ")" * 20:
+    for expression in "1-" * 249 + "turns", "abs(" * 20 + "turns" + ")" * 20:
         assert measured(GAMES).sample(Measure(expression=expression)).games == 4
 
 

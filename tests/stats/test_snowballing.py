@@ -164,6 +164,14 @@ def test_the_curves_show_the_known_chances_and_slope():
     assert halfway.keys() == {-1, 0, 1}
     assert all(holds(halfway[lead], p) for lead, p in {-1: 1 / 8, 0: 1 / 2, 1: 7 / 8}.items())
     curve = measured(race(4000, steps=12, feedback=0.05)).snowballing.change_curve
-    assert len(curve) > 10
+    assert len(curve) > 8
     assert np.mean([holds(point.change, 0.05 * point.lead) for point in curve]) > 0.8
     assert curve[0].change.high < 0 < curve[-1].change.low
+
+
+def test_the_chance_rises_with_the_lead_when_length_depends_on_play():
+    rng = np.random.default_rng(1)
+    curve = measured(stored([knockout(rng, 4, 5) for _ in range(1000)], 4)).snowballing.chance_curve
+    halfway = [point.chance.value for point in curve if point.phase == 50 and point.games > 100]
+    assert len(halfway) >= 5
+    assert halfway == sorted(halfway)

@@ -12,6 +12,7 @@ from sim.stats.estimate import Estimate
 from sim.stats.metrics import pick_metric
 from sim.stats.samples import Share
 from sim.stats.summary import summarise
+from sim.sweep.manifest import Measure
 from tests.stats.made_up import GAME, made_up_grid, made_up_run, measured, race, table
 
 
@@ -226,3 +227,15 @@ def test_a_typed_metric_is_found_or_mended():
 def test_measuring_imports_nothing_slow():
     code = "import sys, sim.stats.summary; print({'scipy.stats', 'pandas'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+@pytest.mark.parametrize("scale", [1e-200, 1e-100, 1e60, 1e100, 1e200, 1e308])
+def test_extreme_numbers_give_strict_json(scale):
+    def play(index, **_):
+        games = race(60, steps=6, seed=index, logs=False)
+        scaled = (np.array(games["standings"].to_list()) / 6 * scale).tolist()
+        return games.with_columns(standings=pl.Series(scaled), board=index + 1)
+
+    measures = {name: Measure(expression=f"{name} / 6 * {scale}") for name in ("margin", "board")}
+    summary = summary_of(made_up_grid({"a": "01", "b": "01"}, play, measures=measures))
+    assert (summary.variants[0].metrics["margin"] is None) == (scale > 1e70)
