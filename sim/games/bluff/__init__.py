@@ -6,6 +6,7 @@ from sim.games.bluff.measures import STANDING, fair_chances, handling, is_out, s
 from sim.games.bluff.play import apply, legal_moves, start
 from sim.games.bluff.positions import Position, list_moves, set_up
 from sim.games.bluff.rules import Rules
+from sim.games.bluff.search import SEARCH, evaluate, guess, quick_move, rate_moves, secret
 from sim.games.bluff.state import MAX_MOVES, Ending, State
 from sim.games.bluff.text import describe, draw
 
@@ -15,6 +16,7 @@ BOTS = {"scripted": scripted, "cautious": cautious, "bold": bold, "honest": hone
 __all__ = [
     "BOTS",
     "MAX_MOVES",
+    "SEARCH",
     "STANDING",
     "TITLE",
     "Ending",
@@ -24,12 +26,17 @@ __all__ = [
     "apply",
     "describe",
     "draw",
+    "evaluate",
     "fair_chances",
+    "guess",
     "handling",
     "is_out",
     "legal_moves",
     "list_moves",
+    "quick_move",
+    "rate_moves",
     "redraw",
+    "secret",
     "set_up",
     "standing",
     "start",

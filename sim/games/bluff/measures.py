@@ -8,7 +8,7 @@ import numpy as np
 from sim.engine import OVER, Floats, Handling, kernel
 from sim.games.bluff.play import challenges, rolls_pool
 from sim.games.bluff.rules import MAX_HELD, Rules
-from sim.games.bluff.state import GIFT, NO_GIFT, POOL, State
+from sim.games.bluff.state import GIFT, NO_GIFT, POOL, Phase, State, raises_blind
 
 STANDING = "dice held"
 
@@ -26,6 +26,8 @@ def is_out(state: State, rules: Rules, seat: int) -> bool:
 @kernel
 def handling(before: State, after: State, rules: Rules, move: int, hands: Handling) -> None:
     """All count their dice at a challenge, and all shake for a new round. Words take no hands."""
+    if before.phase != Phase.GIVE and raises_blind(before, rules):
+        hands.options = min(hands.options, 2)  # to raise or not
     if rolls_pool(before, rules, move):
         hands.rolled = before.held[POOL]
     elif GIFT <= move < NO_GIFT:

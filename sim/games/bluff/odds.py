@@ -4,7 +4,7 @@ from math import sqrt
 
 from sim.engine import Floats, kernel
 from sim.games.bluff.rules import Rules
-from sim.games.bluff.state import POOL, RECALLED, State, matches
+from sim.games.bluff.state import POOL, RECALLED, Phase, State, matches
 from sim.games.bluff.style import Style
 
 _SUREST = 0.9  # hints never account for more than this share of the dice that they are about
@@ -52,11 +52,17 @@ def hinted_odds(rules: Rules, style: Style, unseen: int, needed: int, hint: floa
 
 
 @kernel(inline=True)
+def pool_unchanged(state: State, rules: Rules, number: int) -> bool:
+    """Whether the round's bid with this number was made over the pool as it now lies."""
+    return not rules.rerolls or (number == state.round_bids - 1 and state.phase != Phase.NAME)
+
+
+@kernel(inline=True)
 def hint_in(state: State, rules: Rules, style: Style, number: int) -> float:
     """How many of its bidder's dice the round's bid with this number suggests to match."""
     bid, held = state.said[number % RECALLED], int(state.held[state.said_by[number % RECALLED]])
     face, pool_luck = rules.bid_face[bid], 0.0
-    if not rules.rerolls or number == state.round_bids - 1:  # else that pool is gone
+    if pool_unchanged(state, rules, number):
         pool_luck = open_matches(state, rules, face) - rules.match_chance * open_dice(state, rules)
     excess = rules.bid_count[bid] - pool_luck - rules.match_chance * state.in_play
     share = held / (int(state.in_play) - open_dice(state, rules))
@@ -70,14 +76,14 @@ def hint_in(state: State, rules: Rules, style: Style, number: int) -> float:
 def read_bids(
     state: State, rules: Rules, style: Style, seat: int, heard: int, hints: Floats
 ) -> None:
-    """Hints by face, from each rival's last two among the round's first `heard` bids."""
-    once, twice, total = 0, 1 << seat, 0.0  # a bit for each seat
-    oldest = max(heard - 2 * int(state.live), state.round_bids - RECALLED + 1, 0)
+    """Hints by face, from each rival's latest among the round's first `heard` bids."""
+    read, total = 1 << seat, 0.0  # a bit for each seat
+    oldest = max(heard - int(state.live), state.round_bids - RECALLED + 1, 0)
     for number in range(heard - 1, oldest - 1, -1):
         bidder = 1 << int(state.said_by[number % RECALLED])
-        if not twice & bidder:
-            hint = hint_in(state, rules, style, number) * (style.fade if once & bidder else 1.0)
+        if not read & bidder:
+            hint = hint_in(state, rules, style, number)
             hints[rules.bid_face[state.said[number % RECALLED]]] += hint
-            once, twice, total = once | bidder, twice | (once & bidder), total + hint
+            read, total = read | bidder, total + hint
     for face in range(rules.lowest_face, rules.faces + 1):
         hints[face] -= style.spill * (total - hints[face])

@@ -95,6 +95,7 @@ def roll_and_raise(state: State, rules: Rules, bid: int, rng: Rng) -> None:
 
 @kernel(inline=True)
 def keep_score(state: State, rules: Rules, winner: int, loser: int) -> None:
+    state.round_winner, state.round_loser = winner, loser
     state.rounds += 1
     state.right_challenges += loser == state.bidder
     state.last_winner_dice, state.last_loser_dice = state.held[winner], state.held[loser]

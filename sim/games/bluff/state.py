@@ -34,6 +34,8 @@ class State(GameState):
     in_play: Annotated[int, "i1"]  # dice in this round, the pool's included
     opener: Annotated[int, "i1"]
     bidder: Annotated[int, "i1"]
+    round_winner: Annotated[int, "i1"]  # of the latest round
+    round_loser: Annotated[int, "i1"]
     bid: int
     round_bids: int  # the round's bid number i, from 0, is at [i % RECALLED] of the next two
     said: Annotated[Ints, "i2", (RECALLED,)]

@@ -67,7 +67,7 @@ def weigh_raises(
     held, judged = int(state.held[seat]), int(state.held[judge_of(state, rules, seat)])
     insight, gain, crowd = judged / unseen, winning_worth(state, rules), int(state.live) - 1
     credit = hit * (int(state.in_play) - judged - open_dice(state, rules))
-    credit += style.credit * sqrt(held) + style.crowd_credit * sqrt(unseen - judged)
+    credit -= style.scepticism * sqrt(held)
     safe = hit * unseen - style.margin * sqrt(hit * (1 - hit) * unseen)
     candour, listed = style.candour if crowd > 1 else 0.0, 0
     for face in range(rules.lowest_face, rules.faces + 1):
