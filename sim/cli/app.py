@@ -9,6 +9,7 @@ import typer
 from sim.cli.common import guarded
 from sim.cli.games import games
 from sim.cli.moves import moves
+from sim.cli.replay import replay
 from sim.cli.report import report
 from sim.cli.solve import solve
 from sim.cli.sweep import sweep
@@ -18,6 +19,7 @@ COMMANDS = [
     games,
     sweep,
     report,
+    replay,
     moves,
     solve,
 ]
