@@ -1,0 +1,1 @@
+"""Games in plain Python, on the same play loop and search as compiled ones."""

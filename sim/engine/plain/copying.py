@@ -1,0 +1,119 @@
+"""Copies of a plain state, several times faster than `copy.deepcopy`."""
+
+import copy
+from collections.abc import Callable
+from enum import Enum
+from functools import cache
+from random import Random
+from types import FunctionType, ModuleType, NoneType
+from typing import Any
+
+from numpy.random import Generator, RandomState
+
+from sim.engine.errors import GameError
+from sim.engine.rules import GameRules
+
+Memo = dict[int, Any]  # the copies made so far, by the original's id, as `deepcopy` keeps them
+_ATOMS: set[type] = {int, float, bool, str, bytes, NoneType, range, type, FunctionType, ModuleType}
+_only_atoms = _ATOMS.issuperset
+_CUSTOM = ("__deepcopy__", "__slots__", "__setstate__", "__new__", "__reduce__", "__reduce_ex__")
+
+
+class Breach(GameError):
+    """A function of a game, named by `part`, returned or left something that it must not."""
+
+    def __init__(self, message: str, part: str = "") -> None:
+        super().__init__(message)
+        self.part = part
+
+
+def _copy(value: Any, memo: Memo) -> Any:
+    """Two names for one list in the original are two names for one list in the copy."""
+    twin = memo.get(id(value))
+    return _copier(type(value))(value, memo) if twin is None else twin  # type: ignore[arg-type]
+
+
+def _list(value: list[Any], memo: Memo) -> list[Any]:
+    twin = memo[id(value)] = value.copy()
+    if not _only_atoms(map(type, value)):
+        twin[:] = [item if type(item) in _ATOMS else _copy(item, memo) for item in value]
+    return twin
+
+
+def _dict(value: dict[Any, Any], memo: Memo) -> dict[Any, Any]:
+    if _only_atoms(map(type, value)):
+        twin = memo[id(value)] = value.copy()
+        _fill(twin, value, memo)
+    else:
+        twin = memo[id(value)] = {}
+        twin.update((_copy(key, memo), _copy(item, memo)) for key, item in value.items())
+    return twin
+
+
+def _fill(twin: dict[Any, Any], value: dict[Any, Any], memo: Memo) -> None:
+    for key, item in value.items():
+        if type(item) not in _ATOMS:
+            twin[key] = _copy(item, memo)
+
+
+def _set(value: set[Any], memo: Memo) -> set[Any]:
+    twin = memo[id(value)] = {_copy(item, memo) for item in value}
+    return twin
+
+
+def _tuple(value: tuple[Any, ...], memo: Memo) -> tuple[Any, ...]:
+    if _only_atoms(map(type, value)):
+        return value
+    return tuple.__new__(type(value), [_copy(item, memo) for item in value])
+
+
+def _object(value: Any, memo: Memo) -> Any:
+    twin = memo[id(value)] = object.__new__(type(value))
+    fields = twin.__dict__
+    fields.update(value.__dict__)
+    _fill(fields, value.__dict__, memo)
+    return twin
+
+
+def _frozen(value: Any, memo: Memo) -> Any:
+    return value if _only_atoms(map(type, value.__dict__.values())) else _object(value, memo)
+
+
+def _generator(value: Any, memo: Memo) -> Any:
+    raise Breach(
+        "the state holds a random generator, so a bot could foresee the dice; "
+        "use the rng that each function is given",
+        "start",
+    )
+
+
+def is_frozen(kind: type) -> bool:
+    """Whether this is a frozen dataclass."""
+    return getattr(getattr(kind, "__dataclass_params__", None), "frozen", False)
+
+
+@cache
+def _copier(kind: type) -> Callable[[Any, Memo], Any]:
+    if kind in _ATOMS or issubclass(kind, Enum | GameRules):
+        _ATOMS.add(kind)
+        return lambda value, memo: value
+    if issubclass(kind, Random | Generator | RandomState):
+        return _generator
+    if kind is tuple or (issubclass(kind, tuple) and hasattr(kind, "_fields")):
+        return _tuple
+    if not any(name in vars(base) for base in kind.__mro__[:-1] for name in _CUSTOM):
+        if kind.__dictoffset__:
+            return _frozen if is_frozen(kind) else _object
+    containers: dict[type, Any] = {list: _list, dict: _dict, set: _set}
+    return containers.get(kind, copy.deepcopy)
+
+
+def copy_of(value: Any) -> Any:
+    """A copy that shares nothing changeable with `value`."""
+    return _copy(value, {})
+
+
+def assign(target: Any, source: Any) -> None:
+    """Make the object `target` such a copy of `source`."""
+    fields = target.__dict__ = source.__dict__.copy()
+    _fill(fields, source.__dict__, {id(source): target})

@@ -1,0 +1,98 @@
+"""A plain game's rules, with checks on what they return."""
+
+from collections.abc import Iterable, Set
+from typing import Any
+
+from sim.engine.errors import shorten
+from sim.engine.game import Game
+from sim.engine.plain.copying import Breach
+from sim.engine.plain.dice import Dice
+from sim.engine.plain.spelling import SIMPLE, is_value, spell
+from sim.engine.state import NOBODY, OVER, UNFINISHED
+
+_MOVES_REMEMBERED = 100_000
+
+
+class Referee:
+    """Runs `start`, `legal_moves` and `apply` under one set of rules."""
+
+    def __init__(self, game: Game, seats: int) -> None:
+        module = game.module
+        self._start, self._legal_moves, self._apply = module.start, module.legal_moves, module.apply
+        self.seats = range(seats)
+        self.endings = range(UNFINISHED, len(game.endings) - 1)
+        self.finishes = 0  # in real games and in playouts
+        self._values: set[Any] = set()
+
+    def start(self, state: Any, rules: Any, rng: Dice) -> None:
+        self._check_result(self._start(state, rules, rng), state, "start")
+        self._settle(state, "start")
+
+    def apply(self, state: Any, rules: Any, move: Any, rng: Dice) -> None:
+        result = self._apply(state, rules, move, rng)
+        if result is not None or state.ending is not None or state.mover not in self.seats:
+            self._check_result(result, state, "apply")
+            self._settle(state, "apply")
+
+    def listed(self, state: Any, rules: Any) -> list[Any]:
+        """The legal moves, in an order that is the same in every process."""
+        moves = self._legal_moves(state, rules)
+        if type(moves) is list:
+            return moves
+        if isinstance(moves, str) or not isinstance(moves, Iterable):
+            raise Breach(
+                f"legal_moves returned {shorten(repr(moves))}, but must return a list of moves",
+                "legal_moves",
+            )
+        return sorted(moves, key=spell) if isinstance(moves, Set) else list(moves)
+
+    def legal_moves(self, state: Any, rules: Any) -> list[Any]:
+        """`listed`, where each move has to mean the same in a copy of the state."""
+        moves = self.listed(state, rules)
+        if SIMPLE.issuperset(map(type, moves)):
+            return moves
+        try:
+            if self._values.issuperset(moves):
+                return moves
+        except TypeError:  # it cannot be hashed, which is reported below
+            pass
+        for move in moves:
+            if not is_value(move):
+                raise Breach(
+                    f"legal_moves offered {shorten(spell(move))}, which can change; a move must be "
+                    "a number, text, an enum, a frozen dataclass or a tuple of those",
+                    "legal_moves",
+                )
+        if len(self._values) < _MOVES_REMEMBERED:
+            self._values.update(moves)
+        return moves
+
+    @staticmethod
+    def _check_result(result: Any, state: Any, part: str) -> None:
+        if result is not state and isinstance(result, type(state)):
+            raise Breach(f"{part} returned a new state, but must change the one it is given", part)
+
+    def _settle(self, state: Any, part: str) -> None:
+        last = len(self.seats) - 1
+        if state.ending is None:
+            if state.mover not in self.seats:
+                raise Breach(
+                    f"{part} left state.mover as {state.mover!r}, but the seats are 0 to {last}; "
+                    "to end the game, call finish",
+                    part,
+                )
+            return
+        state.mover, state.winner = OVER, NOBODY if state.winner is None else state.winner
+        if state.winner != NOBODY and state.winner not in self.seats:
+            raise Breach(
+                f"finish was given the winner {shorten(repr(state.winner))}, "
+                f"but needs a seat from 0 to {last}, or NOBODY",
+                part,
+            )
+        if state.ending not in self.endings:
+            raise Breach(
+                f"finish was given the ending {shorten(repr(state.ending))}, "
+                "but needs a member of the class Ending, or UNFINISHED",
+                part,
+            )
+        self.finishes += 1

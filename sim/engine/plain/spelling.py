@@ -1,0 +1,66 @@
+"""Python values as text that is the same in every process, to compare and to order them by."""
+
+from collections import deque
+from collections.abc import Mapping, Set
+from dataclasses import fields
+from enum import Enum
+from types import FunctionType, MethodType, ModuleType, NoneType
+from typing import Any
+
+import numpy as np
+
+from sim.engine.plain.copying import is_frozen
+
+SIMPLE = frozenset({int, float, bool, str, bytes, NoneType})
+
+
+def is_value(value: Any) -> bool:
+    """Whether it can never change, and equals its copies. Only such a thing can be a move."""
+    if type(value) in SIMPLE or isinstance(value, Enum | int | str | np.number | np.bool_):
+        return True
+    if isinstance(value, tuple | frozenset):
+        return all(map(is_value, value))
+    if is_frozen(type(value)) and value.__dataclass_params__.eq:
+        return all(is_value(getattr(value, field.name)) for field in fields(value))
+    return False
+
+
+def contents(value: Any) -> dict[Any, Any] | None:
+    """What a list, a mapping, a record or an object holds, by key. None for anything else."""
+    if type(value) in SIMPLE or isinstance(value, Enum | type | FunctionType | ModuleType | Set):
+        return None
+    if isinstance(value, np.void) and value.dtype.names:
+        return {name: value[name].tolist() for name in value.dtype.names}
+    if isinstance(value, np.ndarray):
+        return dict(enumerate(np.atleast_1d(value).tolist()))
+    if isinstance(value, list | tuple | deque):
+        return dict(enumerate(value))
+    if isinstance(value, Mapping):
+        return dict(value)
+    if isinstance(value, MethodType):
+        return None
+    slots = getattr(type(value), "__slots__", ())
+    held = {name: getattr(value, name) for name in slots if hasattr(value, name)}
+    return held | getattr(value, "__dict__", {}) or None
+
+
+def spell(value: Any, within: tuple[int, ...] = ()) -> str:
+    """Like `repr`, but with no addresses, and with sets and mappings in a fixed order."""
+    kind = type(value)
+    if kind in SIMPLE or (kind in (list, tuple) and SIMPLE.issuperset(map(type, value))):
+        return repr(value)
+    if id(value) in within:
+        return "..."
+    within = (*within, id(value))
+    if isinstance(value, Set):
+        return f"{{{', '.join(sorted(spell(item, within) for item in value))}}}"
+    if isinstance(value, list | tuple):
+        return f"{kind.__name__}({', '.join(spell(item, within) for item in value)})"
+    if (held := contents(value)) is not None:
+        items = (f"{spell(key, within)}: {spell(item, within)}" for key, item in held.items())
+        return f"{kind.__name__}({', '.join(sorted(items))})"
+    if isinstance(value, np.generic):
+        return repr(value.item())
+    if kind.__repr__ is object.__repr__ or callable(value):
+        return getattr(value, "__qualname__", kind.__name__)
+    return repr(value)

@@ -1,0 +1,122 @@
+"""A plain game's State: how its fields start, and how its counters are stored."""
+
+import inspect
+from dataclasses import replace
+from math import isfinite
+from numbers import Real
+from types import NoneType, UnionType
+from typing import Any, Union, get_args, get_origin, get_type_hints
+
+from sim.engine.errors import InputError, shorten
+from sim.engine.plain.copying import Breach, copy_of
+from sim.engine.state import MAX_SEATS, NOBODY, Counter, GameState
+
+NEVER = -(2**63)  # how a counter's None is stored
+_EMPTY = (int, float, bool, str, list, dict, set, tuple)
+
+
+def _may_be_none(hint: Any) -> bool:
+    return get_origin(hint) in (Union, UnionType) and NoneType in get_args(hint)
+
+
+def _empty(hint: Any) -> Any:
+    kind = get_origin(hint) or hint
+    return kind() if kind in _EMPTY else None
+
+
+def _mentions(hint: Any, kind: type) -> bool:
+    return kind in (hint, get_origin(hint)) or any(_mentions(a, kind) for a in get_args(hint))
+
+
+class Blanks:
+    """Makes new objects of a game's State or Memory, and the rows of finished games."""
+
+    def __init__(self, cls: type) -> None:
+        name = cls.__name__
+        if hasattr(cls, "__slots__"):
+            raise InputError(f"{name} cannot have __slots__; remove them")
+        try:
+            self.hints = get_type_hints(cls)
+        except (NameError, TypeError) as error:
+            raise InputError(f"a type in {name} cannot be read: {error}") from None
+        self.cls = cls
+        self.declared = {
+            name: value
+            for base in cls.__mro__[-2::-1]
+            for name, value in vars(base).items()
+            if not (name.startswith("__") or callable(value) or hasattr(value, "__get__"))
+        }
+        self.counters = {
+            name: self._typed(name, found)
+            for name, found in self.declared.items()
+            if isinstance(found, Counter)
+        }
+        needed = inspect.signature(cls).parameters.values()
+        if any(p.default is p.empty and p.kind is p.POSITIONAL_OR_KEYWORD for p in needed):
+            raise InputError(f"{name}() must work without arguments; give its fields defaults")
+
+    def _typed(self, name: str, counter: Counter) -> Counter:
+        hint = self.hints.get(name, int)
+        if _mentions(hint, dict) or (_mentions(hint, str) and not counter.names):
+            raise InputError(
+                f"the counter {name} must be an int, a float, or a list with one for each seat; "
+                "for text, use tag(doc, names=(...))"
+            )
+        missing = NEVER if counter.missing is None else counter.missing
+        return replace(
+            counter, missing=missing, by_seat=_mentions(hint, list), real=_mentions(hint, float)
+        )
+
+    def columns(self) -> list[tuple[Any, ...]]:
+        """The fields of a finished game's row."""
+        kept = [
+            (name, "f8" if counter.real else "i8", (MAX_SEATS,) if counter.by_seat else ())
+            for name, counter in self.counters.items()
+        ]
+        return [("turns", "i8"), ("winner", "i8"), ("ending", "i8"), *kept]
+
+    def new(self, seats: int) -> Any:
+        """A state in which each field is its default, or else zero, empty or None."""
+        state: Any = object.__new__(self.cls)
+        vars(state).update({name: _empty(hint) for name, hint in self.hints.items()})
+        vars(state).update(copy_of(self.declared))
+        if isinstance(state, GameState):
+            vars(state).update(winner=NOBODY, ending=None)
+        type(state).__init__(state)
+        for name, counter in self.counters.items():
+            if isinstance(getattr(state, name), Counter):
+                hint = self.hints.get(name, int)
+                item = (get_args(hint) or (int,))[0] if counter.by_seat else hint
+                zero = None if _may_be_none(item) or item is str else 0
+                setattr(state, name, [zero] * seats if counter.by_seat else zero)
+        return state
+
+    def keep(self, state: Any, row: Any, seats: int) -> None:
+        """Copy a finished game's result and counters into its row."""
+        row["turns"], row["winner"], row["ending"] = state.turns, state.winner, state.ending
+        for name, counter in self.counters.items():
+            value = getattr(state, name)
+            if not counter.by_seat:
+                row[name] = _stored(name, counter, value)
+            elif hasattr(value, "__len__") and len(value) >= seats:
+                row[name][:seats] = [_stored(name, counter, value[seat]) for seat in range(seats)]
+            else:
+                raise _bad_counter(name, value, "a list with one number for each seat")
+
+
+def _bad_counter(name: str, value: Any, wanted: str) -> Breach:
+    return Breach(f"the counter {name} is {shorten(repr(value))}, but must be {wanted}", "State")
+
+
+def _stored(name: str, counter: Counter, value: Any) -> Any:
+    if value is None:
+        return counter.missing
+    if counter.names:
+        if value not in counter.names and value not in range(len(counter.names)):
+            raise _bad_counter(name, value, f"one of {', '.join(counter.names)}")
+        return counter.names.index(value) if isinstance(value, str) else value
+    if not isinstance(value, Real) or abs(value) >= -NEVER or not isfinite(value):
+        raise _bad_counter(name, value, "a number or None (for one a seat, declare it list[int])")
+    if not counter.real and value % 1:
+        raise _bad_counter(name, value, "whole unless it is declared as a float")
+    return value

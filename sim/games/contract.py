@@ -1,0 +1,99 @@
+"""What can be told about a game's file before any game is played."""
+
+import inspect
+from collections.abc import Mapping
+from types import ModuleType
+
+from sim.engine.assemble import REQUIRED
+from sim.engine.bots import Bot
+from sim.engine.compiler import Kernel
+from sim.engine.errors import InputError, fold
+from sim.engine.game import Game
+from sim.engine.parts import Search
+from sim.engine.rules import GameRules
+from sim.engine.values import Choice
+
+RESERVED = ("variant", "game", "turns", "winner", "ending", "bots", "standings", "table_log")
+_PLAIN = {
+    "start": "state, rules, rng",
+    "legal_moves": "state, rules",
+    "apply": "state, rules, move, rng",
+    "redraw": "state, rules, seat, rng",
+    "guess": "state, rules, seat, rng",
+    "secret": "state, rules, seat",
+    "standing": "state, rules, seat",
+    "is_out": "state, rules, seat",
+    "tally": "state, rules, move",
+    "handling": "before, after, rules, move, hands",
+    "evaluate": "state, rules",
+    "rate_moves": "state, rules, moves",
+    "describe": "state, rules, move",
+    "draw": "state, rules",
+    "picture": "state, rules",
+}
+_COMPILED = _PLAIN | {
+    "legal_moves": "state, rules, moves",
+    "evaluate": "state, rules, chances",
+    "rate_moves": "state, rules, moves, weights",
+}
+_CLASSES = {"Rules": GameRules, "Ending": Choice}
+_VALUES = {
+    "TITLE": (str, "text"),
+    "STANDING": (str, "text"),
+    "SEARCH": (Search, "a Search(...)"),
+    "BOTS": (Mapping, 'a dict such as {"scripted": scripted}'),
+    "DEFAULT_GAMES": (int, "a whole number"),
+}
+
+
+def is_compiled(module: ModuleType) -> bool:
+    return any(isinstance(getattr(module, name, None), Kernel) for name in REQUIRED)
+
+
+def _check_functions(module: ModuleType) -> None:
+    for name, arguments in (_COMPILED if is_compiled(module) else _PLAIN).items():
+        function = getattr(module, name, None)
+        if function is None:
+            if name in REQUIRED:
+                raise InputError(
+                    f"a game needs the function {name}({arguments}); "
+                    "`rulesweep new FILE.py` writes an example"
+                )
+            continue
+        try:
+            inspect.signature(getattr(function, "py_func", function)).bind(*arguments.split())
+        except (TypeError, ValueError):
+            other = "" if name in REQUIRED else ", or else have another name"
+            raise InputError(f"{name} must be a function of ({arguments}){other}") from None
+
+
+def check_parts(module: ModuleType) -> None:
+    """Refuse a file that lacks a part of the contract, or has one of the wrong shape."""
+    _check_functions(module)
+    for name, base in _CLASSES.items():
+        cls = getattr(module, name, base)
+        if not (isinstance(cls, type) and issubclass(cls, base)):
+            raise InputError(f"{name} must be declared as class {name}({base.__name__})")
+    for name, (kind, wanted) in _VALUES.items():
+        if hasattr(module, name) and not isinstance(getattr(module, name), kind):
+            raise InputError(f"{name} must be {wanted}")
+    if getattr(module, "DEFAULT_GAMES", 1) < 1:
+        raise InputError("DEFAULT_GAMES must be at least 1")
+    if "UNFINISHED" in map(str.upper, getattr(module, "Ending", Choice).__members__):
+        raise InputError("Ending cannot have UNFINISHED; import that from sim.engine")
+    for name, bot in getattr(module, "BOTS", {}).items():
+        if not callable(bot.function if isinstance(bot, Bot) else bot):
+            raise InputError(f"the bot {name} in BOTS must be a function")
+        if not str(name).replace("-", "_").isidentifier() or fold(name) in ("random", "mcts"):
+            raise InputError(f"a bot in BOTS cannot be called {name}; choose another word")
+
+
+def check_names(game: Game) -> None:
+    """Refuse counters that a run's table cannot hold, and defaults that break their own rules."""
+    for name in vars(game.part("State") or object):
+        if fold(name) in RESERVED and hasattr(getattr(game.module.State, name), "by_seat"):
+            raise InputError(
+                f"a counter cannot be called {name}, which every game's record has already; "
+                f"the names taken are {', '.join(RESERVED)}"
+            )
+    game.rules()

@@ -1,0 +1,218 @@
+"""A user's Python file and the modules beside it, run afresh and apart from all others.
+
+They get their own `__import__`, so that a module is read from its source, is never found in
+`sys.modules` under its own name, and is still the right one when a function imports it later.
+"""
+
+import ast
+import builtins
+import hashlib
+import linecache
+import os
+import site
+import sys
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import chdir, contextmanager, redirect_stdout
+from functools import cache
+from importlib.util import decode_source, find_spec
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+_PACKAGE = Path(__file__).parent.parent
+_loading = threading.local()  # `opened` is a list while this thread runs a user's top-level code
+
+
+def _read(path: Path) -> bytes | None:
+    try:
+        return path.read_bytes() if path.is_file() else None
+    except OSError:
+        return None
+
+
+def _note_open(event: str, arguments: tuple[Any, ...]) -> None:
+    if event == "open" and (opened := getattr(_loading, "opened", None)) is not None:
+        path, _, flags = arguments
+        if not isinstance(path, int):
+            opened.append((Path(os.fsdecode(path)).absolute(), flags & (os.O_WRONLY | os.O_RDWR)))
+
+
+@cache
+def _listen() -> None:
+    sys.addaudithook(_note_open)
+
+
+@contextmanager
+def _noting(opened: list[tuple[Path, int]] | None) -> Iterator[None]:
+    before, _loading.opened = getattr(_loading, "opened", None), opened
+    try:
+        yield
+    finally:
+        _loading.opened = before
+
+
+@cache
+def _libraries() -> list[Path]:
+    places = [Path(os.__file__).parent, *site.getsitepackages(), site.getusersitepackages()]
+    return [Path(place).resolve() for place in [*places, _PACKAGE, "/proc", "/sys", "/dev"]]
+
+
+def is_library(path: Path) -> bool:
+    """Whether a file belongs to Python, to an installed package or to the system."""
+    return any(path.resolve().is_relative_to(place) for place in _libraries())
+
+
+class Sources:
+    """One version of a user's code. A bot's has its game's as `shared`, and reuses its modules."""
+
+    def __init__(self, main: Path, shared: "Sources | None" = None) -> None:
+        self.main, self.shared = main, shared
+        self._contents: dict[Path, bytes | None] = {}  # None where a module was sought in vain
+        self._modules: dict[Path, ModuleType] = {}
+        self._builtins = vars(builtins) | {"__import__": self._import}
+        self._lock = threading.RLock()
+        self._known_chain = cache(self._chain)  # an import inside a function runs at every call
+
+    @property
+    def contents(self) -> dict[Path, bytes]:
+        """Each file as it was read, the main one first."""
+        return {path: content for path, content in self._contents.items() if content is not None}
+
+    def changed(self) -> bool:
+        return any(_read(path) != content for path, content in self._contents.items())
+
+    def load(self) -> ModuleType:
+        """Run the main file, and note every file that it may need."""
+        self._scan(self.main)
+        opened: list[tuple[Path, int]] = []
+        _listen()
+        with chdir(self.main.parent), redirect_stdout(sys.stderr), self._search_path():
+            with _noting(opened):
+                module = self._module(self.main)
+        written = {path for path, writes in opened if writes}
+        for path, _ in opened:
+            if path not in written and path.is_file() and not is_library(path):
+                if path.suffix != ".pyc":
+                    self._content(path.resolve())
+        return module
+
+    @contextmanager
+    def _search_path(self) -> Iterator[None]:
+        """Take in what the file imports through `sys.path` or `importlib`, and leave no trace."""
+        path, known, caching = sys.path[:], set(sys.modules), sys.dont_write_bytecode
+        sys.path.append(str(self.main.parent))
+        sys.dont_write_bytecode = True
+        try:
+            yield
+        finally:
+            added = [Path(place).resolve() for place in sys.path if place not in path]
+            for name in sorted(set(sys.modules) - known):
+                spec = getattr(sys.modules[name], "__spec__", None)
+                file = Path(getattr(spec, "origin", None) or "").resolve()
+                own = any(map(file.is_relative_to, [self.main.parent, *added]))
+                if own and file.suffix == ".py" and not is_library(file):
+                    self._content(file)
+                    del sys.modules[name]
+            sys.path[:], sys.dont_write_bytecode = path, caching
+
+    def _content(self, path: Path) -> bytes | None:
+        if path not in self._contents:
+            with _noting(None):
+                self._contents[path] = _read(path)
+        return self._contents[path]
+
+    def _find(self, folder: Path, name: str) -> Path | None:
+        """A module's file, or the folder of a package that has none."""
+        for file in (folder / name / "__init__.py", folder / f"{name}.py"):
+            if self._content(file) is not None:
+                return file
+        return folder / name if (folder / name).is_dir() else None
+
+    def _within(self, package: Path, name: str) -> Path | None:
+        if package.suffix == ".py" and package.name != "__init__.py":
+            return None
+        return self._find(package.parent if package.suffix == ".py" else package, name)
+
+    def _chain(self, name: str, level: int, importer: Path) -> list[Path]:
+        """The user's packages and module that an import names. Empty if it names a library."""
+        parts = name.split(".") if name else []
+        if level:
+            folder = importer.parents[level - 1]
+            chain = [self._find(folder.parent, folder.name) if folder != self.main.parent else folder]
+        elif parts[0] == _PACKAGE.name or parts[0] == "__future__":
+            return []
+        else:
+            chain = [self._find(self.main.parent, parts[0])]
+            weak = chain[0] == importer or (chain[0] and chain[0].suffix != ".py")
+            if weak and (spec := find_spec(parts[0])) and spec.origin:
+                if Path(spec.origin).resolve() != importer:
+                    return []
+            del parts[0]
+        for part in parts:
+            chain.append(chain[-1] and self._within(chain[-1], part))
+        return [] if None in chain else [path for path in chain if path]
+
+    def _scan(self, main: Path) -> None:
+        """Read every module that could be imported, also from inside a function."""
+        waiting, seen = [main], set()
+        while waiting:
+            path = waiting.pop()
+            if path in seen or path.suffix != ".py":
+                continue
+            seen.add(path)
+            for node in ast.walk(ast.parse(self._content(path) or b"", path)):
+                if isinstance(node, ast.Import):
+                    waiting += [p for a in node.names for p in self._chain(a.name, 0, path)]
+                elif isinstance(node, ast.ImportFrom):
+                    if chain := self._chain(node.module or "", node.level, path):
+                        inner = (self._within(chain[-1], alias.name) for alias in node.names)
+                        waiting += [*chain, *filter(None, inner)]
+
+    def _module(self, path: Path) -> ModuleType:
+        if self.shared and self.shared._contents.get(path) is not None:
+            return self.shared._module(path)
+        with self._lock:
+            if path not in self._modules:
+                place = hashlib.sha256(os.fsencode(path)).hexdigest()[:12]
+                module = self._modules[path] = ModuleType(f"rulesweep_file_{place}")
+                vars(module).update(__file__=str(path), __builtins__=self._builtins)
+                sys.modules[module.__name__] = module  # dataclasses and Numba look for it there
+                try:
+                    self._run(path, module)
+                except BaseException:
+                    del self._modules[path]
+                    raise
+            return self._modules[path]
+
+    def _run(self, path: Path, module: ModuleType) -> None:
+        if path.suffix == ".py":
+            content = self._content(path) or b""
+            lines = decode_source(content).splitlines(keepends=True)
+            linecache.cache[str(path)] = (len(content), None, lines, str(path))
+            exec(compile(content, path, "exec", dont_inherit=True), vars(module))
+
+    def _import(
+        self,
+        name: str,
+        names: dict[str, Any] | None = None,
+        _: Any = None,
+        fromlist: Sequence[str] | None = (),
+        level: int = 0,
+    ) -> ModuleType:
+        importer = Path((names or {}).get("__file__", self.main))
+        chain = self._known_chain(name, level, importer)
+        if not chain:
+            if level:
+                raise ModuleNotFoundError(f"No module named {'.' * level + name!r}")
+            with _noting(None):
+                return builtins.__import__(name, names, None, fromlist or ())
+        modules = [self._module(path) for path in chain]
+        for package, part, module in zip(
+            modules[-2::-1], name.split(".")[::-1], modules[::-1], strict=False
+        ):
+            vars(package).setdefault(part, module)
+        for part in fromlist or ():
+            if not hasattr(modules[-1], part) and (inner := self._within(chain[-1], part)):
+                setattr(modules[-1], part, self._module(inner))
+        return modules[-1] if fromlist else modules[0]
