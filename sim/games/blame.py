@@ -81,7 +81,9 @@ def _numba_reason(lines: list[str]) -> str:
         if "'function'" in match[0]:
             return f"{match[1]} is called from a kernel, so it needs @kernel too"
         return f"a kernel cannot use {match[1]}; it can use numbers, tuples and NumPy arrays"
-    if match := re.search(r"(?:Unknown attribute|Field) '(\w+)' (?:of type|was not found in) [Rr]ec", text):
+    if match := re.search(
+        r"(?:Unknown attribute|Field) '(\w+)' (?:of type|was not found in) [Rr]ec", text
+    ):
         return f"{match[1]} is not a field of State, or a rule that kernels can read"
     if match := re.search(r">>> (.*)", text):
         call = re.sub(r"Record\(.*?;\d+;True\)|unaligned ", "record", match[1])

@@ -134,7 +134,9 @@ def _add_bot(game: Game, name: str, typed: str, folder: Path, shared: Sources | 
     file, _, wanted = (f"{typed}:" if typed.lower().endswith(".py") else typed).rpartition(":")
     path = _existing(file, folder, "bot file")
     sources, module = _bot_file(path, shared)
-    functions = {n: f for n, f in vars(module).items() if inspect.isroutine(getattr(f, "py_func", f))}
+    functions = {
+        n: f for n, f in vars(module).items() if inspect.isroutine(getattr(f, "py_func", f))
+    }
     if not wanted.strip():
         own = (n for n, f in functions.items() if f.__module__ == module.__name__)
         raise InputError(f"{file}: name the bot's function too, as in {file}:{next(own, 'NAME')}")

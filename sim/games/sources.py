@@ -87,14 +87,13 @@ class Sources:
         self._scan(self.main)
         opened: list[tuple[Path, int]] = []
         _listen()
-        with chdir(self.main.parent), redirect_stdout(sys.stderr), self._search_path():
-            with _noting(opened):
-                module = self._module(self.main)
+        quiet = redirect_stdout(sys.stderr)
+        with chdir(self.main.parent), quiet, self._search_path(), _noting(opened):
+            module = self._module(self.main)
         written = {path for path, writes in opened if writes}
         for path, _ in opened:
-            if path not in written and path.is_file() and not is_library(path):
-                if path.suffix != ".pyc":
-                    self._content(path.resolve())
+            if path.suffix != ".pyc" and path not in written and not is_library(path):
+                self._content(path.resolve())
         return module
 
     @contextmanager
@@ -139,15 +138,17 @@ class Sources:
         parts = name.split(".") if name else []
         if level:
             folder = importer.parents[level - 1]
-            chain = [self._find(folder.parent, folder.name) if folder != self.main.parent else folder]
+            chain = [
+                self._find(folder.parent, folder.name) if folder != self.main.parent else folder
+            ]
         elif parts[0] == _PACKAGE.name or parts[0] == "__future__":
             return []
         else:
             chain = [self._find(self.main.parent, parts[0])]
             weak = chain[0] == importer or (chain[0] and chain[0].suffix != ".py")
-            if weak and (spec := find_spec(parts[0])) and spec.origin:
-                if Path(spec.origin).resolve() != importer:
-                    return []
+            spec = find_spec(parts[0]) if weak else None
+            if spec and spec.origin and Path(spec.origin).resolve() != importer:
+                return []
             del parts[0]
         for part in parts:
             chain.append(chain[-1] and self._within(chain[-1], part))
@@ -165,9 +166,9 @@ class Sources:
                 if isinstance(node, ast.Import):
                     waiting += [p for a in node.names for p in self._chain(a.name, 0, path)]
                 elif isinstance(node, ast.ImportFrom):
-                    if chain := self._chain(node.module or "", node.level, path):
-                        inner = (self._within(chain[-1], alias.name) for alias in node.names)
-                        waiting += [*chain, *filter(None, inner)]
+                    chain = self._chain(node.module or "", node.level, path)
+                    inner = (self._within(end, a.name) for end in chain[-1:] for a in node.names)
+                    waiting += [*chain, *filter(None, inner)]
 
     def _module(self, path: Path) -> ModuleType:
         if self.shared and self.shared._contents.get(path) is not None:

@@ -101,9 +101,9 @@ def _copier(kind: type) -> Callable[[Any, Memo], Any]:
         return _generator
     if kind is tuple or (issubclass(kind, tuple) and hasattr(kind, "_fields")):
         return _tuple
-    if not any(name in vars(base) for base in kind.__mro__[:-1] for name in _CUSTOM):
-        if kind.__dictoffset__:
-            return _frozen if is_frozen(kind) else _object
+    custom = any(name in vars(base) for base in kind.__mro__[:-1] for name in _CUSTOM)
+    if kind.__dictoffset__ and not custom:
+        return _frozen if is_frozen(kind) else _object
     containers: dict[type, Any] = {list: _list, dict: _dict, set: _set}
     return containers.get(kind, copy.deepcopy)
 
