@@ -7,11 +7,18 @@ from sim.games.bluff.play import apply, legal_moves, start
 from sim.games.bluff.positions import Position, list_moves, set_up
 from sim.games.bluff.rules import Rules
 from sim.games.bluff.search import SEARCH, evaluate, guess, quick_move, rate_moves, secret
+from sim.games.bluff.solver import solve, solved
 from sim.games.bluff.state import MAX_MOVES, Ending, State
 from sim.games.bluff.text import describe, draw
 
 TITLE = "Bluff"
-BOTS = {"scripted": scripted, "cautious": cautious, "bold": bold, "honest": honest}
+BOTS = {
+    "scripted": scripted,
+    "solved": solved,
+    "cautious": cautious,
+    "bold": bold,
+    "honest": honest,
+}
 
 __all__ = [
     "BOTS",
@@ -38,6 +45,7 @@ __all__ = [
     "redraw",
     "secret",
     "set_up",
+    "solve",
     "standing",
     "start",
 ]

@@ -1,0 +1,66 @@
+"""Solved rounds on disk, filed under the solver's code, the round and the effort."""
+
+import hashlib
+import io
+from contextlib import suppress
+from fractions import Fraction
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from sim.engine.cache import cache_dir, fetch, store
+from sim.games.bluff.solver.plans import Plan
+from sim.games.bluff.solver.rounds import Round
+from sim.games.bluff.solver.search import Proven, Solution, solve_round
+
+SOURCES = ("rounds", "regret", "plans", "proof", "search", "saved")
+FILES_KEPT = 20_000
+
+
+def path_of(round_: Round, effort: int) -> Path:
+    key = hashlib.sha256(_code() + repr((round_, effort)).encode())
+    return cache_dir() / "bluff" / key.hexdigest()[:32]
+
+
+def solution(round_: Round, effort: int) -> Solution:
+    """`solve_round`, unless it was done before."""
+    path = path_of(round_, effort)
+    if content := fetch(path):
+        return _unpack(content)
+    found = solve_round(round_, effort)
+    store(path, _pack(found))
+    return found
+
+
+def prune() -> None:
+    """Forget the rounds that were used least lately."""
+    with suppress(OSError):
+        files = list((cache_dir() / "bluff").iterdir())
+        if len(files) > FILES_KEPT:
+            for stale in sorted(files, key=lambda file: file.stat().st_mtime)[:-FILES_KEPT]:
+                stale.unlink()
+
+
+@cache
+def _code() -> bytes:
+    sources = (Path(__file__).with_name(f"{name}.py").read_bytes() for name in SOURCES)
+    return hashlib.sha256(b"".join(sources)).digest()
+
+
+def _pack(found: Solution) -> bytes:
+    file = io.BytesIO()
+    for plan, wins in found:
+        for array in (np.array(wins.as_integer_ratio(), np.int64), *plan):
+            np.save(file, array)
+    return file.getvalue()
+
+
+def _unpack(content: bytes) -> Solution:
+    file = io.BytesIO(content)
+
+    def read() -> Proven:
+        wins = Fraction(*np.load(file).tolist())
+        return Proven(Plan(*(np.load(file) for _ in Plan._fields)), wins)
+
+    return read(), read()
