@@ -1,0 +1,42 @@
+"""Two minelayers duel on a hex board, where the wind drifts mines that belong to nobody. Sink the
+other ship, or join two opposite sides with a chain of mines.
+"""
+
+from sim.games.barrage.bots import BOTS
+from sim.games.barrage.play import (
+    STANDING,
+    apply,
+    handling,
+    legal_moves,
+    standing,
+    start,
+    tally,
+)
+from sim.games.barrage.positions import Position, set_up
+from sim.games.barrage.rules import Rules
+from sim.games.barrage.state import MAX_MOVES, Ending, State
+from sim.games.barrage.text import describe, draw
+from sim.games.barrage.turns import list_moves
+
+TITLE = "Drifting Barrage"
+
+__all__ = [
+    "BOTS",
+    "MAX_MOVES",
+    "STANDING",
+    "TITLE",
+    "Ending",
+    "Position",
+    "Rules",
+    "State",
+    "apply",
+    "describe",
+    "draw",
+    "handling",
+    "legal_moves",
+    "list_moves",
+    "set_up",
+    "standing",
+    "start",
+    "tally",
+]

@@ -1,0 +1,76 @@
+"""The hexagonal board: its directions, and the numbers that its cells go by.
+
+A cell's number is its bit in a set of four words. Row r lies in word r % 4, sixteen bits to a
+row, so a step across rows mostly renames words. No step leads from one row's end into another.
+"""
+
+from collections.abc import Iterable
+from typing import Literal, get_args
+
+import numpy as np
+
+Axial = tuple[int, int]
+Compass = Literal["N", "NE", "SE", "S", "SW", "NW"]
+
+COMPASS: tuple[Compass, ...] = get_args(Compass)
+STEPS = ((0, -1), (1, -1), (1, 0), (0, 1), (-1, 1), (-1, 0))
+MAX_RADIUS = 7
+MAX_CELLS = 169
+NO_CELL = 0  # far off every board
+
+
+def cell_at(q: int, r: int) -> int:
+    """The number of the cell [q, r]."""
+    lane, word = divmod(r + MAX_RADIUS, 4)
+    return 64 * word + 16 * lane + q + MAX_RADIUS
+
+
+def axial(cell: int) -> Axial:
+    """The [q, r] of a cell."""
+    word, bit = divmod(int(cell), 64)
+    return bit % 16 - MAX_RADIUS, 4 * (bit // 16) + word - MAX_RADIUS
+
+
+def ring_of(q: int, r: int) -> int:
+    """How far a cell is from the centre."""
+    return max(abs(q), abs(r), abs(q + r))
+
+
+def hexagon(radius: int) -> list[Axial]:
+    """Every cell of a board."""
+    span = range(-radius, radius + 1)
+    return [(q, r) for q in span for r in span if ring_of(q, r) <= radius]
+
+
+def words_of(places: Iterable[Axial]) -> tuple[int, int, int, int]:
+    """These cells as a set that kernels can use."""
+    bits = sum(1 << cell for cell in {cell_at(*place) for place in places})
+    first, second, third, fourth = (bits >> 64 * word & 2**64 - 1 for word in range(4))
+    return first, second, third, fourth
+
+
+def places_in(words: Iterable[int]) -> list[Axial]:
+    """The cells of a set, in order."""
+    bits, found = sum(int(word) << 64 * i for i, word in enumerate(words)), []
+    while bits:
+        found.append(axial((bits & -bits).bit_length() - 1))
+        bits &= bits - 1
+    return sorted(found)
+
+
+def written(place: Axial) -> str:
+    """A cell as people write it."""
+    return f"[{place[0]}, {place[1]}]"
+
+
+def _next_cells() -> np.ndarray:
+    table = np.full((6, 256), NO_CELL, np.int64)
+    for direction, (dq, dr) in enumerate(STEPS):
+        for q, r in hexagon(MAX_RADIUS):
+            if ring_of(q + dq, r + dr) <= MAX_RADIUS:
+                table[direction, cell_at(q, r)] = cell_at(q + dq, r + dr)
+    return table
+
+
+NEXT_CELL = _next_cells()  # by direction and cell
+AXIAL = np.array([axial(cell) for cell in range(256)])

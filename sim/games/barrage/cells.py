@@ -1,0 +1,117 @@
+"""Sets of cells, as four words of bits. `board.py` says which bit is which cell."""
+
+from sim.engine import Ints, Rng, below, bit_count, kernel, lowest_bit
+
+Cells = tuple[int, int, int, int]
+NOWHERE = (0, 0, 0, 0)
+
+
+@kernel(inline=True)
+def load(words: Ints) -> Cells:
+    return int(words[0]), int(words[1]), int(words[2]), int(words[3])
+
+
+@kernel(inline=True)
+def load_row(table: Ints, row: int) -> Cells:
+    return int(table[row, 0]), int(table[row, 1]), int(table[row, 2]), int(table[row, 3])
+
+
+@kernel(inline=True)
+def store(words: Ints, cells: Cells) -> None:
+    words[0], words[1], words[2], words[3] = cells
+
+
+@kernel(inline=True)
+def only(cell: int) -> Cells:
+    bit, word = 1 << (int(cell) & 63), int(cell) >> 6
+    return bit * (word == 0), bit * (word == 1), bit * (word == 2), bit * (word == 3)
+
+
+@kernel(inline=True)
+def either(a: Cells, b: Cells) -> Cells:
+    return a[0] | b[0], a[1] | b[1], a[2] | b[2], a[3] | b[3]
+
+
+@kernel(inline=True)
+def both(a: Cells, b: Cells) -> Cells:
+    return a[0] & b[0], a[1] & b[1], a[2] & b[2], a[3] & b[3]
+
+
+@kernel(inline=True)
+def without(a: Cells, b: Cells) -> Cells:
+    return a[0] & ~b[0], a[1] & ~b[1], a[2] & ~b[2], a[3] & ~b[3]
+
+
+@kernel(inline=True)
+def some(cells: Cells) -> bool:
+    return (cells[0] | cells[1] | cells[2] | cells[3]) != 0
+
+
+@kernel(inline=True)
+def meet(a: Cells, b: Cells) -> bool:
+    return some(both(a, b))
+
+
+@kernel(inline=True)
+def holds(cells: Cells, cell: int) -> bool:
+    return meet(cells, only(cell))
+
+
+@kernel(inline=True)
+def count(cells: Cells) -> int:
+    return bit_count(cells[0]) + bit_count(cells[1]) + bit_count(cells[2]) + bit_count(cells[3])
+
+
+@kernel(inline=True)
+def take(cells: Cells) -> tuple[int, Cells]:
+    """The first cell of a set that has one, and the rest."""
+    a, b, c, d = cells
+    if a:
+        return lowest_bit(a), (a & a - 1, b, c, d)
+    if b:
+        return 64 + lowest_bit(b), (a, b & b - 1, c, d)
+    if c:
+        return 128 + lowest_bit(c), (a, b, c & c - 1, d)
+    return 192 + lowest_bit(d), (a, b, c, d & d - 1)
+
+
+@kernel
+def any_of(cells: Cells, rng: Rng) -> int:
+    """One cell, each as likely as the next."""
+    cell = 0
+    for _ in range(1 + below(rng, count(cells))):
+        cell, cells = take(cells)
+    return cell
+
+
+@kernel(inline=True)
+def opposite(direction: int) -> int:
+    return direction + 3 if direction < 3 else direction - 3
+
+
+@kernel(inline=True)
+def ahead(cells: Cells, direction: int) -> Cells:
+    """Each cell's neighbour in one direction, which may be off the board."""
+    a, b, c, d = cells
+    if direction < 2:  # N and NE lead up a row
+        a, b, c, d = b, c, d, a >> 16
+    elif 2 < direction < 5:  # S and SW lead down one
+        a, b, c, d = d << 16, a, b, c
+    west = 0x221001 >> 4 * direction & 3  # a digit a direction: 1 minus the step in q
+    return a << 1 >> west, b << 1 >> west, c << 1 >> west, d << 1 >> west
+
+
+@kernel(inline=True)
+def behind(cells: Cells, direction: int) -> Cells:
+    return ahead(cells, opposite(direction))
+
+
+@kernel(inline=True)
+def around(cells: Cells) -> Cells:
+    """The cells and all their neighbours, some of which may be off the board."""
+    a, b, c, d = cells
+    east = a | a << 1, b | b << 1, c | c << 1, d | d << 1
+    west = a | a >> 1, b | b >> 1, c | c >> 1, d | d >> 1
+    above = east[1], east[2], east[3], east[0] >> 16
+    beneath = west[3] << 16, west[0], west[1], west[2]
+    return either(either(east, west), either(above, beneath))

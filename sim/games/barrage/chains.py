@@ -1,0 +1,84 @@
+"""Chains of mines between opposite sides."""
+
+from sim.engine import kernel
+from sim.games.barrage.cells import (
+    NOWHERE,
+    Cells,
+    around,
+    both,
+    count,
+    either,
+    load_row,
+    meet,
+    only,
+    some,
+    take,
+    without,
+)
+from sim.games.barrage.drifting import drift, followers, landing_cells
+from sim.games.barrage.rules import DriftOrder, Rules
+
+
+@kernel(inline=True)
+def joined_to(mines: Cells, side: Cells) -> Cells:
+    """The cells on which a mine is, or would be, joined to this side."""
+    joined, fresh = side, both(mines, side)
+    while some(fresh):
+        mines, near = without(mines, fresh), around(fresh)
+        joined, fresh = either(joined, near), both(mines, near)
+    return joined
+
+
+@kernel
+def has_chain(rules: Rules, mines: Cells) -> bool:
+    if count(mines) >= rules.shortest_chain:
+        for side in range(3):
+            far = both(mines, load_row(rules.sides, side + 3))
+            if some(far) and meet(joined_to(mines, load_row(rules.sides, side)), far):
+                return True
+    return False
+
+
+@kernel
+def missing_links(rules: Rules, mines: Cells) -> Cells:
+    """The cells joined to two opposite sides. A mine on one of them is part of a chain."""
+    links = NOWHERE
+    for side in range(3):
+        near = joined_to(mines, load_row(rules.sides, side))
+        links = either(links, both(near, joined_to(mines, load_row(rules.sides, side + 3))))
+    return links
+
+
+@kernel
+def may_chain(rules: Rules, mines: Cells, new: int, way: int, early: Cells, late: Cells) -> bool:
+    return has_chain(rules, landing_cells(rules, mines, new, way, early, late))
+
+
+@kernel
+def chain_order(
+    rules: Rules, mines: Cells, new: int, way: int, early: Cells, late: Cells
+) -> tuple[bool, Cells]:
+    """Whether a drift that sinks no ship can end in a chain, and with which early mines.
+
+    With a chosen order this searches, settling first any mine that has only one way to go.
+    """
+    possible = may_chain(rules, mines, new, way, early, late)
+    if not possible or rules.drift_order != DriftOrder.CHOSEN:
+        return possible, early
+    done = drift(rules, mines, new, NOWHERE, way, early)
+    if has_chain(rules, done.mines):
+        return True, early
+    unsettled, pick = without(followers(mines, done, way), late), NOWHERE
+    while some(unsettled):
+        cell, unsettled = take(unsettled)
+        pick = only(cell)
+        if not may_chain(rules, mines, new, way, either(early, pick), late):
+            break
+        if not may_chain(rules, mines, new, way, early, either(late, pick)):
+            break
+    if not some(pick):
+        return False, early
+    found, order = chain_order(rules, mines, new, way, either(early, pick), late)
+    if found:
+        return found, order
+    return chain_order(rules, mines, new, way, early, either(late, pick))
