@@ -31,7 +31,7 @@ def end_turn(state: GameState) -> None:
 
 
 @kernel(inline=True)
-def finish(state: GameState, winner: int, ending: int) -> None:
+def finish(state: GameState, winner: int, ending: int = 0) -> None:
     """End the game."""
     state.mover, state.winner, state.ending = OVER, winner, ending
 
