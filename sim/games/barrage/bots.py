@@ -7,7 +7,7 @@ from sim.games.barrage.chains import chain_order
 from sim.games.barrage.judgement import *
 from sim.games.barrage.play import mines_to_order
 from sim.games.barrage.rules import DoubleHit, Rules
-from sim.games.barrage.state import LAY, SAIL, State
+from sim.games.barrage.state import LAY, SAIL, State, lay_move
 from sim.games.barrage.wins import *
 
 
