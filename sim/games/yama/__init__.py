@@ -1,0 +1,36 @@
+"""A two-player tactics game without dice, on a board of ground, lava and pillars that is laid anew
+for each game. Imps push, guards block and gargoyles carry; the first to kill an enemy succubus wins.
+"""
+
+from sim.games.yama.actions import MAX_MOVES
+from sim.games.yama.bots import BOTS
+from sim.games.yama.plans import Memory
+from sim.games.yama.play import STANDING, apply, handling, legal_moves, standing, start, tally
+from sim.games.yama.positions import Position, list_moves, set_up
+from sim.games.yama.rules import Rules
+from sim.games.yama.state import Ending, State
+from sim.games.yama.text import describe, draw
+
+TITLE = "Yama"
+
+__all__ = [
+    "BOTS",
+    "MAX_MOVES",
+    "STANDING",
+    "TITLE",
+    "Ending",
+    "Memory",
+    "Position",
+    "Rules",
+    "State",
+    "apply",
+    "describe",
+    "draw",
+    "handling",
+    "legal_moves",
+    "list_moves",
+    "set_up",
+    "standing",
+    "start",
+    "tally",
+]

@@ -1,0 +1,188 @@
+"""Which actions a piece has, and what follows from one."""
+
+from sim.engine import Ints, finish, kernel, local_ints
+from sim.games.yama.grid import (
+    ACTED,
+    AROUND,
+    EAST,
+    EMPTY,
+    GARGOYLE,
+    GROUND,
+    GUARD,
+    HOLE,
+    IMP,
+    LAVA,
+    MOST_OF_A_KIND,
+    NOWHERE,
+    ORTHOGONAL,
+    PILLAR,
+    SOUTH,
+    SUCCUBUS,
+    action,
+    alike,
+    cells_of,
+    colour,
+    kind_of,
+    seat_of,
+)
+from sim.games.yama.rules import Rules
+from sim.games.yama.state import Ending, State, remove, shift
+
+MOST_FOR_A_PIECE = 8 + 16 * 9  # a gargoyle's steps, and each flight bare or with one of 8 loads
+MAX_MOVES = MOST_OF_A_KIND * (MOST_FOR_A_PIECE + 16 + 8 + 8) + 1
+
+
+@kernel(inline=True)
+def is_free(state: State, cell: int) -> bool:
+    """Whether a cell is on the board and empty."""
+    return (state.terrain[cell] != HOLE) & (state.piece[cell] == EMPTY)
+
+
+@kernel(inline=True)
+def is_open(state: State, cell: int, kind: int) -> bool:
+    """Whether a piece of this kind may go to a cell by itself."""
+    return is_free(state, cell) & ((state.terrain[cell] != LAVA) | (kind == SUCCUBUS))
+
+
+@kernel(inline=True)
+def is_blocked(state: State, rules: Rules, cell: int) -> bool:
+    """Whether a guard next to a piece, on the same terrain, keeps it from stepping."""
+    kind, seat = kind_of(state.piece[cell]), seat_of(state.piece[cell])
+    enemy_guard = colour(1 - seat) | GUARD
+    own_guard = colour(seat) | GUARD if kind == GUARD or rules.guard_blocks_own else enemy_guard
+    blocked = False
+    for i in range(8):
+        other = state.piece[cell + AROUND[i]] & ~ACTED
+        level = state.terrain[cell + AROUND[i]] == state.terrain[cell]
+        blocked |= level & ((other == enemy_guard) | (other == own_guard))
+    return blocked and kind != GARGOYLE
+
+
+@kernel(inline=True)
+def can_push(state: State, imp: int, load: int, drop: int) -> bool:
+    """Whether an imp could push a piece that stood on `load`. Nothing is pushed up a pillar."""
+    level = state.terrain[imp]
+    uphill = (level == GROUND) & (state.terrain[drop] == PILLAR)
+    return (state.terrain[load] == level) & is_free(state, drop) & (not uphill)
+
+
+@kernel(inline=True)
+def can_carry(state: State, landing: int, drop: int) -> bool:
+    return is_open(state, landing, GARGOYLE) and is_free(state, drop)
+
+
+@kernel
+def add_actions(state: State, rules: Rules, cell: int, moves: Ints, count: int) -> int:
+    """Add the actions of the piece on `cell` to the first `count` moves; return the new count."""
+    kind = kind_of(state.piece[cell])
+    if not is_blocked(state, rules, cell):
+        for i in range(8):
+            moves[count] = action(cell, cell + AROUND[i], NOWHERE, NOWHERE)
+            count += is_open(state, cell + AROUND[i], kind)
+    if kind == IMP:
+        for i in range(rules.directions):
+            load, drop = cell + AROUND[i], cell + 2 * AROUND[i]
+            moves[count] = action(cell, cell, load, drop)
+            count += (state.piece[load] != EMPTY) & can_push(state, cell, load, drop)
+    elif kind == GARGOYLE:
+        for i in range(rules.directions):
+            for length in range(2, 4):
+                moves[count] = action(cell, cell + length * AROUND[i], NOWHERE, NOWHERE)
+                count += is_open(state, cell + length * AROUND[i], kind)
+        for i in range(rules.directions, rules.haul_count):
+            load = cell + int(rules.hauls[i, 2])
+            if state.piece[load] != EMPTY:
+                landing, drop = cell + int(rules.hauls[i, 1]), cell + int(rules.hauls[i, 3])
+                moves[count] = action(cell, landing, load, drop)
+                count += can_carry(state, landing, drop)
+    return count
+
+
+@kernel
+def list_actions(state: State, rules: Rules, moves: Ints) -> int:
+    """Write the actions of the mover's pieces that have not yet acted, and return how many."""
+    count = 0
+    for slot in range(state.pieces[state.mover]):
+        cell = int(state.cells[state.mover, slot])
+        if not state.piece[cell] & ACTED:
+            count = add_actions(state, rules, cell, moves, count)
+    return count
+
+
+@kernel(inline=True)
+def fall_kills(state: State, rules: Rules, kind: int, load: int, drop: int) -> bool:
+    """Whether a piece dies of being thrown from `load` to `drop`."""
+    falls = (state.terrain[load] == PILLAR) & (state.terrain[drop] != PILLAR)
+    dives = (kind == SUCCUBUS) & rules.lava_breaks_fall & (state.terrain[drop] == LAVA)
+    return falls & (kind != GARGOYLE) & (not dives)
+
+
+@kernel(inline=True)
+def is_flanked(state: State, cell: int, line: int) -> bool:
+    """Whether a piece stands on `cell` with enemies of one kind on both sides, along a line."""
+    piece, flanker = state.piece[cell], state.piece[cell + line]
+    hostile = (piece != EMPTY) & (flanker & colour(1 - seat_of(piece)) != 0)
+    return hostile & alike(flanker, state.piece[cell - line])
+
+
+@kernel
+def capture(state: State, landing: int, drop: int) -> int:
+    """Remove all that is captured now that pieces have come to these cells, which may be NOWHERE.
+
+    Returns the colours of the succubi among them.
+    """
+    caught, count = local_ints(9), 0
+    for moved in (landing, drop):
+        if moved != NOWHERE:
+            for i in range(4):
+                cell = caught[count] = moved + ORTHOGONAL[i]
+                count += (cell != landing) & is_flanked(state, cell, ORTHOGONAL[i])
+    if drop != NOWHERE:
+        caught[count] = drop
+        count += is_flanked(state, drop, EAST) | is_flanked(state, drop, SOUTH)
+    bereft = 0
+    for i in range(count):
+        piece = int(state.piece[caught[i]])
+        if piece != EMPTY:  # it may have been caught twice over
+            bereft |= colour(seat_of(piece)) if kind_of(piece) == SUCCUBUS else 0
+            state.capture_deaths += 1
+            remove(state, caught[i])
+    return bereft
+
+
+@kernel
+def act(state: State, rules: Rules, move: int) -> None:
+    """Make an action, with its falls, burns and captures. The game ends if a succubus dies."""
+    origin, landing, load, drop = cells_of(move)
+    seat, flies, fallen = state.mover, landing != origin, 0
+    state.piece[origin] |= ACTED
+    state.has_acted = True
+    state.actions_left -= 1
+    if flies:
+        shift(state, origin, landing)
+    if load != NOWHERE:
+        kind, owner = kind_of(state.piece[load]), seat_of(state.piece[load])
+        shift(state, load, drop)
+        if not (flies and owner == seat) and fall_kills(state, rules, kind, load, drop):
+            fallen = colour(owner) if kind == SUCCUBUS else 0
+            state.fall_deaths += 1
+            remove(state, drop)
+        elif state.terrain[drop] == LAVA and kind != SUCCUBUS:
+            state.lava_deaths += 1
+            remove(state, drop)
+    bereft = fallen | capture(state, landing if flies else NOWHERE, drop)
+    if bereft & colour(seat):
+        finish(state, 1 - seat, Ending.OWN_LOSS)
+    elif fallen:
+        finish(state, seat, Ending.FALL)
+    elif bereft:
+        finish(state, seat, Ending.CAPTURE)
+
+
+@kernel
+def hand_over(state: State, rules: Rules) -> None:
+    """Give the other seat a fresh turn."""
+    for slot in range(state.pieces[state.mover]):
+        state.piece[state.cells[state.mover, slot]] &= ~ACTED
+    state.mover = 1 - state.mover
+    state.actions_left, state.has_acted = rules.actions_per_turn, False

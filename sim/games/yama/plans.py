@@ -1,0 +1,129 @@
+"""Planning a whole turn: sketch several, and keep the best that leaves no succubus to be killed."""
+
+from typing import Annotated
+
+from sim.engine import (
+    OVER,
+    Floats,
+    Ints,
+    Rng,
+    below,
+    copy_of,
+    kernel,
+    local_floats,
+    local_ints,
+    uniform,
+)
+from sim.games.yama.actions import MAX_MOVES
+from sim.games.yama.deploy import rate_set_up
+from sim.games.yama.glance import glance
+from sim.games.yama.grid import CELLS, NOWHERE, SUCCUBUS, cells_of
+from sim.games.yama.hunt import LINE, SALT, hunt, shortest_win
+from sim.games.yama.judge import WIN, Style, lead
+from sim.games.yama.play import kind_to_place, legal_moves, place, play
+from sim.games.yama.rules import MOST_ACTIONS, Rules
+from sim.games.yama.state import State
+
+RESCUE_PLANS = 60  # further turns that it sketches while all so far lose
+ALARM = 150.0  # the most that an action gains, at a glance, by meddling with a known threat
+SET_UP_NOISE = 5.0
+
+
+class Memory:
+    plan: Annotated[Ints, "i8", (MOST_ACTIONS,)]  # by the actions left after each
+    expects: int  # the `moment` at which the plan goes on
+
+
+@kernel(inline=True)
+def moment(state: State) -> int:
+    return state.turns * (MOST_ACTIONS + 1) + state.actions_left
+
+
+@kernel
+def pick(moves: Ints, gains: Floats, noise: float, alarms: Ints, rng: Rng) -> int:
+    """The move that seems best after some noise, which also breaks all ties evenly."""
+    best, best_gain = 0, -2 * WIN
+    for i in range(len(moves)):
+        origin, landing, load, drop = cells_of(moves[i])
+        meddles = (
+            alarms[origin] * (origin != landing) | alarms[landing] | alarms[load] | alarms[drop]
+        )
+        gain = gains[i] + uniform(rng) * (noise + ALARM * meddles)
+        if gain > best_gain:
+            best, best_gain = moves[i], gain
+    return best
+
+
+@kernel
+def is_lost(state: State, rules: Rules, alarms: Ints, rng: Rng) -> bool:
+    """Whether the mover can win in this turn. If so, alarms are raised on the cells that it uses."""
+    line = local_ints(LINE)
+    line[SALT] = 1 + below(rng, 1 << 30)
+    prey = hunt(state, rules, line)
+    if prey != NOWHERE:
+        alarms[prey] = 2
+        for i in range(MOST_ACTIONS):
+            for cell in cells_of(line[i]):
+                alarms[cell] = max(alarms[cell], int(cell != NOWHERE))
+    return prey != NOWHERE
+
+
+@kernel
+def plan_turn(state: State, rules: Rules, style: Style, rng: Rng, memory: Memory) -> None:
+    moves, gains = local_ints(MAX_MOVES), local_floats(MAX_MOVES)
+    first_moves, first_gains = local_ints(MAX_MOVES), local_floats(MAX_MOVES)
+    firsts = legal_moves(state, rules, first_moves)
+    glance(state, rules, style, first_moves[:firsts], first_gains)
+    alarms, calm, sketch = local_ints(CELLS), local_ints(CELLS), local_ints(MOST_ACTIONS)
+    seat, best = state.mover, -4 * WIN
+    for tried in range(int(style.plans) + RESCUE_PLANS):
+        if tried >= style.plans and best > -WIN / 2:
+            break
+        trial, noise = copy_of(state), style.noise * (0.1 + 2 * min(tried / style.plans, 1.0))
+        while trial.turns == state.turns:
+            heeded = alarms if best < -WIN / 2 or below(rng, 2) else calm
+            if trial.actions_left == state.actions_left:
+                move = pick(first_moves[:firsts], first_gains, noise, heeded, rng)
+            else:
+                count = legal_moves(trial, rules, moves)
+                glance(trial, rules, style, moves[:count], gains)
+                move = pick(moves[:count], gains, noise, heeded, rng)
+            sketch[trial.actions_left - 1] = move
+            play(trial, rules, move)
+        worth = lead(trial, rules, style, seat)
+        if trial.mover == OVER:
+            worth *= 2
+        elif worth > best and is_lost(trial, rules, alarms, rng):
+            worth -= WIN
+        if worth > best:
+            best = worth
+            for i in range(MOST_ACTIONS):
+                memory.plan[i] = sketch[i]
+
+
+@kernel
+def choose_set_up(state: State, rules: Rules, style: Style, moves: Ints, rng: Rng) -> int:
+    """The best edge or cell. A succubus is not placed where the enemy's first turn kills it."""
+    gains, calm, line = local_floats(MAX_MOVES), local_ints(CELLS), local_ints(LINE)
+    rate_set_up(state, rules, style, moves, gains)
+    if not state.choosing_edge and kind_to_place(state, rules) == SUCCUBUS:
+        for i in range(len(moves)):
+            trial = copy_of(state)
+            place(trial, rules, moves[i])
+            if state.mover == 0:
+                trial.actions_left = rules.actions_per_turn
+            gains[i] -= WIN * (hunt(trial, rules, line) != NOWHERE)
+    return pick(moves, gains, SET_UP_NOISE, calm, rng)
+
+
+@kernel
+def choose(state: State, rules: Rules, moves: Ints, rng: Rng, memory: Memory, style: Style) -> int:
+    """A win if there is one, and else the next move of this turn's plan."""
+    if state.setting_up:
+        return choose_set_up(state, rules, style, moves, rng)
+    if win := shortest_win(state, rules, 1 + below(rng, 1 << 30)):
+        return win
+    if memory.expects != moment(state) or not state.has_acted:
+        plan_turn(state, rules, style, rng, memory)
+    memory.expects = moment(state) - 1
+    return memory.plan[state.actions_left - 1]
