@@ -1,5 +1,5 @@
 """A two-player tactics game without dice, on a board of ground, lava and pillars that is laid anew
-for each game. Imps push, guards block and gargoyles carry; the first to kill an enemy succubus wins.
+for each game. Imps push, guards block and gargoyles carry; who first kills an enemy succubus wins.
 """
 
 from sim.games.yama.actions import MAX_MOVES
@@ -8,6 +8,7 @@ from sim.games.yama.plans import Memory
 from sim.games.yama.play import STANDING, apply, handling, legal_moves, standing, start, tally
 from sim.games.yama.positions import Position, list_moves, set_up
 from sim.games.yama.rules import Rules
+from sim.games.yama.search import SEARCH, evaluate, quick_move, rate_moves
 from sim.games.yama.state import Ending, State
 from sim.games.yama.text import describe, draw
 
@@ -16,6 +17,7 @@ TITLE = "Yama"
 __all__ = [
     "BOTS",
     "MAX_MOVES",
+    "SEARCH",
     "STANDING",
     "TITLE",
     "Ending",
@@ -26,9 +28,12 @@ __all__ = [
     "apply",
     "describe",
     "draw",
+    "evaluate",
     "handling",
     "legal_moves",
     "list_moves",
+    "quick_move",
+    "rate_moves",
     "set_up",
     "standing",
     "start",

@@ -119,7 +119,7 @@ def cover(state: State, style: Style, cell: int) -> float:
     for line in (EAST, SOUTH):
         one, other = state.terrain[cell + line], state.terrain[cell - line]
         rims += one == HOLE or other == HOLE
-        worth += one == HOLE or other == HOLE or one == LAVA or other == LAVA
+        worth += (one == HOLE) | (other == HOLE) | (one == LAVA) | (other == LAVA)
     worth += 0.5 * (state.terrain[cell] == LAVA) - 2.0 * (state.terrain[cell] == PILLAR)
     return style.shelter * worth + style.corner * (rims == 2)
 

@@ -39,26 +39,35 @@ def moment(state: State) -> int:
     return state.turns * (MOST_ACTIONS + 1) + state.actions_left
 
 
+@kernel(inline=True)
+def new_salt(rng: Rng) -> int:
+    return 1 + below(rng, 1 << 30)
+
+
+@kernel(inline=True)
+def meddling(alarms: Ints, move: int) -> int:
+    """The loudest alarm on the cells that a move empties or fills."""
+    origin, landing, load, drop = cells_of(move)
+    own = max(alarms[origin], alarms[landing]) if origin != landing else 0
+    return max(own, alarms[load], alarms[drop])
+
+
 @kernel
 def pick(moves: Ints, gains: Floats, noise: float, alarms: Ints, rng: Rng) -> int:
     """The move that seems best after some noise, which also breaks all ties evenly."""
     best, best_gain = 0, -2 * WIN
     for i in range(len(moves)):
-        origin, landing, load, drop = cells_of(moves[i])
-        meddles = (
-            alarms[origin] * (origin != landing) | alarms[landing] | alarms[load] | alarms[drop]
-        )
-        gain = gains[i] + uniform(rng) * (noise + ALARM * meddles)
+        gain = gains[i] + uniform(rng) * (noise + ALARM * meddling(alarms, moves[i]))
         if gain > best_gain:
             best, best_gain = moves[i], gain
     return best
 
 
 @kernel
-def is_lost(state: State, rules: Rules, alarms: Ints, rng: Rng) -> bool:
-    """Whether the mover can win in this turn. If so, alarms are raised on the cells that it uses."""
+def is_lost(state: State, rules: Rules, alarms: Ints, salt: int) -> bool:
+    """Whether the mover can win in this turn. If so, the cells that it uses get alarms."""
     line = local_ints(LINE)
-    line[SALT] = 1 + below(rng, 1 << 30)
+    line[SALT] = salt
     prey = hunt(state, rules, line)
     if prey != NOWHERE:
         alarms[prey] = 2
@@ -93,7 +102,7 @@ def plan_turn(state: State, rules: Rules, style: Style, rng: Rng, memory: Memory
         worth = lead(trial, rules, style, seat)
         if trial.mover == OVER:
             worth *= 2
-        elif worth > best and is_lost(trial, rules, alarms, rng):
+        elif worth > best and is_lost(trial, rules, alarms, new_salt(rng)):
             worth -= WIN
         if worth > best:
             best = worth
@@ -110,7 +119,7 @@ def choose_set_up(state: State, rules: Rules, style: Style, moves: Ints, rng: Rn
         for i in range(len(moves)):
             trial = copy_of(state)
             place(trial, rules, moves[i])
-            if state.mover == 0:
+            if state.mover == 0:  # seat 2 strikes with a usual turn
                 trial.actions_left = rules.actions_per_turn
             gains[i] -= WIN * (hunt(trial, rules, line) != NOWHERE)
     return pick(moves, gains, SET_UP_NOISE, calm, rng)
@@ -121,7 +130,8 @@ def choose(state: State, rules: Rules, moves: Ints, rng: Rng, memory: Memory, st
     """A win if there is one, and else the next move of this turn's plan."""
     if state.setting_up:
         return choose_set_up(state, rules, style, moves, rng)
-    if win := shortest_win(state, rules, 1 + below(rng, 1 << 30)):
+    win = shortest_win(state, rules, new_salt(rng))
+    if win:
         return win
     if memory.expects != moment(state) or not state.has_acted:
         plan_turn(state, rules, style, rng, memory)

@@ -1,6 +1,6 @@
 """A game from the first tile to the last turn.
 
-A move is an edge while seat 1 chooses one, a cell during deployment, and then an action or END_TURN.
+A move is an edge while seat 1 chooses one, a cell during deployment, then an action or END_TURN.
 """
 
 from sim.engine import (

@@ -34,7 +34,7 @@ PIECES = {
 
 class Position(Form):
     to_move: int = Field(1, ge=1, le=2)
-    acted: list[Cell] = []  # where the pieces that have acted in this turn now stand
+    acted: list[Cell] = Field(default_factory=list)  # where those that have acted now stand
     terrain: str
     pieces: str
 

@@ -1,0 +1,145 @@
+"""Reasoning backwards from a kill to a map of wishes, such as "an imp here" or "this piece gone".
+
+A cell's wish has a bit for each kind of the mover's pieces that should come there, the same bits
+times FRESH if the piece must still have its action, or GONE if the cell should be emptied.
+`spare` is always the number of earlier actions that may be spent on preparing a wish.
+"""
+
+from sim.engine import Ints, kernel
+from sim.games.yama.actions import is_blocked
+from sim.games.yama.grid import (
+    ACTED,
+    AROUND,
+    CELLS,
+    EMPTY,
+    GARGOYLE,
+    GROUND,
+    GUARD,
+    HOLE,
+    NOWHERE,
+    ORTHOGONAL,
+    PILLAR,
+    SUCCUBUS,
+    cells_of,
+    colour,
+    distance,
+    kind_of,
+)
+from sim.games.yama.rules import Rules
+from sim.games.yama.state import State
+
+ANY_KIND, FRESH, GONE = 15, 16, 256
+LIVES_ON = (0, ANY_KIND, ANY_KIND, 1 << SUCCUBUS)  # by terrain
+
+# The map's first cells are never on the board, so they hold these. The agenda follows the map.
+PREY, RADIUS, AGENDA_END = range(3)
+WISHES = CELLS + 128
+
+
+@kernel(inline=True)
+def offers(piece: int, seat: int) -> int:
+    """The wishes that a piece would grant for `seat` if it were pushed or carried."""
+    kinds = 1 << kind_of(piece) if piece & colour(seat) else 0
+    return kinds if piece & ACTED else kinds | kinds * FRESH
+
+
+@kernel
+def wish(state: State, wishes: Ints, cell: int, wanted: int, spare: int) -> None:
+    """Note a wish, and put it on the agenda if other wishes follow from it."""
+    wanted &= GONE | LIVES_ON[state.terrain[cell]] * (1 + FRESH)
+    if wanted & ~GONE and state.piece[cell] != EMPTY:
+        wanted, spare = GONE, spare - 1
+    if wanted and spare >= 0:
+        wishes[cell] |= wanted
+        wishes[RADIUS] = max(wishes[RADIUS], distance(cell, wishes[PREY]))
+        if (spare > 0 or wanted == GONE) and wishes[AGENDA_END] < WISHES:
+            wishes[wishes[AGENDA_END]] = cell | wanted << 9 | spare << 18
+            wishes[AGENDA_END] += 1
+
+
+@kernel
+def wish_flankers(state: State, wishes: Ints, cell: int, spare: int) -> None:
+    """An enemy goes when a flanker has its partner. The first of the two may be of any kind."""
+    for i in range(4):
+        near, far = cell + ORTHOGONAL[i], cell - ORTHOGONAL[i]
+        partner = offers(state.piece[far], state.mover) & ANY_KIND
+        if partner:
+            wish(state, wishes, near, partner, spare)
+        if spare > 0:
+            wish(state, wishes, near, LIVES_ON[state.terrain[far]], max(spare - 2, 0))
+
+
+@kernel
+def wish_walkers(
+    state: State, rules: Rules, wishes: Ints, cell: int, kinds: int, spare: int
+) -> None:
+    """A piece comes by itself once it has been hauled within reach, or its guard is gone."""
+    for i in range(8):
+        near = cell + AROUND[i]
+        if state.piece[near] == EMPTY or spare > 1:
+            wish(state, wishes, near, kinds * FRESH, spare - 1)
+        if offers(state.piece[near], state.mover) & kinds * FRESH:
+            for j in range(8):
+                guard = near + AROUND[j]
+                if kind_of(state.piece[guard]) == GUARD and is_blocked(state, rules, near):
+                    wish(state, wishes, guard, GONE, spare - 1)
+                    wish(state, wishes, near, GONE, spare - 1)
+    for i in range(2 * rules.directions if kinds >> GARGOYLE & 1 else 0):
+        wish(state, wishes, cell + (2 + i % 2) * AROUND[i // 2], FRESH << GARGOYLE, spare - 1)
+
+
+@kernel(inline=True)
+def is_lane(state: State, origin: int, landing: int, load: int, drop: int) -> bool:
+    """Whether the terrain allows a push or a carry, wherever the pieces are."""
+    if state.terrain[drop] == HOLE or LIVES_ON[state.terrain[landing]] != ANY_KIND:
+        return False
+    uphill = state.terrain[load] == GROUND and state.terrain[drop] == PILLAR
+    return landing != origin or (state.terrain[load] == state.terrain[origin] and not uphill)
+
+
+@kernel
+def wish_haulers(
+    state: State, rules: Rules, wishes: Ints, cell: int, wanted: int, spare: int
+) -> None:
+    """A push or a carry needs its hauler and its load in place, and room for both."""
+    for i in range(rules.haul_count):
+        origin = cell - int(rules.hauls[i, 2 if wanted == GONE else 3])
+        landing, load = origin + int(rules.hauls[i, 1]), origin + int(rules.hauls[i, 2])
+        drop, hauler = origin + int(rules.hauls[i, 3]), FRESH << int(rules.hauls[i, 0])
+        unmanned = offers(state.piece[origin], state.mover) & hauler == 0
+        unloaded = (wanted != GONE) & (offers(state.piece[load], state.mover) & wanted == 0)
+        barred = (landing != origin) & (state.piece[landing] != EMPTY)
+        full = state.piece[drop] != EMPTY
+        slack = spare - int(unmanned) - int(unloaded) - int(barred) - int(full)
+        if slack < 0 or not is_lane(state, origin, landing, load, drop):
+            continue
+        if unmanned:
+            wish(state, wishes, origin, hauler, slack)
+        if unloaded:
+            wish(state, wishes, load, wanted, slack)
+        if barred or full:
+            wish(state, wishes, landing if barred else drop, GONE, slack)
+
+
+@kernel
+def wish_dead(state: State, rules: Rules, wishes: Ints, prey: int, actions: int) -> None:
+    """Fill a blank map with all that the first of so many actions could do towards a kill."""
+    wishes[PREY], wishes[AGENDA_END], item = prey, CELLS, CELLS
+    wish(state, wishes, prey, GONE, actions - 1)
+    while item < wishes[AGENDA_END]:
+        cell, wanted, spare = wishes[item] & 511, wishes[item] >> 9 & 511, wishes[item] >> 18
+        if wanted == GONE and state.piece[cell] & colour(1 - state.mover):
+            wish_flankers(state, wishes, cell, spare)
+        if wanted & ANY_KIND:
+            wish_walkers(state, rules, wishes, cell, wanted & ANY_KIND, spare)
+        if spare > 0:
+            wish_haulers(state, rules, wishes, cell, wanted, spare)
+        item += 1
+
+
+@kernel(inline=True)
+def grants(state: State, wishes: Ints, move: int) -> bool:
+    origin, landing, load, drop = cells_of(move)
+    leaves, arrives = wishes[origin] & GONE, wishes[landing] >> kind_of(state.piece[origin]) & 1
+    hauls = wishes[load] & GONE | wishes[drop] & offers(state.piece[load], state.mover)
+    return ((landing != origin) & (leaves | arrives != 0)) | ((load != NOWHERE) & (hauls != 0))
