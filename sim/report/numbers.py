@@ -26,6 +26,8 @@ def decimals(estimate: Estimate, unit: Unit) -> int:
     """The decimals that the estimate deserves, once it is scaled."""
     size, reach = abs(estimate.value) * scale(unit), (margin(estimate) or 0) * scale(unit)
     three_digits = max(0, 2 - floor(log10(size))) if size else 0
+    if unit not in ("number", "standing"):
+        three_digits = min(three_digits, 1)
     if not reach:
         return next(d for d in range(three_digits + 1) if d == three_digits or _fits(size, d))
     wanted = max(0, ceil(-log10(reach / 2)))
@@ -52,15 +54,19 @@ def number(value: float, unit: Unit = "number", places: int = 1, signed: bool = 
     return sign + _digits(abs(shown), places) + ("%" if unit in ("share", "slope") else "")
 
 
-def value(estimate: Estimate | None, unit: Unit = "number") -> str:
-    return MISSING if estimate is None else number(estimate.value, unit, decimals(estimate, unit))
+def value(estimate: Estimate | None, unit: Unit = "number", places: int | None = None) -> str:
+    if estimate is None:
+        return MISSING
+    return number(estimate.value, unit, decimals(estimate, unit) if places is None else places)
 
 
-def interval(estimate: Estimate | None, unit: Unit = "number", joint: str = "to") -> str:
+def interval(
+    estimate: Estimate | None, unit: Unit = "number", joint: str = "to", places: int | None = None
+) -> str:
     """As in "24.0 to 24.6"; empty if there is none."""
     if estimate is None or estimate.bounds is None:
         return ""
-    places = decimals(estimate, unit)
+    places = decimals(estimate, unit) if places is None else places
     return f" {joint} ".join(number(bound, unit, places) for bound in estimate.bounds)
 
 
@@ -70,10 +76,11 @@ def with_interval(estimate: Estimate | None, unit: Unit = "number") -> str:
     return value(estimate, unit) + (f" ({bounds})" if bounds else "")
 
 
-def plus_minus(estimate: Estimate, unit: Unit = "number") -> str:
+def plus_minus(estimate: Estimate, unit: Unit = "number", places: int | None = None) -> str:
     """As in "±0.3", rounded up so that it covers the interval. "±?" if there is none."""
     reach = margin(estimate)
-    return "±?" if reach is None else "±" + _up(reach * scale(unit), decimals(estimate, unit))
+    places = decimals(estimate, unit) if places is None else places
+    return "±?" if reach is None else "±" + _up(reach * scale(unit), places)
 
 
 def amount(size: float, unit: Unit, places: int, noun: bool = True) -> str:

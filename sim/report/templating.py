@@ -25,6 +25,7 @@ def environment() -> Environment:
         "plain": text.plain,
         "unmarked": text.unmarked,
         "sentence": _sentence,
+        "counted": text.counted,
         "md": text.markdown,
         "md_block": text.markdown_block,
         "png_uri": lambda png: "data:image/png;base64," + b64encode(png).decode(),

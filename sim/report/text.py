@@ -1,7 +1,7 @@
 """Text that stays text in a terminal, a page and a Markdown file.
 
-A *sentence* is a string in which `named` has marked the names of variants and rules. Each output
-shows those in its own way. The marks are control characters, which `plain` takes out of users' text.
+A *sentence* is a string in which `named` has marked the names of variants and rules, for each
+output to show in its own way. The marks are control characters, which `plain` lets no user type.
 """
 
 import re

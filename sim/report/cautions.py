@@ -1,0 +1,232 @@
+"""Warnings: what looks broken in the game, and what limits the trust that a run deserves."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from sim.report.changes import variant_changes
+from sim.report.numbers import amount, at_most, decimals, interval, margin, number, value
+from sim.report.portrait import decided, hits, with_fair_share
+from sim.report.text import counted, listed, named, plain
+from sim.report.topics import LEADING, rank_of, topic_of
+from sim.report.wording import ENOUGH, Statement, noun
+from sim.stats.results import Flip, Summary, VariantSummary
+from sim.stats.tally import UNFINISHED
+
+LONG_DEAD_TIME = 0.25  # of a game, at the low end of the interval
+MANY_DRAWS = 0.25  # of all games, likewise
+WIDE_MARGIN = 0.05  # on a seat's share of wins; 400 games bring any share within it
+GAMES_FOR_2_POINTS = 2400
+NEVER_AFTER = 100  # finished games, for an ending's absence from one variant to be worth a word
+MOST_NOTES = 8
+
+
+def partial_run(summary: Summary) -> str | None:
+    if not summary.partial:
+        return None
+    played = sum(min(each.games, each.variant.games) for each in summary.variants)
+    asked = sum(each.variant.games for each in summary.variants)
+    return (
+        f"This run is incomplete: it has {played:,} of the {counted(asked, 'game')} asked for. "
+        "Run the same sweep again to play the rest."
+    )
+
+
+def cautions(summary: Summary) -> list[Statement]:
+    checks = (
+        *(_seat_edges, _unfinished, _draws, _missing_endings, _dead_time),
+        *(_too_few, _flips, _weak_standing, _notes),
+    )
+    return [statement for check in checks for statement in check(summary)]
+
+
+def _under(summary: Summary, variants: Sequence[VariantSummary]) -> str:
+    """Says where something holds, unless there is only one variant for it to hold in."""
+    if len(summary.variants) == 1:
+        return ""
+    if len(variants) == len(summary.variants):
+        return " in both variants" if len(variants) == 2 else " in every variant"
+    return f" with {listed([named(each.name) for each in variants], 2)}"
+
+
+def _also(summary: Summary, others: Sequence[VariantSummary], what: str) -> str:
+    if not others:
+        return ""
+    if len(others) == len(summary.variants) - 1 > 1:
+        return f" {what} in every other variant too."
+    return f" {what}{_under(summary, others)} too."
+
+
+def _seat_edges(summary: Summary) -> Iterator[Statement]:
+    by_name = {each.name: each for each in summary.variants}
+    for confounded in (False, True):
+        edges = [e for e in summary.seat_edges if e.significant and e.confounded == confounded]
+        if not edges:
+            continue
+        edges.sort(key=lambda each: (-round(abs(each.edge.value), 9), -each.edge.value))
+        worst, each = edges[0], by_name[edges[0].variant]
+        others = [by_name[name] for name in dict.fromkeys(edge.variant for edge in edges)][1:]
+        seats, won = each.variant.seats, decided(each)
+        share = with_fair_share(worst.edge, seats)
+        has = "has an edge" if worst.edge.value > 0 else "is at a disadvantage"
+        hedge = ", but that may be its bot’s doing" * confounded
+        if won < ENOUGH:
+            has = "may have an edge" if worst.edge.value > 0 else "may be at a disadvantage"
+            hedge = f", but {won} games are too few to be sure"
+        yield Statement(
+            f"Seat {worst.seat} {has}{_under(summary, [each])}{hedge}.",
+            f"It won {value(share, 'share')} of the {won:,} games with a winner, where "
+            f"{number(1 / seats, 'share', int(100 % seats > 0))} would be fair; its true share is "
+            f"between {interval(share, 'share', 'and')}."
+            + " Unlike bots kept their seats; without --fixed-seats they rotate." * confounded
+            + _also(summary, others, "The seats are unequal"),
+        )
+
+
+def _above(summary: Summary, metric: str, mark: float) -> list[VariantSummary]:
+    """The variants whose whole interval is above the mark, highest first."""
+    found = [
+        (estimate.value, each)
+        for each in summary.variants
+        if (estimate := each.metrics.get(metric)) and estimate.low and estimate.low > mark
+    ]
+    return [each for _, each in sorted(found, key=lambda pair: -pair[0])]
+
+
+def _unfinished(summary: Summary) -> Iterator[Statement]:
+    found = [each for each in summary.variants if each.at_least]
+    if not found:
+        return
+    worst, *others = sorted(found, key=lambda each: -hits(each, UNFINISHED) / each.games)
+    count, under = hits(worst, UNFINISHED), _under(summary, [worst])
+    if all(hits(each, UNFINISHED) == each.games for each in found):
+        under, others = _under(summary, found), []
+    claim = (
+        f"No game finished{under}."
+        if count == worst.games
+        else f"{count:,} of {worst.games:,} games did not finish{under}."
+    )
+    yield Statement(
+        claim,
+        "A game that reaches its limit is stopped, and counts at the length that it reached, so "
+        "lengths are “at least”. Either the rules let play stall, or the limit is too low."
+        + _also(summary, others, "Games were stopped"),
+    )
+
+
+def _draws(summary: Summary) -> Iterator[Statement]:
+    found = _above(summary, "draws", MANY_DRAWS)
+    if found := [each for each in found if each.variant.seats > 1 and each.games >= ENOUGH]:
+        draws = found[0].metrics["draws"]
+        yield Statement(
+            f"{value(draws, 'share')} of games are draws{_under(summary, found[:1])}.",
+            f"The true share is between {interval(draws, 'share', 'and')}."
+            + _also(summary, found[1:], "Draws are common"),
+        )
+
+
+def _missing_endings(summary: Summary) -> Iterator[Statement]:
+    finished = {each.name: each.games - hits(each, UNFINISHED) for each in summary.variants}
+    absences: dict[tuple[str, ...], list[str]] = defaultdict(list)
+    for ending in summary.manifest.game.endings:
+        absent = [each.name for each in summary.variants if not hits(each, f"ending.{ending}")]
+        if len(absent) < len(summary.variants):
+            absent = [name for name in absent if finished[name] >= NEVER_AFTER]
+        if ending != UNFINISHED and sum(finished[name] for name in absent) >= ENOUGH:
+            absences[tuple(absent)].append(ending)
+    for names, endings in sorted(absences.items(), key=lambda item: -len(item[0])):
+        quoted = listed([f"“{plain(ending).replace('_', ' ')}”" for ending in endings], 6)
+        where = [each for each in summary.variants if each.name in names]
+        under = _under(summary, where) if len(where) < len(summary.variants) else ""
+        games = counted(sum(finished[name] for name in names), "finished game")
+        meaning = plain(summary.manifest.game.endings[endings[0]]).rstrip(".")
+        yield Statement(
+            f"The ending{'s' * (len(endings) > 1)} {quoted} never happened{under}.",
+            f"Not once in {games}"
+            + (f" (“{meaning}”)" if len(endings) == 1 and meaning else "")
+            + ". That is as it should be only if these rules leave no room for it.",
+        )
+
+
+def _dead_time(summary: Summary) -> Iterator[Statement]:
+    if found := _above(summary, "dead_time", LONG_DEAD_TIME):
+        dead = found[0].metrics["dead_time"]
+        yield Statement(
+            f"Games are decided long before they end{_under(summary, found[:1])}.",
+            f"On average {value(dead, 'share')} of a game ({interval(dead, 'share')}) is played "
+            "after the winner’s chance has passed 90% for good."
+            + _also(summary, found[1:], "Dead time is long"),
+        )
+
+
+def _too_few(summary: Summary) -> Iterator[Statement]:
+    reaches = {
+        each.name: max(
+            (estimate and margin(estimate)) or 1.0
+            for seat in range(1, each.variant.seats + 1)
+            for estimate in [each.metrics.get(f"seat_wins.{seat}")]
+        )
+        for each in summary.variants
+    }
+    if found := [each for each in summary.variants if reaches[each.name] > WIDE_MARGIN]:
+        worst = min(found, key=lambda each: each.games)
+        under = _under(summary, found) if len(found) < len(summary.variants) else ""
+        known = (
+            f"After {counted(worst.games, 'game')}, a seat’s share of wins can be off by "
+            f"{at_most(reaches[worst.name], 'points')}."
+            if worst.games
+            else f"None has been played{_under(summary, [worst])}."
+        )
+        yield Statement(
+            f"There are too few games{under} to tell anything but large differences.",
+            f"{known} With --games {GAMES_FOR_2_POINTS} it is known to 2 points.",
+        )
+
+
+def _flips(summary: Summary) -> Iterator[Statement]:
+    """The largest flip of each headline topic."""
+    largest: dict[str, Flip] = {}
+    for flip in sorted(summary.flips, key=lambda each: (each.metric in LEADING, each.up.size)):
+        if rank_of(summary.metrics[flip.metric]) < 2:
+            largest[topic_of(summary.metrics[flip.metric])] = flip
+    changes = {change.new[0].name: change for change in variant_changes(summary)} if largest else {}
+    for flip in sorted(largest.values(), key=lambda each: -min(each.up.size, each.down.size))[:3]:
+        info, up, down = (
+            summary.metrics[flip.metric],
+            changes[flip.up.variant],
+            changes[flip.down.variant],
+        )
+        rise, fall = (
+            amount(each.difference.value, info.unit, decimals(each.difference, info.unit))
+            for each in (flip.up, flip.down)
+        )
+        yield Statement(
+            f"What {named(up.name)} does to {noun(info)} flips with who plays.",
+            f"It goes up by {rise} with {named(up.bots)} and down by {fall} with "
+            f"{named(down.bots)}, so try this one with people before you trust either.",
+        )
+
+
+def _weak_standing(summary: Summary) -> Iterator[Statement]:
+    if found := [each for each in summary.variants if each.prediction and each.prediction.weak]:
+        yield Statement(
+            f"The standing barely predicts the winner{_under(summary, found)}.",
+            f"The standing is {plain(summary.manifest.game.standing).rstrip('.')}. Snowballing, "
+            "comebacks and dead time rest on it, so they say little about who is really ahead.",
+        )
+
+
+def _notes(summary: Summary) -> Iterator[Statement]:
+    notes: dict[str, list[VariantSummary]] = defaultdict(list)
+    for each in summary.variants:
+        for note in dict.fromkeys(each.variant.notes + each.notes):
+            notes[note].append(each)
+    for note, variants in list(notes.items())[:MOST_NOTES]:
+        under = _under(summary, variants)
+        yield Statement(plain(note), f"This holds{under}." if under else "")
+    if len(notes) > MOST_NOTES:
+        yield Statement(f"summary.json has {counted(len(notes) - MOST_NOTES, 'more note')}.")
+    if summary.pace.median_minutes and summary.pace_scale is None:
+        yield Statement(
+            "The pace could not be calibrated to your median minutes.",
+            "The first variant has no table time to match it with.",
+        )

@@ -1,0 +1,149 @@
+"""The report's fixed prose: what the measures mean, and how the numbers were had."""
+
+import json
+from typing import Any
+
+from sim.report.headline import pace_words
+from sim.report.numbers import number
+from sim.report.sections import Block, Glossary, glossary
+from sim.report.text import counted, listed, named, plain
+from sim.stats.pace import HANDLING, THINKING, Pace
+from sim.stats.results import Summary
+from sim.sweep.manifest import STANDINGS_KEPT
+
+LEADER_IS_NO_SNOWBALL = (
+    "A leader who usually wins is not yet a snowball. Being ahead helps in a fair race too: toss a "
+    "coin twenty times, and whoever leads after ten usually wins. A snowball is a lead that earns "
+    "more lead. So this report keeps two things apart: what a lead is worth, and whether it grows."
+)
+ALL_CLEAR = (
+    "Nothing looks broken: every game finished, and no seat’s edge, missing ending or long dead "
+    "time was found."
+)
+NO_GAME = (
+    "The game could not be loaded as it was played, so its own figures and the replays are left "
+    "out. Every number above comes from the stored games."
+)
+
+
+def standing(summary: Summary) -> list[Block]:
+    words = summary.manifest.game.standing
+    if words is None:
+        return ["This game has no standing, a number for who is ahead, so leads are not measured."]
+    large = any(each.games > STANDINGS_KEPT for each in summary.variants)
+    weak = any(each.prediction and each.prediction.weak for each in summary.variants)
+    return [
+        LEADER_IS_NO_SNOWBALL,
+        f"A seat’s standing here is: {plain(words[:1].lower() + words[1:]).rstrip('.')}. Its lead "
+        "is its standing minus the average of the seats still in, and a step is the play between "
+        "two looks at the standings. All that follows is only as good as that standing"
+        + (", and it barely predicts the winner: see the warnings." if weak else ".")
+        + f" It rests on the first {STANDINGS_KEPT:,} games of each variant." * large,
+    ]
+
+
+def table_time(summary: Summary) -> list[Block]:
+    timed = [each for each in summary.variants if each.table_time]
+    if not timed or not (first := timed[0].table_time):
+        return []
+    turn = ""
+    if first.seconds_a_turn:
+        seconds = number(first.seconds_a_turn, places=int(first.seconds_a_turn < 10))
+        turn = f" With {named(timed[0].name)} that comes to {seconds} seconds a turn."
+    return [
+        f"Minutes are an estimate, {pace_words(summary)}. A sample of the games was acted out at a "
+        "simulated table, where thinking takes longer with more options and every piece and die "
+        f"takes time to handle.{turn} The pace is an assumption, which the intervals do not cover, "
+        "so trust the ratios between variants more than the minutes themselves."
+    ]
+
+
+def pace(summary: Summary) -> Glossary:
+    scale = summary.pace_scale or 1
+    return Glossary(
+        "The pace, in seconds",
+        [
+            (
+                f"{key} = {getattr(summary.pace, key) * scale:.3g}",
+                Pace.model_fields[key].description or "",
+            )
+            for key in (*THINKING, *HANDLING)
+        ],
+    )
+
+
+def table_key(summary: Summary) -> str:
+    compared = " A marked number really differs from the baseline’s." * any(
+        each.significant for each in summary.comparisons
+    )
+    at_least = " ≥ means at least: some games were unfinished." * any(
+        each.at_least for each in summary.variants
+    )
+    minutes = f" Minutes are an estimate, {pace_words(summary)}." * any(
+        each.table_time for each in summary.variants
+    )
+    return (
+        f"Each number comes with its 95% interval.{compared}{at_least}{minutes} A dash is "
+        "something that these games cannot measure."
+    )
+
+
+def method(summary: Summary, metrics: list[str]) -> list[Block]:
+    manifest = summary.manifest
+    games = sum(each.games for each in summary.variants)
+    blocks: list[Block] = [
+        f"Bots played {counted(games, 'game')} of {plain(manifest.game.title)}, each with its own "
+        "random numbers. Bots are not people: a result says what the rules do to this kind of "
+        "play, and is firmer when it holds for several line-ups.",
+        "Every range is a 95% interval: one made this way holds the true value 19 times in 20."
+        + _holm(summary),
+    ]
+    if manifest.precision:
+        blocks.append(
+            "Each variant was played until every seat’s share of wins was known to "
+            f"{manifest.precision * 100:g} points."
+        )
+    blocks.append(glossary(summary, metrics, "What the metrics mean"))
+    if rules := _rules(summary):
+        blocks.append(Glossary(f"The rules of {named(manifest.variants[0].name)}", rules))
+    if changes := _named_changes(summary):
+        blocks.append(Glossary("How the other variants differ from it", changes))
+    version = plain(manifest.rulesweep)
+    return [
+        *blocks,
+        f"The seed was {manifest.seed}. With rulesweep {version}, this repeats the run:",
+    ]
+
+
+def _holm(summary: Summary) -> str:
+    if not summary.comparisons:
+        return ""
+    return (
+        " Each variant is compared with the baseline that has the same bots. Among "
+        f"{counted(len(summary.comparisons), 'comparison')} some would stand out by luck, so one "
+        "counts as a finding only if it survives Holm’s correction, which holds the chance of any "
+        "false one to 5%. Findings are ordered by their size against the differences between "
+        "single games."
+    )
+
+
+def _written(value: Any) -> str:
+    if value is None:
+        return "not set"
+    return plain(value if isinstance(value, str) else json.dumps(value, ensure_ascii=False))
+
+
+def _rules(summary: Summary) -> list[tuple[str, str]]:
+    return [(plain(rule), _written(v)) for rule, v in summary.manifest.variants[0].rules.items()]
+
+
+def _named_changes(summary: Summary) -> list[tuple[str, str]]:
+    """Only where a variant's name does not already say how it differs."""
+    first, *others = summary.manifest.variants
+    found = []
+    for variant in others:
+        changed = {rule: v for rule, v in variant.rules.items() if v != first.rules.get(rule)}
+        if any(f"{rule}=" not in variant.name for rule in changed):
+            settings = [f"{plain(rule)}={_written(v)}" for rule, v in changed.items()]
+            found.append((plain(variant.name), listed(settings)))
+    return found

@@ -1,0 +1,102 @@
+"""Differences with their intervals: variants against baselines, and each rule's average."""
+
+from collections.abc import Sequence
+
+from sim.report.changes import Change, rule_changes, variant_changes
+from sim.report.figures.plate import MOST_ROWS, Plate, labels, wrapped
+from sim.report.figures.rows import dots, row_figure, tick_format
+from sim.report.figures.style import INK, to_png
+from sim.report.text import plain, unmarked
+from sim.report.topics import rank_of, telling, topic_of
+from sim.report.wording import WATCHED
+from sim.stats.results import MetricInfo, Summary
+
+PANELS = 3
+_UNITS = {"share": "points", "points": "points", "slope": "a step", "turns": "turns"}
+_HOW = (
+    "A dot to the right of the line means more, and the bar through it is the 95% interval. A "
+    "solid dot is a real difference, and a hollow one may be chance."
+)
+
+
+def against_baseline(summary: Summary) -> Plate | None:
+    among = [change for change in variant_changes(summary) if change.shifts]
+    if not (shown := _largest(among)):
+        return None
+    names = labels(summary, [change.new[0] for change in shown], 24)
+    caption = f"Each row is a variant minus its baseline. {_HOW}{_note(shown, among)}"
+    png = _forest(shown, names, _metrics(shown))
+    return Plate("effects", "Each variant against its baseline", caption, png)
+
+
+def by_rule(summary: Summary) -> Plate | None:
+    among = rule_changes(summary)
+    if not (shown := _largest(among)):
+        return None
+    names = [wrapped(unmarked(change.subject), 24) for change in shown]
+    caption = (
+        "Each row is one value of a rule minus the rule’s first value, averaged over the other "
+        f"rules. {_HOW}{_note(shown, among)}"
+    )
+    return Plate(
+        "rules", "Each rule’s average effect", caption, _forest(shown, names, _metrics(shown))
+    )
+
+
+def measures(summary: Summary) -> Plate | None:
+    among = [change for change in variant_changes(summary) if change.shifts]
+    own = [
+        info
+        for info in summary.metrics.values()
+        if info.group == "measures" and any(info.name in change.shifts for change in among)
+    ]
+    if not own:
+        return None
+    shown = _largest(among)
+    names = labels(summary, [change.new[0] for change in shown], 24)
+    caption = f"Each row is a variant minus its baseline. {_HOW}{_note(shown, among)}"
+    caption += f" These are the first {PANELS} measures." * (len(own) > PANELS)
+    png = _forest(shown, names, own[:PANELS])
+    return Plate("measures", "What the variants did to your measures", caption, png)
+
+
+def _largest(changes: list[Change]) -> list[Change]:
+    sizes = [
+        max((s.size for s in change.shifts.values() if not rank_of(s.info)), default=0)
+        for change in changes
+    ]
+    ranked = sorted(range(len(changes)), key=lambda index: -sizes[index])
+    return [changes[index] for index in sorted(ranked[:MOST_ROWS])]
+
+
+def _note(shown: Sequence[Change], among: Sequence[Change]) -> str:
+    return f" Shown are the {len(shown)} largest of {len(among):,}." * (len(shown) < len(among))
+
+
+def _metrics(changes: Sequence[Change]) -> list[MetricInfo]:
+    """Length, fairness and snowballing; where the game lacks one, the largest other finding."""
+    infos = {name: shift.info for change in changes for name, shift in change.shifts.items()}
+    watched = ("turns", "seat_wins.1") if changes[0].seats == 1 else WATCHED
+    found = sorted(
+        (s for c in changes for s in telling(c)), key=lambda s: (rank_of(s.info), -s.size)
+    )
+    topics: dict[str, MetricInfo] = {}
+    for info in [infos[name] for name in watched if name in infos] + [s.info for s in found]:
+        topics.setdefault(topic_of(info), info)
+    return list(topics.values())[:PANELS] or list(infos.values())[:1]
+
+
+def _forest(changes: Sequence[Change], names: list[str], metrics: list[MetricInfo]) -> bytes:
+    figure, panels = row_figure(names, len(metrics), extra=1.0)
+    for axes, info in zip(panels, metrics, strict=True):
+        shifts = [change.shifts.get(info.name) for change in changes]
+        real = [bool(shift and shift.significant) for shift in shifts]
+        dots(axes, [shift and shift.difference for shift in shifts], real)
+        axes.axvline(0, color=INK, linewidth=1)
+        low, high = axes.get_xlim()
+        axes.set_xlim(min(low, -0.12 * abs(high)), max(high, 0.12 * abs(low)))
+        axes.xaxis.set_major_formatter(tick_format(info.unit, signed=True))
+        axes.set_title(wrapped(plain(info.label), 60 // len(metrics), 2))
+        axes.set_xlabel(_UNITS.get(info.unit, ""))
+    figure.get_layout_engine().set(wspace=0.06)  # type: ignore[call-arg,union-attr]
+    return to_png(figure)

@@ -1,0 +1,132 @@
+"""Seats against the fair line, and endings."""
+
+from collections import defaultdict
+from math import ceil
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter, MaxNLocator
+
+from sim.report.figures.plate import Plate, chosen_note, highest, labels, value_of
+from sim.report.figures.rows import LEFT_OVER, PARTS, dots, row_figure, stacked, tick_format
+from sim.report.figures.style import INK, ORANGE, new_figure, to_png
+from sim.report.portrait import with_fair_share
+from sim.stats.results import SeatEdge, Summary, VariantSummary
+from sim.stats.tally import UNFINISHED
+
+MOST_PANELS = 9
+Edges = dict[str, list[SeatEdge]]
+
+
+def seats(summary: Summary) -> Plate | None:
+    edges: Edges = defaultdict(list)
+    for edge in summary.seat_edges:
+        edges[edge.variant].append(edge)
+    if not (among := [each for each in summary.variants if each.name in edges]):
+        return None
+
+    def unfairness(each: VariantSummary) -> float:
+        return max(abs(edge.edge.value) for edge in edges[each.name])
+
+    if all(each.variant.seats == 2 for each in among):
+        shown = highest(among, unfairness)
+        figure = _two_seats(summary, shown, edges)
+        how = (
+            "Each dot is seat 1’s share of the games with a winner, with its 95% interval; seat 2 "
+            "wins the rest. The dashed line is a fair share. A solid dot is a real edge, and a "
+            "hollow one may be chance."
+        )
+    else:
+        shown = highest(among, unfairness, MOST_PANELS)
+        figure = _many_seats(summary, shown, edges)
+        how = (
+            "Each bar is a seat’s share of the games with a winner, with its 95% interval. The "
+            "dashed line is a fair share. A dark bar really differs from it, and a pale one may "
+            "differ by chance."
+        )
+    caption = how + chosen_note(shown, among, "the least fair")
+    return Plate("seats", "Does the seat matter?", caption, to_png(figure))
+
+
+def _two_seats(summary: Summary, shown: list[VariantSummary], edges: Edges) -> Figure:
+    figure, (axes,) = row_figure(labels(summary, shown))
+    firsts = [edges[each.name][0] for each in shown]
+    shares = [with_fair_share(edge.edge, 2) for edge in firsts]
+    dots(axes, shares, [edge.significant for edge in firsts], ORANGE)
+    axes.axvline(0.5, color=INK, linestyle="--", linewidth=1)
+    reach = min(max(0.1, *(1.1 * (edge.edge.farthest or 1) for edge in firsts)), 0.52)
+    axes.set(xlim=(0.5 - reach, 0.5 + reach), xlabel="Seat 1’s share of the wins")
+    axes.xaxis.set_major_formatter(tick_format("share"))
+    return figure
+
+
+def _many_seats(summary: Summary, shown: list[VariantSummary], edges: Edges) -> Figure:
+    across = 2 if len(shown) == 4 else min(len(shown), 3)
+    down = ceil(len(shown) / across)
+    titles = labels(summary, shown, 75 // across)
+    lines = max(title.count("\n") + 1 for title in titles)
+    figure = new_figure(0.5 + down * (1.5 + 0.17 * lines))
+    panels = [figure.add_subplot(down, across, place + 1) for place in range(len(shown))]
+    for axes, each, title in zip(panels, shown, titles, strict=True):
+        _bars(axes, edges[each.name])
+        axes.set_title(title)
+    top = min(max(axes.get_ylim()[1] for axes in panels), 1.02)
+    for place, axes in enumerate(panels):
+        axes.set_ylim(0, top)
+        axes.tick_params(labelleft=place % across == 0)
+        axes.set_xlabel("Seat" if place >= len(shown) - across else "")
+    return figure
+
+
+def _bars(axes: Axes, edges: list[SeatEdge]) -> None:
+    numbers = [edge.seat for edge in edges]
+    shares = [with_fair_share(edge.edge, len(edges)) for edge in edges]
+    colours = [ORANGE if edge.significant else "#c9d3dc" for edge in edges]
+    axes.bar(numbers, [share.value for share in shares], 0.7, color=colours, linewidth=0)
+    lows, highs = zip(*(share.bounds or (0, 1) for share in shares), strict=True)
+    axes.vlines(numbers, lows, highs, color=INK, linewidth=1.2)
+    axes.axhline(1 / len(edges), color=INK, linestyle="--", linewidth=1)
+    axes.set_xticks(numbers)
+    axes.xaxis.grid(False)
+    axes.yaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
+    axes.yaxis.set_major_formatter(tick_format("share"))
+
+
+def endings(summary: Summary) -> Plate | None:
+    among = [each for each in summary.variants if each.games]
+    totals = {
+        name: sum(value_of(each, f"ending.{name}") for each in among)
+        for name in summary.manifest.game.endings
+    }
+    names = sorted(filter(totals.__getitem__, totals), key=lambda name: -totals[name])
+    if not names:
+        return None
+
+    def unusualness(each: VariantSummary) -> float:
+        metrics = [f"ending.{name}" for name in names]
+        return sum(abs(value_of(each, m) - value_of(among[0], m)) for m in metrics)
+
+    shown = highest(among, unusualness)
+    shares = {name: [value_of(each, f"ending.{name}") for each in shown] for name in names}
+    parts = _parts(shares)
+    colours = [*PARTS[: len(parts) - (UNFINISHED in parts)], LEFT_OVER]
+    written = FuncFormatter(lambda share, _: f"{share:.{int(0.995 <= share < 1)}%}")
+    figure, axes = stacked(labels(summary, shown), parts, colours, written)
+    axes.xaxis.set_major_formatter(tick_format("share"))
+    axes.set_xlabel("Share of all games")
+    caption = (
+        "Each bar is all of a variant’s games, divided by how they ended, from left to right in "
+        "the order of the key. An ending that never happened is left out."
+        + chosen_note(shown, among, "those that differ most from it")
+    )
+    return Plate("endings", "How games end", caption, to_png(figure))
+
+
+def _parts(shares: dict[str, list[float]]) -> dict[str, list[float]]:
+    """The commonest endings, the rest as one if colours run out, and unfinished games last."""
+    finished = [(name, each) for name, each in shares.items() if name != UNFINISHED]
+    if len(finished) > len(PARTS):
+        rest = [each for _, each in finished[len(PARTS) - 1 :]]
+        finished[len(PARTS) - 1 :] = [("all others", list(map(sum, zip(*rest, strict=True))))]
+    parts = {name.replace("_", " "): each for name, each in finished}
+    return parts | ({UNFINISHED: shares[UNFINISHED]} if UNFINISHED in shares else {})

@@ -1,0 +1,143 @@
+"""Heat maps of a grid over two rules."""
+
+from itertools import combinations
+
+import numpy as np
+import seaborn as sns
+from matplotlib.axes import Axes
+
+from sim.report.changes import at_level, mean_of, rule_changes
+from sim.report.figures.plate import Plate, wrapped
+from sim.report.figures.style import new_figure, to_png
+from sim.report.numbers import number
+from sim.report.text import listed, plain
+from sim.report.topics import rank_of
+from sim.stats.results import MetricInfo, Summary
+from sim.sweep.manifest import BOTS_AXIS, NAMED_AXIS
+
+MOST_ACROSS, MOST_DOWN = 12, 20  # values of a rule
+# For a signed metric: the least value that gets the darkest colour, so that noise stays pale.
+_FULL_COLOUR = {"first_player_edge": 0.1, "snowball": 0.03}
+_TITLES = {
+    "turns": "Turns",
+    "first_player_edge": "First player’s edge, in points",
+    "seat_wins.1": "Wins",
+    "snowball": "Snowball, a step",
+}
+
+
+def heat_map(summary: Summary) -> Plate | None:
+    axes = summary.manifest.axes
+    rules = [rule for rule, levels in axes.items() if rule != BOTS_AXIS and len(levels) > 1]
+    if not summary.manifest.grid or len(rules) < 2:
+        return None
+    # Long names read better down the side, and so do many.
+    across, down = sorted(_pair(summary, rules), key=lambda rule: len("   ".join(axes[rule])))
+    columns, rows = _spaced(axes[across], MOST_ACROSS), _spaced(axes[down], MOST_DOWN)
+    bots = axes.get(BOTS_AXIS, [None])[0]
+    cells = [
+        [at_level(summary, {down: row, across: column, BOTS_AXIS: bots}) for column in columns]
+        for row in rows
+    ]
+    solo = all(each.variant.seats == 1 for each in summary.variants)
+    metrics = ("turns", "seat_wins.1") if solo else ("turns", "first_player_edge", "snowball")
+    maps = {
+        name: np.array([[mean_of(cell, name) for cell in row] for row in cells], dtype=float)
+        for name in metrics
+    }
+    maps = {name: values for name, values in maps.items() if np.isfinite(values).any()}
+    if not maps:
+        return None
+    png = _draw(summary, maps, (down, rows), (across, columns))
+    others = [plain(rule) for rule in rules if rule not in (across, down)]
+    caption = (
+        "Each cell is one combination of the two rules; darker is more. For edge and snowball, "
+        "orange is above a fair game and purple below it. Cells carry no intervals, so trust the "
+        "findings over small differences in shade."
+        + f" Cells are averaged over {listed(others, 4)}." * bool(others)
+        + f" The line-up is {plain(bots)}." * bool(bots)
+        + " Unfinished games count as far as they got." * any(e.at_least for e in summary.variants)
+        + " Evenly spaced values are shown." * (rows != axes[down] or columns != axes[across])
+    )
+    return Plate("grid", f"{_words(down).capitalize()} by {_words(across)}", caption, png)
+
+
+def _words(rule: str) -> str:
+    return "variant" if rule == NAMED_AXIS else plain(rule).replace("_", " ")
+
+
+def _pair(summary: Summary, rules: list[str]) -> tuple[str, str]:
+    """The two rules that interact most often, or else that do the most."""
+    sizes = dict.fromkeys(rules, 0.0)
+    for change in rule_changes(summary) if len(rules) > 2 else []:
+        largest = [shift.size for shift in change.shifts.values() if not rank_of(shift.info)]
+        sizes[change.axes[0]] = max([sizes[change.axes[0]], *largest])
+    real = [
+        {each.rule, each.other}
+        for each in summary.interactions
+        if each.significant and each.metric in _TITLES
+    ]
+    return max(
+        combinations(rules, 2),
+        key=lambda pair: (real.count(set(pair)), sizes[pair[0]] + sizes[pair[1]]),
+    )
+
+
+def _spaced(levels: list[str], most: int) -> list[str]:
+    places = np.unique(np.linspace(0, len(levels) - 1, min(most, len(levels))).round())
+    return [levels[int(place)] for place in places]
+
+
+def _draw(
+    summary: Summary,
+    maps: dict[str, np.ndarray],
+    down: tuple[str, list[str]],
+    across: tuple[str, list[str]],
+) -> bytes:
+    rows = [wrapped(level, 22, 2) for level in down[1]]
+    label_room = max(map(len, "\n".join(rows).split("\n")))
+    cell_room = max(7, *(min(len(level), 14) + 2 for level in across[1]))
+    beside = label_room + len(maps) * len(across[1]) * cell_room <= 84
+    letters = (76 - label_room) // (len(across[1]) * (len(maps) if beside else 1))
+    columns = [wrapped(level, max(letters, 5), 3) for level in across[1]]
+    height = 1.0 + len(rows) * (0.42 if len(rows) < 7 or "\n" in "".join(rows) else 0.25)
+    figure = new_figure(height * (1 if beside else len(maps)))
+    panels = figure.subplots(*((1, len(maps)) if beside else (len(maps), 1)), squeeze=False).flat
+    for place, (axes, (name, values)) in enumerate(zip(panels, maps.items(), strict=True)):
+        _map(axes, values, summary.metrics[name])
+        axes.set_xticks(np.arange(len(columns)) + 0.5, columns)
+        axes.set(title=_TITLES[name].replace(", in", ",\nin" if beside else ", in"))
+        axes.set_xlabel(_words(across[0]))
+        if not beside or not place:
+            axes.set_yticks(np.arange(len(rows)) + 0.5, rows)
+            axes.set_ylabel("" if down[0] == NAMED_AXIS else _words(down[0]))
+    return to_png(figure)
+
+
+def _map(axes: Axes, values: np.ndarray, info: MetricInfo) -> None:
+    if info.name in _FULL_COLOUR:
+        reach = 1.25 * max(np.nanmax(np.abs(values)), _FULL_COLOUR[info.name])
+        colours, low, high = sns.color_palette("PuOr_r", as_cmap=True), -reach, reach
+    else:
+        high = float(np.nanmax(values))
+        colours = sns.color_palette("Blues", as_cmap=True)
+        low = min(float(np.nanmin(values)), 0.8 * high)
+        low, high = low - 0.1 * (high - low), high + 0.2 * (high - low) + 1e-9
+    mesh = axes.pcolormesh(values, cmap=colours, vmin=low, vmax=high, edgecolors="white", lw=1)
+    axes.invert_yaxis()
+    axes.grid(False)
+    axes.set_yticks([])
+    sns.despine(ax=axes, left=True, bottom=True)
+    places = int(info.unit != "turns" or high < 100) if values.shape[1] <= 10 else 0
+    for (row, column), value in np.ndenumerate(values):
+        if np.isfinite(value):
+            dark = np.dot(mesh.to_rgba(value)[:3], (0.3, 0.6, 0.1)) < 0.52
+            text = number(value, info.unit, places)
+            axes.text(
+                *(column + 0.5, row + 0.5, text),
+                color="white" if dark else "black",
+                size=9,
+                ha="center",
+                va="center_baseline",
+                in_layout=False,
+            )

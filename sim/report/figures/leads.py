@@ -1,0 +1,92 @@
+"""What a lead is worth, and whether it feeds itself."""
+
+from collections.abc import Sequence
+
+import seaborn as sns
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+from matplotlib.ticker import MaxNLocator
+
+from sim.report.figures.plate import Plate, chosen_note, extremes, labels, value_of
+from sim.report.figures.rows import key_above, tick_format
+from sim.report.figures.style import COLOURS, INK, MARKERS, new_figure, to_png
+from sim.stats.estimate import Estimate
+from sim.stats.results import Summary, VariantSummary
+
+PHASES = {
+    25: ("a quarter in", "#8fbfe0"),
+    50: ("halfway", "#2f7fb8"),
+    75: ("three quarters in", "#0b2f52"),
+}
+MOST_CURVES = 4
+WHICH = "those that snowball most and least"
+
+
+def by_snowball(variants: list[VariantSummary], most: int = MOST_CURVES) -> list[VariantSummary]:
+    return extremes(variants, lambda each: value_of(each, "snowball"), most)
+
+
+def curve(axes: Axes, points: Sequence[tuple[float, Estimate]], colour: str, marker: str) -> Line2D:
+    """A line through estimates, in a band of their intervals. Returns its mark for a key."""
+    across = [x for x, _ in points]
+    sns.lineplot(
+        x=across,
+        y=[each.value for _, each in points],
+        estimator=None,
+        color=colour,
+        marker=marker,
+        markersize=5.5,
+        linewidth=1.5,
+        ax=axes,
+    )
+    lows, highs = zip(*(each.bounds or (each.value,) * 2 for _, each in points), strict=True)
+    axes.fill_between(across, lows, highs, color=colour, alpha=0.16, linewidth=0)
+    return Line2D([], [], color=colour, marker=marker, markersize=5.5)
+
+
+def win_chances(summary: Summary) -> Plate | None:
+    among = [each for each in summary.variants if len({p.lead for p in each.win_chances}) > 1]
+    if not (shown := by_snowball(among, 3)):
+        return None
+    figure = new_figure(3.5)
+    panels = figure.subplots(1, len(shown), sharex=True, sharey=True, squeeze=False)[0]
+    marks = {}
+    for axes, each, title in zip(
+        panels, shown, labels(summary, shown, 72 // len(shown)), strict=True
+    ):
+        for (phase, (name, colour)), marker in zip(PHASES.items(), MARKERS, strict=False):
+            if points := [(p.lead, p.chance) for p in each.win_chances if p.phase == phase]:
+                marks[name] = curve(axes, points, colour, marker)
+        axes.set(title=title, xlabel="Lead", ylim=(-0.03, 1.03))
+        axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+    panels[0].set_ylabel("Chance of winning")
+    panels[0].yaxis.set_major_formatter(tick_format("share"))
+    key_above(figure, list(marks.values()), list(marks), len(marks))
+    caption = (
+        "Find a lead along the bottom, and read off how often a seat with that lead went on to "
+        "win. The steeper a line, the more a lead is worth; if the early line is as steep as the "
+        "late one, games are settled early. Bands are 95% intervals."
+        + chosen_note(shown, among, WHICH)
+    )
+    return Plate("win-chance", "What a lead is worth", caption, to_png(figure))
+
+
+def lead_changes(summary: Summary) -> Plate | None:
+    among = [each for each in summary.variants if len(each.lead_changes) > 1]
+    if not (shown := by_snowball(among)):
+        return None
+    figure = new_figure(3.7)
+    axes = figure.subplots()
+    axes.axhline(0, color=INK, linestyle="--", linewidth=1)
+    marks = [
+        curve(axes, [(point.lead, point.change) for point in each.lead_changes], colour, marker)
+        for each, colour, marker in zip(shown, COLOURS, MARKERS, strict=False)
+    ]
+    axes.set(xlabel="Lead at the start of a step", ylabel="Change in the lead over the step")
+    key_above(figure, marks, labels(summary, shown, 34, 2), 2)
+    caption = (
+        "In a fair race the line lies flat on the dashes. If it climbs to the right, leads feed "
+        "themselves, and that is a snowball. If it falls, the game pulls players back together. "
+        "Bands are 95% intervals." + chosen_note(shown, among, WHICH)
+    )
+    return Plate("snowball", "Does a lead earn more lead?", caption, to_png(figure))

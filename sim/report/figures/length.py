@@ -1,0 +1,80 @@
+"""How long games are, in turns and at the table."""
+
+from math import ceil
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.ticker import FuncFormatter, MaxNLocator
+
+from sim.report.figures.plate import Plate, chosen_note, extremes, having, labels, value_of
+from sim.report.figures.rows import PARTS, row_figure, stacked
+from sim.report.figures.style import BLUE, INK, to_png
+from sim.report.headline import pace_words
+from sim.stats.results import Summary, VariantSummary
+
+BINS = 60
+TAIL = 0.005  # of a variant's games may lie beyond the axis
+_WHICH = "those with the longest and the shortest games"
+
+
+def lengths(summary: Summary) -> Plate | None:
+    among = having(summary, "turns")
+    if not (shown := extremes(among, lambda each: value_of(each, "turns"))):
+        return None
+    edges = _edges(shown)
+    figure, (axes,) = row_figure(
+        labels(summary, shown), row=float(np.clip(3 / len(shown), 0.4, 1.2))
+    )
+    for row, each in enumerate(shown):
+        _ridge(axes, row, each, edges)
+    axes.set_xlim(edges[0] - 0.5, edges[-1] + 0.5)
+    axes.xaxis.set_major_locator(MaxNLocator(8, integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
+    axes.set_xlabel("Turns")
+    longest = max(max(each.lengths) for each in shown)
+    caption = (
+        "The taller the shape, the more games had that length. Under it, the dot is the median "
+        "and the line covers eight games in ten."
+        + f" A few games lie beyond the axis; the longest had {longest:,} turns."
+        * bool(longest > edges[-1])
+        + " Unfinished games pile up at the limit." * any(each.at_least for each in shown)
+        + chosen_note(shown, among, _WHICH)
+    )
+    return Plate("length", "How long a game lasts", caption, to_png(figure))
+
+
+def _edges(shown: list[VariantSummary]) -> np.ndarray:
+    first = min(min(each.lengths) for each in shown)
+    last = first
+    for each in shown:
+        turns, games = np.array(list(each.lengths.items())).T
+        last = max(last, turns[np.searchsorted(games.cumsum(), (1 - TAIL) * games.sum())])
+    step = ceil((last - first + 1) / BINS)
+    step += step % 2 * (step > 1)  # Two players' games often end on odd turns more than even ones.
+    return np.arange(first, last + step + 1, step) - 0.5
+
+
+def _ridge(axes: Axes, row: int, each: VariantSummary, edges: np.ndarray) -> None:
+    games = np.histogram(list(each.lengths), edges, weights=list(each.lengths.values()))[0]
+    floor = row + 0.28
+    tops = floor - 0.72 * games / games.max()
+    axes.stairs(tops, edges, baseline=floor, fill=True, color=BLUE, alpha=0.55, linewidth=0)
+    short, median, long = (value_of(each, f"turns_{part}") for part in ("p10", "median", "p90"))
+    axes.plot([short, long], [floor + 0.07] * 2, color=INK, linewidth=1.3)
+    axes.plot(median, floor + 0.07, "o", color=INK, markersize=5)
+
+
+def table_time(summary: Summary) -> Plate | None:
+    among = [each for each in summary.variants if each.table_time and value_of(each, "minutes")]
+    if not (shown := extremes(among, lambda each: value_of(each, "minutes"))):
+        return None
+    spent = [each.table_time.breakdown for each in shown if each.table_time]
+    parts = {activity: [each[activity] for each in spent] for activity in spent[0]}
+    parts = {activity: minutes for activity, minutes in parts.items() if any(minutes)}
+    written = FuncFormatter(lambda minutes, _: f"{minutes:,.{int(minutes < 10)}f}")
+    figure, axes = stacked(labels(summary, shown), parts, PARTS, written)
+    axes.set_xlabel(f"Estimated minutes a game, {pace_words(summary)}")
+    caption = (
+        "Each bar is an average game, divided by what the table is busy with, from left to right "
+        "in the order of the key." + chosen_note(shown, among, _WHICH)
+    )
+    return Plate("table-time", "Where the time goes", caption, to_png(figure))

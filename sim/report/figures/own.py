@@ -1,0 +1,73 @@
+"""The figures that rest on the game's own code. One that fails is left out, with a note."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from sim.engine.errors import shorten
+from sim.engine.extras import VariantGames
+from sim.report.figures.coin_toss import coin_toss
+from sim.report.figures.plate import Plate
+from sim.report.figures.style import new_figure, styled, to_png
+from sim.report.text import plain
+from sim.stats.results import Summary
+from sim.sweep.manifest import STANDINGS_KEPT
+
+if TYPE_CHECKING:
+    from sim.engine.game import Game
+    from sim.sweep.run import Run
+
+ROWS = 2_000_000  # games that all variants together may bring into memory
+
+
+def coin_toss_line(run: Run, summary: Summary, game: Game) -> Iterator[Plate | str]:
+    if game.part("fair_chances"):
+        yield from _attempt("The coin-toss line", partial(coin_toss, summary, run.scan, game))
+
+
+def own_figures(run: Run, summary: Summary, game: Game) -> Iterator[Plate | str]:
+    """A plate for each of the game's FIGURES, or a sentence on why there is none."""
+    loaded: list[VariantGames] = []
+
+    def plate(number: int, draw: Callable[..., Any]) -> Plate | None:
+        loaded[:] = loaded or _variant_games(run, summary, game)
+        return _draw(number, draw, loaded) if loaded else None
+
+    for number, draw in enumerate(game.part("FIGURES") or (), start=1):
+        what = f"The game’s figure {plain(getattr(draw, '__name__', number))}"
+        yield from _attempt(what, partial(plate, number, draw))
+
+
+def _variant_games(run: Run, summary: Summary, game: Game) -> list[VariantGames]:
+    played = [each.variant for each in summary.variants if each.games]
+    most = min(STANDINGS_KEPT, ROWS // (len(played) or 1))
+    return [
+        VariantGames(
+            plain(variant.name),
+            game.rules(variant.rules),
+            run.scan(variant).head(most).collect(),
+            run.stream(variant),
+        )
+        for variant in played
+    ]
+
+
+def _draw(number: int, draw: Callable[..., Any], variants: Sequence[VariantGames]) -> Plate | None:
+    figure = new_figure(4.0)
+    if (caption := draw(figure, list(variants))) is None:
+        return None
+    title, how_to_read = caption
+    return Plate(f"game-{number}", plain(title), plain(how_to_read), to_png(figure))
+
+
+def _attempt(what: str, make: Callable[[], Plate | None]) -> Iterator[Plate | str]:
+    try:
+        with styled():
+            plate = make()
+    except Exception as error:
+        yield f"{what} is left out: {type(error).__name__}: {plain(shorten(str(error), 200))}"
+    else:
+        if plate:
+            yield plate

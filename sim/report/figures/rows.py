@@ -1,0 +1,101 @@
+"""Figures with one labelled row for each variant or change."""
+
+from collections.abc import Mapping, Sequence
+from math import ceil
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.colors import to_rgb
+from matplotlib.figure import Figure
+from matplotlib.patches import Patch
+from matplotlib.ticker import FuncFormatter, MaxNLocator
+
+from sim.report.figures.plate import wrapped
+from sim.report.figures.style import BLUE, INK, SOFT, new_figure
+from sim.report.numbers import scale
+from sim.stats.estimate import Estimate
+from sim.stats.results import Unit
+
+# Paul Tol's muted colours. They are not the seats', and neighbours differ in lightness too.
+PARTS = ("#332288", "#88ccee", "#117733", "#ddcc77", "#882255", "#44aa99", "#cc6677", "#999933")
+LEFT_OVER = "#d5d9de"
+
+
+def row_figure(
+    names: Sequence[str], panels: int = 1, row: float = 0.32, extra: float = 0.7
+) -> tuple[Figure, list[Axes]]:
+    """Row i is at y = i, from the top. `row` and `extra` are heights in inches."""
+    lines = max(name.count("\n") + 1 for name in names)
+    figure = new_figure(extra + len(names) * max(row, 0.17 * lines + 0.1))
+    axes = list(figure.subplots(1, panels, squeeze=False)[0])
+    for panel in axes:
+        panel.set_ylim(len(names) - 0.5, -0.5)
+        panel.set_yticks([])
+        panel.xaxis.set_major_locator(MaxNLocator(max(2, 6 // panels + 1), steps=[1, 2, 5, 10]))
+    axes[0].set_yticks(range(len(names)), names, color=INK)
+    axes[0].yaxis.grid(False)
+    return figure, axes
+
+
+def tick_format(unit: Unit, signed: bool = False) -> FuncFormatter:
+    """For an axis that holds stored values."""
+    percent = "%" if unit == "slope" or (unit == "share" and not signed) else ""
+
+    def label(value: float, _: int) -> str:
+        shown = float(f"{value * scale(unit):.10g}") if abs(value) > 1e-14 else 0
+        return f"{shown:{'+' * (signed and shown != 0)},g}".replace("-", "−") + percent
+
+    return FuncFormatter(label)
+
+
+def dots(
+    axes: Axes, estimates: Sequence[Estimate | None], filled: Sequence[bool], colour: str = BLUE
+) -> None:
+    """A dot and its interval in each row: solid for what is real, hollow for what may be chance."""
+    rows = [(row, each) for row, each in enumerate(estimates) if each]
+    for row in range(0, len(estimates), 2):
+        axes.axhspan(row - 0.5, row + 0.5, color="#f5f6f8", linewidth=0, zorder=0)
+    if bounded := [(row, *each.bounds) for row, each in rows if each.bounds]:
+        colours = [colour if filled[int(row)] else SOFT for row, *_ in bounded]
+        at, lows, highs = np.array(bounded).T
+        axes.hlines(at, lows, highs, colors=colours, linewidth=1.6, zorder=3)
+    axes.scatter(
+        [each.value for _, each in rows],
+        [row for row, _ in rows],
+        s=30,
+        facecolors=[colour if filled[row] else "white" for row, _ in rows],
+        edgecolors=[colour if filled[row] else SOFT for row, _ in rows],
+        linewidths=1.2,
+        zorder=4,
+    )
+
+
+def stacked(
+    names: Sequence[str],
+    parts: Mapping[str, Sequence[float]],
+    colours: Sequence[str],
+    written: FuncFormatter,
+) -> tuple[Figure, Axes]:
+    """Bars made of parts, with a key above and a number in each part that has room for one."""
+    keys = [wrapped(name, 22, 2) for name in parts]
+    across = min(len(keys), max(2, 78 // (max(map(len, "\n".join(keys).split("\n"))) + 6)))
+    figure, (axes,) = row_figure(names, row=0.36, extra=0.75 + 0.24 * ceil(len(keys) / across))
+    widths = np.array(list(parts.values()))
+    starts, longest = widths.cumsum(axis=0) - widths, widths.sum(axis=0).max() or 1
+    for start, width, colour in zip(starts, widths, colours, strict=False):
+        rows = np.flatnonzero(width)
+        axes.barh(rows, width[rows], 0.72, start[rows], color=colour, edgecolor="white")
+        ink = "white" if np.dot(to_rgb(colour), (0.3, 0.6, 0.1)) < 0.5 else INK
+        for row in np.flatnonzero(width > 0.085 * longest):
+            middle, text = start[row] + width[row] / 2, written(width[row])
+            axes.text(middle, row, text, color=ink, size=9, ha="center", va="center_baseline")
+    axes.set_xlim(0, longest)
+    key_above(figure, [Patch(color=colour) for colour in colours[: len(keys)]], keys, across)
+    return figure, axes
+
+
+def key_above(figure: Figure, marks: Sequence[Artist], names: Sequence[str], across: int) -> None:
+    # Matplotlib would hide a name that starts with an underscore.
+    names = [f" {name}" if name.startswith("_") else name for name in names]
+    figure.legend(marks, names, loc="outside upper center", ncols=across, columnspacing=1.4)

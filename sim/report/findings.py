@@ -1,0 +1,146 @@
+"""The findings of a run, largest first. Only what survived Holm's method is one."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from sim.report.changes import (
+    Change,
+    Shift,
+    at_level,
+    level_name,
+    main_changes,
+    standardised,
+    variant_changes,
+    with_bots,
+)
+from sim.report.numbers import amount, at_most, decimals
+from sim.report.text import listed, named
+from sim.report.topics import LEADING, rank_of, telling, topic_of
+from sim.report.wording import WATCHED, Statement, finding, in_brief, no_difference, noun, sureness
+from sim.stats.results import Interaction, MetricInfo, Summary
+from sim.sweep.manifest import BOTS_AXIS
+
+FEW_CHANGES = 2  # up to this many, each gets its own "no difference found"
+
+
+@dataclass(frozen=True)
+class Finding:
+    statement: Statement
+    axes: tuple[str, ...]
+    info: MetricInfo
+    size: float
+
+    @property
+    def order(self) -> tuple[int, float]:
+        return rank_of(self.info), -self.size
+
+
+def findings(summary: Summary, most: int) -> list[Statement]:
+    """The largest, with one for each rule before a second for any. Counters only fill up a few."""
+    found = _merged(_told(summary))
+    pairs = {each.axes: each for each in reversed(interactions(summary))}
+    found = sorted([*found, *pairs.values()], key=lambda each: each.order)
+    headlines = sum(rank_of(each.info) == 0 for each in found)
+    found = found[: max(headlines, most // 2 + 1)]
+    firsts = {each.axes: each for each in reversed(found) if len(each.axes) == 1}
+    found.sort(key=lambda each: rank_of(each.info) > 0 or firsts.get(each.axes) is not each)
+    return [each.statement for each in sorted(found[:most], key=lambda each: each.order)]
+
+
+def non_findings(summary: Summary) -> list[Statement]:
+    """What was looked for and not found. Among many changes, only those that did nothing."""
+    changes = main_changes(summary)
+    if len(changes) > FEW_CHANGES:
+        changes = [c for c in changes if all(rank_of(shift.info) for shift in telling(c))]
+    same = [change for change in changes if change.same_games]
+    others = [change for change in changes if not change.same_games]
+    groups = [[change] for change in others] if len(others) <= FEW_CHANGES else [others]
+    return [statement for group in (*groups, same) if group and (statement := no_difference(group))]
+
+
+def interactions(summary: Summary) -> list[Finding]:
+    """Pairs of rules that do not add up, once for each headline topic, largest first."""
+    topics: dict[tuple[str, str, str], list[Finding]] = defaultdict(list)
+    for each in summary.interactions:
+        info = summary.metrics[each.metric]
+        if each.significant and rank_of(info) == 0:
+            topics[each.rule, each.other, topic_of(info)].append(_interaction(summary, each))
+    chosen = [
+        max(alike, key=lambda each: (each.info.name in LEADING, each.size))
+        for alike in topics.values()
+    ]
+    return sorted(chosen, key=lambda each: each.order)
+
+
+def independent(summary: Summary) -> list[Statement]:
+    """What to say when no two rules were found to depend on each other."""
+    reaches: dict[str, float] = defaultdict(float)
+    for each in summary.interactions:
+        if each.metric in WATCHED:
+            reaches[each.metric] = max(reaches[each.metric], each.difference.farthest or 0)
+    infos = [summary.metrics[name] for name in reaches]
+    limits = [f"{at_most(reaches[info.name], info.unit)} in {noun(info)}" for info in infos]
+    return [
+        Statement(
+            "No rule’s effect on the headline metrics was found to depend on another rule.",
+            f"Where it comes closest, the data still allow up to {listed(limits)}." * bool(limits),
+        )
+    ]
+
+
+def _told(summary: Summary) -> list[tuple[Change, Shift]]:
+    """In a grid, a single variant speaks only on a topic on which no rule's average does."""
+    told = [(change, shift) for change in main_changes(summary) for shift in telling(change)]
+    if summary.effects:
+        spoken = [shift.info for _, shift in told]
+        spoken += [summary.metrics[e.metric] for e in summary.effects if e.significant]
+        topics = set(map(topic_of, spoken))
+        told += [
+            (change, shift)
+            for change in variant_changes(summary)
+            for shift in telling(change)
+            if topic_of(shift.info) not in topics
+        ]
+    return told
+
+
+def _merged(told: list[tuple[Change, Shift]]) -> list[Finding]:
+    """One finding for each rule and topic. The rule's other values get a few words in it."""
+    groups: dict[tuple[tuple[str, ...], str], list[tuple[Change, Shift]]] = defaultdict(list)
+    for change, shift in sorted(told, key=lambda pair: -pair[1].size):
+        groups[change.axes if len(change.axes) == 1 else (), topic_of(shift.info)].append(
+            (change, shift)
+        )
+    found = []
+    for (axes, _), ((change, shift), *rest) in groups.items():
+        alike = [(other, other.shifts.get(shift.info.name)) for other, _ in rest]
+        briefs = [in_brief(other, same) for other, same in alike if same and same.significant]
+        more = f"Also changed by {listed(briefs, 3)}." if briefs else ""
+        found.append(Finding(finding(change, shift, more), axes, shift.info, shift.size))
+    return found
+
+
+def _interaction(summary: Summary, each: Interaction) -> Finding:
+    info = summary.metrics[each.metric]
+    places = decimals(each.difference, info.unit)
+    alone, together = (
+        ("−" if value < 0 else "+") + amount(value, info.unit, places)
+        for value in (each.alone, each.together)
+    )
+    first, second = (
+        named(level_name(each.other, level))
+        for level in (summary.manifest.axes[each.other][0], each.other_level)
+    )
+    line_up = at_level(summary, {BOTS_AXIS: each.bots})
+    cut_short = info.unit == "turns" and any(variant.at_least for variant in line_up)
+    statement = Statement(
+        f"What {named(level_name(each.rule, each.level))} does to {noun(info)} depends on "
+        f"whether it comes with {first} or {second}{with_bots(each.bots)}.",
+        f"Its effect is {alone} with the first and {together} with the second. "
+        f"{sureness(each.difference, info, places)}"
+        + " Unfinished games count only as far as they got."
+        * cut_short,
+    )
+    # Half of a difference of differences is on the scale of a rule's average effect.
+    size = standardised(each.difference.value / 2, line_up, each.metric)
+    return Finding(statement, (each.rule, each.other), info, size)

@@ -1,0 +1,176 @@
+"""report.html, report.md and figures/."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from sim.engine.errors import RulesweepError
+from sim.report import explanations, headline
+from sim.report.cautions import cautions, partial_run
+from sim.report.figures import effects, fairness, grid, leads, length, own
+from sim.report.figures.plate import Plate
+from sim.report.figures.style import styled
+from sim.report.findings import findings, independent, interactions, non_findings
+from sim.report.portrait import other_line_ups, portrait
+from sim.report.sections import (
+    MOST_COUNTERS,
+    Block,
+    Numbers,
+    Points,
+    Section,
+    change_by_change,
+    glossary,
+    in_group,
+    numbers,
+)
+from sim.report.templating import render
+from sim.report.text import named, plain
+from sim.stats.results import Summary
+
+if TYPE_CHECKING:
+    from sim.engine.game import Game
+    from sim.sweep.run import Run
+
+MOST_FINDINGS = 7
+MOST_INTERACTIONS = 8
+MOST_CELLS = 6000  # in the tables beyond the first; summary.csv has everything
+
+
+def write_report(run: Run, summary: Summary, game: Game | None) -> None:
+    """Without a game, its own figures and the replays are left out, and the report says so."""
+    columns = headline.in_order(
+        summary, headline.columns(summary, headline.headline_metrics(summary))
+    )
+    with styled():
+        sections = [
+            _variants(summary, columns),
+            _changes(summary),
+            _length(summary),
+            _fairness(summary),
+            _leads(run, summary, game),
+            _measures(summary),
+            _game(run, summary, game),
+        ]
+    sections = [section for section in sections if section.blocks]
+    metrics = [column.info.name for column in columns]
+    metrics += [name for name in in_group(summary, "snowballing") if name not in metrics]
+    values = {
+        "title": summary.manifest.title,
+        "manifest": summary.manifest,
+        "variants": summary.variants,
+        "played": headline.what_was_played(summary),
+        "partial": partial_run(summary),
+        "warnings": cautions(summary),
+        "all_clear": explanations.ALL_CLEAR,
+        "sections": sections,
+        "method": explanations.method(summary, metrics),
+        **_opening(summary),
+        **_replays(run, game),
+    }
+    page, markdown = render("report.html", **values), render("report.md", **values)
+    run.remove_written("figures")
+    for section in sections:
+        for plate in section.blocks:
+            if isinstance(plate, Plate):
+                run.write(plate.path, plate.png)
+    run.write("report.md", markdown)
+    run.write("report.html", page)
+
+
+def _compared(summary: Summary) -> bool:
+    return any(each.variant.baseline is not None for each in summary.variants)
+
+
+def _opening(summary: Summary) -> dict[str, Any]:
+    if _compared(summary):
+        return {"findings": findings(summary, MOST_FINDINGS), "quiet": non_findings(summary)}
+    first = summary.variants[0]
+    found = portrait(summary, first, introduce=len(summary.variants) > 1)
+    return {"findings": found + other_line_ups(summary), "quiet": []}
+
+
+def _replays(run: Run, game: Game | None) -> dict[str, Any]:
+    if game is None:
+        return {"replays": None, "no_replays": explanations.NO_GAME}
+    try:
+        from sim.report.replay import highlights
+
+        found = highlights(run, game)
+    except (RulesweepError, ImportError) as error:
+        return {"replays": None, "no_replays": f"The replays are left out: {plain(error)}"}
+    return {"replays": found if found.picks else None, "no_replays": ""}
+
+
+def _plates(summary: Summary, *makers: Callable[[Summary], Plate | None]) -> list[Block]:
+    return [plate for make in makers if (plate := make(summary))]
+
+
+def _more(summary: Summary, metrics: list[str], title: str) -> list[Block]:
+    fits = len(metrics) * len(summary.variants) <= MOST_CELLS // 4
+    return numbers(summary, metrics, title, in_markdown=title == "Counters") if fits else []
+
+
+def _variants(summary: Summary, columns: list[headline.Column]) -> Section:
+    blocks: list[Block] = [Numbers(columns, key=explanations.table_key(summary))] if columns else []
+    if _compared(summary) and (first := summary.variants[0]).games:
+        title = f"What the baseline, {named(first.name)}, plays like"
+        blocks.append(Points(title, portrait(summary, first)))
+        if others := other_line_ups(summary):
+            blocks.append(Points("The baselines of the other line-ups", others))
+    return Section(
+        "variants", "The variants" if len(summary.variants) > 1 else "The numbers", blocks, "Table"
+    )
+
+
+def _changes(summary: Summary) -> Section:
+    blocks = _plates(summary, effects.by_rule, grid.heat_map)
+    if summary.interactions:
+        found = [each.statement for each in interactions(summary)[:MOST_INTERACTIONS]]
+        title = "Rules whose effects depend on each other"
+        blocks.append(Points(title, found or independent(summary)))
+    blocks += _plates(summary, effects.against_baseline)
+    return Section("changes", "What each change did", blocks + change_by_change(summary), "Changes")
+
+
+def _length(summary: Summary) -> Section:
+    blocks = _plates(summary, length.lengths)
+    if words := explanations.table_time(summary):
+        blocks += [*words, *_plates(summary, length.table_time), explanations.pace(summary)]
+    return Section(
+        "length", "Length", blocks + _more(summary, in_group(summary, "length"), "All numbers")
+    )
+
+
+def _fairness(summary: Summary) -> Section:
+    blocks = _plates(summary, fairness.seats, fairness.endings)
+    metrics = [name for name in in_group(summary, "fairness") if name != "ending.unfinished"]
+    return Section("fairness", "Fairness", blocks + _more(summary, metrics, "All numbers"))
+
+
+def _leads(run: Run, summary: Summary, game: Game | None) -> Section:
+    if all(each.variant.seats == 1 or not each.games for each in summary.variants):
+        return Section("snowballing", "Snowballing", [])
+    blocks = explanations.standing(summary) + _plates(
+        summary, leads.win_chances, leads.lead_changes
+    )
+    blocks += own.coin_toss_line(run, summary, game) if game else []
+    blocks += _more(summary, in_group(summary, "snowballing"), "All numbers")
+    return Section("snowballing", "Snowballing", blocks)
+
+
+def _measures(summary: Summary) -> Section:
+    metrics = in_group(summary, "measures")
+    blocks = numbers(summary, metrics) + _plates(summary, effects.measures)
+    if metrics and not blocks:
+        blocks = ["None of your measures has a value in these games."]
+    blocks += [glossary(summary, metrics, "How they are defined")] * bool(metrics)
+    return Section("measures", "Your measures", blocks)
+
+
+def _game(run: Run, summary: Summary, game: Game | None) -> Section:
+    blocks: list[Block] = list(own.own_figures(run, summary, game)) if game else []
+    counters = [name for name in in_group(summary, "counters") if not summary.metrics[name].by_seat]
+    if tables := _more(summary, counters[:MOST_COUNTERS], "Counters"):
+        blocks += [*tables, glossary(summary, counters[:MOST_COUNTERS], "What they count")]
+    return Section("game", "Inside the game", blocks)

@@ -1,0 +1,74 @@
+"""Which metrics tell the same story, and which of them tells it for a change."""
+
+from collections import defaultdict
+from math import isclose
+
+from sim.report.changes import Change, Shift
+from sim.stats.results import MetricInfo
+
+# In these topics the first metric that differs speaks for the rest. In others the largest does.
+PREFERRED = {
+    "length": ("turns", "turns_median", "turns_p90", "turns_p10"),
+    "minutes": ("minutes", "minutes_median"),
+    "leader": ("leader_wins.50", "comebacks", "leader_wins.25", "leader_wins.75"),
+    "swings": ("lead_changes", "volatility"),
+}
+_TOPICS = {metric: topic for topic, metrics in PREFERRED.items() for metric in metrics}
+LEADING = {"first_player_edge", *(metrics[0] for metrics in PREFERRED.values())}
+NO_WINNER = ("draws", "unfinished")
+PACE_APART = 1.1  # minutes are news when they change this much more, or less, than turns do
+
+
+def topic_of(info: MetricInfo) -> str:
+    if info.family in ("first_player_edge", "seat_wins"):
+        return "seats"
+    if info.family == "measure":
+        return f"measure.{info.name}"
+    if info.family == "counter":
+        return info.name.rpartition(".")[0] if info.by_seat else info.name
+    return _TOPICS.get(info.name, info.family)
+
+
+def rank_of(info: MetricInfo) -> int:
+    """0 for a headline metric, 1 for one that mostly follows from those, 2 for a counter."""
+    return 2 if info.group == "counters" else int(topic_of(info) in ("swings", "minutes"))
+
+
+def telling(change: Change) -> list[Shift]:
+    """One real difference for each topic that has one: headlines first, then largest first."""
+    topics: dict[str, list[Shift]] = defaultdict(list)
+    for shift in change.shifts.values():
+        if shift.significant and not _follows(shift, change):
+            topics[topic_of(shift.info)].append(shift)
+    chosen = [_speaker(topic, shifts) for topic, shifts in topics.items()]
+    return sorted(chosen, key=lambda shift: (rank_of(shift.info), -shift.size))
+
+
+def _speaker(topic: str, shifts: list[Shift]) -> Shift:
+    if topic in PREFERRED:
+        return min(shifts, key=lambda shift: PREFERRED[topic].index(shift.info.name))
+    # Of two shares that mirror each other, the one that rises is the easier to read.
+    return max(shifts, key=lambda s: (round(s.size, 6), s.difference.value > 0))
+
+
+def _follows(shift: Shift, change: Change) -> bool:
+    """Whether a difference only repeats another one that is real too."""
+    real = {name: each for name, each in change.shifts.items() if each.significant}
+    family, moved = shift.info.family, abs(shift.difference.value)
+    no_winner = [real[name].difference.value for name in NO_WINNER if name in real]
+    if family == "seat_wins" and change.seats > 1:
+        edge = real.get("first_player_edge")
+        same_news = edge and (change.seats == 2 or moved <= 1.5 * abs(edge.difference.value))
+        return bool(same_news) or moved <= abs(sum(no_winner)) + 1e-9
+    if family == "draws" and change.seats == 1:
+        return "seat_wins.1" in real
+    if family == "ending":
+        wins = [real["seat_wins.1"].difference.value] if "seat_wins.1" in real else []
+        gave_way = 0 < -shift.difference.value * sum(no_winner) <= sum(no_winner) ** 2 + 1e-12
+        others = no_winner + wins * (change.seats == 1)
+        return gave_way or any(isclose(moved, abs(other)) for other in others)
+    if topic_of(shift.info) == "minutes" and (turns := real.get("turns")):
+        if not min(shift.new, shift.old, turns.new, turns.old) > 0:
+            return True
+        return 1 / PACE_APART < (shift.new / shift.old) / (turns.new / turns.old) < PACE_APART
+    return False

@@ -1,0 +1,118 @@
+"""Made-up runs with known answers, measured once for all of the report's tests."""
+
+from dataclasses import dataclass, field
+from functools import cache
+from io import StringIO
+from pathlib import Path
+
+from rich.console import Console
+
+from sim.report.terminal import print_summary
+from sim.stats.summary import summarise
+from sim.sweep.manifest import Measure
+from tests.stats.made_up import made_up_grid, made_up_run, race, table
+
+ODD_NAMES = ["<script>", "=1+1", "[red]", "a|b", "$x_1$", "../x", "Съедание кубиков"]
+
+
+def _grid(index, size, loop):
+    steps = {"small": (15, 30), "large": (30, 45) if loop == "off" else (50, 65)}[size]
+    return race(600, steps=steps, feedback=0.03 * (loop == "on"), seed=index, logs=False)
+
+
+def _line_ups(index, rule, bots):
+    longer = (rule == "b") == (bots == "scripted")
+    return race(500, steps=(25, 35) if longer else (15, 25), seed=index, logs=False)
+
+
+def _many(index, first, second):
+    steps = 8 + int(first) + int(second)
+    return race(40, steps=(steps, steps + 8), seed=index, logs=False)
+
+
+def _levels(count):
+    return [str(level) for level in range(count)]
+
+
+MAKERS = {
+    "pair": lambda: made_up_run(
+        {"base": race(2000), "long": race(2000, steps=(25, 40), feedback=0.04, edge=0.03, seed=2)},
+        measures={"wide": Measure(expression="margin >= 5")},
+    ),
+    "alike": lambda: made_up_run({"a": race(1000), "b": race(1000, seed=2)}),
+    "single": lambda: made_up_run({"default": race(1000, seats=4, feedback=0.03)}),
+    "one game": lambda: made_up_run({"a": race(1), "b": race(1, seed=3)}),
+    "six nil": lambda: made_up_run({"default": table(winner=[1] * 6)}),
+    "none finished": lambda: made_up_run({"a": race(50, limit=5), "b": race(50, limit=5, seed=2)}),
+    "cut short": lambda: made_up_run(
+        {"base": race(500), "stalls": race(500, steps=(25, 50), limit=40, seed=2)}
+    ),
+    "partial": lambda: made_up_run({"a": race(40), "b": race(40).clear()}),
+    "empty": lambda: made_up_run({"a": race(40).clear()}),
+    "solo": lambda: made_up_run(
+        {
+            "easy": table(1, winner=[1] * 160 + [None] * 40),
+            "hard": table(1, winner=[1] * 60 + [None] * 140),
+        }
+    ),
+    "ten seats": lambda: made_up_run(
+        {"fair": race(500, 10, logs=False), "tilted": race(500, 10, edge=0.1, seed=2, logs=False)}
+    ),
+    "odd names": lambda: made_up_run(
+        {
+            name: race(60, steps=(8 + 4 * i, 14 + 4 * i), seed=i, logs=False)
+            for i, name in enumerate([*ODD_NAMES, "W" * 150, "bell\x07\x1b[31m"])
+        },
+        title="<script>alert(1)</script> [red] $x_1$",
+    ),
+    "grid": lambda: made_up_grid({"size": ["small", "large"], "loop": ["off", "on"]}, _grid),
+    "line-ups": lambda: made_up_grid({"rule": ["a", "b"], "bots": ["scripted", "bold"]}, _line_ups),
+    "48": lambda: made_up_grid({"first": _levels(8), "second": _levels(6)}, _many),
+    "200": lambda: made_up_grid({"first": _levels(20), "second": _levels(10)}, _many),
+}
+
+
+@cache
+def made_up(name):
+    return MAKERS[name]()
+
+
+@cache
+def measured(name):
+    return summarise(made_up(name).manifest, made_up(name).scan)
+
+
+def printed(summary, width=80, **options):
+    console = Console(file=StringIO(), width=width, **options)
+    print_summary(summary, summary.manifest, console)
+    return console.file.getvalue()
+
+
+@dataclass
+class Folder:
+    """As much of a run's folder as a report uses."""
+
+    name: str
+    path: Path
+    written: list[Path] = field(default_factory=list)
+
+    @property
+    def manifest(self):
+        return made_up(self.name).manifest
+
+    def scan(self, variant):
+        return made_up(self.name).scan(variant)
+
+    def stream(self, variant):
+        return 1
+
+    def write(self, relative, content):
+        file = self.path / relative
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(content.encode() if isinstance(content, str) else content)
+        self.written.append(file)
+
+    def remove_written(self, folder):
+        for file in self.written:
+            if file.parent == self.path / folder:
+                file.unlink(missing_ok=True)
