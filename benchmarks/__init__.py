@@ -1,0 +1,1 @@
+"""What scripts/bench measures. docs/speed.md gives the method and the current figures."""

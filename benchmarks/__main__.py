@@ -1,0 +1,76 @@
+"""Measure rulesweep's speed against OpenSpiel's and against itself."""
+
+import argparse
+import json
+import sys
+from typing import Any
+
+from benchmarks import openspiel, ours, sweeps
+from benchmarks.timing import Spread, interleaved, one_core, spread
+from sim.games import built_in_names, load_game
+
+
+def against_openspiel(rounds: int) -> dict[str, Spread]:
+    """Our speed divided by theirs."""
+    connect_four, bluff = load_game(ours.CONNECT_FOUR), load_game("bluff")
+    pairs = {
+        "connect_four_playouts": (
+            ours.games(connect_four, {}, "random", 50_000),
+            openspiel.playouts("connect_four"),
+        ),
+        "connect_four_search": (ours.searches(), openspiel.searches()),
+        "bluff_playouts": (
+            ours.games(bluff, ours.ONE_ROUND, "random", 50_000),
+            openspiel.playouts("liars_dice(numdice=5)"),
+        ),
+    }
+    ratios = {}
+    for name, (we, they) in pairs.items():
+        rates = interleaved({"we": we, "they": they}, rounds, 0.3)
+        ratios[name] = spread([a / b for a, b in zip(rates["we"], rates["they"], strict=True)])
+    return ratios
+
+
+def measure(quick: bool, full: bool) -> dict[str, Any]:
+    with one_core():
+        print("Against OpenSpiel…", file=sys.stderr)
+        ratios = against_openspiel(3 if quick else 7)
+        print("Each game and bot…", file=sys.stderr)
+        rates = interleaved(ours.line_ups(), 1 if quick else 3, 0.3)
+    print("A whole sweep, on two workers and on one…", file=sys.stderr)
+    sweep = sweeps.long_sweep(8 if quick else 55)
+    results = {
+        "ratios": {name: ratio.median for name, ratio in ratios.items()}
+        | {name: sweep.pop(name) for name in ("two_workers", "overhead_share")},
+        "ranges": {name: [ratio.low, ratio.high] for name, ratio in ratios.items()},
+        "games_a_second": {name: spread(each).median for name, each in rates.items()},
+        "sweep": sweep,
+    }
+    if full:
+        print("Start-up, and ten million games…", file=sys.stderr)
+        results |= {"seconds": sweeps.start_up(built_in_names()), "scaling": sweeps.scaling()}
+    return results
+
+
+def show(results: dict[str, Any]) -> None:
+    ranges = results.pop("ranges")
+    for section, figures in results.items():
+        print(section.replace("_", " ").capitalize())
+        for name, value in figures.items():
+            span = " ({:.1f} to {:.1f})".format(*ranges[name]) if name in ranges else ""
+            print(f"  {name:24}{value:14,.{0 if value >= 100 else 2}f}{span}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
+    parser.add_argument("--json", action="store_true", help="print one JSON document")
+    size = parser.add_mutually_exclusive_group()
+    size.add_argument("--quick", action="store_true", help="a short sweep, which overstates overhead")
+    size.add_argument("--full", action="store_true", help="also start-up times and 10 million games")
+    options = parser.parse_args()
+    results = measure(options.quick, options.full)
+    print(json.dumps(results, indent=1)) if options.json else show(results)
+
+
+if __name__ == "__main__":
+    main()
