@@ -4,8 +4,6 @@ Each side's discs are the bits of one number. A column takes eight bits, from th
 its top bit stays empty so that no line runs on into the next column.
 """
 
-from typing import Annotated
-
 from sim.engine import (
     NOBODY,
     Choice,
@@ -35,21 +33,23 @@ class Ending(Choice):
 
 
 class State(GameState):
-    discs: Annotated[Ints, "i8", (2,)]
-    height: Annotated[Ints, "i1", (8,)]
+    mine: int  # the discs of the side to move
+    theirs: int
+    free: int  # a bit for each column that has room
 
 
 @kernel
 def start(state: State, rules: Rules, rng: Rng) -> None:
-    """The board starts empty, and every field of a new state is zero."""
+    """Every field of a new state is zero, so the board is empty already."""
+    state.free = (1 << rules.columns) - 1
 
 
 @kernel
 def legal_moves(state: State, rules: Rules, moves: Ints) -> int:
-    count = 0
-    for column in range(rules.columns):
+    count, free = 0, state.free
+    for column in range(MAX_MOVES):
         moves[count] = column
-        count += state.height[column] < rules.rows
+        count += free >> column & 1
     return count
 
 
@@ -62,15 +62,17 @@ def fours(discs: int, step: int) -> int:
 
 @kernel
 def apply(state: State, rules: Rules, move: int, rng: Rng) -> None:
-    mover = state.mover
-    discs = state.discs[mover] | 1 << (move * ACROSS + int(state.height[move]))
-    state.discs[mover] = discs
-    state.height[move] += 1
+    mover, bottom, taken = state.mover, 1 << move * ACROSS, state.mine | state.theirs
+    cell = (taken + bottom) & ~taken  # the carry runs up the column to its first empty cell
+    discs = state.mine | cell
+    state.mine, state.theirs = state.theirs, discs
+    if cell == bottom << (rules.rows - 1):
+        state.free ^= 1 << move
     end_turn(state)
     straight = fours(discs, UP) | fours(discs, ACROSS)
     if straight | fours(discs, ACROSS - UP) | fours(discs, ACROSS + UP):
         finish(state, mover, Ending.FOUR)
-    elif state.turns == rules.rows * rules.columns:
+    elif state.free == 0:
         finish(state, NOBODY, Ending.FULL)
     else:
         state.mover = 1 - mover
@@ -81,8 +83,10 @@ def describe(state: State, rules: Rules, move: int) -> str:
 
 
 def draw(state: State, rules: Rules) -> str:
+    first, second = (state.theirs, state.mine) if state.turns % 2 else (state.mine, state.theirs)
+
     def cell(bit: int) -> str:
-        return "X" if state.discs[0] >> bit & 1 else "O" if state.discs[1] >> bit & 1 else "."
+        return "X" if first >> bit & 1 else "O" if second >> bit & 1 else "."
 
     return "\n".join(
         " ".join(cell(column * ACROSS + row) for column in range(rules.columns))

@@ -16,7 +16,7 @@ from sim.engine.binding import bind
 from sim.engine.bots import search_budget
 from sim.engine.cache import constant_bytes, reach
 from sim.engine.chance import CHANCE, Rng, stream_start
-from sim.engine.compiler import Entry, Kernel
+from sim.engine.compiler import Entry, Kernel, apart
 from sim.engine.desk import RANDOM, SEARCH, Desk, Player
 from sim.engine.errors import GameError, InputError
 from sim.engine.game import Game, Table
@@ -28,11 +28,17 @@ from sim.engine.tree import new_tree
 
 MOVE_LIMIT = 5_000_000  # in one game
 _INLINED = {"deal", "play_game", "select", "find_node", "descend", "score", "play_out", "back_up"}
+_APART = {"choose", "take_standings", "log_move"}
 _OVERRUN = 4096  # spare room that lets too long a move list be reported instead of doing harm
 
 
 class NoMemory:
     """For a game whose bots remember nothing."""
+
+
+def _as_kernel(function: Any) -> Kernel:
+    name = function.__name__
+    return apart(function) if name in _APART else Kernel(function, inline=name in _INLINED)
 
 
 def _counters(state: type, dtype: Any) -> dict[str, Counter]:
@@ -59,7 +65,7 @@ class CompiledGame(Game):
         kept = ["turns", "winner", "ending", *self.counters]
         self.row_type = record_type([(n, self.state_type[n]) for n in kept], "State")
         self.parts = assemble(module, self.bots, self.row_type)
-        self.loop = bind(self.parts, lambda f: Kernel(f, inline=f.__name__ in _INLINED))
+        self.loop = bind(self.parts, _as_kernel)
         self._books: dict[tuple[str, str], Floats] = {}
         self._entries: dict[str, Callable[..., Any]] = {}
         constants = (c for c in reach(self.loop.play.py_func) if isinstance(c, np.ndarray | int))

@@ -20,6 +20,7 @@ from numba.core.registry import CPUDispatcher
 from sim.engine.cache import CodeCache, fingerprint
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+_APART = "kept_apart"
 
 
 class _Translated(JITCodeLibrary):
@@ -39,6 +40,8 @@ class _Whole(JITCodeLibrary):
         for function in self._final_module.functions:
             if not function.is_declaration and function.linkage == llvm.Linkage.linkonce_odr:
                 function.linkage = "internal"
+                if _APART in function.name:
+                    function.add_function_attribute("noinline")
         super()._optimize_final_module()
 
 
@@ -95,6 +98,12 @@ class Kernel(CPUDispatcher):
 
     def add_overload(self, result: Any) -> None:
         self.overloads[tuple(result.signature.args)] = result
+
+
+def apart(function: Any) -> Kernel:
+    """A kernel that is never inlined, so that it does not crowd a tight loop's registers."""
+    function.__qualname__ += _APART
+    return Kernel(function)
 
 
 class Entry:
