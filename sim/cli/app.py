@@ -8,6 +8,7 @@ import typer
 
 from sim.cli.common import guarded
 from sim.cli.games import games
+from sim.cli.ladder import ladder
 from sim.cli.moves import moves
 from sim.cli.replay import replay
 from sim.cli.report import report
@@ -20,6 +21,7 @@ COMMANDS = [
     sweep,
     report,
     replay,
+    ladder,
     moves,
     solve,
 ]
