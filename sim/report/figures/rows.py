@@ -12,13 +12,13 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from sim.report.figures.plate import wrapped
-from sim.report.figures.style import BLUE, INK, SOFT, new_figure
+from sim.report.figures.style import BLUE, GRID, INK, SOFT, new_figure
 from sim.report.numbers import scale
 from sim.stats.estimate import Estimate
 from sim.stats.results import Unit
 
-# Paul Tol's muted colours. They are not the seats', and neighbours differ in lightness too.
-PARTS = ("#332288", "#88ccee", "#117733", "#ddcc77", "#882255", "#44aa99", "#cc6677", "#999933")
+# After Paul Tol's muted colours. They are not the seats', and neighbours differ in lightness too.
+PARTS = ("#33679a", "#ddcc77", "#44aa99", "#882255", "#88ccee", "#117733", "#cc6677", "#332288")
 LEFT_OVER = "#d5d9de"
 
 
@@ -54,8 +54,7 @@ def dots(
 ) -> None:
     """A dot and its interval in each row: solid for what is real, hollow for what may be chance."""
     rows = [(row, each) for row, each in enumerate(estimates) if each]
-    for row in range(0, len(estimates), 2):
-        axes.axhspan(row - 0.5, row + 0.5, color="#f5f6f8", linewidth=0, zorder=0)
+    axes.hlines(range(len(estimates)), 0, 1, GRID, transform=axes.get_yaxis_transform(), lw=0.8)
     if bounded := [(row, *each.bounds) for row, each in rows if each.bounds]:
         colours = [colour if filled[int(row)] else SOFT for row, *_ in bounded]
         at, lows, highs = np.array(bounded).T
