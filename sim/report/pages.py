@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from sim.engine.errors import RulesweepError
 from sim.report import explanations, headline
 from sim.report.cautions import cautions, partial_run
 from sim.report.figures import effects, fairness, grid, leads, length, own
@@ -13,6 +12,7 @@ from sim.report.figures.plate import Plate
 from sim.report.figures.style import styled
 from sim.report.findings import findings, independent, interactions, non_findings
 from sim.report.portrait import other_line_ups, portrait
+from sim.report.replay import highlights
 from sim.report.sections import (
     MOST_COUNTERS,
     Block,
@@ -25,7 +25,7 @@ from sim.report.sections import (
     numbers,
 )
 from sim.report.templating import render
-from sim.report.text import named, plain
+from sim.report.text import named
 from sim.stats.results import Summary
 
 if TYPE_CHECKING:
@@ -66,7 +66,8 @@ def write_report(run: Run, summary: Summary, game: Game | None) -> None:
         "sections": sections,
         "method": explanations.method(summary, metrics),
         **_opening(summary),
-        **_replays(run, game),
+        "replays": highlights(run, game),
+        "no_game": explanations.NO_GAME if game is None else "",
     }
     page, markdown = render("report.html", **values), render("report.md", **values)
     run.remove_written("figures")
@@ -88,18 +89,6 @@ def _opening(summary: Summary) -> dict[str, Any]:
     first = summary.variants[0]
     found = portrait(summary, first, introduce=len(summary.variants) > 1)
     return {"findings": found + other_line_ups(summary), "quiet": []}
-
-
-def _replays(run: Run, game: Game | None) -> dict[str, Any]:
-    if game is None:
-        return {"replays": None, "no_replays": explanations.NO_GAME}
-    try:
-        from sim.report.replay import highlights
-
-        found = highlights(run, game)
-    except (RulesweepError, ImportError) as error:
-        return {"replays": None, "no_replays": f"The replays are left out: {plain(error)}"}
-    return {"replays": found if found.picks else None, "no_replays": ""}
 
 
 def _plates(summary: Summary, *makers: Callable[[Summary], Plate | None]) -> list[Block]:
