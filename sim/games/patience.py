@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from sim.engine.batch import new_stop
 from sim.engine.primitives import Ints
 
-GRACE = 10.0  # CPU seconds that one move may take, once the time is up
+GRACE = 5.0  # CPU seconds that one move may take, once the time is up
 
 
 class Stuck(Exception):

@@ -88,9 +88,11 @@ class Seating:
         self.game, self.module, self.rules = game, game.module, rules
         self.referee = Referee(game, rules.seats)
         self.start, self.apply, self.reseed = self.referee.start, self.referee.apply, Dice.restart
-        for name in ("tally", "is_out", "handling", "redraw", "secret"):
-            setattr(self, name, game.part(name) or getattr(defaults, name).py_func)
-        self.guess = game.part("guess") or vars(self)["redraw"]
+        self.tally, self.is_out, self.handling, self.redraw, self.secret = (
+            game.part(name) or getattr(defaults, name).py_func
+            for name in ("tally", "is_out", "handling", "redraw", "secret")
+        )
+        self.guess = game.part("guess") or self.redraw
         self.HIDDEN, self.RATED = bool(game.part("redraw")), bool(game.part("rate_moves"))
         if quick := game.part("quick_move"):
             self._quick_arguments = arguments_of(quick, BOT_ARGUMENTS[:4])
@@ -103,7 +105,9 @@ class Seating:
         self.desk = self._desk(bots, stop)
         self.loop = bind(self)
         vars(self.loop).update(
-            copy_of=copy_of, assign=assign, below=below, mix=_mix, place_of=_place_of
+            {"copy_of": copy_of, "assign": assign, "below": below, "mix": _mix},
+            place_of=_place_of,
+            movers_key=self._movers_key,
         )
         self.last_move: Any = None
         self._unended = (0, 0)  # playouts in a row that did not end, and the finishes before them
@@ -155,6 +159,11 @@ class Seating:
             weights: Any = self.desk.tree.weights
             offered[:] = weights[:] = [0] * len(moves)
         return len(moves)
+
+    def _movers_key(self, _: Any, history: int, state: Any, rules: Any) -> int:
+        secret = spell(self.secret(state, rules, state.mover))
+        moves = sorted(map(spell, self.referee.listed(state, rules)))
+        return hash((history, state.mover, secret, *moves))
 
     def _random_move(self, state: Any, rules: Any, _: Any, rng: Dice) -> Any:
         moves = self.referee.listed(state, rules)

@@ -1,0 +1,140 @@
+"""Does `redraw` replace all that a seat cannot see, and nothing else?"""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+from itertools import pairwise
+from statistics import fmean, pstdev
+from typing import Any
+
+from sim.engine.game import Game, Table
+from sim.engine.plain.spelling import contents, spell
+from sim.games.blame import defined_at
+from sim.games.check.findings import Findings, Found
+from sim.games.check.tracing import line_that_changes
+from sim.games.faults import Problem, Trial
+
+SAMPLES = 100  # redraws of one position, in the test of whether they depend on what they replace
+SAMPLED_POSITIONS = 6
+SURE = 6.0  # standard errors; a sound redraw is past this in under one check in a million
+ENOUGH = 30  # redraws that all kept another seat's secret
+Place = tuple[Any, ...]  # the field, and the keys within it
+
+
+def leaves(value: Any, place: Place = ()) -> Iterator[tuple[Place, str]]:
+    """Each number or word in a state, with its place."""
+    held = contents(value) if len(place) < 4 else None
+    if held is None:
+        yield place, spell(value)
+        return
+    for key, item in held.items():
+        yield from leaves(item, (*place, key if isinstance(key, int | str) else spell(key)))
+
+
+def ask(table: Table, part: str, *more: Any) -> Any:
+    """What one of the game's functions of the state and the rules says, run as Python."""
+    function = table.game.part(part)
+    rules = table.rules.record if hasattr(function, "py_func") else table.rules
+    return function(table.state, rules, *more)
+
+
+def _seen_by(table: Table, seat: int) -> dict[str, str]:
+    status, game = table.status, table.game
+    seen = {f"state.{name}": spell(getattr(status, name)) for name in ("mover", "turns")}
+    if game.part("secret"):
+        seen["its secret"] = spell(ask(table, "secret", seat))
+    if game.part("is_out"):
+        seen["who is out"] = str([bool(ask(table, "is_out", s)) for s in range(table.rules.seats)])
+    if seat == status.mover:
+        seen["its legal moves"] = str(sorted(map(spell, table.legal_moves())))
+    return seen
+
+
+def _redrawn(table: Table, seat: int, seed: int) -> Table:
+    twin = table.copy()
+    twin.redraw(seat, seed)
+    return twin
+
+
+class Hiding:
+    """Gathers evidence about `redraw` from the positions that a check passes through."""
+
+    def __init__(self, game: Game) -> None:
+        self.game, self.line = game, defined_at(game.part("redraw"))
+        self.replaced: set[str] = set()
+        self.own_replaced: set[str] = set()
+        self.rivals_secrets: set[str] = set()
+        self.kept = self.changed = self.sampled = 0
+        self.to_sample = SAMPLED_POSITIONS
+
+    def probe(self, table: Table, seed: int) -> Table:
+        """Examine one position. Returns it as redrawn for its mover."""
+        mover, seats = int(table.status.mover), table.rules.seats
+        self._probe_seat(table, (mover + 1) % seats, seed)
+        twin = self._probe_seat(table, mover, seed)
+        if self.sampled < self.to_sample:
+            self.sampled += 1
+            self._independent(table, mover, seed)
+        return twin
+
+    def _probe_seat(self, table: Table, seat: int, seed: int) -> Table:
+        before, twin = _seen_by(table, seat), _redrawn(table, seat, seed)
+        after = _seen_by(twin, seat)
+        if what := next((name for name in before if before[name] != after.get(name)), None):
+            fresh = table.copy()
+            line = line_that_changes(
+                lambda: _seen_by(fresh, seat).get(what), partial(fresh.redraw, seat, seed)
+            )
+            message = f"redraw for seat {seat + 1} changed what that seat can see: {what}"
+            raise Found("redraw_changes_seen", message, line or self.line)
+        fields = contents(table.state) or {}
+        for place, _ in set(leaves(table.state)) ^ set(leaves(twin.state)):
+            self.replaced.add(place[0])
+            by_seat = len(contents(fields.get(place[0])) or ()) == table.rules.seats
+            if by_seat and place[1:2] == (seat,):
+                self.own_replaced.add(place[0])
+        for rival in range(table.rules.seats):
+            if rival != seat and self.game.part("secret"):
+                old, new = (spell(ask(each, "secret", rival)) for each in (table, twin))
+                self.rivals_secrets.add(old)
+                self.kept, self.changed = self.kept + (old == new), self.changed + (old != new)
+        return twin
+
+    def _independent(self, table: Table, seat: int, seed: int) -> None:
+        """A second redraw must be no more, and no less, like the first than like any other."""
+        pairs = []
+        for sample in range(SAMPLES):
+            first = _redrawn(table, seat, 1000 * seed + 2 * sample)
+            second = _redrawn(first, seat, 1000 * seed + 2 * sample + 1)
+            pairs.append((set(leaves(first.state)), set(leaves(second.state))))
+        gaps = [len(a & own) - len(a & other) for (a, own), (_, other) in pairwise(pairs)]
+        if abs(fmean(gaps)) * len(gaps) ** 0.5 <= SURE * max(pstdev(gaps), 0.1):
+            return
+        excess: Counter[str] = Counter()
+        for (first_leaves, own), (_, other) in pairwise(pairs):
+            excess.update(place[0] for place, _ in first_leaves & own)
+            excess.subtract(place[0] for place, _ in first_leaves & other)
+        name = max(excess, key=lambda field: abs(excess[field]))
+        raise Found(
+            "redraw_leaks",
+            f"what redraw puts into state.{name} depends on what was there, so a bot learns "
+            "something hidden; gather all that the seat cannot see, and deal it all again",
+            self.line,
+        )
+
+    def conclude(self, findings: Findings, trial: Trial) -> None:
+        if not self.changed and self.kept >= ENOUGH and len(self.rivals_secrets) > 1:
+            message = f"redraw never changed another seat's secret in {self.kept} tries, so a bot "
+            message += "sees it; deal the other seats' hidden things again"
+            findings.add(Problem("redraw_leaks", message, self.line, trial, alone=False))
+        elif self.replaced:
+            fields = ", ".join(sorted(self.replaced))
+            findings.note(f"redraw replaces only {fields}. The bots see every other field.")
+        elif self.sampled:
+            findings.note("redraw never changed anything, so the bots see every field.")
+        if not self.game.part("secret"):
+            own = "".join(f" It changes {name}[seat]." for name in sorted(self.own_replaced))
+            findings.note(
+                "Without secret(state, rules, seat), it is not known whether redraw keeps what "
+                f"only that seat sees.{own}"
+            )
