@@ -6,10 +6,12 @@ from typing import Annotated
 
 import typer
 
+from sim.cli.check import check
 from sim.cli.common import guarded
 from sim.cli.games import games
 from sim.cli.ladder import ladder
 from sim.cli.moves import moves
+from sim.cli.new import new
 from sim.cli.replay import replay
 from sim.cli.report import report
 from sim.cli.solve import solve
@@ -24,6 +26,8 @@ COMMANDS = [
     ladder,
     moves,
     solve,
+    new,
+    check,
 ]
 
 app = typer.Typer(

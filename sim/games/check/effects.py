@@ -48,7 +48,9 @@ class Effects:
         equal, deadline = 0, time.process_time() + seconds
         for context, value, bot, first, games in self._comparisons(name):
             pair = [self.settings.rules(context | more) for more in ({}, {name: value})]
-            trials = [Trial(rules, (bot,) * rules.seats, self.seed, first) for rules in pair if rules]
+            trials = [
+                Trial(rules, (bot,) * rules.seats, self.seed, first) for rules in pair if rules
+            ]
             if len(trials) == 2:
                 one, other = (self.play(trial, games) for trial in trials)
                 if one is None or other is None or _record(one) != _record(other):

@@ -1,34 +1,40 @@
 """Does `redraw` replace all that a seat cannot see, and nothing else?"""
 
-from collections import Counter
-from collections.abc import Iterator
+import time
+from collections import Counter, deque
 from functools import partial
 from itertools import pairwise
 from statistics import fmean, pstdev
 from typing import Any
 
 from sim.engine.game import Game, Table
-from sim.engine.plain.spelling import contents, spell
+from sim.engine.plain.spelling import contents, is_value, spell
 from sim.games.blame import defined_at
 from sim.games.check.findings import Findings, Found
 from sim.games.check.tracing import line_that_changes
 from sim.games.faults import Problem, Trial
 
 SAMPLES = 100  # redraws of one position, in the test of whether they depend on what they replace
-SAMPLED_POSITIONS = 6
-SURE = 6.0  # standard errors; a sound redraw is past this in under one check in a million
+SAMPLED_POSITIONS, SAMPLING_SECONDS = 6, 0.3
+SURE = 6.0  # standard errors, which chance alone all but never reaches
 ENOUGH = 30  # redraws that all kept another seat's secret
 Place = tuple[Any, ...]  # the field, and the keys within it
 
 
-def leaves(value: Any, place: Place = ()) -> Iterator[tuple[Place, str]]:
+def leaves(state: Any) -> set[tuple[Place, str]]:
     """Each number or word in a state, with its place."""
-    held = contents(value) if len(place) < 4 else None
-    if held is None:
-        yield place, spell(value)
-        return
-    for key, item in held.items():
-        yield from leaves(item, (*place, key if isinstance(key, int | str) else spell(key)))
+    found, seen = set(), {}
+    waiting: deque[tuple[Place, Any]] = deque([((), state)])
+    while waiting:
+        place, value = waiting.popleft()
+        held = contents(value)
+        if held is None:
+            found.add((place, spell(value)))
+        elif id(value) not in seen or is_value(value):
+            seen[id(value)] = value
+            keys = (key if isinstance(key, int | str) else spell(key) for key in held)
+            waiting.extend(zip(((*place, key) for key in keys), held.values(), strict=True))
+    return found
 
 
 def ask(table: Table, part: str, *more: Any) -> Any:
@@ -88,7 +94,7 @@ class Hiding:
             message = f"redraw for seat {seat + 1} changed what that seat can see: {what}"
             raise Found("redraw_changes_seen", message, line or self.line)
         fields = contents(table.state) or {}
-        for place, _ in set(leaves(table.state)) ^ set(leaves(twin.state)):
+        for place, _ in leaves(table.state) ^ leaves(twin.state):
             self.replaced.add(place[0])
             by_seat = len(contents(fields.get(place[0])) or ()) == table.rules.seats
             if by_seat and place[1:2] == (seat,):
@@ -102,11 +108,13 @@ class Hiding:
 
     def _independent(self, table: Table, seat: int, seed: int) -> None:
         """A second redraw must be no more, and no less, like the first than like any other."""
-        pairs = []
+        pairs, deadline = [], time.process_time() + SAMPLING_SECONDS
         for sample in range(SAMPLES):
             first = _redrawn(table, seat, 1000 * seed + 2 * sample)
             second = _redrawn(first, seat, 1000 * seed + 2 * sample + 1)
-            pairs.append((set(leaves(first.state)), set(leaves(second.state))))
+            pairs.append((leaves(first.state), leaves(second.state)))
+            if sample >= SAMPLES // 4 and time.process_time() > deadline:
+                break
         gaps = [len(a & own) - len(a & other) for (a, own), (_, other) in pairwise(pairs)]
         if abs(fmean(gaps)) * len(gaps) ** 0.5 <= SURE * max(pstdev(gaps), 0.1):
             return

@@ -207,6 +207,8 @@ class Inspector:
         for name, values in self.settings.others.items():
             if values:
                 effects.check(name, seconds)
-        fixed = [n for n, v in self.settings.others.items() if not v and n not in self.settings.base]
+        fixed = [
+            n for n, v in self.settings.others.items() if not v and n not in self.settings.base
+        ]
         if fixed:
             self.findings.note(f"Not varied: {', '.join(fixed)}. Give values as RULE=VALUES.")

@@ -23,7 +23,11 @@ GAMES, MOVES = 5, 200
 
 
 def _makes_a_set(node: ast.AST) -> bool:
-    named = isinstance(node, ast.Call) and getattr(node.func, "id", "") in ("set", "frozenset", "hash")
+    named = isinstance(node, ast.Call) and getattr(node.func, "id", "") in (
+        "set",
+        "frozenset",
+        "hash",
+    )
     return named or isinstance(node, ast.Set | ast.SetComp)
 
 
@@ -49,10 +53,14 @@ def check_ordering(game: Game, trial: Trial) -> Problem | None:
     digests = set()
     for hash_seed in HASH_SEEDS if lines else ():
         environment = os.environ | {"PYTHONHASHSEED": hash_seed, "PYTHONPATH": path}
-        child = subprocess.run(command, input=order, env=environment, capture_output=True, text=True)
+        child = subprocess.run(
+            command, input=order, env=environment, capture_output=True, text=True
+        )
         digests.add(child.stdout.strip())
         if len(digests) > 1:
-            others = ", ".join(map(str, dict.fromkeys(line for line in lines[:8] if line != lines[0])))
+            others = ", ".join(
+                map(str, dict.fromkeys(line for line in lines[:8] if line != lines[0]))
+            )
             message = (
                 "the same seed gives another game in another process, because the order of a set "
                 "bypasses the seed; write sorted(...) around a set before going through it"

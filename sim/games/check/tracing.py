@@ -31,7 +31,9 @@ def after_each_line(look: Callable[[Line, FrameType], None]) -> Iterator[None]:
             look(last, frame)
         running = frame.f_back if event == "return" else frame
         known = running is not None and _is_game_code(running.f_code.co_filename)
-        last = Line(Path(running.f_code.co_filename), running.f_lineno) if running and known else None
+        last = (
+            Line(Path(running.f_code.co_filename), running.f_lineno) if running and known else None
+        )
         return trace
 
     before = sys.gettrace()

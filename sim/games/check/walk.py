@@ -120,7 +120,9 @@ class Walk:
         except Exception:
             return crashed
 
-    def _changed_in_play(self, readers: dict[str, Callable[[], str]]) -> dict[str, Callable[[], str]]:
+    def _changed_in_play(
+        self, readers: dict[str, Callable[[], str]]
+    ) -> dict[str, Callable[[], str]]:
         """For something that is put back as it was before a game is over."""
         before, changed = {name: read() for name, read in readers.items()}, {}
         try:
