@@ -52,7 +52,7 @@ class Backlog:
         games, took = self._measure(line)
         pace = max(took / games, 1e-9) if games else seconds
         left = self.total - sum(line.started for line in self.lines)
-        share = max(left / workers, 0.02 / pace)  # near the end, leave some for the other workers
+        share = max(left / workers, 0.1 / pace)  # near the end, leave some for the other workers
         most = MOST_WITH_STANDINGS if gap.start < STANDINGS_KEPT else MOST_GAMES
         size = max(ceil(min(seconds / pace, GROWTH * games, share, most)), 1)
         if gap[size:]:

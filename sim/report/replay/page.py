@@ -2,7 +2,7 @@
 
 import shlex
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
@@ -18,13 +18,11 @@ from sim.sweep.run import Run
 FRAMES_ALONE, FRAMES_IN_REPORT = 10_000, 500
 
 
-@dataclass(frozen=True)
-class Pick:
+class Pick(NamedTuple):
     title: str
     variant: str
     game: int
     command: str  # with RUN for the run's folder
-    summary: str
 
 
 @dataclass(frozen=True)
@@ -83,5 +81,5 @@ def highlights(run: Run, game: Game | None) -> Highlights:
             notes.append(f"{title} cannot be shown. {error}")
             continue
         words = ["rulesweep", "replay", "RUN", "--variant", variant.name, "--game", str(index)]
-        chosen.append(Pick(title, variant.name, index, shlex.join(words), summary))
+        chosen.append(Pick(title, variant.name, index, shlex.join(words)))
     return Highlights(Markup(render("replay-players.html", players=players, notes=notes)), chosen)
