@@ -8,64 +8,18 @@ the player whose strategy is wanted is always hopeful, and may make any bid.
 Nothing here needs to be right for the bounds to hold: `proof` judges the result.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 
 from sim.engine import entry, kernel
 from sim.games.bluff.solver.rounds import Table
+from sim.games.bluff.solver.tree import CELLS, EDGES, NODES, Odds, Scratch, Tree, allocate, odds_of
 
-MAX_NODES = 30_000
-MAX_CELLS = 24_000_000
 MAX_BIDS = 16  # before a raise; the game's state recalls no more
-GROW_AT = 0.01  # the chance of reaching a history, summed over iterations, that makes it a node
-LANES = 32  # long rows are padded to a multiple of this, so that loops stay in vector registers
+GROW_AT = 0.001  # the chance of reaching a history, summed over iterations, that makes it a node
 
-NODES, EDGES, CELLS = 0, 1, 2
 ZERO, HALF, ONE = np.float32(0), np.float32(0.5), np.float32(1)
 TINY = np.float32(1e-15)  # anything less is 0, which keeps slow subnormal numbers out
 RARE = np.float32(1e-7)  # a hand that reaches a node less often is ignored there
-
-
-class Odds(NamedTuple):
-    """A `Table` in chances, with padded rows, and how each player searches."""
-
-    dice: np.ndarray
-    width: np.ndarray  # [player]
-    chance: np.ndarray  # [player, hand]
-    matches: np.ndarray
-    face: np.ndarray
-    holds: np.ndarray
-    floor: np.ndarray  # [player]: the lowest rung that it may bid
-    hopeful: np.ndarray  # [player]
-
-
-class Tree(NamedTuple):
-    """Move 0 at a node is the challenge, and move k raises by k rungs."""
-
-    used: np.ndarray  # nodes, edges and cells
-    last: np.ndarray  # [node]: the standing bid, -1 at the root
-    mover: np.ndarray  # [node]
-    bids: np.ndarray  # [node]: how many have been made
-    edge: np.ndarray  # [node]: where its edges start, one a move
-    cell: np.ndarray  # [node]: where its cells start, one a move and hand
-    child: np.ndarray  # [edge]: 0 off the tree
-    heat: np.ndarray  # [edge]
-    played: np.ndarray  # [edge]: whether any hand makes this move now
-    regret: np.ndarray  # [cell]
-    policy: np.ndarray  # [cell]
-    average: np.ndarray  # [cell]
-
-
-class Scratch(NamedTuple):
-    visited: np.ndarray  # [node]
-    reach: np.ndarray  # [player, node, hand]
-    value: np.ndarray  # [node, hand]: the learner's counterfactual chance of winning
-    moves: np.ndarray  # [move, hand]: the same for each move at one node
-    rows: np.ndarray  # [2, hand]
-    present: np.ndarray  # the hands that reach one node
-    tally: np.ndarray  # [face, matches]: the opponent's reach
-    wins: np.ndarray  # [the learner's matches]
 
 
 class Learner:
@@ -74,35 +28,8 @@ class Learner:
     def __init__(self, table: Table, player: int, floor: int, hopeful: bool, effort: int) -> None:
         self.player = player
         self.hands = int(table.hands[player])
-        self.odds = _odds(table, player, floor, hopeful)
-        rungs, (_, faces, width) = len(table.face), self.odds.matches.shape
-        nodes = min(MAX_NODES, 2**rungs, 100 + effort // 20_000)
-        edges, most = nodes * (rungs + 1), max(table.dice) + 1
-        cells = min(MAX_CELLS, edges * width)
-        self.tree = Tree(
-            used=np.zeros(3, np.int64),
-            last=np.zeros(nodes, np.int64),
-            mover=np.zeros(nodes, np.int64),
-            bids=np.zeros(nodes, np.int64),
-            edge=np.zeros(nodes, np.int64),
-            cell=np.zeros(nodes, np.int64),
-            child=np.zeros(edges, np.int32),
-            heat=np.zeros(edges, np.float32),
-            played=np.zeros(edges, np.bool_),
-            regret=np.zeros(cells, np.float32),
-            policy=np.zeros(cells, np.float32),
-            average=np.zeros(cells, np.float32),
-        )
-        self.scratch = Scratch(
-            np.zeros(nodes, np.bool_),
-            np.zeros((2, nodes, width), np.float32),
-            np.zeros((nodes, width), np.float32),
-            np.zeros((rungs + 1, width), np.float32),
-            np.zeros((2, width), np.float32),
-            np.zeros(width, np.uint32),
-            np.zeros((faces, most), np.float32),
-            np.zeros(most, np.float32),
-        )
+        self.odds = odds_of(table, player, floor, hopeful)
+        self.tree, self.scratch = allocate(self.odds, effort)
         self.iterations = 0
 
     def learn(self, iterations: int, effort: int) -> int:
@@ -112,23 +39,6 @@ class Learner:
             self.odds, self.tree, self.scratch, start, start + iterations, effort
         )
         return work
-
-
-def _odds(table: Table, player: int, floor: int, hopeful: bool) -> Odds:
-    width = np.where(table.hands < LANES // 2, table.hands, -(-table.hands // LANES) * LANES)
-    padding = (0, width.max() - table.hands.max())
-    chance = table.ways / table.ways.sum(axis=1, keepdims=True)
-    rival = np.arange(2) != player
-    return Odds(
-        table.dice,
-        width,
-        np.pad(chance, ((0, 0), padding)).astype(np.float32),
-        np.pad(table.matches, ((0, 0), (0, 0), padding)),
-        table.face,
-        (table.holds / table.pools).astype(np.float32),
-        np.where(rival, 0, floor),
-        rival | hopeful,
-    )
 
 
 @entry
@@ -173,7 +83,7 @@ def _iterate(odds: Odds, tree: Tree, scratch: Scratch, iteration: int) -> int:
 
 @kernel
 def _grow(odds: Odds, tree: Tree, last: int, bids: int) -> int:
-    """Add a node at which every hand makes the first legal move; 0 if the tree is full."""
+    """Add a node at which every hand makes the first legal move; 0 if there is no room."""
     node, edge, cell = tree.used[NODES], tree.used[EDGES], tree.used[CELLS]
     moves, width = len(odds.face) - last, odds.width[bids % 2]
     if bids > MAX_BIDS or node == len(tree.last) or cell + moves * width > len(tree.policy):
@@ -254,12 +164,13 @@ def _value_replies(odds: Odds, tree: Tree, scratch: Scratch, node: int) -> int:
         if hands == 0:
             continue
         _showdown(odds, scratch, learner, bid, move == 0, best)
-        # Against a sure challenge, only the lowest raise on each face can be best.
+        # Against a sure challenge, only a sure raise or the lowest on a face can be best.
         tried = 0
         top = rungs if move and odds.hopeful[learner] else 0
         for higher in range(max(bid + 1, odds.floor[learner]), top):
-            if not tried >> odds.face[higher] & 1:
-                tried |= 1 << odds.face[higher]
+            kind = faces if odds.holds[higher, 0] == ONE else odds.face[higher]
+            if not tried >> kind & 1:
+                tried |= 1 << kind
                 _showdown(odds, scratch, learner, higher, True, raised)
                 for hand in range(width):
                     best[hand] = max(best[hand], raised[hand])

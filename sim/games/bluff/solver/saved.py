@@ -14,7 +14,7 @@ from sim.games.bluff.solver.plans import Plan
 from sim.games.bluff.solver.rounds import Round
 from sim.games.bluff.solver.search import Proven, Solution, solve_round
 
-SOURCES = ("rounds", "regret", "plans", "proof", "search", "saved")
+SOURCES = ("rounds", "tree", "regret", "plans", "proof", "search", "saved")
 FILES_KEPT = 20_000
 
 
