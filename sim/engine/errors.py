@@ -17,7 +17,7 @@ class GameError(RulesweepError):
 
 
 def fold(name: str) -> str:
-    """The form in which names are compared: `Ship-Range` is `ship_range`."""
+    """The form in which names are compared: `Hand-Size` is `hand_size`."""
     return name.strip().casefold().replace("-", "_").replace(" ", "_")
 
 

@@ -1,0 +1,49 @@
+import pytest
+
+from tests.commands import GUESSING, ROOT, as_json, refusal, rulesweep
+
+PUZZLE = ROOT / "configs" / "positions" / "barrage-puzzle.toml"
+
+
+def test_games_lists_the_built_in_ones():
+    assert [game["name"] for game in as_json("games")["games"]] == ["barrage", "bluff", "yama"]
+    assert "Drifting Barrage" in rulesweep("games").stdout
+
+
+def test_a_game_is_shown_in_full():
+    details = as_json("games", GUESSING)
+    assert details["parameters"][3] == {
+        "name": "order",
+        "default": "forward",
+        "values": "forward, backward",
+        "kind": "reading",
+        "doc": "Which way play goes round.",
+    }
+    shown = rulesweep("games", GUESSING).stdout
+    assert all(word in shown for word in ("max_turns", "mcts:N", "counter.hits", "snowball"))
+
+
+@pytest.mark.parametrize("path", sorted(PUZZLE.parent.glob("*.toml")), ids=lambda path: path.name)
+def test_a_shipped_position_lists_its_moves(path):
+    moves = as_json("moves", path)["moves"]
+    assert moves and all(set(move) == {"move", "after", "winner", "ending"} for move in moves)
+
+
+def test_winning_moves_are_those_of_all_moves_that_win():
+    wins = [move["after"] for move in as_json("moves", PUZZLE)["moves"] if move["winner"] == 1]
+    listed = [move["after"] for move in as_json("moves", PUZZLE, "--winning")["moves"]]
+    assert wins and sorted(map(str, listed)) == sorted(map(str, wins))
+    assert "to win in this turn" in rulesweep("moves", PUZZLE, "--winning").stdout
+
+
+def test_a_fault_in_a_position_is_named_with_its_line(tmp_path):
+    file = tmp_path / "position.toml"
+    file.write_text('game = "barrage"\n[position]\nwnd = "N"\n')
+    assert "position.toml: line 3: wnd is not" in refusal("moves", file)
+
+
+def test_solve_gives_bounds_or_says_why_not():
+    bounds = as_json("solve", "bluff", "start_dice=[1,1]", "faces=3")["seat_1_wins"]
+    assert 0 < bounds["low"] <= bounds["high"] < bounds["low"] + 0.005
+    assert "these have one: bluff" in refusal("solve", "yama")
+    assert "one value" in refusal("solve", "bluff", "start_dice=1,4")

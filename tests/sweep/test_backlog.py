@@ -1,0 +1,39 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from sim.sweep.backlog import Backlog, Line
+from sim.sweep.batches import BatchFile, gaps
+from sim.sweep.manifest import Variant
+
+
+def line(waiting, bot="random"):
+    return Line(Variant(name="", key="", rules={}, bots=[bot], rotate=False, games=0), waiting)
+
+
+def test_gaps_are_what_no_file_holds():
+    files = [BatchFile("", first, end, "") for first, end in ((2, 5), (5, 6), (9, 30))]
+    assert gaps(files, 8) == [range(2), range(6, 8)]
+    assert gaps(files, 32) == [range(2), range(6, 9), range(30, 32)]
+
+
+@settings(derandomize=True, deadline=None, max_examples=50)
+@given(st.lists(st.tuples(st.integers(0, 300), st.floats(0, 2)), max_size=4))
+def test_every_missing_game_is_taken_once(sizes):
+    paces = {line([gap for gap in (range(size), range(900, 903)) if gap]): p for size, p in sizes}
+    wanted = {each: [game for gap in each.waiting for game in gap] for each in paces}
+    backlog, taken = Backlog(list(paces)), {each: [] for each in paces}
+    while batch := backlog.take(0.5, 2):
+        each, games = batch
+        taken[each] += games
+        backlog.record(each, len(games), paces[each] * len(games))
+    assert taken == wanted
+
+
+def test_the_time_left_goes_by_each_line_ups_own_pace():
+    quick, slow, unstarted = line([range(101)]), line([range(101)], "x"), line([range(100)], "x")
+    backlog = Backlog([quick, slow, unstarted])
+    assert backlog.seconds_left() is None
+    backlog.record(quick, 1, 0.01)
+    backlog.record(slow, 1, 2.0)
+    assert backlog.seconds_left() == pytest.approx(1 + 200 + 200)

@@ -1,0 +1,90 @@
+"""A real scheduler and real workers, on loopback."""
+
+import json
+import os
+import shutil
+import signal
+import socket
+import subprocess
+from contextlib import suppress
+
+import pytest
+
+from tests.commands import GUESSING, ROOT, batch_files, rulesweep, start, stored_games, wait_until
+
+distributed = pytest.importorskip("distributed")
+QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL, "module": "dask"}
+LOCAL = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
+
+
+class Farm:
+    def __init__(self, folder):
+        self.folder, card = folder, folder / "scheduler.json"
+        self.processes = [
+            start("scheduler", *LOCAL, "--port", 0, "--scheduler-file", card, **QUIET)
+        ]
+        wait_until(lambda: card.exists() and card.read_text().endswith("}"), self.processes[0])
+        self.address = json.loads(card.read_text())["address"]
+
+    def add_worker(self, code=ROOT):
+        words = ("worker", self.address, *LOCAL, "--nthreads", 1, "--no-nanny")
+        with distributed.Client(self.address, set_as_default=False) as client:
+            before = set(client.nthreads())
+            worker = start(*words, cwd=self.folder, env={"PYTHONPATH": str(code)}, **QUIET)
+            self.processes.append(worker)
+            wait_until(lambda: set(client.nthreads()) - before, worker)
+        return worker
+
+    def close(self):
+        for process in self.processes:
+            with suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)
+            process.wait()
+
+
+@pytest.fixture
+def farm(tmp_path_factory):
+    started = Farm(tmp_path_factory.mktemp("farm"))
+    yield started
+    started.close()
+
+
+def test_a_users_game_travels_and_outlives_a_killed_worker(farm, tmp_path):
+    mine = tmp_path / "mine"
+    mine.mkdir()
+    (mine / "game.py").write_text("import beside\n" + GUESSING.read_text())
+    (mine / "beside.py").write_text("NOTHING = 0\n")
+    sweep = ("sweep", mine / "game.py", "lives=2,3", "--bots", "mcts:60", "--games", 2000)
+    rulesweep(*sweep, "--no-report", "--out", tmp_path / "local")
+    doomed, _ = farm.add_worker(), farm.add_worker()
+
+    out = tmp_path / "far"
+    process = start(*sweep, "--no-report", "--out", out, "--scheduler", farm.address)
+    wait_until(lambda: (out / "run.json").exists(), process)
+    shutil.rmtree(mine)  # so the workers cannot be reading it
+    wait_until(lambda: len(batch_files(out)) >= 4, process)
+    doomed.kill()
+    assert len(stored_games(out)) < 4000
+    _, said = process.communicate(timeout=240)
+    assert process.returncode == 0, said
+    assert stored_games(out).equals(stored_games(tmp_path / "local"))
+
+
+def test_a_worker_with_other_code_is_refused(farm, tmp_path):
+    shutil.copytree(ROOT / "sim", tmp_path / "other" / "sim")
+    with (tmp_path / "other" / "sim" / "engine" / "loop.py").open("a") as file:
+        file.write("# changed\n")
+    farm.add_worker(tmp_path / "other")
+    out = tmp_path / "run"
+    refused = rulesweep("sweep", GUESSING, "--scheduler", farm.address, "--out", out, status=1)
+    assert "other rulesweep code" in refused.stderr
+    assert not out.exists()
+
+
+def test_an_unreachable_scheduler_is_named(tmp_path, monkeypatch):
+    monkeypatch.setattr("sim.sweep.cluster.CONNECT_SECONDS", 0.5)
+    with socket.socket() as ours:
+        ours.bind(("127.0.0.1", 0))  # held, and never listening
+        address = f"tcp://127.0.0.1:{ours.getsockname()[1]}"
+        result = rulesweep("sweep", GUESSING, "--scheduler", address, "--out", tmp_path, status=1)
+    assert f"no Dask scheduler answers at {address}" in result.stderr

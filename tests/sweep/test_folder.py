@@ -1,0 +1,126 @@
+"""Running a sweep into a folder again."""
+
+import json
+import shutil
+
+import pytest
+
+from sim.sweep.run import locked
+from tests.commands import GUESSING, as_json, batch_files, refusal, rulesweep, stored_games
+
+SWEEP = ("sweep", GUESSING, "--no-report", "--bots", "mcts:10,scripted")
+
+
+@pytest.fixture(autouse=True)
+def elsewhere(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def run(tmp_path):
+    rulesweep(*SWEEP, "lives=2,3", "--games", 60, "--out", tmp_path / "run")
+    return tmp_path / "run"
+
+
+def unbroken(folder, *words):
+    rulesweep(*SWEEP, *words, "--out", folder / "unbroken", "--workers", 1)
+    return stored_games(folder / "unbroken")
+
+
+def test_one_worker_and_two_play_the_same_games(tmp_path):
+    rulesweep(*SWEEP, "players=2,3", "--games", 500, "--workers", 2, "--out", tmp_path / "two")
+    assert stored_games(tmp_path / "two").equals(unbroken(tmp_path, "players=2,3", "--games", 500))
+
+
+def test_more_games_and_values_play_only_what_is_missing(run, tmp_path):
+    before = {path: path.stat().st_mtime_ns for path in batch_files(run)}
+    larger = ("lives=2,3,4", "--games", 100)
+    rulesweep(*SWEEP, *larger, "--out", run)
+    assert {path: path.stat().st_mtime_ns for path in before} == before
+    assert stored_games(run).equals(unbroken(tmp_path, *larger))
+
+
+def test_stored_rows_follow_a_change_of_name(run, tmp_path):
+    wider = ("lives=2,3", "paint=false,true", "--games", 60)
+    rulesweep(*SWEEP, *wider, "--out", run)
+    assert stored_games(run).equals(unbroken(tmp_path, *wider))
+
+
+def test_fewer_games_give_the_smaller_runs_results_and_lose_nothing(run):
+    smaller = (*SWEEP, "lives=2,3", "--games", 25)
+    assert as_json(*smaller, "--out", run) == as_json(*smaller)
+    assert len(stored_games(run)) == 120
+
+
+@pytest.mark.parametrize(
+    "other", [["lives=2,4"], ["lives=2,3", "--seed", 2], ["lives=2,3", "--fixed-seats"]]
+)
+def test_another_sweep_is_refused_without_fresh(run, other):
+    before = stored_games(run)
+    assert "--fresh" in refusal(*SWEEP, *other, "--games", 60, "--out", run)
+    assert stored_games(run).equals(before)
+
+
+def test_games_of_other_code_are_never_mixed_in(tmp_path):
+    game = shutil.copy(GUESSING, tmp_path / "mine.py")
+    rulesweep("sweep", game, "--games", 5, "--no-report")
+    game.write_text(game.read_text() + "\n# changed\n")
+    assert "other code" in refusal("sweep", game, "--no-report", "--out", "runs/mine")
+    assert "runs/mine-2" in rulesweep("sweep", game, "--games", 7, "--no-report").stdout
+    assert [len(stored_games(tmp_path / "runs" / name)) for name in ("mine", "mine-2")] == [5, 7]
+
+
+def test_fresh_removes_only_our_files(run):
+    (run / "figures").mkdir()
+    mine = [run / "notes.txt", run / "games" / "mine.parquet", run / "figures" / "mine.png"]
+    for path in mine:
+        path.write_text("mine")
+    summary = as_json(*SWEEP, "--games", 3, "--out", run, "--fresh")
+    assert [path.read_text() for path in mine] == ["mine"] * 3
+    mine[1].unlink()
+    assert (summary["variants"][0]["games"], len(stored_games(run))) == (3, 3)
+
+
+@pytest.mark.parametrize("name", ["report.md", "run.json"])
+def test_a_users_own_file_is_never_overwritten(tmp_path, name):
+    (tmp_path / name).write_text("{}")
+    assert name in refusal(*SWEEP, "--out", tmp_path, "--fresh")
+    assert [path.name for path in tmp_path.iterdir()] == [name]
+
+
+@pytest.mark.parametrize("harm", [lambda b: b[: len(b) // 2], lambda b: b[:50] + b"?" + b[51:]])
+def test_a_damaged_batch_is_named_and_played_again(run, harm):
+    before, damaged = stored_games(run), batch_files(run)[1]
+    damaged.write_bytes(harm(damaged.read_bytes()))
+    partial = rulesweep("report", run, "--no-report", "--json")
+    assert json.loads(partial.stdout)["partial"] and damaged.name in partial.stderr
+    assert damaged.name in rulesweep(*SWEEP, "lives=2,3", "--games", 60, "--out", run).stderr
+    assert stored_games(run).equals(before)
+
+
+def test_a_folder_has_one_writer(run):
+    with locked(run):
+        assert "another rulesweep" in rulesweep("report", run, status=1).stderr
+
+
+def test_variants_with_the_same_rules_each_get_their_rows(tmp_path):
+    (tmp_path / "twins.toml").write_text(f'game = "{GUESSING}"\n[variants.A]\n[variants.B]')
+    summary = as_json("sweep", "twins.toml", "--games", 9, "--no-report")
+    assert stored_games(tmp_path / "runs" / "twins")["variant"].to_list() == ["A"] * 9 + ["B"] * 9
+    assert "same rules" in summary["variants"][1]["notes"][0]
+
+
+def test_a_newer_format_is_refused_by_name(run):
+    manifest = json.loads((run / "run.json").read_text())
+    (run / "run.json").write_text(json.dumps(manifest | {"format": 2}))
+    assert "newer rulesweep" in refusal("report", run)
+
+
+def test_precision_plays_until_every_seat_is_known_and_no_further():
+    precise = (*SWEEP, "players=2,6", "--precision", 0.02)
+    summary = as_json(*precise)
+    for variant in summary["variants"]:
+        shares = [v for name, v in variant["metrics"].items() if name.startswith("seat_wins.")]
+        widest = max(max(s["high"] - s["value"], s["value"] - s["low"]) for s in shares)
+        assert 0.018 < widest <= 0.02
+    assert as_json(*precise) == summary

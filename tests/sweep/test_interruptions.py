@@ -1,0 +1,84 @@
+"""Real processes, stopped in every way. Each ends with the games of an unbroken run."""
+
+import os
+import resource
+import signal
+
+import pytest
+
+from tests.commands import (
+    GUESSING,
+    as_json,
+    batch_files,
+    rulesweep,
+    start,
+    stored_games,
+    wait_until,
+)
+
+SWEEP = ("sweep", GUESSING, "lives=2,3", "--bots", "mcts:60", "--games", 2000, "--no-report")
+
+
+@pytest.fixture(scope="module")
+def unbroken(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("unbroken")
+    rulesweep(*SWEEP, "--out", folder)
+    return stored_games(folder)
+
+
+def under_way(folder, files):
+    process = start(*SWEEP, "--out", folder, "--workers", 1)
+    wait_until(lambda: len(batch_files(folder)) >= files, process)
+    return process
+
+
+def test_ctrl_c_and_kill_9_lose_no_finished_game(unbroken, tmp_path):
+    process = under_way(tmp_path, 2)
+    os.killpg(process.pid, signal.SIGINT)
+    _, said = process.communicate()
+    assert (process.returncode, "Traceback" in said) == (130, False)
+    assert as_json("report", tmp_path, "--no-report")["partial"]
+    assert "partial" in rulesweep("report", tmp_path, "--no-report").stdout.lower()
+
+    process = under_way(tmp_path, len(batch_files(tmp_path)) + 1)
+    process.kill()
+    process.communicate()
+    kept = batch_files(tmp_path)
+    assert len(stored_games(tmp_path)) < len(unbroken)
+
+    assert not as_json(*SWEEP, "--out", tmp_path)["partial"]
+    assert set(kept) < set(batch_files(tmp_path))
+    assert stored_games(tmp_path).equals(unbroken)
+
+
+def test_ctrl_c_ends_a_search_that_would_take_hours(unbroken, tmp_path):
+    endless = ("--bots", "random", "--bots", "mcts:1000000", "lives=1000", "--games", 2)
+    process = start("sweep", GUESSING, *endless, "--out", tmp_path, "--workers", 2)
+    wait_until(lambda: batch_files(tmp_path), process)
+    os.killpg(process.pid, signal.SIGINT)
+    process.communicate(timeout=60)
+    assert process.returncode == 130
+
+
+def test_a_disk_that_takes_no_more_is_reported(unbroken, tmp_path):
+    def small_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (10_000, 10_000))
+
+    process = start(*SWEEP, "--out", tmp_path, preexec_fn=small_disk)
+    _, said = process.communicate()
+    assert (process.returncode, "Traceback" in said) == (1, False)
+    assert "cannot write" in said and "the same command goes on" in said
+    rulesweep(*SWEEP, "--out", tmp_path)
+    assert stored_games(tmp_path).equals(unbroken)
+
+
+def test_two_runs_cannot_write_to_one_folder(unbroken, tmp_path):
+    process = under_way(tmp_path, 1)
+    process.send_signal(signal.SIGSTOP)
+    try:
+        second = rulesweep(*SWEEP, "--out", tmp_path, "--fresh", status=1)
+    finally:
+        process.send_signal(signal.SIGCONT)
+        process.communicate()
+    assert "another rulesweep is writing" in second.stderr
+    assert stored_games(tmp_path).equals(unbroken)

@@ -1,0 +1,47 @@
+import json
+import shlex
+
+import polars as pl
+import pytest
+
+import sim
+from tests.commands import GUESSING
+
+
+@pytest.fixture(scope="module")
+def run(tmp_path_factory):
+    out = tmp_path_factory.mktemp("run")
+    return sim.run_sweep(GUESSING, {"lives": range(2, 4)}, games=200, out=out, report=False)
+
+
+def test_the_tables_agree_with_each_other(run):
+    means = dict(run.games().group_by("variant").agg(pl.col("turns").mean()).rows())
+    turns = pl.col("metric") == "turns"
+    assert dict(run.metrics().filter(turns)["variant", "value"].rows()) == pytest.approx(means)
+    change = run.comparisons().filter(turns).row(0, named=True)
+    assert change["value"] == pytest.approx(means["lives=3"] - means["lives=2"])
+    assert change["significant"] and run.variants == ["lives=2", "lives=3"]
+    assert run.games("lives=3")["game"].to_list() == list(range(200))
+
+
+def test_a_run_opens_again(run):
+    opened = sim.open_run(run.path)
+    assert opened.summary == run.summary == json.loads((run.path / "summary.json").read_text())
+    assert opened.report(measures={"long": "turns > 9"}).exists()
+    assert "long" in opened.metrics()["metric"]
+
+
+def test_the_stored_command_reproduces_named_variants(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    named = {"Base": {}, "It's short": {"lives": 1}}
+    run = sim.run_sweep(GUESSING, variants=named, games=20, report=False, out="first")
+    *_, code = shlex.split(json.loads((run.path / "run.json").read_text())["command"])
+    exec(code)
+    assert sim.open_run("runs/guessing-variants").summary == run.summary
+
+
+def test_bad_input_raises_an_input_error(tmp_path):
+    with pytest.raises(sim.InputError, match="did you mean lives"):
+        sim.run_sweep(GUESSING, {"lifes": [1, 2]})
+    with pytest.raises(sim.InputError, match="not a run's folder"):
+        sim.open_run(tmp_path)
