@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from sim.cli.check import check
+from sim.cli.claims import claims
 from sim.cli.common import guarded
 from sim.cli.games import games
 from sim.cli.ladder import ladder
@@ -23,6 +24,7 @@ COMMANDS = [
     sweep,
     report,
     replay,
+    claims,
     ladder,
     moves,
     solve,

@@ -1,0 +1,60 @@
+"""`rulesweep claims`."""
+
+from typing import Annotated
+
+import typer
+
+from sim.cli import common
+
+
+def claims(
+    targets: Annotated[
+        list[str],
+        common.argument("GAME|FILE.toml...", "Claims files, or a game for its own claims."),
+    ],
+    quick: Annotated[bool, typer.Option("--quick", help="Make only the main checks.")] = False,
+    strict: Annotated[
+        bool, typer.Option("--strict", help="Exit with 1 unless every testable claim is supported.")
+    ] = False,
+    budget: Annotated[
+        str | None, common.option("--budget", "N", "The most games a variant in any check.")
+    ] = None,
+    seed: common.Seed = None,
+    workers: common.Workers = None,
+    out: common.Out = None,
+    scheduler: common.Scheduler = None,
+    fresh: common.Fresh = False,
+    no_report: common.NoReport = False,
+    as_json: common.Json = False,
+) -> None:
+    """Put playtest claims to the test.
+
+    Each claim is checked with the scripted bots, then with a stronger bot and under each other
+    reading of the rules. The same command again plays only what is missing.
+    """
+    from sim.engine.errors import RulesweepError
+    from sim.report.claims.document import to_json
+    from sim.report.claims.terminal import print_findings
+    from sim.report.text import listed
+    from sim.studies.claims.form import Playing
+    from sim.studies.claims.request import Asked, read_studies
+    from sim.studies.claims.run import run_studies
+
+    typed_seed, options = common.read_play_options(seed, out, workers, scheduler, fresh)
+    limit = Playing.read({"budget": budget}).budget
+    studies = read_studies(targets, Asked(quick, limit, None if seed is None else typed_seed))
+    done = run_studies(studies, options, pages=not no_report)
+    if as_json:
+        common.print_json(to_json([findings for _, findings in done]))
+    for number, (folder, findings) in enumerate(done):
+        place = (
+            f"Games and verdicts: {folder}" if no_report else f"Report: {folder / 'report.html'}"
+        )
+        if as_json:
+            common.note(place)
+        else:
+            print_findings(findings, common.console())
+            common.say(place + "\n" * (number < len(done) - 1))
+    tested = [claim for _, findings in done for claim in findings.claims if claim.checks]
+    if strict and (failed := [f"{c.id} ({c.verdict})" for c in tested if c.verdict != "supported"]):
+        raise RulesweepError(f"not every claim is supported: {listed(failed, most=10)}")

@@ -1,0 +1,1 @@
+"""Putting a designer's claims to the test."""

@@ -1,0 +1,121 @@
+"""What a check's verdict must not be read without."""
+
+from dataclasses import replace
+from math import inf
+
+import polars as pl
+
+from sim.report import numbers
+from sim.report.claims.results import CheckResult
+from sim.report.text import named
+from sim.stats.estimate import Estimate
+from sim.stats.measured import Measured, Scan
+from sim.stats.measures import measure_expression
+from sim.stats.samples import Quantile, Share, quantile
+from sim.stats.tally import UNFINISHED
+from sim.studies.claims.subjects import DISTINCT, FIRST_BOT, Subject
+from sim.sweep.manifest import Measure
+
+NEARLY_ALL = 0.95
+
+
+def _slack(subject: Subject, games: Measured, scan: Scan) -> tuple[float, float]:
+    """How far down and up the metric could move, had the unfinished games been played out."""
+    cut = games.outcomes.unfinished
+    if not cut or subject.source in (UNFINISHED, f"ending.{UNFINISHED}"):
+        return 0, 0
+    sample = games.sample(subject.source)
+    rows = scan(games.variant).filter(pl.col("ending") == UNFINISHED)
+    if isinstance(subject.source, Measure):
+        values = rows.with_columns(_=measure_expression(subject.source, games.manifest.game))
+        cut = values.select(pl.col("_").count()).collect().item()
+    elif isinstance(sample, Quantile):
+        # A game that is already among the longest cannot move a quantile by going on.
+        long = quantile(*games.lengths, max(sample.q, 0.75))
+        top = long and long.estimate().high
+        cut = rows.filter(pl.col("turns") <= (top or inf)).select(pl.len()).collect().item()
+    if not cut or sample is None:
+        return 0, 0
+    if isinstance(sample, Share):
+        only_up = subject.family in ("seat_wins", "draws", "ending", FIRST_BOT)
+        return 0 if only_up else cut / sample.games, cut / sample.games
+    if subject.group == "snowballing":
+        return 0, 0  # these are taken over the steps that were played
+    return 0 if subject.unit in ("turns", "minutes") else inf, inf
+
+
+def _unfinished(
+    result: CheckResult, subject: Subject, sides: list[Measured], scan: Scan
+) -> list[str]:
+    estimate = result.estimate
+    if estimate is None or estimate.bounds is None or result.verdict == "inconclusive":
+        return []
+    slacks = [_slack(subject, side, scan) for side in sides]
+    down, up = slacks[0]
+    if len(sides) > 2:
+        down = up = (sum(max(slack) ** 2 for slack in slacks) / (len(sides) - 1)) ** 0.5
+    elif len(sides) == 2:
+        a, b = (abs(side.value) if side else 0 for side in result.sides)
+        weight, per = (max(a / b, 1e-9), b) if result.scale == "change" else (1, 1)
+        down, up = (down + weight * slacks[1][1]) / per, (up + weight * slacks[1][0]) / per
+    wider = Estimate(estimate.value, estimate.bounds[0] - down, estimate.bounds[1] + up)
+    if replace(result, estimate=wider).verdict == result.verdict:
+        return []
+    cut, games = sum(s.outcomes.unfinished for s in sides), sum(s.games for s in sides)
+    lengths = ", so lengths are lower bounds" * (subject.unit in ("turns", "minutes"))
+    return [
+        f"{cut:,} of {games:,} games were stopped unfinished{lengths}. "
+        "Playing them out could overturn this verdict."
+    ]
+
+
+def _baseline(result: CheckResult, subject: Subject, name: str) -> list[str]:
+    """A percentage of something that is not surely above zero needs a word."""
+    base = result.sides[1] if result.scale in ("change", "margin") and result.sides else None
+    if base is None or base.bounds is None or base.bounds[0] > 0:
+        return []
+    loop = subject.family == "snowball"
+    if base.bounds[1] < 0:
+        idle = ", so it has no feedback loop to counter" * loop
+        return [
+            f"The baseline ({named(name)}) is below zero{idle}. The percentage is of its size."
+        ]
+    idle = ", so it shows no feedback loop to counter" * loop
+    return [
+        f"The baseline ({named(name)}) may be zero{idle}. No percentage of it can be given, "
+        "so the number is the distance from the limit that the percentage sets."
+    ]
+
+
+def _first_bot(subject: Subject, sides: list[Measured]) -> list[str]:
+    """Comparing a better bot's wins says little unless it is better, and can still gain."""
+    if subject.family != FIRST_BOT or len(sides) != 2:
+        return []
+    bot = str(subject.source).partition(".")[2]
+    won = sum(side.outcomes.won for side in sides)
+    if not won:
+        return []
+    wins = Share(sum(side.outcomes.bots[bot] for side in sides), won).estimate()
+    fair = sides[0].variant.bots.count(bot) / sides[0].variant.seats
+    if (wins.low or 0) <= fair:
+        return [f"These games do not show that {named(bot)} is the stronger bot."]
+    if wins.value > NEARLY_ALL:
+        share = numbers.number(NEARLY_ALL, "share", 0)
+        return [f"Over {share} of the wins go to {named(bot)}, so a rule can add little to that."]
+    return []
+
+
+def cautions(
+    result: CheckResult, subject: Subject, sides: list[Measured], scan: Scan, baseline: str
+) -> list[str]:
+    if result.estimate is None:
+        return ["The games gave too few values of this."]
+    if subject.family == DISTINCT:
+        unseen = "A count is a lower bound, and more games may show more values."
+        return [unseen] * (result.verdict == "inconclusive")
+    notes = _unfinished(result, subject, sides, scan) + _baseline(result, subject, baseline)
+    if isinstance(subject.source, Measure) and any(
+        side.measure(subject.source).moments.undefined for side in sides
+    ):
+        notes.append("Games in which the measure is not a finite number were left out.")
+    return notes + _first_bot(subject, sides)

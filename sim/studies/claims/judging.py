@@ -1,0 +1,74 @@
+"""Playing ever more games until each check has a verdict, or has used its budget."""
+
+import logging
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import count
+
+from sim.report.claims.results import CheckResult
+from sim.report.text import counted
+from sim.stats.estimate import Estimate
+from sim.studies.claims.cautions import cautions
+from sim.studies.claims.comparing import Evidence, compare
+from sim.studies.claims.looks import Look, looks
+from sim.studies.claims.plan import Check, Claim
+from sim.studies.claims.played import Games
+from sim.studies.claims.spread import spread
+from sim.studies.claims.subjects import DISTINCT
+from sim.sweep.manifest import Variant
+
+_log = logging.getLogger("rulesweep")
+
+
+def cut_to(variants: Iterable[Variant], games: int) -> list[Variant]:
+    return [variant.model_copy(update={"games": games}) for variant in variants]
+
+
+def _weigh(claim: Claim, check: Check, look: Look, games: Games) -> CheckResult:
+    threshold, subject, variants = (
+        claim.threshold,
+        check.subject,
+        cut_to(check.variants, look.games),
+    )
+    assert threshold is not None
+    evidence, level = Evidence(threshold.scale, threshold.target, None), look.level
+    sides: list[Estimate | None] = []
+    if subject.family == DISTINCT:
+        seen = subject.distinct_values(games.scan(variants[0]), games.manifest.game)
+        evidence, level = evidence._replace(estimate=Estimate(seen, seen, None)), 1.0
+    else:
+        found = [games.measured(claim, variant).sample(subject.source) for variant in variants]
+        samples = [sample for sample in found if sample is not None]
+        if len(found) == 2:
+            sides = [sample and sample.estimate(level) for sample in found]
+        if len(samples) == len(found) == 2:
+            evidence = compare(samples[0], samples[1], threshold, level)
+        elif len(samples) == len(found):
+            estimate = samples[0].estimate(level) if len(found) == 1 else spread(samples, level)
+            evidence = evidence._replace(estimate=estimate)
+    about = check.kind, check.name, variants[0].bots, check.reading
+    return CheckResult(*about, *evidence, level, look.games, sides)
+
+
+def judge(claims: Sequence[Claim], games: Games) -> dict[Check, CheckResult]:
+    """Each look depends on the seed and its own check alone, so a resumed run ends the same."""
+    results: dict[Check, CheckResult] = {}
+    fixed = [variant for claim in claims for variant in claim.fixed_games]
+    pending = [(claim, check) for claim in claims for check in claim.checks]
+    for number in count():
+        due = [(claim, check, looks(check.budget)[number]) for claim, check in pending]
+        if due:
+            _log.info("Look %d: %s open.", number + 1, counted(len(due), "check"))
+        games.play(
+            fixed + [v for _, check, look in due for v in cut_to(check.variants, look.games)]
+        )
+        for claim, check, look in due:
+            result = _weigh(claim, check, look, games)
+            if result.verdict != "inconclusive" or look.games == check.budget:
+                sides = [games.measured(claim, v) for v in cut_to(check.variants, look.games)]
+                notes = cautions(result, check.subject, sides, games.scan, claim.side_names[-1])
+                results[check] = replace(result, notes=notes)
+        pending = [(claim, check) for claim, check in pending if check not in results]
+        if not pending:
+            break
+    return results

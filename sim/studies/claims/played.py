@@ -1,0 +1,32 @@
+"""Where a claim's games come from."""
+
+from collections.abc import Callable, Sequence
+
+from sim.stats.measured import Measured, Scan
+from sim.studies.claims.plan import Claim
+from sim.sweep.manifest import Manifest, Variant
+
+
+class Games:
+    """Plays variants, and measures each of them once until more are played."""
+
+    def __init__(
+        self, manifest: Manifest, scan: Scan, play: Callable[[Sequence[Variant]], None]
+    ) -> None:
+        self.manifest, self.scan, self._play = manifest, scan, play
+        self.read: dict[str, int] = {}  # the most games asked for, by variant
+        self._measured: dict[tuple[str, int, str], Measured] = {}
+
+    def play(self, variants: Sequence[Variant]) -> None:
+        self._measured.clear()
+        self._play(variants)
+        for variant in variants:
+            self.read[variant.key] = max(variant.games, self.read.get(variant.key, 0))
+
+    def measured(self, claim: Claim, variant: Variant) -> Measured:
+        """At the pace of the claim's own file, whatever else the run holds."""
+        key = variant.key, variant.games, repr((claim.file.pace, claim.paced))
+        if key not in self._measured:
+            own = {"pace": claim.file.pace, "variants": [claim.paced or variant]}
+            self._measured[key] = Measured(self.manifest.model_copy(update=own), self.scan, variant)
+        return self._measured[key]

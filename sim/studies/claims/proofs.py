@@ -1,0 +1,62 @@
+"""Checks by a game's solver, whose bounds hold for best play and need no games."""
+
+import logging
+from collections.abc import Callable
+
+from sim.engine.errors import InputError
+from sim.engine.game import Game
+from sim.report.claims.results import CheckResult
+from sim.report.text import named
+from sim.stats.estimate import Estimate, between
+from sim.studies.claims.comparing import Evidence, compare_bounds
+from sim.studies.claims.plan import PROVABLE, Check, Claim, written
+from sim.sweep.manifest import Variant
+from sim.sweep.session import interruptibly
+
+_log = logging.getLogger("rulesweep")
+
+
+class Solver:
+    """Solves each set of rules once."""
+
+    def __init__(self, game: Game) -> None:
+        self.game = game
+        self._known: dict[str, tuple[float, float]] = {}
+
+    def bounds(self, variant: Variant, metric: str) -> Estimate:
+        if variant.seats != 2:
+            raise InputError("only games for two are solved")
+        defaults = self.game.rules().as_json()
+        name = written({rule: v for rule, v in variant.rules.items() if v != defaults[rule]})
+        if name not in self._known:
+            _log.info("Solving %s.", name)
+            solve: Callable[..., tuple[float, float]] = self.game.part("solve")
+            self._known[name] = interruptibly(lambda: solve(self.game.rules(variant.rules)))
+        low, high = self._known[name]
+        ends = ((low, high), (1 - high, 1 - low), (low - 0.5, high - 0.5))[PROVABLE.index(metric)]
+        return between(sum(ends) / 2, *ends)
+
+    def _check(self, claim: Claim, check: Check, name: str, draws: bool) -> CheckResult:
+        metric, threshold = str(check.subject.source), claim.threshold
+        assert threshold is not None
+        if draws and metric != PROVABLE[0]:
+            raise InputError("the solver bounds seat 1's wins, and this game has draws")
+        sides = [self.bounds(variant, metric) for variant in check.variants]
+        if len(sides) == 1:
+            evidence, sides = Evidence("value", threshold.target, sides[0]), []
+        else:
+            evidence = compare_bounds(sides[0], sides[1], threshold)
+        return CheckResult("proof", name, [], check.reading, *evidence, 1.0, 0, list(sides))
+
+    def prove(self, claim: Claim, draws: bool) -> tuple[list[CheckResult], list[str]]:
+        """A check for each set of the claim's rules that can be solved, and why the rest cannot."""
+        results, refusals = [], []
+        for check in claim.checks:
+            if check.subject.source in PROVABLE and (check.kind == "main" or check.reading):
+                name = "best play" + f", {check.name}" * (check.kind != "main")
+                try:
+                    results.append(self._check(claim, check, name, draws))
+                except InputError as error:
+                    cause = str(error).partition("; try")[0]
+                    refusals.append(f"There are no bounds for {named(name)}: {cause}.")
+        return results, refusals

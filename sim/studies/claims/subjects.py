@@ -1,0 +1,76 @@
+"""What a claim measures: a metric, a measure of the user's, or how many values a column takes."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import polars as pl
+
+from sim.engine.errors import InputError, fold, pick
+from sim.engine.forms import about
+from sim.stats.measures import is_true_or_false, measure_expression
+from sim.stats.metrics import MEASURE, pick_metric
+from sim.stats.results import Unit
+from sim.studies.claims.form import Measuring
+from sim.sweep.manifest import GameInfo, Measure, Variant
+from sim.sweep.schema import games_schema
+
+FIRST_BOT = "bot_wins"  # without a bot's name: the wins of the line-up's first bot
+DISTINCT = "distinct"
+
+
+@dataclass(frozen=True)
+class Subject:
+    source: str | Measure  # a metric's name, or a measure
+    label: str
+    unit: Unit
+    family: str
+    group: str = "measures"
+
+    def distinct_values(self, games: pl.LazyFrame, info: GameInfo) -> int:
+        assert isinstance(self.source, Measure)
+        selected = measure_expression(Measure(expression=self.source.where or "true"), info)
+        values = games.filter(selected).select(self.source.expression).drop_nulls()
+        return int(values.unique().select(pl.len()).collect().item())
+
+
+def _of_measure(measure: Measure, label: str, info: GameInfo) -> Subject:
+    return Subject(
+        measure, label, "share" if is_true_or_false(measure, info) else "number", MEASURE
+    )
+
+
+def of_metric(
+    typed: str, info: GameInfo, variant: Variant, measures: Mapping[str, Measure]
+) -> Subject:
+    first_bot = fold(typed) == FIRST_BOT
+    typed = f"{FIRST_BOT}.{variant.bots[0]}" if first_bot else typed
+    metric = pick_metric(typed, info, variant.seats, variant.bots, measures)
+    if metric.family == MEASURE:
+        return _of_measure(measures[metric.name], metric.label, info)
+    if metric.group == "snowballing" and info.standing is None:
+        raise InputError(f"{metric.name} needs a standing, and {info.name} defines none")
+    if metric.family == FIRST_BOT and len(set(variant.bots)) == 1:
+        raise InputError(f'{FIRST_BOT} needs different bots, as in bots = "mcts:100,scripted"')
+    label = "Wins by the first bot" if first_bot else metric.label
+    return Subject(metric.name, label, metric.unit, metric.family, metric.group)
+
+
+def read_subject(
+    form: Measuring, info: GameInfo, variant: Variant, measures: Mapping[str, Measure]
+) -> Subject:
+    """What `form` measures in this variant's games. An InputError if they cannot tell it."""
+    if form.metric is not None:
+        with about("metric"):
+            return of_metric(form.metric, info, variant, measures)
+    among = f", where {form.where}" if form.where else ""
+    if form.measure is not None:
+        with about("measure"):
+            measure = Measure(expression=form.measure, where=form.where)
+            kind = "Games with" if is_true_or_false(measure, info) else "Mean of"
+            return _of_measure(measure, f"{kind} {form.measure}{among}", info)
+    with about(DISTINCT):
+        columns = set(games_schema(info)) - {"variant", "standings", "table_log"}
+        column = pick(form.distinct or "", sorted(columns), "a column of the games")
+        measure_expression(Measure(expression="true", where=form.where), info)
+    measure = Measure(expression=column, where=form.where)
+    return Subject(measure, f"Distinct values of {column}{among}", "number", DISTINCT)

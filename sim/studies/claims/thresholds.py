@@ -1,0 +1,81 @@
+"""A claim's threshold: reading it, and putting it into words."""
+
+import re
+from dataclasses import dataclass
+from math import inf
+from typing import Any
+
+from sim.engine.errors import InputError, shorten
+from sim.engine.forms import about
+from sim.engine.values import read_number, show
+from sim.report.claims.results import Scale, Target
+from sim.report.claims.words import exact, noun, unit_on
+from sim.stats.results import Unit
+from sim.studies.claims.form import ALONE, COMPARED, ClaimForm
+
+_SUFFIX = re.compile(r"(.*?)\s*(%|percent|points?)", re.IGNORECASE)
+_SHARES = ("share", "points")
+
+
+@dataclass(frozen=True)
+class Threshold:
+    scale: Scale
+    target: Target
+
+    def in_words(self, unit: Unit) -> str:
+        """As in "between 8 and 15 minutes" or "at least 5% lower"."""
+        low, high = self.target.low, self.target.high
+        unit = unit_on(self.scale, unit)
+        after = "" if self.scale == "change" else noun(unit)
+        if self.scale != "value":
+            size = exact(abs(self.target.ends[0]), unit).lstrip("+") + after
+            if len(self.target.ends) == 2:
+                return f"the same within {size}"
+            return f"at least {size} {'lower' if low == -inf else 'higher'}"
+        if len(self.target.ends) == 2:
+            return f"between {exact(low, unit)} and {exact(high, unit)}{after}"
+        return f"at {'most' if low == -inf else 'least'} {exact(self.target.ends[0], unit)}{after}"
+
+
+def _amount(given: Any, unit: Unit, may_be_relative: bool) -> tuple[float, bool]:
+    """A number, and whether it is a percentage of a baseline."""
+    marked = _SUFFIX.fullmatch(given.strip()[:100]) if isinstance(given, str) else None
+    number = float(read_number(marked[1]) / 100 if marked else read_number(given))
+    percent = marked is not None and not marked[2].lower().startswith("point")
+    if percent and may_be_relative:
+        return number, True
+    if marked and unit not in (*_SHARES, "slope", "number"):
+        raise InputError(f"{shorten(given)} does not fit this metric; give a plain number")
+    if unit in _SHARES and abs(number) > 1:
+        hundredths = f'"{number:g} points"' if may_be_relative else f'"{number:g}%"'
+        mend = "" if marked else f"; write {number / 100:g} or {hundredths}"
+        raise InputError(f"{shorten(show(given))} is more than a share can be{mend}")
+    return number, False
+
+
+def _alone(claim: ClaimForm, unit: Unit) -> Target:
+    ends = {"at_least": claim.at_least, "at_most": claim.at_most}
+    if claim.between is not None:
+        if not isinstance(claim.between, list) or len(claim.between) != 2:
+            raise InputError("between takes two numbers, as in between = [8, 15]")
+        ends = dict(zip(ends, claim.between, strict=True))
+    with about(claim.given(ALONE)[0]):
+        low, high = (
+            default if end is None else _amount(end, unit, False)[0]
+            for end, default in zip(ends.values(), (-inf, inf), strict=True)
+        )
+        if low > high:
+            raise InputError(f"the lower end, {low:g}, is above the upper one; swap them")
+    return Target(low, high)
+
+
+def read_threshold(claim: ClaimForm, unit: Unit) -> Threshold:
+    if claim.versus is None:
+        return Threshold("value", _alone(claim, unit))
+    (key,) = claim.given(COMPARED)
+    with about(key):
+        size, relative = _amount(getattr(claim, key), unit, True)
+        if size < 0:
+            raise InputError("it is a size, so give it without a minus sign")
+    targets = (Target(high=0.0 - size), Target(low=size), Target(-size, size))
+    return Threshold("change" if relative else "difference", targets[COMPARED.index(key)])
