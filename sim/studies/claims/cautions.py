@@ -77,9 +77,7 @@ def _baseline(result: CheckResult, subject: Subject, name: str) -> list[str]:
     loop = subject.family == "snowball"
     if base.bounds[1] < 0:
         idle = ", so it has no feedback loop to counter" * loop
-        return [
-            f"The baseline ({named(name)}) is below zero{idle}. The percentage is of its size."
-        ]
+        return [f"The baseline ({named(name)}) is below zero{idle}. The percentage is of its size."]
     idle = ", so it shows no feedback loop to counter" * loop
     return [
         f"The baseline ({named(name)}) may be zero{idle}. No percentage of it can be given, "

@@ -91,7 +91,7 @@ class CheckForm(Measuring):
     key_noun: ClassVar[str] = "a key of a check"
 
     name: Name
-    rules: Table = {}
+    rules: Table = Field(default_factory=dict)
     bots: Lineup = None
     budget: Games | None = None
 
@@ -104,7 +104,7 @@ class ClaimForm(Playing, Measuring):
     implied: bool = False
     not_testable: Any = None
     label: Name = None
-    rules: Table = {}
+    rules: Table = Field(default_factory=dict)
     versus: Table | None = None
     spread_over: Table | None = None
     at_least: Any = None
@@ -114,8 +114,8 @@ class ClaimForm(Playing, Measuring):
     higher_by: Any = None
     same_within: Any = None
     best_play: bool = False
-    check: Tables = []
-    show: Annotated[list[str], Field(max_length=MOST_SHOWN)] = []
+    check: Tables = Field(default_factory=list)
+    show: list[str] = Field(default_factory=list, max_length=MOST_SHOWN)
     show_over: Table | None = None
     coin_toss: list[float] | None = None
 
@@ -156,11 +156,11 @@ class FileForm(Playing):
     game: str | None = None
     title: Name = None
     seed: Seed = 1
-    rules: Table = {}
-    readings: Table = {}
-    measures: Annotated[Any, BeforeValidator(read_measures)] = {}
-    pace: Table = {}
-    claim: Tables = []
+    rules: Table = Field(default_factory=dict)
+    readings: Table = Field(default_factory=dict)
+    measures: Annotated[Any, BeforeValidator(read_measures)] = Field(default_factory=dict)
+    pace: Table = Field(default_factory=dict)
+    claim: Tables = Field(default_factory=list)
 
     def claims(self) -> list[ClaimForm]:
         if not self.claim:
