@@ -3,7 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from sim.report.changes import variant_changes
+from sim.report.changes import at_level, level_name, variant_changes
+from sim.report.headline import standing_words
 from sim.report.numbers import amount, at_most, decimals, interval, margin, number, value
 from sim.report.portrait import decided, hits, with_fair_share
 from sim.report.text import counted, listed, named, plain
@@ -16,7 +17,7 @@ LONG_DEAD_TIME = 0.25  # of a game, at the low end of the interval
 MANY_DRAWS = 0.25  # of all games, likewise
 WIDE_MARGIN = 0.05  # on a seat's share of wins; 400 games bring any share within it
 GAMES_FOR_2_POINTS = 2400
-NEVER_AFTER = 100  # finished games, for an ending's absence from one variant to be worth a word
+EXPECTED = 10  # games that would have ended so, going by other variants, for an absence to be news
 MOST_NOTES = 8
 
 
@@ -45,6 +46,10 @@ def _under(summary: Summary, variants: Sequence[VariantSummary]) -> str:
         return ""
     if len(variants) == len(summary.variants):
         return " in both variants" if len(variants) == 2 else " in every variant"
+    names = {each.name for each in variants}
+    for axis, level in variants[0].variant.levels.items() if len(variants) > 1 else ():
+        if names == {each.name for each in at_level(summary, {axis: level})}:
+            return f" with {named(level_name(axis, level))}"
     return f" with {listed([named(each.name) for each in variants], 2)}"
 
 
@@ -124,26 +129,39 @@ def _draws(summary: Summary) -> Iterator[Statement]:
         )
 
 
+def _finished(variants: Sequence[VariantSummary]) -> int:
+    return sum(each.games - hits(each, UNFINISHED) for each in variants)
+
+
+def _without(summary: Summary, ending: str) -> list[VariantSummary]:
+    """The variants in which an ending never happened, unless that may well be luck."""
+    metric = f"ending.{ending}"
+    absent = [each for each in summary.variants if not hits(each, metric)]
+    if seen := [each for each in summary.variants if hits(each, metric)]:
+        rate = sum(hits(each, metric) for each in seen) / _finished(seen)
+        return [each for each in absent if rate * _finished([each]) >= EXPECTED]
+    return absent if _finished(absent) >= ENOUGH else []
+
+
 def _missing_endings(summary: Summary) -> Iterator[Statement]:
-    finished = {each.name: each.games - hits(each, UNFINISHED) for each in summary.variants}
+    meanings = summary.manifest.game.endings
     absences: dict[tuple[str, ...], list[str]] = defaultdict(list)
-    for ending in summary.manifest.game.endings:
-        absent = [each.name for each in summary.variants if not hits(each, f"ending.{ending}")]
-        if len(absent) < len(summary.variants):
-            absent = [name for name in absent if finished[name] >= NEVER_AFTER]
-        if ending != UNFINISHED and sum(finished[name] for name in absent) >= ENOUGH:
-            absences[tuple(absent)].append(ending)
+    for ending in meanings:
+        if ending != UNFINISHED and (absent := _without(summary, ending)):
+            absences[tuple(each.name for each in absent)].append(ending)
     for names, endings in sorted(absences.items(), key=lambda item: -len(item[0])):
         quoted = listed([f"“{plain(ending).replace('_', ' ')}”" for ending in endings], 6)
         where = [each for each in summary.variants if each.name in names]
         under = _under(summary, where) if len(where) < len(summary.variants) else ""
-        games = counted(sum(finished[name] for name in names), "finished game")
-        meaning = plain(summary.manifest.game.endings[endings[0]]).rstrip(".")
+        meaning = plain(meanings[endings[0]]).rstrip(".") * (len(endings) == 1)
+        games = _finished(where)
         yield Statement(
             f"The ending{'s' * (len(endings) > 1)} {quoted} never happened{under}.",
-            f"Not once in {games}"
-            + (f" (“{meaning}”)" if len(endings) == 1 and meaning else "")
-            + ". That is as it should be only if these rules leave no room for it.",
+            f"It means: {meaning[:1].lower()}{meaning[1:]}. "
+            * bool(meaning)
+            # With no case in n games, the 95% bound on the chance is 3 / n.
+            + f"With none in {games:,} finished games, it is rarer than about 1 in {games // 3:,}, "
+            "or these rules leave no room for it.",
         )
 
 
@@ -210,7 +228,7 @@ def _weak_standing(summary: Summary) -> Iterator[Statement]:
     if found := [each for each in summary.variants if each.prediction and each.prediction.weak]:
         yield Statement(
             f"The standing barely predicts the winner{_under(summary, found)}.",
-            f"The standing is {plain(summary.manifest.game.standing).rstrip('.')}. Snowballing, "
+            f"The standing is {standing_words(summary)}. Snowballing, "
             "comebacks and dead time rest on it, so they say little about who is really ahead.",
         )
 
@@ -221,8 +239,9 @@ def _notes(summary: Summary) -> Iterator[Statement]:
         for note in dict.fromkeys(each.variant.notes + each.notes):
             notes[note].append(each)
     for note, variants in list(notes.items())[:MOST_NOTES]:
-        under = _under(summary, variants)
-        yield Statement(plain(note), f"This holds{under}." if under else "")
+        under = _under(summary, variants) if len(variants) < len(summary.variants) else ""
+        first, stop, rest = plain(note).partition(". ")
+        yield Statement(f"W{under[2:]}: " * bool(under) + first + stop.strip(), rest)
     if len(notes) > MOST_NOTES:
         yield Statement(f"summary.json has {counted(len(notes) - MOST_NOTES, 'more note')}.")
     if summary.pace.median_minutes and summary.pace_scale is None:

@@ -3,8 +3,9 @@
 import json
 from typing import Any
 
-from sim.report.headline import pace_words
-from sim.report.numbers import number
+from sim.report.headline import Column, pace_words, standing_words
+from sim.report.numbers import MISSING, number
+from sim.report.portrait import endings_seen
 from sim.report.sections import Block, Glossary, glossary
 from sim.report.text import counted, listed, named, plain
 from sim.stats.pace import HANDLING, THINKING, Pace
@@ -17,9 +18,18 @@ LEADER_IS_NO_SNOWBALL = (
     "more lead. So this report keeps two things apart: what a lead is worth, and whether it grows."
 )
 ALL_CLEAR = (
-    "Nothing looks broken: every game finished, and no seat’s edge, missing ending or long dead "
-    "time was found."
+    "Nothing looks broken: every game finished, and no check on seats, endings or dead time "
+    "raised a warning."
 )
+_CALIBRATE = (
+    " If you have timed real games, give their median as median_minutes under [pace], and the "
+    "estimate is scaled to match."
+)
+_TERMS = {
+    "first_player_edge": "Seat 1’s edge is how many points above a fair share it wins.",
+    "snowball": "Snowball is how much a lead grows in a step; it is 0 in a fair race.",
+    "dead_time": "Dead time is the share of a game played after it is as good as decided.",
+}
 NO_GAME = (
     "The game could not be loaded as it was played, so its own figures and the replays are left "
     "out. Every number above comes from the stored games."
@@ -27,17 +37,17 @@ NO_GAME = (
 
 
 def standing(summary: Summary) -> list[Block]:
-    words = summary.manifest.game.standing
-    if words is None:
+    if summary.manifest.game.standing is None:
         return ["This game has no standing, a number for who is ahead, so leads are not measured."]
     large = any(each.games > STANDINGS_KEPT for each in summary.variants)
-    weak = any(each.prediction and each.prediction.weak for each in summary.variants)
+    weak = [each.prediction.weak for each in summary.variants if each.prediction]
+    where = "" if all(weak) else "in some variants "
     return [
         LEADER_IS_NO_SNOWBALL,
-        f"A seat’s standing here is: {plain(words[:1].lower() + words[1:]).rstrip('.')}. Its lead "
-        "is its standing minus the average of the seats still in, and a step is the play between "
-        "two looks at the standings. All that follows is only as good as that standing"
-        + (", and it barely predicts the winner: see the warnings." if weak else ".")
+        f"In this game a seat’s standing is {standing_words(summary)}. Its lead is its standing "
+        "minus the average of the seats still in, and a step is the play between two looks at the "
+        "standings. All that follows is only as good as that standing"
+        + (f", and {where}it barely predicts the winner." if any(weak) else ".")
         + f" It rests on the first {STANDINGS_KEPT:,} games of each variant." * large,
     ]
 
@@ -55,7 +65,18 @@ def table_time(summary: Summary) -> list[Block]:
         "simulated table, where thinking takes longer with more options and every piece and die "
         f"takes time to handle.{turn} The pace is an assumption, which the intervals do not cover, "
         "so trust the ratios between variants more than the minutes themselves."
+        + _CALIBRATE
+        * (summary.pace_scale is None)
     ]
+
+
+def only_ending(summary: Summary) -> list[Block]:
+    """In place of a figure, if all games ended the same way."""
+    seen = endings_seen(summary)
+    if len(seen) != 1:
+        return []
+    meaning = plain(summary.manifest.game.endings[seen[0]])
+    return [f"Every game had the same ending, “{plain(seen[0]).replace('_', ' ')}”. {meaning}"]
 
 
 def pace(summary: Summary) -> Glossary:
@@ -72,7 +93,7 @@ def pace(summary: Summary) -> Glossary:
     )
 
 
-def table_key(summary: Summary) -> str:
+def table_key(summary: Summary, columns: list[Column]) -> str:
     compared = " A marked number really differs from the baseline’s." * any(
         each.significant for each in summary.comparisons
     )
@@ -82,10 +103,12 @@ def table_key(summary: Summary) -> str:
     minutes = f" Minutes are an estimate, {pace_words(summary)}." * any(
         each.table_time for each in summary.variants
     )
-    return (
-        f"Each number comes with its 95% interval.{compared}{at_least}{minutes} A dash is "
-        "something that these games cannot measure."
+    shown = {column.info.name for column in columns}
+    terms = "".join(f" {words}" for name, words in _TERMS.items() if name in shown)
+    dash = " A dash is something that these games cannot measure." * any(
+        cell.value == MISSING for column in columns for cell in column.cells
     )
+    return f"Ranges are 95% intervals.{compared}{at_least}{minutes}{terms}{dash}"
 
 
 def method(summary: Summary, metrics: list[str]) -> list[Block]:

@@ -1,6 +1,7 @@
 """The findings of a run, largest first. Only what survived Holm's method is one."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from sim.report.changes import (
@@ -15,7 +16,7 @@ from sim.report.changes import (
 )
 from sim.report.numbers import amount, at_most, decimals
 from sim.report.text import listed, named
-from sim.report.topics import LEADING, rank_of, telling, topic_of
+from sim.report.topics import LEADING, rank_in, rank_of, telling, topic_of
 from sim.report.wording import WATCHED, Statement, finding, in_brief, no_difference, noun, sureness
 from sim.stats.results import Interaction, MetricInfo, Summary
 from sim.sweep.manifest import BOTS_AXIS
@@ -29,10 +30,11 @@ class Finding:
     axes: tuple[str, ...]
     info: MetricInfo
     size: float
+    rank: int = 0
 
     @property
     def order(self) -> tuple[int, float]:
-        return rank_of(self.info), -self.size
+        return self.rank, -self.size
 
 
 def findings(summary: Summary, most: int) -> list[Statement]:
@@ -40,21 +42,21 @@ def findings(summary: Summary, most: int) -> list[Statement]:
     found = _merged(_told(summary))
     pairs = {each.axes: each for each in reversed(interactions(summary))}
     found = sorted([*found, *pairs.values()], key=lambda each: each.order)
-    headlines = sum(rank_of(each.info) == 0 for each in found)
+    headlines = sum(each.rank == 0 for each in found)
     found = found[: max(headlines, most // 2 + 1)]
     firsts = {each.axes: each for each in reversed(found) if len(each.axes) == 1}
-    found.sort(key=lambda each: rank_of(each.info) > 0 or firsts.get(each.axes) is not each)
+    found.sort(key=lambda each: each.rank > 0 or firsts.get(each.axes) is not each)
     return [each.statement for each in sorted(found[:most], key=lambda each: each.order)]
 
 
 def non_findings(summary: Summary) -> list[Statement]:
     """What was looked for and not found. Among many changes, only those that did nothing."""
     changes = main_changes(summary)
-    if len(changes) > FEW_CHANGES:
-        changes = [c for c in changes if all(rank_of(shift.info) for shift in telling(c))]
+    if many := len(changes) > FEW_CHANGES:
+        changes = [c for c in changes if all(rank_in(c, shift) for shift in telling(c))]
     same = [change for change in changes if change.same_games]
     others = [change for change in changes if not change.same_games]
-    groups = [[change] for change in others] if len(others) <= FEW_CHANGES else [others]
+    groups = [others] if many else [[change] for change in others]
     return [statement for group in (*groups, same) if group and (statement := no_difference(group))]
 
 
@@ -111,13 +113,21 @@ def _merged(told: list[tuple[Change, Shift]]) -> list[Finding]:
         groups[change.axes if len(change.axes) == 1 else (), topic_of(shift.info)].append(
             (change, shift)
         )
-    found = []
-    for (axes, _), ((change, shift), *rest) in groups.items():
-        alike = [(other, other.shifts.get(shift.info.name)) for other, _ in rest]
-        briefs = [in_brief(other, same) for other, same in alike if same and same.significant]
-        more = f"Also changed by {listed(briefs, 3)}." if briefs else ""
-        found.append(Finding(finding(change, shift, more), axes, shift.info, shift.size))
-    return found
+    return [found for (axes, _), group in groups.items() for found in _lead(axes, group)]
+
+
+def _lead(axes: tuple[str, ...], group: list[tuple[Change, Shift]]) -> Iterator[Finding]:
+    """The change that moves a metric farthest speaks for all that move it."""
+    while group:
+        metric = group[0][1].info.name
+        moved = [(c, s) for c, _ in group if (s := c.shifts.get(metric)) and s.significant]
+        moved.sort(key=lambda pair: (rank_in(*pair), -abs(pair[1].difference.value)))
+        (change, shift), *rest = moved
+        more = f"Also changed by {listed([in_brief(*pair) for pair in rest], 3)}." * bool(rest)
+        statement = finding(change, shift, more)
+        yield Finding(statement, axes, shift.info, group[0][1].size, rank_in(change, shift))
+        spoken = {id(change) for change, _ in moved}
+        group = [pair for pair in group if id(pair[0]) not in spoken]
 
 
 def _interaction(summary: Summary, each: Interaction) -> Finding:

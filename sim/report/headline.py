@@ -96,7 +96,7 @@ def what_was_played(summary: Summary) -> str:
     if len(variants) > 1:
         games = f"{counted(len(variants), 'variant')}, {games} each"
     bots = dict.fromkeys(plain(bot) for each in variants for bot in each.variant.bots)
-    return f"{games}, played by the bot{'s' * (len(bots) > 1)} {listed(list(bots), 4)}"
+    return f"{games}, played by {listed(list(bots), 4)} bots"
 
 
 def pace_words(summary: Summary) -> str:
@@ -105,3 +105,9 @@ def pace_words(summary: Summary) -> str:
         return f"calibrated to your median of {summary.pace.median_minutes:g} minutes"
     changed = set(summary.manifest.pace) - {"preset", "median_minutes"}
     return f"at the {summary.pace.preset} pace" + " with your changes" * bool(changed)
+
+
+def standing_words(summary: Summary) -> str:
+    """What the standing is, for the middle of a sentence."""
+    words = plain(summary.manifest.game.standing).rstrip(".")
+    return words[0].lower() + words[1:] if words[1:2].islower() else words

@@ -14,7 +14,6 @@ from sim.report.findings import findings, independent, interactions, non_finding
 from sim.report.portrait import other_line_ups, portrait
 from sim.report.replay import highlights
 from sim.report.sections import (
-    MOST_COUNTERS,
     Block,
     Numbers,
     Points,
@@ -34,7 +33,7 @@ if TYPE_CHECKING:
 
 MOST_FINDINGS = 7
 MOST_INTERACTIONS = 8
-MOST_CELLS = 6000  # in the tables beyond the first; summary.csv has everything
+MOST_COUNTERS = 28
 
 
 def write_report(run: Run, summary: Summary, game: Game | None) -> None:
@@ -59,6 +58,7 @@ def write_report(run: Run, summary: Summary, game: Game | None) -> None:
         "title": summary.manifest.title,
         "manifest": summary.manifest,
         "variants": summary.variants,
+        "unequal": len({each.games for each in summary.variants}) > 1,
         "played": headline.what_was_played(summary),
         "partial": partial_run(summary),
         "warnings": cautions(summary),
@@ -95,13 +95,10 @@ def _plates(summary: Summary, *makers: Callable[[Summary], Plate | None]) -> lis
     return [plate for make in makers if (plate := make(summary))]
 
 
-def _more(summary: Summary, metrics: list[str], title: str) -> list[Block]:
-    fits = len(metrics) * len(summary.variants) <= MOST_CELLS // 4
-    return numbers(summary, metrics, title, in_markdown=title == "Counters") if fits else []
-
-
 def _variants(summary: Summary, columns: list[headline.Column]) -> Section:
-    blocks: list[Block] = [Numbers(columns, key=explanations.table_key(summary))] if columns else []
+    blocks: list[Block] = (
+        [Numbers(columns, key=explanations.table_key(summary, columns))] if columns else []
+    )
     if _compared(summary) and (first := summary.variants[0]).games:
         title = f"What the baseline, {named(first.name)}, plays like"
         blocks.append(Points(title, portrait(summary, first)))
@@ -127,14 +124,24 @@ def _length(summary: Summary) -> Section:
     if words := explanations.table_time(summary):
         blocks += [*words, *_plates(summary, length.table_time), explanations.pace(summary)]
     return Section(
-        "length", "Length", blocks + _more(summary, in_group(summary, "length"), "All numbers")
+        "length",
+        "Length",
+        blocks + numbers(summary, in_group(summary, "length"), "All numbers on length"),
     )
 
 
 def _fairness(summary: Summary) -> Section:
     blocks = _plates(summary, fairness.seats, fairness.endings)
-    metrics = [name for name in in_group(summary, "fairness") if name != "ending.unfinished"]
-    return Section("fairness", "Fairness", blocks + _more(summary, metrics, "All numbers"))
+    blocks += explanations.only_ending(summary)
+    mixed = any(len(set(each.variant.bots)) > 1 for each in summary.variants)
+    metrics = [
+        name
+        for name in in_group(summary, "fairness")
+        if name != "ending.unfinished" and (mixed or not name.startswith("bot_wins."))
+    ]
+    return Section(
+        "fairness", "Fairness", blocks + numbers(summary, metrics, "All numbers on fairness")
+    )
 
 
 def _leads(run: Run, summary: Summary, game: Game | None) -> Section:
@@ -144,7 +151,7 @@ def _leads(run: Run, summary: Summary, game: Game | None) -> Section:
         summary, leads.win_chances, leads.lead_changes
     )
     blocks += own.coin_toss_line(run, summary, game) if game else []
-    blocks += _more(summary, in_group(summary, "snowballing"), "All numbers")
+    blocks += numbers(summary, in_group(summary, "snowballing"), "All numbers on leads")
     return Section("snowballing", "Snowballing", blocks)
 
 
@@ -160,6 +167,6 @@ def _measures(summary: Summary) -> Section:
 def _game(run: Run, summary: Summary, game: Game | None) -> Section:
     blocks: list[Block] = list(own.own_figures(run, summary, game)) if game else []
     counters = [name for name in in_group(summary, "counters") if not summary.metrics[name].by_seat]
-    if tables := _more(summary, counters[:MOST_COUNTERS], "Counters"):
+    if tables := numbers(summary, counters[:MOST_COUNTERS], "The game’s counters"):
         blocks += [*tables, glossary(summary, counters[:MOST_COUNTERS], "What they count")]
     return Section("game", "Inside the game", blocks)

@@ -44,6 +44,15 @@ def hits(each: VariantSummary, metric: str) -> int:
     return round(estimate.value * each.games) if estimate else 0
 
 
+def endings_seen(summary: Summary) -> list[str]:
+    """The endings that happened, the commonest first."""
+    games = {
+        name: sum(hits(each, f"ending.{name}") for each in summary.variants)
+        for name in summary.manifest.game.endings
+    }
+    return sorted((name for name in games if games[name]), key=lambda name: -games[name])
+
+
 def decided(each: VariantSummary) -> int:
     return each.games - hits(each, "draws") - hits(each, "unfinished")
 

@@ -1,18 +1,20 @@
 """The parts of a report, in a form that both the page and the Markdown file are made from."""
 
 from dataclasses import dataclass
+from math import ceil
 
 from sim.report import headline
 from sim.report.changes import main_changes
 from sim.report.figures.plate import Plate
 from sim.report.headline import Column
-from sim.report.text import counted, listed, named, plain
+from sim.report.text import listed, named, plain
 from sim.report.topics import rank_of, telling
-from sim.report.wording import Statement, finding, no_difference
+from sim.report.wording import Statement, finding, no_difference, noun
 from sim.stats.results import Summary
 
 MOST_MINOR = 4  # findings on counters and the like, for one change
-MOST_COUNTERS = 24
+MOST_COLUMNS = 7
+MOST_CELLS = 1500  # in a folded table; summary.csv has everything
 
 
 @dataclass(frozen=True)
@@ -27,12 +29,17 @@ class Points:
 
 @dataclass(frozen=True)
 class Numbers:
-    """A table of all variants by some metrics."""
+    """All variants by some metrics."""
 
     columns: list[Column]
-    title: str = ""  # if it has one, the page folds it
+    title: str = ""  # if it has one, the page folds it and the Markdown file leaves it out
     key: str = ""
-    in_markdown: bool = True  # which cannot fold
+
+    @property
+    def tables(self) -> list[list[Column]]:
+        """The columns, shared evenly among as few tables as fit a page."""
+        width = ceil(len(self.columns) / ceil(len(self.columns) / MOST_COLUMNS))
+        return [self.columns[first : first + width] for first in range(0, len(self.columns), width)]
 
 
 @dataclass(frozen=True)
@@ -52,18 +59,11 @@ class Section:
     short: str = ""  # in the list of contents
 
 
-def numbers(
-    summary: Summary, metrics: list[str], title: str = "", in_markdown: bool = True
-) -> list[Block]:
-    """Tables of these metrics, a few columns each."""
+def numbers(summary: Summary, metrics: list[str], title: str = "") -> list[Block]:
     columns = headline.columns(summary, metrics)
-    tables = -(-len(columns) // 6)
-    width = -(-len(columns) // (tables or 1)) or 1
-    chunks = [columns[first : first + width] for first in range(0, len(columns), width)]
-    if title and len(chunks) > 1:
-        titles = [f"{title}: {listed([each.heading for each in chunk], 2)}" for chunk in chunks]
-        return [Numbers(*pair, "", in_markdown) for pair in zip(chunks, titles, strict=True)]
-    return [Numbers(chunk, title, "", in_markdown) for chunk in chunks]
+    if title and len(columns) * len(summary.variants) > MOST_CELLS:
+        return []
+    return [Numbers(columns, title)] if columns else []
 
 
 def in_group(summary: Summary, group: str) -> list[str]:
@@ -81,10 +81,14 @@ def change_by_change(summary: Summary) -> list[Block]:
         if left_out := len(shifts) - len(shown):
             statements.append(Statement(f"summary.json has {left_out} more, on counters."))
         statements += filter(None, [no_difference([change])])
-        gist = counted(len(shifts), "difference") if shifts else "no difference found"
+        gist = (
+            f"differs in {listed([noun(s.info) for s in shifts], 2)}"
+            if shifts
+            else "no difference found"
+        )
         title = f"{change.subject} against {named(change.against)}"
         blocks.append(Points(title, statements, folded=True, gist=gist))
-    return blocks
+    return [Points("Change by change", []), *blocks] if blocks else []
 
 
 def glossary(summary: Summary, metrics: list[str], title: str) -> Glossary:

@@ -51,10 +51,11 @@ class _Printer:
         self.console, self.width = console, min(console.width, WIDEST)
 
     def text(self, sentence: str, style: str = "") -> Text:
-        pieces = [
-            (self._encodable(piece), "bold" if is_name else "")
-            for piece, is_name in parts(sentence)
-        ]
+        pieces = []
+        for piece, is_name in parts(sentence):
+            # Bold does not survive a pipe, and a name such as "Eating, with belief" needs its ends.
+            quoted = f"“{piece}”" if is_name and "=" not in piece else piece
+            pieces.append((self._encodable(quoted), "bold" if is_name else ""))
         return Text.assemble(*pieces, style=style, overflow="fold")
 
     def line(self, sentence: str, style: str = "") -> None:

@@ -3,20 +3,18 @@
 from collections import defaultdict
 from math import isclose
 
-from sim.report.changes import Change, Shift
+from sim.report.changes import Change, Shift, Side
 from sim.stats.results import MetricInfo
 
 # In these topics the first metric that differs speaks for the rest. In others the largest does.
 PREFERRED = {
-    "length": ("turns", "turns_median", "turns_p90", "turns_p10"),
-    "minutes": ("minutes", "minutes_median"),
+    "length": ("turns", "minutes", "turns_median", "turns_p90", "turns_p10", "minutes_median"),
     "leader": ("leader_wins.50", "comebacks", "leader_wins.25", "leader_wins.75"),
     "swings": ("lead_changes", "volatility"),
 }
 _TOPICS = {metric: topic for topic, metrics in PREFERRED.items() for metric in metrics}
 LEADING = {"first_player_edge", *(metrics[0] for metrics in PREFERRED.values())}
 NO_WINNER = ("draws", "unfinished")
-PACE_APART = 1.1  # minutes are news when they change this much more, or less, than turns do
 
 
 def topic_of(info: MetricInfo) -> str:
@@ -31,7 +29,17 @@ def topic_of(info: MetricInfo) -> str:
 
 def rank_of(info: MetricInfo) -> int:
     """0 for a headline metric, 1 for one that mostly follows from those, 2 for a counter."""
-    return 2 if info.group == "counters" else int(topic_of(info) in ("swings", "minutes"))
+    return 2 if info.group == "counters" else int(topic_of(info) == "swings")
+
+
+def rank_in(change: Change, shift: Shift) -> int:
+    """As `rank_of`, but what rests on a standing that says little is no headline."""
+    hollow = shift.info.group == "snowballing" and all(map(weak_standing, (change.new, change.old)))
+    return max(rank_of(shift.info), int(hollow))
+
+
+def weak_standing(side: Side) -> bool:
+    return all(each.prediction and each.prediction.weak for each in side)
 
 
 def telling(change: Change) -> list[Shift]:
@@ -41,7 +49,7 @@ def telling(change: Change) -> list[Shift]:
         if shift.significant and not _follows(shift, change):
             topics[topic_of(shift.info)].append(shift)
     chosen = [_speaker(topic, shifts) for topic, shifts in topics.items()]
-    return sorted(chosen, key=lambda shift: (rank_of(shift.info), -shift.size))
+    return sorted(chosen, key=lambda shift: (rank_in(change, shift), -shift.size))
 
 
 def _speaker(topic: str, shifts: list[Shift]) -> Shift:
@@ -67,8 +75,4 @@ def _follows(shift: Shift, change: Change) -> bool:
         gave_way = 0 < -shift.difference.value * sum(no_winner) <= sum(no_winner) ** 2 + 1e-12
         others = no_winner + wins * (change.seats == 1)
         return gave_way or any(isclose(moved, abs(other)) for other in others)
-    if topic_of(shift.info) == "minutes" and (turns := real.get("turns")):
-        if not min(shift.new, shift.old, turns.new, turns.old) > 0:
-            return True
-        return 1 / PACE_APART < (shift.new / shift.old) / (turns.new / turns.old) < PACE_APART
     return False

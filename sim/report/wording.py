@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from sim.report.changes import Change, Shift, Side, mean_of
 from sim.report.numbers import amount, at_most, decimals, interval, number
 from sim.report.text import listed, named, plain
-from sim.report.topics import topic_of
+from sim.report.topics import topic_of, weak_standing
 from sim.stats.estimate import Estimate
 from sim.stats.results import MetricInfo
 
@@ -37,11 +37,10 @@ _VALUES = {
     "turns_median": "a median of {} turns",
     "turns_p10": "{} turns",
     "turns_p90": "{} turns",
-    "minutes": "by estimate, {} minutes",
-    "minutes_median": "by estimate, a median of {} minutes",
+    "minutes": "{} minutes by estimate,",
+    "minutes_median": "a median of {} minutes by estimate,",
     "waiting": "{} of the time",
     "first_player_edge": "an edge of {} points",
-    "snowball": "a lead changes by {} a step",
     "lead_changes": "{} times a game",
     "volatility": "{} a step",
     "dead_time": "{} of the game",
@@ -53,6 +52,13 @@ _NOUNS = {
     "first_player_edge": "the first player’s edge",
     "snowball": "snowballing",
     "minutes": "time at the table",
+    "waiting": "waiting",
+    "dead_time": "dead time",
+    "draws": "draws",
+    "unfinished": "unfinished games",
+    "comebacks": "comebacks",
+    "lead_changes": "lead changes",
+    "leader_wins.50": "the halfway leader’s wins",
 }
 ENOUGH = 30  # games, below which nothing is said about the game in general
 WATCHED = ("turns", "first_player_edge", "snowball")
@@ -89,6 +95,8 @@ def finding(change: Change, shift: Shift, more: str = "") -> Statement:
     does = _does(change, shift)
     if info.unit in ("turns", "minutes"):
         claim = f"{does} {'as' if ' as long' in does else 'than'} {against}: {values}"
+    elif info.name == "snowball":
+        claim = f"{does}: {_growth(shift, places)} with {against}"
     else:
         claim = f"{does}: {values} with {against}"
     evidence = [sureness(shift.difference, info, places, change.average), *_asides(change, shift)]
@@ -195,11 +203,22 @@ def _length(change: Change, shift: Shift) -> str:
 def _snowball(change: Change, rises: bool) -> str:
     """A lead is said to snowball, or to shrink, only where its own interval says so."""
     higher, lower = (change.new, change.old) if rises else (change.old, change.new)
+    if _mean_bound(higher, 0) > 0 > _mean_bound(lower, 1):
+        return "turns catching up into a snowball" if rises else "turns a snowball into catching up"
     if _mean_bound(higher, 0) > 0:
         return f"makes leads snowball {'more' if rises else 'less'}"
     if _mean_bound(lower, 1) < 0:
         return f"pulls players back together {'less' if rises else 'more'} strongly"
     return f"makes a lead {'easier' if rises else 'harder'} to keep"
+
+
+def _growth(shift: Shift, places: int) -> str:
+    """As in "a lead grows by 4% a step against 1%"."""
+    new, old = ("shrinks" if value < 0 else "grows" for value in (shift.new, shift.old))
+    by, was = (number(abs(value), "share", places) for value in (shift.new, shift.old))
+    if new == old:
+        return f"a lead {new} by {by} a step against {was}"
+    return f"a lead {new} by {by} a step, where it {old} by {was}"
 
 
 def _mean_bound(side: Side, end: int) -> float:
@@ -237,7 +256,9 @@ def _asides(change: Change, shift: Shift) -> Iterator[str]:
         places = int(min(minutes.new, minutes.old) < 10 or abs(minutes.difference.value) < 2)
         new, old = _values(change, minutes, places)
         if new != old:
-            yield f"At the table that is, by estimate, {new} minutes against {old}."
+            yield f"Estimated time at the table: {new} minutes against {old}."
+    if info.group == "snowballing" and weak_standing(change.new) and weak_standing(change.old):
+        yield "This rests on a standing that barely predicts the winner."
     shorter = change.new if shift.new < shift.old else change.old
     if info.unit in ("turns", "minutes") and _cut_short(shorter):
         yield "Unfinished games count only as far as they got, and could narrow the gap."

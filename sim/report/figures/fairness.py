@@ -9,8 +9,8 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from sim.report.figures.plate import Plate, chosen_note, highest, labels, value_of
 from sim.report.figures.rows import LEFT_OVER, PARTS, dots, row_figure, stacked, tick_format
-from sim.report.figures.style import INK, ORANGE, new_figure, to_png
-from sim.report.portrait import with_fair_share
+from sim.report.figures.style import INK, ORANGE, SOFT, new_figure, to_png
+from sim.report.portrait import endings_seen, with_fair_share
 from sim.stats.results import SeatEdge, Summary, VariantSummary
 from sim.stats.tally import UNFINISHED
 
@@ -65,16 +65,17 @@ def _many_seats(summary: Summary, shown: list[VariantSummary], edges: Edges) -> 
     down = ceil(len(shown) / across)
     titles = labels(summary, shown, 75 // across)
     lines = max(title.count("\n") + 1 for title in titles)
-    figure = new_figure(0.5 + down * (1.5 + 0.17 * lines))
+    figure = new_figure(0.5 + down * (1.35 + 0.17 * lines))
     panels = [figure.add_subplot(down, across, place + 1) for place in range(len(shown))]
     for axes, each, title in zip(panels, shown, titles, strict=True):
         _bars(axes, edges[each.name])
         axes.set_title(title)
+    figure.get_layout_engine().set(hspace=0.08, wspace=0.05)  # type: ignore[call-arg,union-attr]
     top = min(max(axes.get_ylim()[1] for axes in panels), 1.02)
     for place, axes in enumerate(panels):
         axes.set_ylim(0, top)
         axes.tick_params(labelleft=place % across == 0)
-        axes.set_xlabel("Seat" if place >= len(shown) - across else "")
+    figure.supxlabel("Seat", color=SOFT, size=10)
     return figure
 
 
@@ -94,12 +95,7 @@ def _bars(axes: Axes, edges: list[SeatEdge]) -> None:
 
 def endings(summary: Summary) -> Plate | None:
     among = [each for each in summary.variants if each.games]
-    totals = {
-        name: sum(value_of(each, f"ending.{name}") for each in among)
-        for name in summary.manifest.game.endings
-    }
-    names = sorted(filter(totals.__getitem__, totals), key=lambda name: -totals[name])
-    if not names:
+    if len(names := endings_seen(summary)) < 2:
         return None
 
     def unusualness(each: VariantSummary) -> float:

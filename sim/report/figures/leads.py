@@ -64,8 +64,8 @@ def win_chances(summary: Summary) -> Plate | None:
     key_above(figure, list(marks.values()), list(marks), len(marks))
     caption = (
         "Find a lead along the bottom, and read off how often a seat with that lead went on to "
-        "win. The steeper a line, the more a lead is worth; if the early line is as steep as the "
-        "late one, games are settled early. Bands are 95% intervals."
+        "win, for three moments in a game. The steeper a line, the more a lead is worth at that "
+        "moment; a flat one means that it is worth nothing. Bands are 95% intervals."
         + chosen_note(shown, among, WHICH)
     )
     return Plate("win-chance", "What a lead is worth", caption, to_png(figure))

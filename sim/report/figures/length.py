@@ -12,8 +12,8 @@ from sim.report.figures.style import BLUE, INK, to_png
 from sim.report.headline import pace_words
 from sim.stats.results import Summary, VariantSummary
 
-BINS = 60
-TAIL = 0.005  # of a variant's games may lie beyond the axis
+BINS = 45
+TAIL = 0.01  # of the games are not drawn, so that a few long ones do not squeeze the rest
 _WHICH = "those with the longest and the shortest games"
 
 
@@ -21,34 +21,34 @@ def lengths(summary: Summary) -> Plate | None:
     among = having(summary, "turns")
     if not (shown := extremes(among, lambda each: value_of(each, "turns"))):
         return None
-    edges = _edges(shown)
+    spans = [_span(each) for each in shown]
+    first, last = min(span[0] for span in spans), max(span[1] for span in spans)
     figure, (axes,) = row_figure(
         labels(summary, shown), row=float(np.clip(3 / len(shown), 0.4, 1.2))
     )
     for row, each in enumerate(shown):
-        _ridge(axes, row, each, edges)
-    axes.set_xlim(edges[0] - 0.5, edges[-1] + 0.5)
+        _ridge(axes, row, each, _edges(*spans[row], last - first))
+    axes.set_xlim(first - 1 - (last - first) / 100, last + 1 + (last - first) / 100)
     axes.xaxis.set_major_locator(MaxNLocator(8, integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
     axes.set_xlabel("Turns")
     longest = max(max(each.lengths) for each in shown)
     caption = (
         "The taller the shape, the more games had that length. Under it, the dot is the median "
         "and the line covers eight games in ten."
-        + f" A few games lie beyond the axis; the longest had {longest:,} turns."
-        * bool(longest > edges[-1])
+        + f" The rare longest games are not drawn; one had {longest:,} turns." * (longest > last)
         + " Unfinished games pile up at the limit." * any(each.at_least for each in shown)
         + chosen_note(shown, among, _WHICH)
     )
     return Plate("length", "How long a game lasts", caption, to_png(figure))
 
 
-def _edges(shown: list[VariantSummary]) -> np.ndarray:
-    first = min(min(each.lengths) for each in shown)
-    last = first
-    for each in shown:
-        turns, games = np.array(list(each.lengths.items())).T
-        last = max(last, turns[np.searchsorted(games.cumsum(), (1 - TAIL) * games.sum())])
-    step = ceil((last - first + 1) / BINS)
+def _span(each: VariantSummary) -> tuple[int, int]:
+    turns, games = np.array(list(each.lengths.items())).T
+    return int(turns[0]), int(turns[np.searchsorted(games.cumsum(), (1 - TAIL) * games.sum())])
+
+
+def _edges(first: int, last: int, whole_axis: int) -> np.ndarray:
+    step = max(ceil((last - first + 1) / BINS), whole_axis // (4 * BINS))
     step += step % 2 * (step > 1)  # Two players' games often end on odd turns more than even ones.
     return np.arange(first, last + step + 1, step) - 0.5
 
@@ -72,6 +72,11 @@ def table_time(summary: Summary) -> Plate | None:
     parts = {activity: minutes for activity, minutes in parts.items() if any(minutes)}
     written = FuncFormatter(lambda minutes, _: f"{minutes:,.{int(minutes < 10)}f}")
     figure, axes = stacked(labels(summary, shown), parts, PARTS, written)
+    for row, each in enumerate(shown):
+        total = value_of(each, "minutes")
+        label = f" {'≥' * each.at_least}{written(total)}"
+        axes.text(total, row, label, size=9, weight="bold", va="center_baseline")
+    axes.set_xlim(0, 1.1 * axes.get_xlim()[1])
     axes.set_xlabel(f"Estimated minutes a game, {pace_words(summary)}")
     caption = (
         "Each bar is an average game, divided by what the table is busy with, from left to right "
