@@ -192,7 +192,7 @@ def _too_few(summary: Summary) -> Iterator[Statement]:
             f"After {counted(worst.games, 'game')}, a seat’s share of wins can be off by "
             f"{at_most(reaches[worst.name], 'points')}."
             if worst.games
-            else f"None has been played{_under(summary, [worst])}."
+            else f"No game has been played{_under(summary, [worst])}."
         )
         yield Statement(
             f"There are too few games{under} to tell anything but large differences.",

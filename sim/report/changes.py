@@ -133,7 +133,8 @@ def _variant_change(
     shifts = {
         each.metric: Shift(
             summary.metrics[each.metric],
-            *(mean_of([side], each.metric) or 0.0 for side in (new, old)),
+            new=mean_of([new], each.metric) or 0.0,
+            old=mean_of([old], each.metric) or 0.0,
             difference=each.difference,
             significant=each.significant,
             size=each.size,

@@ -22,8 +22,8 @@ ALL_CLEAR = (
     "raised a warning."
 )
 _CALIBRATE = (
-    " If you have timed real games, give their median as median_minutes under [pace], and the "
-    "estimate is scaled to match."
+    " If you have timed real games, rulesweep report with --pace median_minutes=N scales the "
+    "estimate to their median."
 )
 _TERMS = {
     "first_player_edge": "Seat 1’s edge is how many points above a fair share it wins.",

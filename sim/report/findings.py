@@ -44,8 +44,8 @@ def findings(summary: Summary, most: int) -> list[Statement]:
     found = sorted([*found, *pairs.values()], key=lambda each: each.order)
     headlines = sum(each.rank == 0 for each in found)
     found = found[: max(headlines, most // 2 + 1)]
-    firsts = {each.axes: each for each in reversed(found) if len(each.axes) == 1}
-    found.sort(key=lambda each: each.rank > 0 or firsts.get(each.axes) is not each)
+    firsts = {each.axes[0]: each for each in reversed(found) if len(each.axes) == 1}
+    found.sort(key=lambda each: each.rank > 0 or each not in firsts.values())
     return [each.statement for each in sorted(found[:most], key=lambda each: each.order)]
 
 

@@ -159,7 +159,7 @@ def _measures(summary: Summary) -> Section:
     metrics = in_group(summary, "measures")
     blocks = numbers(summary, metrics) + _plates(summary, effects.measures)
     if metrics and not blocks:
-        blocks = ["None of your measures has a value in these games."]
+        blocks = ["Your measures have no value in these games."]
     blocks += [glossary(summary, metrics, "How they are defined")] * bool(metrics)
     return Section("measures", "Your measures", blocks)
 

@@ -32,8 +32,13 @@ class Numbers:
     """All variants by some metrics."""
 
     columns: list[Column]
-    title: str = ""  # if it has one, the page folds it and the Markdown file leaves it out
+    title: str = ""  # if it has one, the page folds it
     key: str = ""
+
+    @property
+    def in_markdown(self) -> bool:
+        """Markdown cannot fold, so it leaves out the tables that a figure already shows."""
+        return not self.title or self.columns[0].info.group == "counters"
 
     @property
     def tables(self) -> list[list[Column]]:

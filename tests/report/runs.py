@@ -1,17 +1,18 @@
 """Made-up runs with known answers, measured once for all of the report's tests."""
 
-from dataclasses import dataclass, field
+import re
 from functools import cache
 from io import StringIO
-from pathlib import Path
 
 from rich.console import Console
 
 from sim.report.terminal import print_summary
 from sim.stats.summary import summarise
 from sim.sweep.manifest import Measure
+from sim.sweep.run import Run
 from tests.stats.made_up import made_up_grid, made_up_run, race, table
 
+NOT_A_NUMBER = re.compile(r"\b(nan|NaN|inf|None|null)\b")
 ODD_NAMES = ["<script>", "=1+1", "[red]", "a|b", "$x_1$", "../x", "Съедание кубиков"]
 
 
@@ -67,6 +68,13 @@ MAKERS = {
     ),
     "grid": lambda: made_up_grid({"size": ["small", "large"], "loop": ["off", "on"]}, _grid),
     "line-ups": lambda: made_up_grid({"rule": ["a", "b"], "bots": ["scripted", "bold"]}, _line_ups),
+    "long grid": lambda: made_up_grid(
+        {
+            "variants": ["Базовая игра", "Съедание кубиков вместе с раундом «верю»", "Eating"],
+            "a_rule_with_a_long_name": ["mover_loses", "both_lose_at_once", "drawn", "x", "y"],
+        },
+        lambda index, **levels: race(60, 3, steps=(90 + index, 120), seed=index, logs=False),
+    ),
     "48": lambda: made_up_grid({"first": _levels(8), "second": _levels(6)}, _many),
     "200": lambda: made_up_grid({"first": _levels(20), "second": _levels(10)}, _many),
 }
@@ -88,31 +96,9 @@ def printed(summary, width=80, **options):
     return console.file.getvalue()
 
 
-@dataclass
-class Folder:
-    """As much of a run's folder as a report uses."""
-
-    name: str
-    path: Path
-    written: list[Path] = field(default_factory=list)
-
-    @property
-    def manifest(self):
-        return made_up(self.name).manifest
-
-    def scan(self, variant):
-        return made_up(self.name).scan(variant)
-
-    def stream(self, variant):
-        return 1
-
-    def write(self, relative, content):
-        file = self.path / relative
-        file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_bytes(content.encode() if isinstance(content, str) else content)
-        self.written.append(file)
-
-    def remove_written(self, folder):
-        for file in self.written:
-            if file.parent == self.path / folder:
-                file.unlink(missing_ok=True)
+def stored(name, folder):
+    """A run that writes to a real folder, and reads the made-up games."""
+    folder.mkdir(parents=True, exist_ok=True)
+    run = Run(folder, made_up(name).manifest)
+    run.scan = made_up(name).scan
+    return run

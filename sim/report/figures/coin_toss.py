@@ -90,8 +90,8 @@ def against_coin(
     points = []
     for place in range(len(EDGES) + 1):
         inside = bins == place
-        visits = np.bincount(game, inside.sum(axis=1))
-        wins = np.bincount(game, (inside & won).sum(axis=1))
+        visits = np.bincount(game, inside.sum(axis=1)).astype(float)
+        wins = np.bincount(game, (inside & won).sum(axis=1)).astype(float)
         if np.count_nonzero(visits) >= FEWEST and (
             share := ratio_of_sums(wins[visits > 0], visits[visits > 0], floor=0, ceiling=1)
         ):

@@ -12,7 +12,7 @@ from sim.report.wording import WATCHED
 from sim.stats.results import MetricInfo, Summary
 
 PANELS = 3
-_UNITS = {"share": "points", "points": "points", "slope": "a step", "turns": "turns"}
+_UNITS = {"share": "points", "points": "points", "slope": "% a step", "turns": "turns"}
 _HOW = (
     "A dot to the right of the line means more, and the bar through it is the 95% interval. A "
     "solid dot is a real difference, and a hollow one may be chance."
@@ -91,11 +91,14 @@ def _forest(changes: Sequence[Change], names: list[str], metrics: list[MetricInf
     for axes, info in zip(panels, metrics, strict=True):
         shifts = [change.shifts.get(info.name) for change in changes]
         real = [bool(shift and shift.significant) for shift in shifts]
-        dots(axes, [shift and shift.difference for shift in shifts], real)
+        dots(axes, [shift.difference if shift else None for shift in shifts], real)
         axes.axvline(0, color=INK, linewidth=1)
         low, high = axes.get_xlim()
         axes.set_xlim(min(low, -0.12 * abs(high)), max(high, 0.12 * abs(low)))
         axes.xaxis.set_major_formatter(tick_format(info.unit, signed=True))
+        ticks = axes.xaxis.get_major_formatter().format_ticks(list(axes.get_xticks()))
+        if len(metrics) > 1 and max(map(len, ticks)) > 4:
+            axes.locator_params("x", nbins=2, min_n_ticks=1)
         axes.set_title(wrapped(plain(info.label), 60 // len(metrics), 2))
         axes.set_xlabel(_UNITS.get(info.unit, ""))
     figure.get_layout_engine().set(wspace=0.06)  # type: ignore[call-arg,union-attr]

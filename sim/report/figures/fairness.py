@@ -3,6 +3,7 @@
 from collections import defaultdict
 from math import ceil
 
+import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator
@@ -83,7 +84,10 @@ def _bars(axes: Axes, edges: list[SeatEdge]) -> None:
     numbers = [edge.seat for edge in edges]
     shares = [with_fair_share(edge.edge, len(edges)) for edge in edges]
     colours = [ORANGE if edge.significant else "#c9d3dc" for edge in edges]
-    axes.bar(numbers, [share.value for share in shares], 0.7, color=colours, linewidth=0)
+    heights = [share.value for share in shares]
+    sns.barplot(x=numbers, y=heights, width=0.7, errorbar=None, native_scale=True, lw=0, ax=axes)
+    for bar, colour in zip(axes.patches, colours, strict=True):
+        bar.set_facecolor(colour)
     lows, highs = zip(*(share.bounds or (0, 1) for share in shares), strict=True)
     axes.vlines(numbers, lows, highs, color=INK, linewidth=1.2)
     axes.axhline(1 / len(edges), color=INK, linestyle="--", linewidth=1)

@@ -3,8 +3,10 @@
 from math import ceil
 
 import numpy as np
+import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, MaxNLocator
+from matplotlib.transforms import Affine2D
 
 from sim.report.figures.plate import Plate, chosen_note, extremes, having, labels, value_of
 from sim.report.figures.rows import PARTS, row_figure, stacked
@@ -30,7 +32,7 @@ def lengths(summary: Summary) -> Plate | None:
         _ridge(axes, row, each, _edges(*spans[row], last - first))
     axes.set_xlim(first - 1 - (last - first) / 100, last + 1 + (last - first) / 100)
     axes.xaxis.set_major_locator(MaxNLocator(8, integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
-    axes.set_xlabel("Turns")
+    axes.set(xlabel="Turns", ylabel="")
     longest = max(max(each.lengths) for each in shown)
     caption = (
         "The taller the shape, the more games had that length. Under it, the dot is the median "
@@ -54,10 +56,20 @@ def _edges(first: int, last: int, whole_axis: int) -> np.ndarray:
 
 
 def _ridge(axes: Axes, row: int, each: VariantSummary, edges: np.ndarray) -> None:
-    games = np.histogram(list(each.lengths), edges, weights=list(each.lengths.values()))[0]
-    floor = row + 0.28
-    tops = floor - 0.72 * games / games.max()
-    axes.stairs(tops, edges, baseline=floor, fill=True, color=BLUE, alpha=0.55, linewidth=0)
+    turns, games = list(each.lengths), list(each.lengths.values())
+    tallest, floor = np.histogram(turns, edges, weights=games)[0].max(), row + 0.28
+    sns.histplot(
+        x=turns,
+        weights=games,
+        bins=edges.tolist(),
+        element="step",
+        color=BLUE,
+        alpha=0.55,
+        lw=0,
+        ax=axes,
+    )
+    into_row = Affine2D().scale(1, -0.72 / tallest).translate(0, floor)
+    axes.collections[-1].set_transform(into_row + axes.transData)
     short, median, long = (value_of(each, f"turns_{part}") for part in ("p10", "median", "p90"))
     axes.plot([short, long], [floor + 0.07] * 2, color=INK, linewidth=1.3)
     axes.plot(median, floor + 0.07, "o", color=INK, markersize=5)

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from math import ceil
 
 import numpy as np
+import seaborn as sns
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
@@ -40,7 +41,7 @@ def row_figure(
 
 def tick_format(unit: Unit, signed: bool = False) -> FuncFormatter:
     """For an axis that holds stored values."""
-    percent = "%" if unit == "slope" or (unit == "share" and not signed) else ""
+    percent = "%" * (unit == "share" and not signed)
 
     def label(value: float, _: int) -> str:
         shown = float(f"{value * scale(unit):.10g}") if abs(value) > 1e-14 else 0
@@ -59,15 +60,17 @@ def dots(
         colours = [colour if filled[int(row)] else SOFT for row, *_ in bounded]
         at, lows, highs = np.array(bounded).T
         axes.hlines(at, lows, highs, colors=colours, linewidth=1.6, zorder=3)
-    axes.scatter(
-        [each.value for _, each in rows],
-        [row for row, _ in rows],
-        s=30,
-        facecolors=[colour if filled[row] else "white" for row, _ in rows],
-        edgecolors=[colour if filled[row] else SOFT for row, _ in rows],
-        linewidths=1.2,
-        zorder=4,
-    )
+    if rows:
+        sns.scatterplot(
+            x=[each.value for _, each in rows],
+            y=[row for row, _ in rows],
+            s=30,
+            facecolor=[colour if filled[row] else "white" for row, _ in rows],
+            edgecolor=[colour if filled[row] else SOFT for row, _ in rows],
+            linewidth=1.2,
+            zorder=4,
+            ax=axes,
+        )
 
 
 def stacked(
@@ -86,7 +89,7 @@ def stacked(
         rows = np.flatnonzero(width)
         axes.barh(rows, width[rows], 0.72, start[rows], color=colour, edgecolor="white")
         ink = "white" if np.dot(to_rgb(colour), (0.3, 0.6, 0.1)) < 0.5 else INK
-        for row in np.flatnonzero(width > 0.085 * longest):
+        for row in np.flatnonzero(width > 0.085 * longest).tolist():
             middle, text = start[row] + width[row] / 2, written(width[row])
             axes.text(middle, row, text, color=ink, size=9, ha="center", va="center_baseline")
     axes.set_xlim(0, longest)

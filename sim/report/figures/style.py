@@ -8,6 +8,7 @@ from typing import Any
 
 import matplotlib as mpl
 import seaborn as sns
+from cycler import cycler
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
@@ -27,7 +28,7 @@ _STYLE: dict[str, Any] = {
     "font.size": 10,
     "text.parse_math": False,
     "text.color": INK,
-    "axes.prop_cycle": mpl.rcsetup.cycler(color=COLOURS),
+    "axes.prop_cycle": cycler(color=COLOURS),
     "axes.edgecolor": FAINT,
     "axes.labelcolor": SOFT,
     "axes.titlesize": 10,

@@ -1,0 +1,43 @@
+import csv
+
+import pytest
+
+from sim.report.csv import cell, write_csv
+from tests.report.runs import measured
+
+
+def rows_of(run, tmp_path):
+    summary, path = measured(run), tmp_path / "summary.csv"
+    write_csv(summary, summary.manifest, path)
+    assert list(tmp_path.iterdir()) == [path]
+    assert path.read_bytes().startswith(b"\xef\xbb\xbfvariant,")
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def test_each_metric_has_its_value_and_bounds_in_full(tmp_path):
+    row = rows_of("pair", tmp_path)[0]
+    snowball = measured("pair").variants[0].metrics["snowball"]
+    assert snowball.low < 0
+    written = [float(row[column]) for column in ("snowball", "snowball_low", "snowball_high")]
+    assert written == [snowball.value, snowball.low, snowball.high]
+    assert (row["variant"], row["games"], row["bots"]) == ("base", "2000", "scripted,scripted")
+
+
+def test_what_cannot_be_had_is_empty(tmp_path):
+    row = rows_of("none finished", tmp_path)[0]
+    assert (row["first_player_edge"], row["unfinished"]) == ("", "1.0")
+
+
+def test_names_stay_text(tmp_path):
+    names = [row["variant"] for row in rows_of("odd names", tmp_path)]
+    assert names[:7] == ["<script>", "'=1+1", "[red]", "a|b", "$x_1$", "../x", "Съедание кубиков"]
+
+
+@pytest.mark.parametrize("typed", ["=1+1", "+1", "-1+1", "@SUM(A1)", " =1", "\t=1", "＝1"])
+def test_a_formula_is_disarmed(typed):
+    assert cell(typed).startswith("'")
+
+
+def test_other_values_are_written_as_they_are():
+    assert [cell(value) for value in (-1.5, True, [1, 4], None)] == ["-1.5", "true", "[1, 4]", ""]

@@ -1,0 +1,132 @@
+from dataclasses import replace
+from itertools import combinations
+
+import matplotlib as mpl
+import numpy as np
+import polars as pl
+import pytest
+from matplotlib.text import Text
+
+from sim.report.figures import effects, fairness, grid, leads, length, plate, style
+from sim.report.figures.coin_toss import against_coin
+from tests.report.runs import measured
+
+DRAWERS = {
+    length: (length.lengths, length.table_time),
+    fairness: (fairness.seats, fairness.endings),
+    effects: (effects.against_baseline, effects.by_rule, effects.measures),
+    grid: (grid.heat_map,),
+    leads: (leads.win_chances, leads.lead_changes),
+}
+
+
+@pytest.fixture
+def drawn(monkeypatch):
+    """The Matplotlib figures behind the plates that a test makes."""
+    figures = []
+
+    def keep(figure):
+        figure.canvas.draw()
+        figures.append(figure)
+        return b""
+
+    for module in DRAWERS:
+        monkeypatch.setattr(module, "to_png", keep)
+    with style.styled():
+        yield figures
+
+
+def visible_texts(figure):
+    hidden = set()
+    for axis in (each for axes in figure.axes for each in (axes.xaxis, axes.yaxis)):
+        low, high = sorted(axis.get_view_interval())
+        used = axis.get_major_ticks(len(axis.get_majorticklocs()))
+        shown = [tick for tick in used if low <= tick.get_loc() <= high]
+        hidden |= {tick.label1 for tick in axis.majorTicks if tick not in shown}
+    return [t for t in figure.findobj(Text) if t.get_visible() and t.get_text() and t not in hidden]
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("run", ["pair", "odd names", "ten seats", "long grid", "200"])
+def test_no_text_covers_another_or_leaves_its_figure(run, drawn):
+    for draw in (draw for module in DRAWERS.values() for draw in module):
+        draw(measured(run))
+    assert len(drawn) >= 5
+    for figure in drawn:
+        boxes = [(t.get_text(), t.get_window_extent().padded(-1.5)) for t in visible_texts(figure)]
+        assert [t for t, box in boxes if figure.bbox.count_contains(box.corners()) < 4] == []
+        assert [(a, b) for (a, one), (b, two) in combinations(boxes, 2) if one.overlaps(two)] == []
+
+
+def test_each_dot_is_its_rows_difference(drawn):
+    summary = measured("grid")
+    effects.against_baseline(summary)
+    axes = drawn[0].axes[0]
+    names = [label.get_text().replace("\n", " ") for label in axes.get_yticklabels()]
+    shown = {names[int(row)]: value for value, row in axes.collections[-1].get_offsets()}
+    turns = [each for each in summary.comparisons if each.metric == "turns"]
+    assert shown == {each.variant: each.difference.value for each in turns}
+
+
+def test_each_cell_of_the_heat_map_is_its_variants_value(drawn):
+    summary = measured("grid")
+    grid.heat_map(summary)
+    axes = drawn[0].axes[0]
+    rows, columns = (
+        [t.get_text() for t in ticks] for ticks in (axes.get_yticklabels(), axes.get_xticklabels())
+    )
+    assert len(axes.texts) == 4
+    for cell in axes.texts:
+        column, row = map(int, cell.get_position())
+        variant = summary.variant(f"size={rows[row]} loop={columns[column]}")
+        assert cell.get_text() == f"{variant.metrics['turns'].value:.1f}"
+
+
+def test_among_many_variants_the_baseline_and_both_extremes_are_shown():
+    assert plate.extremes([5, 1, 9, 4, 8, 6, 2], float, most=5) == [5, 1, 9, 8, 2]
+    assert plate.highest([0, 1, 9, 4, 8], float, most=3) == [0, 9, 8]
+
+
+@pytest.mark.parametrize("name", ["{} " + "the same long ending " * 9, "{}规则"])
+def test_names_that_cannot_be_shown_whole_are_numbered_as_in_the_table(name):
+    summary = measured("pair")
+    renamed = [
+        replace(each, variant=each.variant.model_copy(update={"name": name.format(each.name)}))
+        for each in summary.variants
+    ]
+    assert plate.labels(replace(summary, variants=renamed), renamed[1:])[0].startswith("2. long")
+
+
+def test_a_users_own_style_is_neither_used_nor_lost():
+    with mpl.rc_context({"text.usetex": True, "font.size": 30}):
+        with style.styled():
+            figure = style.new_figure(1)
+            figure.suptitle("$x_1$ $\\broken{$")
+            assert style.to_png(figure).startswith(b"\x89PNG") and b"<svg" in style.to_svg(figure)
+        assert mpl.rcParams["font.size"] == 30
+
+
+def duels(feedback):
+    """Two players with three chips each; the loser of a toss pays the winner one."""
+    rng, games = np.random.default_rng(1), []
+    for _ in range(2000):
+        held = [3]
+        while 0 < held[-1] < 6:
+            held.append(held[-1] + (1 if rng.random() < 0.5 + feedback * (held[-1] - 3) else -1))
+        games.append((1 if held[-1] else 2, [[float(mine), 6.0 - mine] for mine in held]))
+    return pl.LazyFrame(games, schema=["winner", "standings"], orient="row")
+
+
+def share_of_chips(standings, rules):
+    return [held / 6 for held in standings]
+
+
+def test_real_coin_tosses_lie_on_the_coin_toss_line():
+    points = against_coin(duels(0), share_of_chips, None)
+    assert [fair for fair, _ in points] == pytest.approx([1 / 6, 2 / 6, 3 / 6, 4 / 6, 5 / 6])
+    assert all(won.low <= round(fair, 9) <= won.high for fair, won in points)
+
+
+def test_a_snowball_bends_away_from_the_coin_toss_line():
+    (behind, lost), *_, (ahead, won) = against_coin(duels(0.08), share_of_chips, None)
+    assert lost.high < behind and won.low > ahead

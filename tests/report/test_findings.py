@@ -1,0 +1,189 @@
+from dataclasses import replace
+
+import pytest
+
+from sim.report.cautions import cautions, partial_run
+from sim.report.findings import findings, interactions, non_findings
+from sim.report.portrait import portrait
+from sim.report.text import unmarked
+from sim.stats.estimate import Estimate
+from sim.stats.results import Prediction
+from sim.stats.summary import summarise
+from tests.report.runs import measured
+from tests.stats.made_up import made_up_grid, made_up_run, race, table
+
+
+def said(statements):
+    return [unmarked(str(each)) for each in statements]
+
+
+def only(lines, words):
+    (line,) = [line for line in lines if words in line]
+    return line
+
+
+def summary_of(**tables):
+    run = made_up_run(tables)
+    return summarise(run.manifest, run.scan)
+
+
+def lasting(*turns, **columns):
+    return table(turns=list(turns) * 200, **({"winner": [1, 1, 2, 2] * 100} | columns))
+
+
+def with_standing_weak(summary):
+    weak = Prediction(Estimate(0.02, 0.0, 0.04), weak=True)
+    return replace(summary, variants=[replace(each, prediction=weak) for each in summary.variants])
+
+
+def test_a_change_of_length_is_one_sentence_with_both_values_and_the_interval():
+    # Each mean has a standard error of 5 / 20, so their difference is known to 0.69.
+    assert said(findings(summary_of(old=lasting(20, 30), new=lasting(15, 25)), 9)) == [
+        "new makes games 20% shorter than old: 20.0 turns against 25.0. "
+        "The difference is between 4.3 and 5.7 turns."
+    ]
+
+
+def test_the_largest_finding_comes_first_and_counters_last():
+    old = lasting(20, 30, margin=[1, 2] * 200)
+    new = lasting(19, 28, margin=[50, 51] * 200, winner=[1, 1, 1, 1, 1, 1, 1, 2] * 50)
+    first, second, third = said(findings(summary_of(old=old, new=new), 9))
+    assert first.startswith("new shifts the odds towards the first player: an edge of +38 points")
+    assert second.startswith("new makes games 6% shorter")
+    assert third.startswith("new raises “margin”")
+
+
+def test_only_what_survives_holm_is_a_finding():
+    summary = measured("pair")
+    doubted = [replace(each, significant=False) for each in summary.comparisons]
+    assert findings(summary, 9)
+    assert findings(replace(summary, comparisons=doubted), 9) == []
+
+
+def test_no_difference_comes_with_the_largest_that_the_data_allow():
+    summary = summary_of(old=lasting(20, 30), new=lasting(20, 30))
+    assert findings(summary, 9) == []
+    assert said(non_findings(summary)) == [
+        "No difference found in length or the first player’s edge between new and old. "
+        "The data still allow up to 0.70 turns in length and 6.9 points in the first player’s edge."
+    ]
+
+
+def test_changes_of_one_kind_make_one_finding_led_by_the_largest():
+    summary = summary_of(a=lasting(20, 21), steady=lasting(30, 31), wild=lasting(21, 101))
+    (line,) = said(findings(summary, 9))
+    assert line.startswith("wild makes games 3.0 times as long as a")
+    assert line.endswith("Also changed by steady (+10.00 turns).")
+
+
+def test_a_longer_game_with_unfinished_ones_is_at_least_that_much_longer():
+    line = only(said(findings(measured("cut short"), 9)), "makes games")
+    assert "at least 56% longer than base: at least 35.5 turns against 22.7" in line
+
+
+def test_unfinished_games_on_the_shorter_side_may_narrow_the_gap():
+    summary = summary_of(old=race(200, steps=(40, 50)), new=race(200, limit=25))
+    line = only(said(findings(summary, 9)), "makes games")
+    assert "could narrow the gap" in line and "games at least" not in line
+
+
+def test_an_ending_that_only_gives_way_to_unfinished_games_is_no_second_finding():
+    lines = said(findings(measured("cut short"), 9))
+    assert only(lines, "leaves more games unfinished: 39% of games against 0%")
+    assert not any("the ending" in line for line in lines)
+
+
+def test_games_that_were_all_cut_short_are_not_called_equally_long():
+    (line,) = said(non_findings(measured("none finished")))
+    assert "Too few games finished to compare length" in line
+    assert "turns" not in line
+
+
+def test_a_finding_on_a_weak_standing_comes_late_and_says_so():
+    summary = measured("pair")
+    place = ["snowball" in line for line in said(findings(summary, 20))].index(True)
+    lines = said(findings(with_standing_weak(summary), 20))
+    assert lines.index(line := only(lines, "snowball")) > place
+    assert "barely predicts the winner" in line
+
+
+def test_a_grid_speaks_of_rules_and_of_how_they_depend_on_each_other():
+    lines = said(findings(measured("grid"), 9))
+    assert "averaged over loop" in only(lines, "size=large makes games 2.1 times as long")
+    assert only(lines, "loop=on makes leads snowball more: a lead grows by 3.0% a step")
+    line = only(said(interactions(measured("grid"))), "does to length")
+    assert "+14.6 turns with the first and +34.8 turns with the second" in line
+
+
+def test_a_single_variant_is_described():
+    summary = measured("single")
+    lines = said(portrait(summary, summary.variants[0]))
+    assert lines[0].startswith("A game lasts 22.5 turns on average, an estimated 4.5 minutes")
+    assert "up to 3.2 points from its fair 25%" in only(lines, "No seat was found")
+    assert only(lines, "Leads snowball")
+
+
+def test_a_fair_race_is_no_snowball_however_often_its_leader_wins():
+    summary = measured("pair")
+    lines = said(portrait(summary, summary.variant("base")))
+    assert only(lines, "No clear snowball") and only(lines, "leader at halfway wins 80%")
+
+
+@pytest.mark.parametrize(
+    ("run", "words"),
+    [
+        ("pair", "Seat 1 has an edge with long. It won 62% of the 1,932 games with a winner"),
+        ("pair", "The ending “resigned” never happened."),
+        ("pair", "Games are decided long before they end with long."),
+        ("cut short", "193 of 500 games did not finish with stalls."),
+        ("none finished", "No game finished in both variants."),
+        ("one game", "After 1 game, a seat’s share of wins can be off by 80 points."),
+        ("six nil", "Seat 1 may have an edge, but 6 games are too few to be sure."),
+        ("line-ups", "What rule=b does to length flips with who plays."),
+        ("ten seats", "34% of games are draws with fair."),
+    ],
+)
+def test_warnings(run, words):
+    assert only(said(cautions(measured(run))), words)
+
+
+def test_a_sound_game_gets_no_warning():
+    endings = ["ahead", "resigned"] * 199 + ["level"] * 2
+    assert cautions(summary_of(sound=lasting(20, 30, ending=endings))) == []
+
+
+def test_an_ending_is_missed_in_one_variant_only_if_it_should_have_been_seen():
+    def warnings(resigned):
+        endings = ["resigned"] * resigned + ["level"] + ["ahead"] * (399 - resigned)
+        without = lasting(20, 30, ending=["level"] + ["ahead"] * 399)
+        return said(cautions(summary_of(a=lasting(20, 30, ending=endings), b=without)))
+
+    assert warnings(2) == []
+    assert only(warnings(40), "“resigned” never happened with b.")
+
+
+def test_a_warning_names_the_rule_that_its_variants_share():
+    def play(index, stall, colour):
+        return race(40, limit=5 if stall == "yes" else None, logs=False, seed=index)
+
+    run = made_up_grid({"stall": ["no", "yes"], "colour": ["red", "blue"]}, play)
+    assert only(said(cautions(summarise(run.manifest, run.scan))), "finished with stall=yes.")
+
+
+def test_an_edge_may_be_the_bots_when_they_keep_their_seats():
+    run = made_up_run({"a": table(winner=[1] * 100, bots=[["bold", "random"]] * 100)})
+    run.manifest.variants[0].rotate = False
+    assert only(said(cautions(summarise(run.manifest, run.scan))), "may be its bot’s doing")
+
+
+def test_notes_and_a_weak_standing_are_warnings():
+    run = made_up_run({"a": race(40), "b": race(40)})
+    run.manifest.variants[1].notes.append("The board is a guess.")
+    lines = said(cautions(with_standing_weak(summarise(run.manifest, run.scan))))
+    assert "With b: The board is a guess." in lines
+    assert "The standing is points scored." in only(lines, "barely predicts the winner")
+
+
+def test_a_partial_run_says_how_much_is_missing():
+    assert "40 of the 140 games" in partial_run(measured("partial"))
+    assert partial_run(measured("pair")) is None
