@@ -17,6 +17,7 @@ from sim.cli.replay import replay
 from sim.cli.report import report
 from sim.cli.solve import solve
 from sim.cli.sweep import sweep
+from sim.cli.tune import tune
 from sim.version import __version__
 
 COMMANDS = [
@@ -26,6 +27,7 @@ COMMANDS = [
     replay,
     claims,
     ladder,
+    tune,
     moves,
     solve,
     new,

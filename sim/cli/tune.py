@@ -1,0 +1,83 @@
+"""`rulesweep tune`."""
+
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from sim.cli import common
+from sim.cli.common import argument, option
+
+if TYPE_CHECKING:
+    from sim.studies.tune.study import Tuned
+
+
+def _show(tuned: "Tuned") -> None:
+    from sim.report.text import plain
+    from sim.studies.tune import words
+
+    console = common.console()
+    console.print(plain(words.effort(tuned)), style="bold")
+    for place, best in enumerate(tuned.best, 1):
+        table = common.new_table("Metric", "Target", "Measured (95% interval)", "Verdict")
+        for row in words.rows(tuned, best):
+            table.add_row(*map(plain, row))
+        console.print(f"\n{place}. {plain(words.heading(best))}", style="bold")
+        console.print(table)
+    console.print(f"\n{words.KEY}", style="dim")
+    console.print(f"\n{plain(words.conclusion(tuned))}")
+    if command := words.next_step(tuned):
+        common.say(f"\nTo see what else that changes: {command}")
+
+
+def tune(
+    game: common.GameName,
+    assignments: Annotated[
+        list[str] | None, argument("RULE=VALUES...", "Values to search: a,b,c or 2..6 or 20..60:5.")
+    ] = None,
+    targets: Annotated[
+        list[str] | None,
+        option("--target", "METRIC=LOW..HIGH", "Such as turns=20..30 or draws=..5%. Repeat it."),
+    ] = None,
+    budget: Annotated[
+        str | None,
+        option("--budget", "N", "The most games to play. [default: those of a sweep of 50]"),
+    ] = None,
+    bots: Annotated[list[str] | None, option("--bots", "BOT,...", "The line-up.")] = None,
+    fixed_seats: Annotated[
+        bool, typer.Option("--fixed-seats", help="Do not rotate a mixed line-up.")
+    ] = False,
+    pace: common.Pace = None,
+    measures: common.Measures = None,
+    seed: common.Seed = None,
+    workers: common.Workers = None,
+    out: common.Out = None,
+    scheduler: common.Scheduler = None,
+    fresh: common.Fresh = False,
+    no_report: Annotated[bool, typer.Option("--no-report", hidden=True)] = False,  # it has no page
+    as_json: common.Json = False,
+) -> None:
+    """Search many combinations of rules for variants that meet targets.
+
+    It spends its games on the promising variants, prefers the fewest changes from the default
+    rules, and reports its best few as measured on fresh games.
+    """
+    from sim.studies.tune import study, words
+    from sim.studies.tune.request import read_request
+    from sim.sweep.arguments import read_assignments, read_pairs
+
+    read_seed, options = common.read_play_options(seed, out, workers, scheduler, fresh)
+    given: dict[str, Any] = {
+        "sweep": read_assignments(assignments or []),
+        "bots": bots or [],
+        "fixed_seats": fixed_seats,
+        "pace": common.read_pace(pace),
+        "measures": read_pairs(measures or [], "NAME=SQL"),
+        "seed": read_seed,
+    }
+    tuned = study.tune(read_request(game, given, targets or [], budget), options)
+    if as_json:
+        common.print_json(tuned.to_json())
+        common.note(f"{words.conclusion(tuned)}\nGames and metrics: {tuned.path}")
+    else:
+        _show(tuned)
+        common.say(f"Games and metrics: {tuned.path}")

@@ -1,0 +1,105 @@
+"""What the search has seen, and how deep inside the targets each variant may be."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import inf, sqrt
+
+import numpy as np
+
+from sim.stats.samples import Floats, Mean, Sample, Share
+from sim.studies.tune.model import Model
+from sim.studies.tune.space import Point, Space
+from sim.studies.tune.targets import Samples, Target, Verdict, verdict
+
+SURE = 0.999  # the level at which a variant's own games settle it; it is looked at many times
+UNMEASURED = -100.0  # the depth of a variant that lacks a metric
+
+
+@dataclass(frozen=True)
+class Seen:
+    """A variant's games in the search."""
+
+    games: int
+    samples: Samples
+    verdict: Verdict
+    errors: Sequence[float]
+
+
+def _error(sample: Sample | None) -> float:
+    """For steering, games that all agree are nearly exact."""
+    if sample is None:
+        return inf
+    return sample.error / 10 if isinstance(sample, Mean) and not sample.spread else sample.error
+
+
+def _limits(sample: Sample) -> tuple[float, float]:
+    if isinstance(sample, Share):
+        return sample.shift, 1 + sample.shift
+    return (sample.floor, sample.ceiling) if isinstance(sample, Mean) else (0, inf)
+
+
+def _margin(target: Target, samples: list[Sample], values: Floats) -> Floats:
+    """How far inside. An end that the metric cannot pass, as 0 is for a share, does not count."""
+    floors, ceilings = zip(*map(_limits, samples), strict=True)
+    low = target.low if target.low > min(floors) else -inf
+    high = target.high if target.high < max(ceilings) else inf
+    return np.minimum(values - low, high - values)
+
+
+class Beliefs:
+    def __init__(self, space: Space, targets: Sequence[Target], rng: np.random.Generator) -> None:
+        self.targets, self.rng = targets, rng
+        self.seen: dict[Point, Seen] = {}
+        self._models = [Model(space) for _ in targets]
+        self._measurable = Model(space)
+
+    def record(self, point: Point, games: int, samples: Samples) -> None:
+        judged = verdict(self.targets, samples, SURE)
+        self.seen[point] = Seen(games, samples, judged, [_error(sample) for sample in samples])
+
+    def depths(self, unseen: Sequence[Point], count: int, own_units: bool = False) -> Floats:
+        """`count` plausible depths for each point that was seen, and then for each of `unseen`.
+
+        Inside all targets, a depth is the least margin; outside, it is minus the sum of the misses.
+        Its unit is the standard error of a single game, so n games can show a depth of about 2/√n.
+        That error is the usual one, or with `own_units` each variant's own.
+        """
+        points = np.array([*self.seen, *unseen])
+        margins = np.array(
+            [self._margins(index, points, count, own_units) for index in range(len(self.targets))]
+        )
+        misses = np.minimum(margins, 0).sum(axis=0)
+        depths = np.where(misses < 0, misses, margins.min(axis=0))
+        lacking = np.array([seen.verdict == "unmeasured" for seen in self.seen.values()])
+        if lacking.any():
+            values, errors = self._padded(lacking.astype(float), np.full(len(lacking), 0.1), points)
+            lacks = self._measurable.draw(points, values, errors, count, self.rng) > 0.5
+            lacks[: len(lacking)] = lacking[:, None]
+            depths += UNMEASURED * lacks
+        return depths
+
+    @staticmethod
+    def _padded(values: Floats, errors: Floats, points: np.ndarray) -> tuple[Floats, Floats]:
+        more = (0, len(points) - len(values))
+        return np.pad(values, more), np.pad(errors, more, constant_values=inf)
+
+    def _margins(self, index: int, points: np.ndarray, count: int, own_units: bool) -> Floats:
+        target, looks = self.targets[index], self.seen.values()
+        samples = [seen.samples[index] for seen in looks]
+        values = np.array([sample.value if sample else 0.0 for sample in samples])
+        errors = np.array([seen.errors[index] for seen in looks])
+        if not (usable := np.isfinite(errors)).any():
+            return self.rng.normal(-1, 0.1, (len(points), count))
+        spreads = errors * [sqrt(seen.games) for seen in looks]
+        # Far from the target the scale is logarithmic, so that a wild variant bends nothing.
+        centre = np.mean([end for end in (target.low, target.high) if abs(end) < inf])
+        usual = float(np.median(spreads[usable]))
+        reach = max(float(np.median(abs(values[usable] - centre))), usual / 2) or 1.0
+        warped = np.arcsinh((values - centre) / reach), errors / np.hypot(reach, values - centre)
+        drawn = self._models[index].draw(points, *self._padded(*warped, points), count, self.rng)
+        truths = centre + reach * np.sinh(np.clip(drawn, -30, 30))
+        units = np.full(len(points), usual)
+        if own_units:
+            units[: len(spreads)] = np.where(usable, spreads, usual)
+        margins = _margin(target, [sample for sample in samples if sample], truths)
+        return np.minimum(margins / np.maximum(units, reach / 20)[:, None], 100)

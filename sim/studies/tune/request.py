@@ -1,0 +1,133 @@
+"""From what was typed to a search that can be run. Every fault is found here, before any game."""
+
+import shlex
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Annotated, Any
+
+import numpy as np
+from pydantic import Field, ValidationError
+
+from sim.engine.errors import InputError
+from sim.engine.forms import Form
+from sim.engine.game import Game
+from sim.games import load_game
+from sim.stats.measures import check_measures, is_true_or_false
+from sim.stats.metrics import MEASURE, pick_metric
+from sim.stats.pace import read_pace
+from sim.stats.results import MetricInfo
+from sim.studies.tune.search import opening
+from sim.studies.tune.space import Axis, Point, Space, is_number
+from sim.studies.tune.targets import Target, read_targets
+from sim.sweep.manifest import Manifest
+from sim.sweep.plan import default_games, make_variant, new_manifest, read_lineup, rule_values
+from sim.sweep.request import flags
+from sim.sweep.spec import MAX_GAMES, Sweep
+
+MOST_RULES = 20  # that vary
+MOST_VALUES = 10_000  # of one rule
+LEAST_BUDGET = 100
+SWEPT_VARIANTS = 50  # the default budget is what a sweep of so many variants would play
+
+
+class _Budget(Form):
+    budget: Annotated[int, Field(ge=LEAST_BUDGET, le=MAX_GAMES)]
+
+
+@dataclass(frozen=True)
+class Request:
+    game: Game
+    sweep: Sweep  # the options that a sweep has too
+    manifest: Manifest
+    lineup: tuple[str, ...]
+    fixed: dict[str, Any]
+    space: Space
+    opening: list[Point]
+    targets: list[Target]
+    budget: int
+
+
+def _check_value(game: Game, rule: str, value: Any) -> None:
+    """A value that the rule itself refuses is a mistake; one that clashes with others is not."""
+    try:
+        game.rules_class.model_validate({rule: value})
+    except ValidationError as error:
+        if error.errors()[0]["loc"][:1] == (rule,):
+            game.rules({rule: value})
+
+
+def _read_rules(game: Game, given: dict[str, Any]) -> tuple[dict[str, Any], list[Axis]]:
+    """The rules that are held fixed, and those that vary."""
+    fixed, axes, defaults = {}, [], game.rules()
+    for rule, values in rule_values(game, given, MOST_VALUES).items():
+        numbers = sorted(filter(is_number, values))
+        others = [value for value in values if not is_number(value)]
+        for value in (*numbers[:1], *numbers[-1:], *others):
+            _check_value(game, rule, value)
+        if len(values) == 1:
+            fixed[rule] = values[0]
+        else:
+            axes.append(Axis(rule, numbers + others, getattr(defaults, rule)))
+    if not axes:
+        raise InputError(
+            "give a rule with two or more values to search, as RULE=2..6; "
+            "`rulesweep games GAME` lists the rules"
+        )
+    if len(axes) > MOST_RULES:
+        raise InputError(f"{len(axes)} rules vary, which is past the limit of {MOST_RULES}")
+    return fixed, axes
+
+
+def _read_targets(
+    typed: Sequence[str], manifest: Manifest, seats: int, bots: Sequence[str]
+) -> list[Target]:
+    game, measures = manifest.game, manifest.measures
+
+    def metric(name: str) -> MetricInfo:
+        info = pick_metric(name, game, seats, bots, measures)
+        if info.group == "snowballing" and game.standing is None:
+            raise InputError(f"{info.name} needs a standing, and {game.name} has none")
+        if info.family == MEASURE and is_true_or_false(measures[info.name], game):
+            return replace(info, unit="share")
+        return info
+
+    return read_targets(typed, metric)
+
+
+def read_request(
+    source: str, given: dict[str, Any], targets: Sequence[str], budget: str | None
+) -> Request:
+    """`given` has a sweep's `sweep`, `bots`, `fixed_seats`, `measures`, `pace` and `seed`."""
+    sweep = Sweep.read({"game": source} | given)
+    if len(sweep.bots) > 1:
+        raise InputError("tune takes one line-up; give --bots once")
+    game = load_game(source, bots=sweep.bots[0] if sweep.bots else [])
+    lineup = read_lineup(game, sweep.bots[0] if sweep.bots else [])
+    default = min(max(SWEPT_VARIANTS * default_games(game), LEAST_BUDGET), MAX_GAMES)
+    games = _Budget.read({"budget": default if budget is None else budget}).budget
+    fixed, axes = _read_rules(game, sweep.sweep)
+    refusals: list[InputError] = []
+
+    def allows(setting: dict[str, Any]) -> bool:
+        try:
+            make_variant(game, game.rules(fixed | setting), lineup, 1)
+        except InputError as error:
+            refusals[:] = refusals or [error]
+            return False
+        return True
+
+    space = Space(axes, allows)
+    if not (first := opening(space, np.random.default_rng([sweep.seed % 2**64, 0]))):
+        raise InputError(f"no combination that was tried can be played; for one, {refusals[0]}")
+
+    words = ["rulesweep", "tune", source, *flags(given | {"seed": sweep.seed})]
+    words += [f"--target={target}" for target in targets] + ["--budget", str(games)]
+    more = {"kind": "tune", "measures": sweep.measures, "pace": sweep.pace}
+    manifest = new_manifest(game, game.title, sweep.seed, shlex.join(words), **more)
+    read_pace(manifest.pace)
+    check_measures(manifest.measures, manifest.game)
+    ends = map(tuple, space.lines(space.home, 0, np.random.default_rng(0)).tolist())
+    settings = (space.setting(point) for point in [*first, *ends] if space.allows(point))
+    seats = max(game.rules(fixed | setting).seats for setting in settings)
+    wanted = _read_targets(targets, manifest, seats, lineup)
+    return Request(game, sweep, manifest, lineup, fixed, space, first, wanted, games)

@@ -1,0 +1,162 @@
+"""A whole tuning run: the search and its confirmation, on real games in a run's folder."""
+
+import hashlib
+import json
+import logging
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from sim.stats.estimate import Estimate
+from sim.stats.measured import Measured, calibration
+from sim.stats.pace import read_pace
+from sim.studies.tune.finalists import SEARCH_SHARE, Finalist, confirm
+from sim.studies.tune.request import Request
+from sim.studies.tune.search import Search
+from sim.studies.tune.space import Point
+from sim.studies.tune.targets import Samples, Verdict
+from sim.sweep.folder import slug
+from sim.sweep.manifest import Variant
+from sim.sweep.plan import label, make_variant
+from sim.sweep.session import Options, Session, open_session
+
+CALIBRATING = 1_000  # games of the default rules, for a pace given as their median minutes
+_log = logging.getLogger("rulesweep")
+
+
+@dataclass(frozen=True)
+class Best:
+    """A finalist. All its numbers are from fresh games."""
+
+    name: str
+    rules: dict[str, Any]
+    changes: dict[str, Any]  # of the rules that vary, those that are not at their default
+    games: int
+    metrics: dict[str, Estimate | None]
+    verdicts: dict[str, Verdict]  # by target
+    verdict: Verdict
+
+    def to_json(self) -> dict[str, Any]:
+        metrics = {name: value and value.to_json() for name, value in self.metrics.items()}
+        return vars(self) | {"metrics": metrics, "meets_targets": self.verdict == "met"}
+
+
+@dataclass(frozen=True)
+class Tuned:
+    request: Request
+    best: list[Best]
+    games_played: int
+    variants_tried: int
+    path: Path
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "game": self.request.game.name,
+            "seed": self.request.sweep.seed,
+            "targets": [target.to_json() for target in self.request.targets],
+            "best": [best.to_json() for best in self.best],
+            "games_played": self.games_played,
+            "budget": self.request.budget,
+            "variants_tried": self.variants_tried,
+            "combinations": self.request.space.size,
+        }
+
+
+class _Games:
+    """The search's source of games. It counts those asked for, stored already or not."""
+
+    def __init__(self, request: Request, session: Session) -> None:
+        self.request, self.session = request, session
+        self.asked: dict[str, int] = {}
+        self.last: dict[Point, Measured] = {}
+        self._pace_scale: float | None = None
+        self._told = 0
+
+    @property
+    def played(self) -> int:
+        return sum(self.asked.values())
+
+    def _variant(self, setting: dict[str, Any], games: int, purpose: str = "") -> Variant:
+        """With a purpose it has another key, and so a stream of games that nothing else sees."""
+        request = self.request
+        rules = request.game.rules(request.fixed | setting)
+        variant = make_variant(
+            request.game, rules, request.lineup, games, request.sweep.fixed_seats
+        )
+        if purpose:
+            variant.name += f" ({purpose})"
+            variant.key = hashlib.sha256(f"{variant.key} {purpose}".encode()).hexdigest()[:16]
+        return variant
+
+    def _play(self, variants: list[Variant]) -> None:
+        self.session.play(variants)
+        self.asked |= {variant.key: variant.games for variant in variants}
+
+    def calibrate(self) -> None:
+        """A designer's median minutes are those of the default rules, with any held fixed."""
+        if read_pace(self.request.manifest.pace).median_minutes is not None:
+            variant = self._variant({}, min(CALIBRATING, self.request.budget // 10), "pace")
+            self._play([variant])
+            run = self.session.run
+            alone = run.manifest.model_copy(update={"variants": [variant]})
+            self._pace_scale = calibration(alone, run.scan) or 1.0
+
+    def _samples(self, wanted: Mapping[Point, int], purpose: str = "") -> dict[Point, Samples]:
+        setting, run = self.request.space.setting, self.session.run
+        variants = {p: self._variant(setting(p), games, purpose) for p, games in wanted.items()}
+        self._play(list(variants.values()))
+        self.last = {
+            point: Measured(run.manifest, run.scan, variant, self._pace_scale)
+            for point, variant in variants.items()
+        }
+        names = [target.metric for target in self.request.targets]
+        return {
+            point: [games.sample(name) if name in games.metrics else None for name in names]
+            for point, games in self.last.items()
+        }
+
+    def search(self, wanted: Mapping[Point, int]) -> dict[Point, Samples]:
+        samples, budget = self._samples(wanted), self.request.budget
+        if self.played >= self._told + budget / 10:
+            self._told = self.played
+            counts = (f"{count:,}" for count in (len(self.asked), self.played, budget))
+            _log.info("Searching: %s variants, %s of at most %s games.", *counts)
+        return samples
+
+    def fresh(self, wanted: Mapping[Point, int]) -> dict[Point, Samples]:
+        _log.info("Confirming the best on %s fresh games.", f"{sum(wanted.values()):,}")
+        return self._samples(wanted, "confirmation")
+
+
+def _best(request: Request, finalist: Finalist, games: Measured) -> Best:
+    rules, places = games.variant.rules, zip(request.space.axes, finalist.point, strict=True)
+    changes = {axis.rule: rules[axis.rule] for axis, at in places if axis.changed[at]}
+    metrics: dict[str, Estimate | None] = {target.metric: None for target in request.targets}
+    for name in games.metrics:
+        sample = games.sample(name)
+        metrics[name] = sample.estimate() if sample else None
+    judged = zip(request.targets, finalist.samples, strict=True)
+    verdicts = {target.metric: target.verdict(sample) for target, sample in judged}
+    name = " ".join(f"{rule}={label(value)}" for rule, value in changes.items()) or "default"
+    return Best(name, rules, changes, finalist.games, metrics, verdicts, finalist.verdict)
+
+
+def tune(request: Request, options: Options) -> Tuned:
+    """Search, confirm, and write summary.json."""
+    name = slug(request.game.name, "tune", *(axis.rule for axis in request.space.axes))
+    rng = np.random.default_rng([request.sweep.seed % 2**64, 1])
+    with open_session(request.game, request.manifest, name, options) as session:
+        games = _Games(request, session)
+        games.calibrate()
+        budget = int((request.budget - games.played) * SEARCH_SHARE)
+        search = Search(request.space, request.targets, games.search, budget, rng)
+        search.run(request.opening)
+        finalists = confirm(search, games.fresh, request.budget - games.played)
+        session.close()
+        best = [_best(request, finalist, games.last[finalist.point]) for finalist in finalists]
+        tuned = Tuned(request, best, games.played, len(search.seen), session.run.path)
+        session.run.write("summary.json", json.dumps(tuned.to_json(), indent=1) + "\n")
+    return tuned

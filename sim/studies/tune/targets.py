@@ -1,0 +1,106 @@
+"""What a designer wants of a metric, and whether some games show that it is so."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from math import inf
+from typing import Literal
+
+from sim.engine.errors import InputError, shorten
+from sim.engine.forms import about
+from sim.engine.values import read_number
+from sim.stats.estimate import LEVEL
+from sim.stats.results import MetricInfo, Unit
+from sim.stats.samples import Sample
+
+MOST_TARGETS = 10
+UNANIMOUS = 100  # games that must all agree, for a value on the very end of a target to meet it
+Verdict = Literal["met", "likely", "doubtful", "missed", "unmeasured"]
+VERDICTS: tuple[Verdict, ...] = ("met", "likely", "doubtful", "missed", "unmeasured")
+Samples = Sequence[Sample | None]  # one for each target
+_TARGET = re.compile(r"([^<>=]+)(<=?|>=?|=)(.*)", re.DOTALL)
+_LIMITS = {"share": (0, 1), "points": (-1, 1), "turns": (0, inf), "minutes": (0, inf)}
+
+
+@dataclass(frozen=True)
+class Target:
+    """A metric is to lie from `low` to `high`, both included. An open end is infinite."""
+
+    metric: str
+    low: float = -inf
+    high: float = inf
+    unit: Unit = "number"
+
+    def miss(self, value: float) -> float:
+        """How far a value lies outside."""
+        return max(self.low - value, value - self.high, 0)
+
+    def verdict(self, sample: Sample | None, level: float = LEVEL) -> Verdict:
+        """Met or missed if the whole interval says so; else likely or doubtful, by the value."""
+        if sample is None:
+            return "unmeasured"
+        low, high = sample.estimate(level).bounds or (-inf, inf)
+        if not sample.spread and sample.games >= UNANIMOUS:
+            # No number of games would pull the interval back from the end that its value is on.
+            low = sample.value if sample.value == self.low else low
+            high = sample.value if sample.value == self.high else high
+        if self.low <= low and high <= self.high:
+            return "met"
+        if high < self.low or low > self.high:
+            return "missed"
+        return "doubtful" if self.miss(sample.value) else "likely"
+
+    def to_json(self) -> dict[str, str | float | None]:
+        low, high = (None if abs(end) == inf else end for end in (self.low, self.high))
+        return {"metric": self.metric, "low": low, "high": high}
+
+
+def verdict(targets: Sequence[Target], samples: Samples, level: float = LEVEL) -> Verdict:
+    """The worst of the targets' verdicts."""
+    each = (target.verdict(sample, level) for target, sample in zip(targets, samples, strict=True))
+    return max(each, key=VERDICTS.index)
+
+
+def _ends(sign: str, text: str) -> list[str]:
+    if sign != "=":
+        return ["", text] if "<" in sign else [text, ""]
+    ends = [end.strip() for end in text.split("..")]
+    if len(ends) != 2 or "..." in text or not any(ends):
+        raise InputError("give a range with two dots, such as 20..30, 20.. or ..5%")
+    return ends
+
+
+def _read_range(metric: MetricInfo, sign: str, text: str) -> Target:
+    ends, percent = _ends(sign, text.strip()), "%" in text
+    if percent and metric.unit in ("turns", "minutes"):
+        raise InputError(f"{metric.name} is in {metric.unit}, not in percent")
+    if not any(ends):
+        raise InputError(f"no number follows the {sign}")
+    low, high = (
+        float(read_number(end.removesuffix("%")) / (100 if percent else 1)) if end else open_end
+        for end, open_end in zip(ends, (-inf, inf), strict=True)
+    )
+    if low > high:
+        raise InputError("its low end is above its high end; swap them")
+    least, most = _LIMITS.get(metric.unit, (-inf, inf))
+    if most == 1 and any(1 < abs(end) < inf for end in (low, high)):
+        raise InputError(f"{metric.name} runs from {least} to 1; write 5% as 5% or as 0.05")
+    if high < least:
+        raise InputError(f"{metric.name} is never below {least}")
+    return Target(metric.name, low, high, metric.unit)
+
+
+def read_targets(typed: Iterable[str], pick_metric: Callable[[str], MetricInfo]) -> list[Target]:
+    """Each METRIC=LOW..HIGH, METRIC<=HIGH or METRIC>=LOW."""
+    targets: dict[str, Target] = {}
+    for text in typed:
+        with about(f"--target {shorten(text)}"):
+            if (match := _TARGET.fullmatch(text)) is None:
+                raise InputError("write it as METRIC=LOW..HIGH, such as turns=20..30")
+            metric = pick_metric(match[1].strip())
+            if metric.name in targets:
+                raise InputError(f"{metric.name} has a target already; give one, as LOW..HIGH")
+            targets[metric.name] = _read_range(metric, match[2], match[3])
+    if not 1 <= len(targets) <= MOST_TARGETS:
+        raise InputError(f"give 1 to {MOST_TARGETS} targets, such as --target turns=20..30")
+    return list(targets.values())
