@@ -2,7 +2,9 @@
 
 from sim.games.bluff.bots import bold, cautious, honest, scripted
 from sim.games.bluff.dice import redraw
+from sim.games.bluff.figures import FIGURES
 from sim.games.bluff.measures import STANDING, fair_chances, handling, is_out, standing
+from sim.games.bluff.picture import picture
 from sim.games.bluff.play import apply, legal_moves, start
 from sim.games.bluff.positions import Position, list_moves, set_up
 from sim.games.bluff.rules import Rules
@@ -22,6 +24,7 @@ BOTS = {
 
 __all__ = [
     "BOTS",
+    "FIGURES",
     "MAX_MOVES",
     "SEARCH",
     "STANDING",
@@ -40,6 +43,7 @@ __all__ = [
     "is_out",
     "legal_moves",
     "list_moves",
+    "picture",
     "quick_move",
     "rate_moves",
     "redraw",
