@@ -14,6 +14,7 @@ from sim.games.bluff.state import MAX_MOVES, Ending, State
 from sim.games.bluff.text import describe, draw
 
 TITLE = "Bluff"
+LADDER = ("random", "scripted", "mcts:40", "mcts:160", "mcts:640")
 BOTS = {
     "scripted": scripted,
     "solved": solved,
@@ -25,6 +26,7 @@ BOTS = {
 __all__ = [
     "BOTS",
     "FIGURES",
+    "LADDER",
     "MAX_MOVES",
     "SEARCH",
     "STANDING",

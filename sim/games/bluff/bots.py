@@ -1,6 +1,6 @@
 """Bluff's own bots."""
 
-from sim.engine import Floats, Ints, Rng, below, copy_of, kernel, local_floats, local_ints, uniform
+from sim.engine import Floats, Rng, below, copy_of, kernel, local_floats, local_ints, uniform
 from sim.games.bluff.dice import roll
 from sim.games.bluff.odds import plain_odds, read_bids
 from sim.games.bluff.rules import Rules
@@ -22,6 +22,7 @@ from sim.games.bluff.state import (
 )
 from sim.games.bluff.style import BOLD, CAUTIOUS, SCRIPTED, Style
 from sim.games.bluff.worth import (
+    BARRED,
     MAX_OPTIONS,
     appeal,
     best_of,
@@ -31,6 +32,7 @@ from sim.games.bluff.worth import (
 )
 
 NEEDY = 2  # the most dice with which a player is helped
+NEARLY_ALL = 0.9  # of what a challenge can gain: at a large table, enough to doubt out of turn
 IMAGINED_POOLS = 6  # to judge a raise whose pool is yet to be rolled
 
 
@@ -55,12 +57,6 @@ def staying_move(state: State) -> int:
     return CHALLENGE if state.phase == Phase.BID else DOUBT if state.phase == Phase.ANSWER else PASS
 
 
-@kernel(inline=True)
-def waiting_worth(state: State, rules: Rules, style: Style) -> float:
-    """The worth of leaving a bid to the others. With eating, only they gain by a challenge."""
-    return 0.1 if rules.eating else style.patience * winning_worth(state, rules)
-
-
 @kernel
 def blind_raise_worth(state: State, rules: Rules, style: Style, hints: Floats, rng: Rng) -> float:
     """The mean worth of the best raise over some pools that might be rolled."""
@@ -74,62 +70,58 @@ def blind_raise_worth(state: State, rules: Rules, style: Style, hints: Floats, r
 
 
 @kernel(inline=True)
-def pick(options: Ints, worths: Floats, count: int, whim: float, rng: Rng) -> int:
-    """One of the best few, at random, so that a move does not give the hand away."""
+def pick(worths: Floats, count: int, whim: float, rng: Rng) -> int:
+    """The place of one of the best few, at random, so that a move does not give the hand away."""
     best, total = best_of(worths, count), 0.0
     for i in range(count):
         total += appeal(worths[i], best, whim)
-        worths[i] = total
-    drawn, i = uniform(rng) * total, 0
-    while i < count - 1 and worths[i] <= drawn:
-        i += 1
-    return options[i]
+    drawn = uniform(rng) * total
+    for i in range(count - 1):
+        drawn -= appeal(worths[i], best, whim)
+        if drawn < 0:
+            return i
+    return count - 1 - (worths[count - 1] == BARRED)  # rounding must not pick what is barred
 
 
-@kernel
-def bluff(state: State, rules: Rules, style: Style, hints: Floats, rng: Rng) -> int:
-    """The raise that the mover would make with a freshly rolled hand."""
-    trial, seat = copy_of(state), state.mover
+@kernel(inline=True)
+def decide(
+    state: State, rules: Rules, style: Style, hints: Floats, staying: float, rng: Rng
+) -> int:
+    """Weigh the raises against not raising, which is worth `staying`."""
     options, worths = local_ints(MAX_OPTIONS), local_floats(MAX_OPTIONS)
-    roll(trial, rules, seat, rng)
-    count = weigh_raises(trial, rules, style, seat, state.bid, hints, options, worths)
-    return pick(options, worths, count, style.whim, rng)
+    if raises_blind(state, rules):
+        raises, options[0] = 1, state.bid + 1
+        worths[0] = blind_raise_worth(state, rules, style, hints, rng)
+    else:
+        raises = weigh_raises(state, rules, style, state.mover, state.bid, hints, options, worths)
+    worths[raises] = staying
+    choice = pick(worths, raises + 1, style.whim, rng)
+    if choice == raises:
+        return staying_move(state)
+    if state.phase == Phase.ANSWER:
+        return BELIEVE
+    if uniform(rng) < style.bluff:
+        choice = pick(worths, raises, style.daring, rng)
+    return options[choice]
 
 
 @kernel
 def speak(state: State, rules: Rules, style: Style, rng: Rng) -> int:
-    """Weigh the raises against challenging, or against waiting where others are still to speak."""
-    seat, hints = state.mover, local_floats(HAND_SIZE)
-    options, worths = local_ints(MAX_OPTIONS), local_floats(MAX_OPTIONS)
+    """With "I believe", only the last to speak has to act, so the others may leave it to them."""
+    seat, hints, staying = state.mover, local_floats(HAND_SIZE), BARRED
     read_bids(state, rules, style, seat, state.round_bids, hints)
-    must_bid, staying = state.bid == NO_BID or state.phase == Phase.NAME, 0.0
-    if not must_bid:
+    if state.bid != NO_BID and state.phase != Phase.NAME:
+        if plain_odds(state, rules, seat, state.bid) == 0:
+            return staying_move(state)
         staying = challenge_worth(state, rules, style, seat, state.bid, hints)
         if rules.believe_round and not answers_last(state, rules):
-            waiting = waiting_worth(state, rules, style)
             if state.phase == Phase.ANSWER:
-                return DOUBT if staying > waiting else BELIEVE
-            staying = waiting
-        if state.bid == highest_bid(state, rules) or plain_odds(state, rules, seat, state.bid) == 0:
-            if not raises_blind(state, rules):
-                return staying_move(state)
-    if not raises_blind(state, rules):
-        count = weigh_raises(state, rules, style, seat, state.bid, hints, options, worths)
-    elif state.bid < highest_bid(state, rules):
-        count, options[0] = 1, state.bid + 1
-        worths[0] = blind_raise_worth(state, rules, style, hints, rng)
-    else:
-        count = 0
-    if not must_bid:
-        options[count], worths[count] = staying_move(state), staying
-        count += 1
-    move = pick(options, worths, count, style.whim, rng)
-    if move > 0 and state.phase == Phase.ANSWER:
-        return BELIEVE
-    if move > 0 and not raises_blind(state, rules) and uniform(rng) < style.bluff:
-        feint = bluff(state, rules, style, hints, rng)
-        return feint if rules.bid_count[feint] <= rules.bid_count[move] else move
-    return move
+                enough = min(style.patience, NEARLY_ALL * winning_worth(state, rules))
+                return DOUBT if staying > enough else BELIEVE
+            staying = style.repose
+        if state.bid == highest_bid(state, rules):
+            return staying_move(state)
+    return decide(state, rules, style, hints, staying, rng)
 
 
 @kernel

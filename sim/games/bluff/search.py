@@ -18,12 +18,11 @@ from sim.games.bluff.state import (
 from sim.games.bluff.style import SCRIPTED
 from sim.games.bluff.worth import MAX_OPTIONS, appeal, best_of, challenge_worth, weigh_raises
 
-SEARCH = Search(explore=1.0, horizon_steps=1, model_rivals=True, guess_reuse=4)
+SEARCH = Search(explore=2.0, horizon_steps=1, model_rivals=True, guess_reuse=4)
 BIDS_EXPLAINED = 2  # of each rival, by a guess at its hand
 TRIES = 24  # at such a hand, before any will do
 ODD_BID = 0.04  # the chance of a bid that the hand gives no reason for
-LOOSE_WHIM = 0.12  # a rival's, who may judge a little differently
-CURIOSITY = 0.6  # a raise this much worse than the best is not searched
+CURIOSITY = 1.6  # a raise this much worse than the best is not searched
 
 
 @kernel
@@ -75,6 +74,14 @@ def rate_moves(state: State, rules: Rules, moves: Ints, weights: Floats) -> None
             weights[i] = max(weights[i], 0.05)
 
 
+@kernel(inline=True)
+def chance_of(worths: Floats, count: int, place: int, whim: float) -> float:
+    best, total = best_of(worths, count), 0.0
+    for i in range(count):
+        total += appeal(worths[i], best, whim)
+    return appeal(worths[place], best, whim) / total
+
+
 @kernel
 def bid_chance(state: State, rules: Rules, number: int, rng: Rng) -> float:
     """How likely a sensible player was to make the round's bid with this number, with this hand."""
@@ -84,15 +91,18 @@ def bid_chance(state: State, rules: Rules, number: int, rng: Rng) -> float:
     options, worths = local_ints(MAX_OPTIONS), local_floats(MAX_OPTIONS)
     read_bids(state, rules, SCRIPTED, seat, number, hints)
     count = weigh_raises(state, rules, SCRIPTED, seat, last_bid, hints, options, worths)
+    place = 0
+    while place < count and options[place] != bid:
+        place += 1
+    if place == count:
+        return ODD_BID
+    raising = 1.0
     if last_bid != NO_BID:
         worths[count] = challenge_worth(state, rules, SCRIPTED, seat, last_bid, hints)
-        count += 1
-    best, total, chosen = best_of(worths, count), 0.0, 0.0
-    for i in range(count):
-        weight = appeal(worths[i], best, LOOSE_WHIM)
-        total += weight
-        chosen += weight if options[i] == bid else 0.0
-    return ODD_BID + (1 - ODD_BID) * chosen / total
+        raising -= chance_of(worths, count + 1, count, SCRIPTED.whim)
+    candid = chance_of(worths, count, place, SCRIPTED.whim)
+    daring = chance_of(worths, count, place, SCRIPTED.daring)
+    return ODD_BID + (1 - ODD_BID) * raising * (candid + SCRIPTED.bluff * (daring - candid))
 
 
 @kernel

@@ -10,6 +10,7 @@ from sim.games.bluff.style import Style
 
 COUNTS_A_FACE = 2  # that are considered
 MAX_OPTIONS = COUNTS_A_FACE * MAX_FACES + 1
+BARRED = -1e9  # the worth of a move that is not allowed
 
 
 @kernel(inline=True)
@@ -67,30 +68,35 @@ def weigh_raises(
     held, judged = int(state.held[seat]), int(state.held[judge_of(state, rules, seat)])
     insight, gain, crowd = judged / unseen, winning_worth(state, rules), int(state.live) - 1
     credit = hit * (int(state.in_play) - judged - open_dice(state, rules))
-    credit -= style.scepticism * sqrt(held)
-    safe = hit * unseen - style.margin * sqrt(hit * (1 - hit) * unseen)
-    candour, listed = style.candour if crowd > 1 else 0.0, 0
+    safe = hit * (unseen + held) - style.margin * sqrt(hit * (1 - hit) * unseen)
+    candour, listed = style.candour / sqrt(held), 0
     for face in range(rules.lowest_face, rules.faces + 1):
-        shown, hint = open_matches(state, rules, face), hints[face]
-        seen = shown + matches(state, rules, seat, face)
+        shown, own, hint = (
+            open_matches(state, rules, face),
+            matches(state, rules, seat, face),
+            hints[face],
+        )
+        luck = own - hit * held
         least = int(rules.bid_count[last_bid]) + (face <= rules.bid_face[last_bid])
-        first = max(1 if last_bid == NO_BID else least, int(seen + safe))
+        first = max(1 if last_bid == NO_BID else least, int(safe + shown))
         for count in range(first, min(first + COUNTS_A_FACE, int(state.in_play) + 1)):
-            holds = hinted_odds(rules, style, unseen, count - seen, hint)
+            holds = hinted_odds(rules, style, unseen, count - shown - own, hint)
             wanted = count - shown - credit - hint * (1 - hit)
             called = challenge_chance(rules, style, judged, wanted)
             caught = called * (1 - holds)
             caught += insight * (min(called, 1 - holds) - caught)
-            onward = (1 - called) * (style.onward + style.onward_odds * holds) / crowd
+            onward = style.onward + holds * (style.onward_odds + style.pressure * called)
             options[listed] = bid_of(rules, count, face)
-            worths[listed] = gain * (called - caught) - caught + onward + candour * holds
+            worths[listed] = (
+                gain * (called - caught) - caught + (1 - called) * (onward / crowd + candour * luck)
+            )
             listed += 1
     return listed
 
 
 @kernel(inline=True)
 def best_of(worths: Floats, count: int) -> float:
-    best = -9.0
+    best = BARRED
     for i in range(count):
         best = max(best, worths[i])
     return best

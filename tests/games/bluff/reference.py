@@ -112,13 +112,17 @@ class Reference:
         opener, over = 0, False
         while not over:
             winner, loser = yield from self.one_round(opener)
-            opener = self.clockwise_from(winner if self.rules["next_opener"] == "winner" else loser)[0]
+            opener = self.clockwise_from(
+                winner if self.rules["next_opener"] == "winner" else loser
+            )[0]
             self.winner = None if self.others(winner) else winner
             over = self.winner is not None or len(self.losers) == self.rules["max_rounds"]
             if self.rules["help"] and not over:
                 yield from self.giving(opener)
             before = self.standings[-1]
-            self.standings.append([now if was else None for now, was in zip(self.dice, before, strict=True)])
+            self.standings.append(
+                [now if was else None for now, was in zip(self.dice, before, strict=True)]
+            )
 
 
 @cache
