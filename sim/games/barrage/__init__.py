@@ -3,6 +3,8 @@ other ship, or join two opposite sides with a chain of mines.
 """
 
 from sim.games.barrage.bots import BOTS
+from sim.games.barrage.figures import FIGURES
+from sim.games.barrage.picture import picture
 from sim.games.barrage.play import (
     STANDING,
     apply,
@@ -14,6 +16,7 @@ from sim.games.barrage.play import (
 )
 from sim.games.barrage.positions import Position, set_up
 from sim.games.barrage.rules import Rules
+from sim.games.barrage.search import SEARCH, evaluate, rate_moves
 from sim.games.barrage.state import MAX_MOVES, Ending, State
 from sim.games.barrage.text import describe, draw
 from sim.games.barrage.turns import list_moves
@@ -22,7 +25,9 @@ TITLE = "Drifting Barrage"
 
 __all__ = [
     "BOTS",
+    "FIGURES",
     "MAX_MOVES",
+    "SEARCH",
     "STANDING",
     "TITLE",
     "Ending",
@@ -32,9 +37,12 @@ __all__ = [
     "apply",
     "describe",
     "draw",
+    "evaluate",
     "handling",
     "legal_moves",
     "list_moves",
+    "picture",
+    "rate_moves",
     "set_up",
     "standing",
     "start",

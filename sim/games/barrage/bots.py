@@ -1,64 +1,154 @@
-import numpy as np
+"""The scripted bots. They differ only in their `Style`, and plan afresh at each part of a turn."""
 
-from sim.engine import Bot, Floats, Ints, Rng, below, kernel
-from sim.games.barrage.board import NO_CELL
-from sim.games.barrage.cells import *
+from sim.engine import Ints, Rng, below, kernel, local_floats
+from sim.games.barrage.board import MAX_CELLS, NO_CELL
+from sim.games.barrage.cells import (
+    NOWHERE,
+    any_of,
+    both,
+    count,
+    either,
+    holds,
+    load,
+    lot,
+    only,
+    some,
+    take,
+)
 from sim.games.barrage.chains import chain_order
-from sim.games.barrage.judgement import *
+from sim.games.barrage.drifting import drift, struck
+from sim.games.barrage.judgement import (
+    FATAL,
+    WHIM,
+    Style,
+    best_berth,
+    drifted,
+    safe_berths,
+    weigh_layings,
+    whim,
+    worth_after,
+)
 from sim.games.barrage.play import mines_to_order
 from sim.games.barrage.rules import DoubleHit, Rules
-from sim.games.barrage.state import LAY, SAIL, State, lay_move
-from sim.games.barrage.wins import *
+from sim.games.barrage.state import LAY, MAX_MOVES, SAIL, State, lay_move
+from sim.games.barrage.wins import (
+    Scene,
+    berths_in,
+    scene_of,
+    sites_in,
+    winning_berths,
+    winning_sites,
+)
+
+NO_MOVE = -1
+SEEDS = 2**31 - 1
+
+BALANCED = Style(fear=0.8, room=0.05, calm=0.04, rival_room=0.02, rival_calm=0.015, looks=8)
+CAUTIOUS = Style(fear=1.5, room=0.05, calm=0.08, rival_room=0.0, rival_calm=0.0, looks=8)
+BOLD = Style(fear=0.5, room=0.02, calm=0.01, rival_room=0.06, rival_calm=0.05, looks=8)
 
 
 @kernel
-def winning_laying(rules: Rules, scene: Scene, wind: int, at_any_cost: bool, rng: Rng) -> int:
-    sites, move, seen = sites_in(rules, scene), -1, 0
+def any_laying(state: State, rules: Rules, at_any_cost: bool, seed: int) -> int:
+    """One of the mines and drifts that `winning_sites` finds, or NO_MOVE."""
+    scene, move, seen = scene_of(state), NO_MOVE, 0
+    sites = sites_in(rules, scene)
     for way in range(6):
-        if rules.drifts_under[wind] >> way & 1:
-            found = winning_sites(rules, scene, sites, way, at_any_cost, 200)
+        if rules.drifts_under[state.wind] >> way & 1:
+            found = winning_sites(rules, scene, sites, way, at_any_cost, MAX_CELLS)
             seen += count(found)
-            if some(found) and below(rng, seen) < count(found):
-                move = lay_move(any_of(found, rng), way)
+            if some(found) and lot(seed, way) * seen < count(found):
+                move = lay_move(any_of(found, seed), way)
     return move
 
 
 @kernel
-def choose(state: State, rules: Rules, moves: Ints, rng: Rng, style: Style) -> int:
-    scene = scene_of(state)
-    if state.stage == LAY:
-        move = winning_laying(rules, scene, state.wind, False, rng)
-        if move < 0 and rules.double_hit == DoubleHit.MOVER_WINS:
-            move = winning_laying(rules, scene, state.wind, True, rng)
-        return move if move >= 0 else best_laying(rules, scene, moves, style, rng)
-    mine, way = state.new_mine, state.drift
-    if state.stage == SAIL:
-        wins = winning_berths(rules, scene, mine, way, False)
-        if some(wins):
-            return any_of(wins, rng)
-        berth = close_look(rules, scene, mine, way, style, rng)[1]
-        if berth != NO_CELL:
-            return berth
-        wins = winning_berths(rules, scene, mine, way, True)
-        return any_of(wins, rng) if some(wins) else moves[below(rng, len(moves))]
-    early = load(state.early)
-    order = chain_order(rules, scene.mines, mine, way, early, NOWHERE)[1]
-    needed = both(order, mines_to_order(state, rules))
-    return any_of(needed, rng) if some(needed) else NO_CELL
+def winning_laying(state: State, rules: Rules, seed: int) -> int:
+    """A mine and a drift that win, if possible without losing the ship, or NO_MOVE."""
+    move = any_laying(state, rules, False, seed)
+    if move == NO_MOVE and rules.double_hit == DoubleHit.MOVER_WINS:
+        return any_laying(state, rules, True, seed)
+    return move
 
 
 @kernel
-def scripted(state: State, rules: Rules, moves: Ints, rng: Rng, book: Floats) -> int:
-    """Takes any win, and otherwise leaves the rival the fewest winning winds and the least room."""
-    b = book
-    return choose(
-        state,
-        rules,
-        moves,
-        rng,
-        Style(b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10]),
-    )
+def choose_laying(state: State, rules: Rules, moves: Ints, style: Style, seed: int) -> int:
+    move = winning_laying(state, rules, seed)
+    if move != NO_MOVE:
+        return move
+    worths = local_floats(MAX_MOVES)
+    best = weigh_layings(rules, scene_of(state), moves, worths, style, seed)
+    if worths[best] < FATAL / 2 and rules.double_hit == DoubleHit.DRAW:
+        move = any_laying(state, rules, True, seed)
+    return moves[best] if move == NO_MOVE else move
 
 
-BASE = Style(3, 0.5, 1, 0.5, 1, 0.1, 0.3, 0.1, 8, 16, 0)
-BOTS = {"scripted": Bot(scripted, book=lambda rules: np.array(BASE))}
+@kernel
+def choose_berth(state: State, rules: Rules, style: Style, seed: int) -> int:
+    """A ship that must sink takes the other with it, if it can."""
+    scene, mine, way = scene_of(state), state.new_mine, state.drift
+    safe = safe_berths(rules, scene, mine, way)
+    wins = winning_berths(rules, scene, mine, way, not some(safe))
+    if some(wins):
+        return any_of(wins, seed)
+    if not some(safe):
+        return any_of(berths_in(rules, scene, mine), seed)
+    return best_berth(rules, drifted(rules, scene.mines, mine, way), safe, style, seed)
+
+
+@kernel
+def choose_order(state: State, rules: Rules, style: Style, seed: int) -> int:
+    """Make a chain if some order does. Otherwise move a mine early for as long as that helps."""
+    mines, ship, rival = scene_of(state)
+    mine, way, early = state.new_mine, state.drift, load(state.early)
+    fatal, options = struck(rules, mines, mine, rival, way), mines_to_order(state, rules)
+    if holds(fatal, rival) or holds(fatal, ship):
+        return NO_CELL
+    chains, order = chain_order(rules, mines, mine, way, early, NOWHERE)
+    if rules.chain_win and chains:
+        return any_of(both(order, options), seed) if some(both(order, options)) else NO_CELL
+    options, best, best_worth = either(options, only(NO_CELL)), NO_CELL, FATAL
+    while some(options):
+        cell, options = take(options)
+        after = drift(rules, mines, mine, NOWHERE, way, either(early, only(cell))).mines
+        worth = worth_after(rules, Scene(after, rival, ship), style)[0]
+        worth += WHIM if cell == NO_CELL else whim(seed, cell)
+        if worth > best_worth:
+            best, best_worth = cell, worth
+    return best
+
+
+@kernel
+def follow_through(state: State, rules: Rules, style: Style, seed: int) -> int:
+    """The next move of a turn whose mine and drift are settled."""
+    if state.stage == SAIL:
+        return choose_berth(state, rules, style, seed)
+    return choose_order(state, rules, style, seed)
+
+
+@kernel
+def choose(state: State, rules: Rules, moves: Ints, rng: Rng, style: Style) -> int:
+    if state.stage == LAY:
+        return choose_laying(state, rules, moves, style, below(rng, SEEDS))
+    return follow_through(state, rules, style, below(rng, SEEDS))
+
+
+@kernel
+def scripted(state: State, rules: Rules, moves: Ints, rng: Rng) -> int:
+    """Takes any win, leaves the rival few winds to win with, and plays for the greater sea room."""
+    return choose(state, rules, moves, rng, BALANCED)
+
+
+@kernel
+def cautious(state: State, rules: Rules, moves: Ints, rng: Rng) -> int:
+    """Takes any win, but otherwise only keeps to open water and never hunts the other ship."""
+    return choose(state, rules, moves, rng, CAUTIOUS)
+
+
+@kernel
+def bold(state: State, rules: Rules, moves: Ints, rng: Rng) -> int:
+    """Takes any win, and gives up its own sea room to hem the other ship in."""
+    return choose(state, rules, moves, rng, BOLD)
+
+
+BOTS = {"scripted": scripted, "cautious": cautious, "bold": bold}

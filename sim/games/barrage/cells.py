@@ -1,6 +1,6 @@
 """Sets of cells, as four words of bits. `board.py` says which bit is which cell."""
 
-from sim.engine import Ints, Rng, below, bit_count, kernel, lowest_bit
+from sim.engine import Ints, bit_count, kernel, lowest_bit, mix
 
 Cells = tuple[int, int, int, int]
 NOWHERE = (0, 0, 0, 0)
@@ -75,11 +75,17 @@ def take(cells: Cells) -> tuple[int, Cells]:
     return 192 + lowest_bit(d), (a, b, c, d & d - 1)
 
 
+@kernel(inline=True)
+def lot(seed: int, choice: int) -> float:
+    """A number from 0 up to 1, as if drawn at random for this choice."""
+    return (mix(seed, choice) & 0xFFFF_FFFF) / 2.0**32
+
+
 @kernel
-def any_of(cells: Cells, rng: Rng) -> int:
+def any_of(cells: Cells, seed: int) -> int:
     """One cell, each as likely as the next."""
     cell = 0
-    for _ in range(1 + below(rng, count(cells))):
+    for _ in range(1 + int(lot(seed, -1) * count(cells))):
         cell, cells = take(cells)
     return cell
 

@@ -125,7 +125,7 @@ def close_turn(state: State, rules: Rules) -> None:
 
 
 @kernel
-def apply(state: State, rules: Rules, move: int, rng: Rng) -> None:
+def make_move(state: State, rules: Rules, move: int) -> None:
     if state.stage == LAY:
         state.new_mine, state.drift = mine_and_drift(move)
         state.stage = SAIL
@@ -136,9 +136,14 @@ def apply(state: State, rules: Rules, move: int, rng: Rng) -> None:
         store(state.early, either(load(state.early), only(move)))
     if move != NO_CELL and some(mines_to_order(state, rules)):
         state.stage = ORDER
-        return
-    close_turn(state, rules)
-    if state.mover != OVER:
+    else:
+        close_turn(state, rules)
+
+
+@kernel
+def apply(state: State, rules: Rules, move: int, rng: Rng) -> None:
+    make_move(state, rules, move)
+    if state.stage == LAY and state.mover != OVER:
         state.wind = below(rng, 6)
 
 

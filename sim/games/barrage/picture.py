@@ -1,0 +1,100 @@
+"""A position as a picture: the sea with its currents, the ships, the mines and a compass."""
+
+from collections.abc import Iterator
+from math import cos, pi, sin, sqrt
+
+from sim.engine import OVER, SEAT_COLOURS, Picture, Shape
+from sim.games.barrage.board import COMPASS, NO_CELL, Axial, axial, hexagon, places_in
+from sim.games.barrage.rules import Rules
+from sim.games.barrage.state import LAY, State
+
+Point = tuple[float, float]
+
+SEA, CURRENT, FLOW = "#e3f0f8", "#bcdcef", "#5b96bd"
+INK, SOFT, FAINT, BUOY = "#1f2933", "#56616d", "#c9cfd6", "#f0c419"
+CELL = 20.0  # from a cell's centre to its corners
+_HULL = ((-0.8, -0.36), (0.35, -0.36), (0.88, 0.0), (0.35, 0.36), (-0.8, 0.36))
+
+
+def centre_of(place: Axial, size: float = 1.0) -> Point:
+    """Where a cell lies from the board's middle, with y growing southwards."""
+    q, r = place
+    return 1.5 * size * q, sqrt(3) * size * (r + q / 2)
+
+
+def towards(centre: Point, sixths: float, distance: float) -> Point:
+    """The point at this distance, so many sixths of a circle clockwise from north."""
+    angle = sixths * pi / 3
+    return round(centre[0] + distance * sin(angle), 1), round(centre[1] - distance * cos(angle), 1)
+
+
+def corners(centre: Point, size: float) -> tuple[Point, ...]:
+    return tuple(towards(centre, corner + 0.5, size) for corner in range(6))
+
+
+def _star(centre: Point, spikes: int, outer: float, inner: float, fill: str) -> Shape:
+    tips = (towards(centre, 3 * i / spikes, inner if i % 2 else outer) for i in range(2 * spikes))
+    return Shape("polygon", tuple(tips), fill)
+
+
+def _mine(centre: Point, new: bool) -> Iterator[Shape]:
+    if new:
+        yield Shape("circle", (centre,), BUOY, 0.74 * CELL)
+    yield _star(centre, 8, 0.6 * CELL, 0.28 * CELL, INK)
+    yield Shape("circle", (centre,), INK, 0.4 * CELL)
+
+
+def _ship(centre: Point, seat: int, sunk: bool) -> Iterator[Shape]:
+    if sunk:
+        yield _star(centre, 10, 1.25 * CELL, 0.72 * CELL, INK)
+        yield _star(centre, 10, 1.05 * CELL, 0.6 * CELL, BUOY)
+    (x, y), bow = centre, -1 if seat else 1
+    hull = tuple((round(x + bow * dx * CELL, 1), round(y + 1.2 * dy * CELL, 1)) for dx, dy in _HULL)
+    yield Shape("polygon", hull, SEAT_COLOURS[seat], stroke="#ffffff")
+    yield Shape("text", ((x - 2 * bow, y),), "#ffffff", 0.72 * CELL, text=str(seat + 1))
+
+
+def _compass(centre: Point, size: float, title: str, way: int, allowed: int) -> Iterator[Shape]:
+    """A needle among six dots, of which the directions in `allowed` are dark."""
+    for dot in range(6):
+        colour = SOFT if allowed >> dot & 1 else FAINT
+        yield Shape("circle", (towards(centre, dot, size),), colour, 0.13 * size)
+    needle = towards(centre, way, -0.65 * size), towards(centre, way, 0.75 * size)
+    yield Shape("arrow", needle, INK, 0.14 * size)
+    label = towards(centre, 3, 1.7 * size)
+    yield Shape("text", (label,), INK, 0.62 * size, text=f"{title} {COMPASS[way]}")
+
+
+def _compasses(state: State, rules: Rules, width: float) -> Iterator[Shape]:
+    size = width / 15
+    if state.mover != OVER:
+        allowed = rules.drifts_under[state.wind]
+        yield from _compass((1.7 * size, 1.3 * size), size, "wind", state.wind, allowed)
+    if state.stage != LAY or state.turns:
+        title = "drifted" if state.stage == LAY else "drift"
+        yield from _compass((width - 1.9 * size, 1.3 * size), size, title, state.drift, 0)
+
+
+def picture(state: State, rules: Rules) -> Picture:
+    width = CELL * (3 * rules.radius + 3)
+    headroom = width / 12
+    height = CELL * (sqrt(3) * (2 * rules.radius + 1) + 1) + headroom
+
+    def at(place: Axial) -> Point:
+        x, y = centre_of(place, CELL)
+        return round(x + width / 2, 1), round(y + (height + headroom) / 2, 1)
+
+    flows, mines = rules.flows(), places_in(state.minefield)
+    new = axial(state.new_mine) if state.new_mine != NO_CELL else None
+    shapes = [
+        Shape("polygon", corners(at(place), CELL - 0.8), CURRENT if place in flows else SEA)
+        for place in hexagon(rules.radius)
+    ]
+    for place, way in flows.items():
+        flow = towards(at(place), way, -0.45 * CELL), towards(at(place), way, 0.45 * CELL)
+        shapes.append(Shape("arrow", flow, FLOW, 0.1 * CELL))
+    for place in sorted({*mines, new} if new else mines):
+        shapes += _mine(at(place), place == new)
+    for seat, place in enumerate(map(axial, state.ships)):
+        shapes += _ship(at(place), seat, place in mines)
+    return Picture(width, round(height, 1), [*shapes, *_compasses(state, rules, width)])

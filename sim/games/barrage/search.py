@@ -1,0 +1,134 @@
+"""Help for the tree search.
+
+A random playout mostly ends with a ship on its own mine, and a good one hangs on a few rolls of the
+wind. So there are no playouts: a position is judged by the best reply under each of the six winds.
+"""
+
+from math import exp
+
+from sim.engine import (
+    NOBODY,
+    OVER,
+    Floats,
+    Ints,
+    Search,
+    copy_of,
+    kernel,
+    local_floats,
+    local_ints,
+    mix,
+)
+from sim.games.barrage.board import MAX_CELLS
+from sim.games.barrage.bots import BALANCED, NO_MOVE, follow_through, winning_laying
+from sim.games.barrage.cells import Cells, holds, some, take
+from sim.games.barrage.judgement import (
+    FATAL,
+    GLANCED,
+    Style,
+    berth_worth,
+    drifted,
+    rough_water,
+    safe_berths,
+    weigh_layings,
+)
+from sim.games.barrage.play import make_move
+from sim.games.barrage.rules import Rules
+from sim.games.barrage.state import LAY, SAIL, State, lay_move
+from sim.games.barrage.wins import ALL_WAYS, Scene, scene_of, sites_in, winning_drifts
+
+SEARCH = Search(explore=0.5, playout_steps=0)
+
+# With a fear of one half, a worth is a chance of winning.
+APPRAISER = Style(fear=0.5, room=0.04, calm=0.02, rival_room=0.04, rival_calm=0.02, looks=1)
+LAYING_SPREAD = (
+    0.1  # a move that is this much worse than the best is e times less likely to be tried
+)
+BERTH_SPREAD = 0.02
+LONG_SHOT = 0.01  # the weight of a move that the scripted bot has passed over
+
+
+@kernel
+def best_chance(rules: Rules, scene: Scene, sites: Cells, way: int, seed: int) -> float:
+    """The mover's chance after their best turn with this drift, which does not win at once."""
+    moves, worths, listed = local_ints(MAX_CELLS), local_floats(MAX_CELLS), 0
+    while some(sites):
+        mine, sites = take(sites)
+        moves[listed] = lay_move(mine, way)
+        listed += 1
+    best = weigh_layings(rules, scene, moves[:listed], worths, APPRAISER, seed)
+    return min(max(worths[best], 0.0), 1.0)
+
+
+@kernel
+def movers_chance(rules: Rules, scene: Scene, seed: int) -> float:
+    """The mover's chance before the wind is rolled."""
+    wins, sites = winning_drifts(rules, scene, ALL_WAYS), sites_in(rules, scene)
+    by_wind, total = local_floats(6), 0.0
+    for way in range(6):
+        chance = 1.0 if wins >> way & 1 else best_chance(rules, scene, sites, way, seed)
+        for wind in range(6):
+            if rules.drifts_under[wind] >> way & 1:
+                by_wind[wind] = max(by_wind[wind], chance)
+    for wind in range(6):
+        total += by_wind[wind]
+    return total / 6
+
+
+@kernel
+def evaluate(state: State, rules: Rules, chances: Floats) -> None:
+    trial, seed = copy_of(state), state.new_mine
+    for word in range(4):
+        seed = mix(seed, state.minefield[word])
+    while trial.stage != LAY:
+        make_move(trial, rules, follow_through(trial, rules, BALANCED, seed))
+    if trial.mover != OVER:
+        seat, chance = trial.mover, movers_chance(rules, scene_of(trial), seed)
+    elif trial.winner != NOBODY:
+        seat, chance = trial.winner, 1.0
+    else:
+        seat, chance = 0, 0.5
+    chances[seat], chances[1 - seat] = chance, 1 - chance
+
+
+@kernel
+def rate_layings(state: State, rules: Rules, moves: Ints, weights: Floats, seed: int) -> None:
+    win = winning_laying(state, rules, seed)
+    if win != NO_MOVE:
+        for i in range(len(moves)):
+            weights[i] = moves[i] == win
+        return
+    best = weights[weigh_layings(rules, scene_of(state), moves, weights, BALANCED, seed)]
+    for i in range(len(moves)):
+        if weights[i] >= GLANCED / 2:
+            weights[i] = max(exp((weights[i] - best) / LAYING_SPREAD), LONG_SHOT)
+        else:
+            weights[i] = LONG_SHOT if weights[i] > FATAL / 2 else 0.0
+
+
+@kernel
+def rate_berths(state: State, rules: Rules, moves: Ints, weights: Floats, favourite: int) -> None:
+    scene = scene_of(state)
+    safe = safe_berths(rules, scene, state.new_mine, state.drift)
+    mines = drifted(rules, scene.mines, state.new_mine, state.drift)
+    rough = rough_water(rules, mines)
+    best = berth_worth(rules, mines, rough, favourite, BALANCED)
+    for i in range(len(moves)):
+        weights[i] = moves[i] == favourite
+        if moves[i] != favourite and holds(safe, moves[i]):
+            worse_by = best - berth_worth(rules, mines, rough, moves[i], BALANCED)
+            weights[i] = exp(-max(worse_by, 0.0) / BERTH_SPREAD)
+
+
+@kernel
+def rate_moves(state: State, rules: Rules, moves: Ints, weights: Floats) -> None:
+    """The scripted bot's opinion. A move that sinks the mover for nothing is left out."""
+    seed = mix(moves[0], moves[len(moves) - 1])  # they come shuffled
+    if state.stage == LAY:
+        rate_layings(state, rules, moves, weights, seed)
+        return
+    favourite = follow_through(state, rules, BALANCED, seed)
+    if state.stage == SAIL:
+        rate_berths(state, rules, moves, weights, favourite)
+        return
+    for i in range(len(moves)):
+        weights[i] = 1.0 if moves[i] == favourite else 1 / len(moves)
