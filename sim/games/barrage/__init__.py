@@ -22,10 +22,12 @@ from sim.games.barrage.text import describe, draw
 from sim.games.barrage.turns import list_moves
 
 TITLE = "Drifting Barrage"
+LADDER = ("random", "scripted", "mcts:16", "mcts:256")
 
 __all__ = [
     "BOTS",
     "FIGURES",
+    "LADDER",
     "MAX_MOVES",
     "SEARCH",
     "STANDING",

@@ -45,6 +45,7 @@ SEEDS = 2**31 - 1
 
 BALANCED = Style(fear=0.8, room=0.05, calm=0.04, rival_room=0.02, rival_calm=0.015, looks=8)
 CAUTIOUS = Style(fear=1.5, room=0.05, calm=0.08, rival_room=0.0, rival_calm=0.0, looks=8)
+HASTY = BALANCED._replace(looks=0)
 BOLD = Style(fear=0.5, room=0.02, calm=0.01, rival_room=0.06, rival_calm=0.05, looks=8)
 
 
@@ -151,4 +152,10 @@ def bold(state: State, rules: Rules, moves: Ints, rng: Rng) -> int:
     return choose(state, rules, moves, rng, BOLD)
 
 
-BOTS = {"scripted": scripted, "cautious": cautious, "bold": bold}
+@kernel
+def novice(state: State, rules: Rules, moves: Ints, rng: Rng) -> int:
+    """Takes any win and keeps clear of mines, but never sees the rival's chain coming."""
+    return choose(state, rules, moves, rng, HASTY)
+
+
+BOTS = {"scripted": scripted, "cautious": cautious, "bold": bold, "novice": novice}

@@ -40,9 +40,7 @@ SEARCH = Search(explore=0.5, playout_steps=0)
 
 # With a fear of one half, a worth is a chance of winning.
 APPRAISER = Style(fear=0.5, room=0.04, calm=0.02, rival_room=0.04, rival_calm=0.02, looks=1)
-LAYING_SPREAD = (
-    0.1  # a move that is this much worse than the best is e times less likely to be tried
-)
+LAYING_SPREAD = 0.1  # a move this much worse than the best has e times less weight
 BERTH_SPREAD = 0.02
 LONG_SHOT = 0.01  # the weight of a move that the scripted bot has passed over
 

@@ -99,9 +99,10 @@ def _played_turns(table: Table, winning: bool) -> list[tuple[Turn, Result]]:
     )
     played = list(islice(every, MAX_TURNS_LISTED + 1))
     if len(played) > MAX_TURNS_LISTED:
+        turns, mend = ("winning turns", "") if winning else ("turns", "--winning, or ")
         raise InputError(
-            f"this position has more than {MAX_TURNS_LISTED:,} {'winning ' * winning}turns, the "
-            f'most that are listed; try {"" if winning else "--winning, or "}drift_order = "front_first"'
+            f"this position has more than {MAX_TURNS_LISTED:,} {turns}, the most that are listed; "
+            f'try {mend}drift_order = "front_first"'
         )
     return played
 
