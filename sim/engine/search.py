@@ -10,7 +10,7 @@ from typing import Any
 
 from sim.engine.chance import Rng, below, mix
 from sim.engine.parts import Parts
-from sim.engine.primitives import Ints, assign, copy_of
+from sim.engine.primitives import Ints, add64, assign, copy_of
 from sim.engine.state import NOBODY, OVER
 from sim.engine.tree import MAX_DEPTH, Tree
 
@@ -75,7 +75,7 @@ def movers_key(tree: Tree, history: int, state: Any, rules: Any) -> int:
     """The key of a position in a game with hidden information."""
     key, options = mix(mix(history, state.mover), game.secret(state, rules, state.mover)), 0
     for i in range(game.legal_moves(state, rules, tree.moves)):
-        options ^= mix(0, tree.moves[i])
+        options = add64(options, mix(0, tree.moves[i]))
     return mix(key, options)
 
 
@@ -204,7 +204,7 @@ def search(tree: Tree, view: Any, rules: Any, budget: int, rng: Rng, stop: Ints)
     horizon = view.checkpoints + tree.advice.horizon_steps
     world, trial, reuses = copy_of(view), copy_of(view), 0
     for _ in range(budget):
-        if stop[0] or tree.nodes[root].proven != NOBODY:
+        if stop[0] or tree.nodes[root].proven != NOBODY or tree.nodes[root].count == 1:
             break
         if game.HIDDEN and reuses <= 0:
             assign(world, view)
