@@ -7,7 +7,7 @@ from sim.report.changes import at_level, level_name, variant_changes
 from sim.report.headline import standing_words
 from sim.report.numbers import amount, at_most, decimals, interval, margin, number, value
 from sim.report.portrait import decided, hits, with_fair_share
-from sim.report.text import counted, listed, named, plain
+from sim.report.text import counted, listed, named, plain, quoted
 from sim.report.topics import LEADING, rank_of, topic_of
 from sim.report.wording import ENOUGH, Statement, noun
 from sim.stats.results import Flip, Summary, VariantSummary
@@ -150,13 +150,13 @@ def _missing_endings(summary: Summary) -> Iterator[Statement]:
         if ending != UNFINISHED and (absent := _without(summary, ending)):
             absences[tuple(each.name for each in absent)].append(ending)
     for names, endings in sorted(absences.items(), key=lambda item: -len(item[0])):
-        quoted = listed([f"“{plain(ending).replace('_', ' ')}”" for ending in endings], 6)
+        which = listed([quoted(ending) for ending in endings], 6)
         where = [each for each in summary.variants if each.name in names]
         under = _under(summary, where) if len(where) < len(summary.variants) else ""
         meaning = plain(meanings[endings[0]]).rstrip(".") * (len(endings) == 1)
         games = _finished(where)
         yield Statement(
-            f"The ending{'s' * (len(endings) > 1)} {quoted} never happened{under}.",
+            f"The ending{'s' * (len(endings) > 1)} {which} never happened{under}.",
             f"It means: {meaning[:1].lower()}{meaning[1:]}. "
             * bool(meaning)
             # With no case in n games, the 95% bound on the chance is 3 / n.
@@ -186,16 +186,19 @@ def _too_few(summary: Summary) -> Iterator[Statement]:
         for each in summary.variants
     }
     if found := [each for each in summary.variants if reaches[each.name] > WIDE_MARGIN]:
-        worst = min(found, key=lambda each: each.games)
-        under = _under(summary, found) if len(found) < len(summary.variants) else ""
+        worst = max(found, key=lambda each: reaches[each.name])
+        found_with = max(each.games for each in found)
+        fewest = [each for each in summary.variants if each.games <= found_with]
+        under = _under(summary, fewest) if len(fewest) < len(summary.variants) else ""
         known = (
             f"After {counted(worst.games, 'game')}, a seat’s share of wins can be off by "
             f"{at_most(reaches[worst.name], 'points')}."
             if worst.games
             else f"No game has been played{_under(summary, [worst])}."
         )
+        much = "small differences" if worst.games >= ENOUGH else "much"
         yield Statement(
-            f"There are too few games{under} to tell anything but large differences.",
+            f"There are too few games{under} to tell {much}.",
             f"{known} With --games {GAMES_FOR_2_POINTS} it is known to 2 points.",
         )
 

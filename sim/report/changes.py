@@ -5,7 +5,7 @@ A change is a variant against its baseline or, in a grid, one value of a rule ag
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import hypot, sqrt
 from statistics import fmean
 
@@ -41,6 +41,8 @@ class Change:
     old: Side
     shifts: dict[str, Shift]
     same_games: bool = False
+    alone: "Change | None" = None  # of a rule's average: the same change to the baseline only
+    in_grid: bool = False  # whether this is such a change
 
     @property
     def subject(self) -> str:
@@ -52,7 +54,9 @@ class Change:
 
     @property
     def average(self) -> str:
-        """A clause that says what the numbers are averaged over, or nothing."""
+        """A clause that says what the other rules are meanwhile, or nothing."""
+        if self.in_grid:
+            return ", with the other rules at their first values"
         others = ["the variants" if a == NAMED_AXIS else plain(a) for a in self.averaged_over]
         return f", averaged over {listed(others, 3)}" if others else ""
 
@@ -87,7 +91,12 @@ def rule_changes(summary: Summary) -> list[Change]:
     effects: dict[tuple[str, str, str | None], list[Effect]] = defaultdict(list)
     for effect in summary.effects:
         effects[effect.rule, effect.level, effect.bots].append(effect)
-    return [_rule_change(summary, alike) for alike in effects.values()]
+    changes = [_rule_change(summary, alike) for alike in effects.values()]
+    alone = {
+        (each.axes, each.name, each.bots): replace(each, in_grid=True)
+        for each in (variant_changes(summary) if changes else ())
+    }
+    return [replace(each, alone=alone.get((each.axes, each.name, each.bots))) for each in changes]
 
 
 def main_changes(summary: Summary) -> list[Change]:

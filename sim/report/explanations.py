@@ -7,7 +7,7 @@ from sim.report.headline import Column, pace_words, standing_words
 from sim.report.numbers import MISSING, number
 from sim.report.portrait import endings_seen
 from sim.report.sections import Block, Glossary, glossary
-from sim.report.text import counted, listed, named, plain
+from sim.report.text import counted, listed, named, plain, quoted
 from sim.stats.pace import HANDLING, THINKING, Pace
 from sim.stats.results import Summary
 from sim.sweep.manifest import STANDINGS_KEPT
@@ -76,7 +76,7 @@ def only_ending(summary: Summary) -> list[Block]:
     if len(seen) != 1:
         return []
     meaning = plain(summary.manifest.game.endings[seen[0]])
-    return [f"Every game had the same ending, “{plain(seen[0]).replace('_', ' ')}”. {meaning}"]
+    return [f"Every game had the same ending, {quoted(seen[0])}. {meaning}"]
 
 
 def pace(summary: Summary) -> Glossary:

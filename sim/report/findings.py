@@ -16,7 +16,7 @@ from sim.report.changes import (
 )
 from sim.report.numbers import amount, at_most, decimals
 from sim.report.text import listed, named
-from sim.report.topics import LEADING, rank_in, rank_of, telling, topic_of
+from sim.report.topics import LEADING, moved_topics, rank_in, rank_of, story, telling, topic_of
 from sim.report.wording import WATCHED, Statement, finding, in_brief, no_difference, noun, sureness
 from sim.stats.results import Interaction, MetricInfo, Summary
 from sim.sweep.manifest import BOTS_AXIS
@@ -53,7 +53,7 @@ def non_findings(summary: Summary) -> list[Statement]:
     """What was looked for and not found. Among many changes, only those that did nothing."""
     changes = main_changes(summary)
     if many := len(changes) > FEW_CHANGES:
-        changes = [c for c in changes if all(rank_in(c, shift) for shift in telling(c))]
+        changes = [change for change in changes if all(rank_in(*pair) for pair in story(change))]
     same = [change for change in changes if change.same_games]
     others = [change for change in changes if not change.same_games]
     groups = [others] if many else [[change] for change in others]
@@ -91,12 +91,11 @@ def independent(summary: Summary) -> list[Statement]:
 
 
 def _told(summary: Summary) -> list[tuple[Change, Shift]]:
-    """In a grid, a single variant speaks only on a topic on which no rule's average does."""
-    told = [(change, shift) for change in main_changes(summary) for shift in telling(change)]
+    """In a grid, a combination of rules speaks only on a topic on which no rule does."""
+    changes = main_changes(summary)
+    told = [pair for change in changes for pair in story(change)]
     if summary.effects:
-        spoken = [shift.info for _, shift in told]
-        spoken += [summary.metrics[e.metric] for e in summary.effects if e.significant]
-        topics = set(map(topic_of, spoken))
+        topics = {topic for change in changes for topic in moved_topics(change)}
         told += [
             (change, shift)
             for change in variant_changes(summary)
@@ -108,12 +107,11 @@ def _told(summary: Summary) -> list[tuple[Change, Shift]]:
 
 def _merged(told: list[tuple[Change, Shift]]) -> list[Finding]:
     """One finding for each rule and topic. The rule's other values get a few words in it."""
-    groups: dict[tuple[tuple[str, ...], str], list[tuple[Change, Shift]]] = defaultdict(list)
+    groups: dict[tuple[tuple[str, ...], str, bool], list[tuple[Change, Shift]]] = defaultdict(list)
     for change, shift in sorted(told, key=lambda pair: -pair[1].size):
-        groups[change.axes if len(change.axes) == 1 else (), topic_of(shift.info)].append(
-            (change, shift)
-        )
-    return [found for (axes, _), group in groups.items() for found in _lead(axes, group)]
+        axes = change.axes if len(change.axes) == 1 else ()
+        groups[axes, topic_of(shift.info), change.in_grid].append((change, shift))
+    return [found for (axes, *_), group in groups.items() for found in _lead(axes, group)]
 
 
 def _lead(axes: tuple[str, ...], group: list[tuple[Change, Shift]]) -> Iterator[Finding]:

@@ -102,7 +102,7 @@ def what_was_played(summary: Summary) -> str:
 def pace_words(summary: Summary) -> str:
     """As in "at the normal pace"."""
     if summary.pace_scale:
-        return f"calibrated to your median of {summary.pace.median_minutes:g} minutes"
+        return f"at a pace that fits your median of {summary.pace.median_minutes:g} minutes"
     changed = set(summary.manifest.pace) - {"preset", "median_minutes"}
     return f"at the {summary.pace.preset} pace" + " with your changes" * bool(changed)
 

@@ -97,6 +97,11 @@ def at_most(size: float, unit: Unit) -> str:
     return _with_noun(_up(shown, max(0, 1 - floor(log10(shown))) if shown else 0), unit)
 
 
+def turns(shown: str) -> str:
+    """A number that is already written, as in "1 turn" and "at least 24.3 turns"."""
+    return f"{shown} turn{'' if shown.split()[-1] == '1' else 's'}"
+
+
 def _with_noun(digits: str, unit: Unit) -> str:
     noun = _NOUNS.get(unit, "")
     return digits + (noun.removesuffix("s") if digits == "1" else noun)

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from sim.report import explanations, headline
 from sim.report.cautions import cautions, partial_run
 from sim.report.figures import effects, fairness, grid, leads, length, own
-from sim.report.figures.plate import Plate
-from sim.report.figures.style import styled
+from sim.report.figures.plate import Plate, attempt
 from sim.report.findings import findings, independent, interactions, non_findings
 from sim.report.portrait import other_line_ups, portrait
 from sim.report.replay import highlights
@@ -41,16 +41,15 @@ def write_report(run: Run, summary: Summary, game: Game | None) -> None:
     columns = headline.in_order(
         summary, headline.columns(summary, headline.headline_metrics(summary))
     )
-    with styled():
-        sections = [
-            _variants(summary, columns),
-            _changes(summary),
-            _length(summary),
-            _fairness(summary),
-            _leads(run, summary, game),
-            _measures(summary),
-            _game(run, summary, game),
-        ]
+    sections = [
+        _variants(summary, columns),
+        _changes(summary),
+        _length(summary),
+        _fairness(summary),
+        _leads(run, summary, game),
+        _measures(summary),
+        _game(run, summary, game),
+    ]
     sections = [section for section in sections if section.blocks]
     metrics = [column.info.name for column in columns]
     metrics += [name for name in in_group(summary, "snowballing") if name not in metrics]
@@ -92,7 +91,7 @@ def _opening(summary: Summary) -> dict[str, Any]:
 
 
 def _plates(summary: Summary, *makers: Callable[[Summary], Plate | None]) -> list[Block]:
-    return [plate for make in makers if (plate := make(summary))]
+    return [block for make in makers for block in attempt("A figure", partial(make, summary))]
 
 
 def _variants(summary: Summary, columns: list[headline.Column]) -> Section:

@@ -1,7 +1,8 @@
 """What one variant plays like, in a few sentences."""
 
-from sim.report.numbers import at_most, interval, margin, number, value, with_interval
-from sim.report.text import counted, listed, named, plain
+from sim.report.headline import pace_words
+from sim.report.numbers import at_most, interval, margin, number, turns, value, with_interval
+from sim.report.text import counted, listed, named, quoted
 from sim.report.wording import ENOUGH, Statement
 from sim.stats.estimate import Estimate
 from sim.stats.results import Summary, Unit, VariantSummary
@@ -33,7 +34,7 @@ def other_line_ups(summary: Summary) -> list[Statement]:
         if each.variant.baseline is None and each.games:
             parts = [part for part in (_length(summary, each), _bots(each)) if part]
             claims = " ".join(part.claim for part in parts)
-            evidence = " ".join(part.evidence for part in parts)
+            evidence = " ".join(part.evidence for part in parts).strip()
             statements.append(Statement(f"{named(each.name)}: {claims}", evidence))
     return statements
 
@@ -63,30 +64,28 @@ def _range(estimate: Estimate, unit: Unit, subject: str) -> str:
 
 
 def _length(summary: Summary, each: VariantSummary) -> Statement | None:
-    turns, minutes = each.metrics.get("turns"), each.metrics.get("minutes")
-    if turns is None:
+    if (mean := each.metrics.get("turns")) is None:
         return None
-    least = "at least " * each.at_least
-    table = ""
-    if minutes:
-        rounded = number(minutes.value, "minutes", int(minutes.value < 10))
-        pace = "your own pace" if summary.pace_scale else f"the {summary.pace.preset} pace"
-        table = f", an estimated {rounded} minutes{' or more' * each.at_least} at {pace}"
+    length = turns("at least " * each.at_least + value(mean, "turns"))
+    table = _at_the_table(summary, each)
     if each.games == 1:
-        return Statement(
-            f"The one game lasted {least}{counted(round(turns.value), 'turn')}{table}."
-        )
+        return Statement(f"The one game lasted {length}{table}.")
     if hits(each, "unfinished") == each.games:
-        return Statement(
-            f"No game finished, so a game lasts at least {value(turns, 'turns')} turns{table}."
-        )
+        return Statement(f"No game finished, so a game lasts {length}{table}.")
     lasts = "A game lasts" if each.games >= ENOUGH else f"These {each.games} games lasted"
-    evidence = "" if each.at_least else _range(turns, "turns", "The true average")
+    evidence = "" if each.at_least else _range(mean, "turns", "The true average")
     short, long = each.metrics.get("turns_p10"), each.metrics.get("turns_p90")
     if short and long and each.games >= ENOUGH and short.value < long.value:
-        ends = f"{short.value:,.0f} to {long.value:,.0f} turns{' or more' * each.at_least}"
+        ends = turns(f"{short.value:,.0f} to {long.value:,.0f}") + " or more" * each.at_least
         evidence = f"Eight games in ten last from {ends}. {evidence}".strip()
-    return Statement(f"{lasts} {least}{value(turns, 'turns')} turns on average{table}.", evidence)
+    return Statement(f"{lasts} {length} on average{table}.", evidence)
+
+
+def _at_the_table(summary: Summary, each: VariantSummary) -> str:
+    if (minutes := each.metrics.get("minutes")) is None:
+        return ""
+    rounded = number(minutes.value, "minutes", int(minutes.value < 10))
+    return f", an estimated {rounded} minutes{' or more' * each.at_least} {pace_words(summary)}"
 
 
 def _seats(summary: Summary, each: VariantSummary) -> Statement | None:
@@ -164,16 +163,16 @@ def _leader(each: VariantSummary) -> Statement | None:
 
 def _endings(summary: Summary, each: VariantSummary) -> Statement | None:
     shares = [
-        (estimate, plain(name).replace("_", " "))
+        (estimate, quoted(name))
         for name in summary.manifest.game.endings
         if (estimate := each.metrics.get(f"ending.{name}")) and estimate.value
     ]
     if len(shares) < 2 or each.games < ENOUGH:
         return None
     first, *rest = sorted(shares, key=lambda pair: -pair[0].value)
-    others = [f"“{name}” {value(estimate, 'share')}" for estimate, name in rest]
+    others = [f"{name} {value(estimate, 'share')}" for estimate, name in rest]
     return Statement(
-        f"The most common ending is “{first[1]}”, in {with_interval(first[0], 'share')} of games.",
+        f"The most common ending is {first[1]}, in {with_interval(first[0], 'share')} of games.",
         f"Then {listed(others, 4)}.",
     )
 

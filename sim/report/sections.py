@@ -8,11 +8,12 @@ from sim.report.changes import main_changes
 from sim.report.figures.plate import Plate
 from sim.report.headline import Column
 from sim.report.text import listed, named, plain
-from sim.report.topics import rank_of, telling
+from sim.report.topics import rank_of, story
 from sim.report.wording import Statement, finding, no_difference, noun
 from sim.stats.results import Summary
 
 MOST_MINOR = 4  # findings on counters and the like, for one change
+MOST_CHANGES = 200
 MOST_COLUMNS = 7
 MOST_CELLS = 1500  # in a folded table; summary.csv has everything
 
@@ -78,12 +79,12 @@ def in_group(summary: Summary, group: str) -> list[str]:
 def change_by_change(summary: Summary) -> list[Block]:
     changes = main_changes(summary)
     blocks: list[Block] = []
-    for change in changes:
-        shifts = telling(change)
-        main = [shift for shift in shifts if not rank_of(shift.info)]
-        shown = shifts[: len(main) + MOST_MINOR]
-        statements = [finding(change, shift) for shift in shown]
-        if left_out := len(shifts) - len(shown):
+    for change in changes[:MOST_CHANGES]:
+        told = story(change)
+        shifts = [shift for _, shift in told]
+        shown = told[: sum(not rank_of(shift.info) for shift in shifts) + MOST_MINOR]
+        statements = [finding(*pair) for pair in shown]
+        if left_out := len(told) - len(shown):
             statements.append(Statement(f"summary.json has {left_out} more, on counters."))
         statements += filter(None, [no_difference([change])])
         gist = (
@@ -93,6 +94,8 @@ def change_by_change(summary: Summary) -> list[Block]:
         )
         title = f"{change.subject} against {named(change.against)}"
         blocks.append(Points(title, statements, folded=True, gist=gist))
+    if len(changes) > MOST_CHANGES:
+        blocks.append(f"summary.json has the other {len(changes) - MOST_CHANGES:,}.")
     return [Points("Change by change", []), *blocks] if blocks else []
 
 

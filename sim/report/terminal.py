@@ -98,7 +98,8 @@ class _Printer:
 
     def _width(self, column: Column) -> int:
         cells = [self._cell(cell).cell_len for cell in column.cells[:MOST_ROWS]]
-        return max(*cells, *(min(cell_len(word), 14) for word in column.heading.split()))
+        words = [min(cell_len(word), 14) for word in column.heading.split()]
+        return max(*cells, *words, min(len(column.heading), 8))
 
     def _cell(self, cell: Cell) -> Text:
         shown = self.text("*" * cell.differs + cell.value, "bold cyan" if cell.differs else "")

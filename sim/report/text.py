@@ -28,6 +28,11 @@ def named(text: object) -> str:
     return f"{_OPEN}{plain(text).strip()}{_CLOSE}"
 
 
+def quoted(identifier: str) -> str:
+    """A game's name for something, such as an ending, as words in quotation marks."""
+    return f"“{plain(identifier).replace('_', ' ')}”"
+
+
 def parts(sentence: str) -> Iterator[tuple[str, bool]]:
     """The pieces of a sentence, each safe to print, and whether it is a name."""
     for index, piece in enumerate(_NAME.split(sentence)):

@@ -52,6 +52,20 @@ def telling(change: Change) -> list[Shift]:
     return sorted(chosen, key=lambda shift: (rank_in(change, shift), -shift.size))
 
 
+def story(change: Change) -> list[tuple[Change, Shift]]:
+    """As `telling`. Where a rule's average shows nothing, the rule by itself may still."""
+    told = [(change, shift) for shift in telling(change)]
+    if alone := change.alone:
+        spoken = {topic_of(shift.info) for shift in change.shifts.values() if shift.significant}
+        told += [(alone, each) for each in telling(alone) if topic_of(each.info) not in spoken]
+    return sorted(told, key=lambda pair: (rank_in(*pair), -pair[1].size))
+
+
+def moved_topics(change: Change) -> set[str]:
+    shifts = [*change.shifts.values(), *(change.alone.shifts.values() if change.alone else ())]
+    return {topic_of(shift.info) for shift in shifts if shift.significant}
+
+
 def _speaker(topic: str, shifts: list[Shift]) -> Shift:
     if topic in PREFERRED:
         return min(shifts, key=lambda shift: PREFERRED[topic].index(shift.info.name))

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from sim.report.changes import Change, Shift, Side, mean_of
-from sim.report.numbers import amount, at_most, decimals, interval, number
-from sim.report.text import listed, named, plain
-from sim.report.topics import topic_of, weak_standing
+from sim.report.numbers import amount, at_most, decimals, interval, number, turns
+from sim.report.text import listed, named, plain, quoted
+from sim.report.topics import moved_topics, topic_of, weak_standing
 from sim.stats.estimate import Estimate
 from sim.stats.results import MetricInfo
 
@@ -21,7 +21,7 @@ _VERBS = {
     "draws": ("leaves more games without a winner", "leaves fewer games without a winner"),
     "unfinished": ("leaves more games unfinished", "leaves fewer games unfinished"),
     "bot_wins": ("lets the bot {} win more often", "makes the bot {} win less often"),
-    "ending": ("makes the ending “{}” more common", "makes the ending “{}” rarer"),
+    "ending": ("makes the ending {} more common", "makes the ending {} rarer"),
     "leader_wins": ("lets the leader {} win more often", "makes the leader {} win less often"),
     "comebacks": ("makes comebacks from last place more common", "makes comebacks rarer"),
     "lead_changes": ("makes the lead change hands more", "makes the lead change hands less"),
@@ -33,10 +33,7 @@ _VERBS = {
 }
 # What stands around the new value, as in "52% of games against 48%".
 _VALUES = {
-    "turns": "{} turns",
-    "turns_median": "a median of {} turns",
-    "turns_p10": "{} turns",
-    "turns_p90": "{} turns",
+    "turns_median": "a median of {}",
     "minutes": "{} minutes by estimate,",
     "minutes_median": "a median of {} minutes by estimate,",
     "waiting": "{} of the time",
@@ -61,6 +58,7 @@ _NOUNS = {
     "leader_wins.50": "the halfway leader’s wins",
 }
 ENOUGH = 30  # games, below which nothing is said about the game in general
+OFTEN = 0.1  # the share of unfinished games above which a length says little
 WATCHED = ("turns", "first_player_edge", "snowball")
 
 
@@ -75,12 +73,17 @@ class Statement:
         return f"{self.claim} {self.evidence}".strip()
 
 
+def watched(change: Change) -> tuple[str, ...]:
+    """The metrics that a reader wants to hear of, whether they moved or not."""
+    return ("turns", "seat_wins.1") if change.seats == 1 else WATCHED
+
+
 def noun(info: MetricInfo) -> str:
     """A metric in the middle of a sentence."""
     if info.group == "measures":
-        return f"“{plain(info.label)}”"
+        return f"your measure “{plain(info.label)}”"
     if info.family == "ending":
-        return f"the ending “{_member(info)}”"
+        return f"the ending {_member(info)}"
     label = plain(info.label[:1].lower() + info.label[1:])
     return _NOUNS.get(info.name, f"“{label}”")
 
@@ -91,10 +94,10 @@ def finding(change: Change, shift: Shift, more: str = "") -> Statement:
     places = _places(shift)
     new, old = _values(change, shift, places)
     form = _VALUES.get(info.name, "{} of games" if info.group == "fairness" else "{}")
-    values = f"{form.format(new)} against {old}"
+    values = f"{form.format(turns(new) if info.unit == 'turns' else new)} against {old}"
     does = _does(change, shift)
     if info.unit in ("turns", "minutes"):
-        claim = f"{does} {'as' if ' as long' in does else 'than'} {against}: {values}"
+        claim = f"{does} {'as' if ' as long' in does else 'than'} {against}{_stopped(change, shift)}: {values}"
     elif info.name == "snowball":
         claim = f"{does}: {_growth(shift, places)} with {against}"
     else:
@@ -126,14 +129,15 @@ def no_difference(changes: Sequence[Change]) -> Statement | None:
     limits = listed([f"{reach} in {name}" for name, reach in bounded])
     average = changes[0].average * (len(changes) == 1)
     allowed = f"The data still allow up to {limits}{average}. " * bool(bounded) + untold
-    moved = any(shift.significant for each in changes for shift in each.shifts.values())
+    moved = any(map(moved_topics, changes))
     most_games = max(min(_games(each.new), _games(each.old)) for each in changes)
     if not moved and (not bounded or most_games < ENOUGH):
         return Statement(f"It is too early to tell {subjects} from {against}.", allowed.strip())
     if not bounded:
         return None
     where = listed([name for name, _ in bounded], last="or")
-    claim = f"No difference found in {where} between {subjects} and {against}."
+    on_average = ", on average" * bool(changes[0].averaged_over)
+    claim = f"No difference found in {where} between {subjects} and {against}{on_average}."
     return Statement(claim, allowed.strip())
 
 
@@ -143,12 +147,11 @@ def _games(side: Side) -> int:
 
 def _unmoved(changes: Sequence[Change]) -> list[tuple[MetricInfo, float | None]]:
     shifts = [(change, shift) for change in changes for shift in change.shifts.values()]
-    moved = {topic_of(shift.info) for _, shift in shifts if shift.significant}
-    watched = ("turns", "seat_wins.1") if changes[0].seats == 1 else WATCHED
+    moved = {topic for change in changes for topic in moved_topics(change)}
     infos = {
         shift.info.name: shift.info
         for _, shift in shifts
-        if shift.info.name in watched or shift.info.group == "measures"
+        if shift.info.name in watched(changes[0]) or shift.info.group == "measures"
     }
     found = []
     for name, info in infos.items():
@@ -160,9 +163,9 @@ def _unmoved(changes: Sequence[Change]) -> list[tuple[MetricInfo, float | None]]
 
 
 def _reach(change: Change, metric: str) -> float | None:
-    """The largest difference still allowed. Games that were mostly cut short allow any length."""
-    cut_short = max(mean_of(side, "unfinished") or 0 for side in (change.new, change.old))
-    if metric not in change.shifts or (metric == "turns" and cut_short > 0.1):
+    """The largest difference still allowed. Games that were often stopped allow any length."""
+    stopped = _often_stopped(change.new) or _often_stopped(change.old)
+    if metric not in change.shifts or (metric == "turns" and stopped):
         return None
     return change.shifts[metric].difference.farthest
 
@@ -181,7 +184,7 @@ def _does(change: Change, shift: Shift) -> str:
 def _member(info: MetricInfo) -> str:
     key = plain(info.name.partition(".")[2])
     if info.family == "ending":
-        return key.replace("_", " ")
+        return quoted(key)
     return _PHASES[key] if info.family == "leader_wins" else key
 
 
@@ -198,6 +201,16 @@ def _length(change: Change, shift: Shift) -> str:
     if ratio >= 2:
         return f"makes {games} {least}{ratio:,.{int(ratio < 10)}f} times as long{table}"
     return f"makes {games} {least}{number(abs(ratio - 1), 'share', 0)} {how}{table}"
+
+
+def _stopped(change: Change, shift: Shift) -> str:
+    """Games may seem short only because many of them were stopped."""
+    shorter = change.new if shift.new < shift.old else change.old
+    return ", as far as they were played" * _often_stopped(shorter)
+
+
+def _often_stopped(side: Side) -> bool:
+    return (mean_of(side, "unfinished") or 0) > OFTEN
 
 
 def _snowball(change: Change, rises: bool) -> str:

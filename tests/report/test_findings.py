@@ -84,6 +84,7 @@ def test_a_longer_game_with_unfinished_ones_is_at_least_that_much_longer():
 def test_unfinished_games_on_the_shorter_side_may_narrow_the_gap():
     summary = summary_of(old=race(200, steps=(40, 50)), new=race(200, limit=25))
     line = only(said(findings(summary, 9)), "makes games")
+    assert "as far as they were played" in line
     assert "could narrow the gap" in line and "games at least" not in line
 
 
@@ -113,6 +114,17 @@ def test_a_grid_speaks_of_rules_and_of_how_they_depend_on_each_other():
     assert only(lines, "loop=on makes leads snowball more: a lead grows by 3.0% a step")
     line = only(said(interactions(measured("grid"))), "does to length")
     assert "+14.6 turns with the first and +34.8 turns with the second" in line
+
+
+def test_a_rule_whose_average_is_lost_in_noise_still_tells_what_it_does_alone():
+    def play(index, slow, wild):
+        return lasting(2, 400) if wild == "yes" else lasting(20, 22 + 2 * (slow == "yes"))
+
+    run = made_up_grid({"slow": ["no", "yes"], "wild": ["no", "yes"]}, play)
+    summary = summarise(run.manifest, run.scan)
+    line = only(said(findings(summary, 9)), "slow=yes makes games 5% longer than slow=no")
+    assert "with the other rules at their first values" in line
+    assert not any("length" in line for line in said(non_findings(summary)))
 
 
 def test_a_single_variant_is_described():

@@ -1,12 +1,14 @@
 import re
 from functools import cache
 from html import unescape
+from importlib.resources import files
 from types import SimpleNamespace
 
 import pytest
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
+from sim import run_sweep
 from sim.engine.extras import Caption
 from sim.report import pages
 from sim.report.replay.page import Highlights
@@ -45,7 +47,7 @@ def figures(folder):
 def test_a_thin_run_has_no_false_number_and_no_false_certainty(run, report):
     for text in map(words, both(report(run))):
         assert not NOT_A_NUMBER.search(text)
-        assert "too few games" in text
+        assert "too few games" in text and "figure is left out" not in text
         assert "has an edge" not in text and "Leads snowball" not in text
 
 
@@ -122,6 +124,16 @@ def test_a_games_own_figures_are_drawn_and_one_that_fails_is_only_noted(tmp_path
     (tmp_path / "figures/mine.png").touch()
     pages.write_report(run, measured("six nil"), None)
     assert figures(tmp_path) == {"length", "seats", "mine"}
+
+
+def test_a_real_sweep_gets_its_replays(tmp_path, visit):  # noqa: F811
+    game = tmp_path / "pig.py"
+    game.write_bytes((files("sim.games") / "templates/plain.txt").read_bytes())
+    run = run_sweep(game, games=60, workers=1, out=tmp_path / "run", report=True)
+    assert words(both(run.path)[1]).count("rulesweep replay RUN --variant default") == 3
+    opened = visit(run.path / "report.html", PHONE)
+    assert "The greatest comeback" in opened.page.inner_text("#watch")
+    assert opened.overflowing() == [] and opened.problems == []
 
 
 @pytest.mark.parametrize("width", [PHONE, 720, DESKTOP])

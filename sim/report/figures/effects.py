@@ -8,7 +8,7 @@ from sim.report.figures.rows import dots, row_figure, tick_format
 from sim.report.figures.style import INK, to_png
 from sim.report.text import plain, unmarked
 from sim.report.topics import rank_of, telling, topic_of
-from sim.report.wording import WATCHED
+from sim.report.wording import watched
 from sim.stats.results import MetricInfo, Summary
 
 PANELS = 3
@@ -76,12 +76,13 @@ def _note(shown: Sequence[Change], among: Sequence[Change]) -> str:
 def _metrics(changes: Sequence[Change]) -> list[MetricInfo]:
     """Length, fairness and snowballing; where the game lacks one, the largest other finding."""
     infos = {name: shift.info for change in changes for name, shift in change.shifts.items()}
-    watched = ("turns", "seat_wins.1") if changes[0].seats == 1 else WATCHED
     found = sorted(
         (s for c in changes for s in telling(c)), key=lambda s: (rank_of(s.info), -s.size)
     )
     topics: dict[str, MetricInfo] = {}
-    for info in [infos[name] for name in watched if name in infos] + [s.info for s in found]:
+    for info in [infos[name] for name in watched(changes[0]) if name in infos] + [
+        s.info for s in found
+    ]:
         topics.setdefault(topic_of(info), info)
     return list(topics.values())[:PANELS] or list(infos.values())[:1]
 

@@ -49,7 +49,7 @@ def win_chances(summary: Summary) -> Plate | None:
     if not (shown := by_snowball(among, 3)):
         return None
     figure = new_figure(3.5)
-    panels = figure.subplots(1, len(shown), sharex=True, sharey=True, squeeze=False)[0]
+    panels = figure.subplots(1, len(shown), sharey=True, squeeze=False)[0]
     marks = {}
     for axes, each, title in zip(
         panels, shown, labels(summary, shown, 72 // len(shown)), strict=True

@@ -89,9 +89,9 @@ def table_time(summary: Summary) -> Plate | None:
         label = f" {'≥' * each.at_least}{written(total)}"
         axes.text(total, row, label, size=9, weight="bold", va="center_baseline")
     axes.set_xlim(0, 1.1 * axes.get_xlim()[1])
-    axes.set_xlabel(f"Estimated minutes a game, {pace_words(summary)}")
+    axes.set_xlabel("Estimated minutes a game")
     caption = (
-        "Each bar is an average game, divided by what the table is busy with, from left to right "
-        "in the order of the key." + chosen_note(shown, among, _WHICH)
+        f"Each bar is an average game {pace_words(summary)}, divided by what the table is busy "
+        "with, from left to right in the order of the key." + chosen_note(shown, among, _WHICH)
     )
     return Plate("table-time", "Where the time goes", caption, to_png(figure))

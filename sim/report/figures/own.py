@@ -6,11 +6,10 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from sim.engine.errors import shorten
 from sim.engine.extras import VariantGames
 from sim.report.figures.coin_toss import coin_toss
-from sim.report.figures.plate import Plate
-from sim.report.figures.style import new_figure, styled, to_png
+from sim.report.figures.plate import Plate, attempt
+from sim.report.figures.style import new_figure, to_png
 from sim.report.text import plain
 from sim.stats.results import Summary
 from sim.sweep.manifest import STANDINGS_KEPT
@@ -24,7 +23,7 @@ ROWS = 2_000_000  # games that all variants together may bring into memory
 
 def coin_toss_line(run: Run, summary: Summary, game: Game) -> Iterator[Plate | str]:
     if game.part("fair_chances"):
-        yield from _attempt("The coin-toss line", partial(coin_toss, summary, run.scan, game))
+        yield from attempt("The coin-toss line", partial(coin_toss, summary, run.scan, game))
 
 
 def own_figures(run: Run, summary: Summary, game: Game) -> Iterator[Plate | str]:
@@ -37,7 +36,7 @@ def own_figures(run: Run, summary: Summary, game: Game) -> Iterator[Plate | str]
 
     for number, draw in enumerate(game.part("FIGURES") or (), start=1):
         what = f"The game’s figure {plain(getattr(draw, '__name__', number))}"
-        yield from _attempt(what, partial(plate, number, draw))
+        yield from attempt(what, partial(plate, number, draw))
 
 
 def _variant_games(run: Run, summary: Summary, game: Game) -> list[VariantGames]:
@@ -60,14 +59,3 @@ def _draw(number: int, draw: Callable[..., Any], variants: Sequence[VariantGames
         return None
     title, how_to_read = caption
     return Plate(f"game-{number}", plain(title), plain(how_to_read), to_png(figure))
-
-
-def _attempt(what: str, make: Callable[[], Plate | None]) -> Iterator[Plate | str]:
-    try:
-        with styled():
-            plate = make()
-    except Exception as error:
-        yield f"{what} is left out: {type(error).__name__}: {plain(shorten(str(error), 200))}"
-    else:
-        if plate:
-            yield plate

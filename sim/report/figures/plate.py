@@ -8,6 +8,8 @@ from typing import TypeVar
 
 from matplotlib.font_manager import findfont, get_font
 
+from sim.engine.errors import shorten
+from sim.report.figures.style import styled
 from sim.report.text import plain
 from sim.stats.results import Summary, VariantSummary
 
@@ -25,6 +27,16 @@ class Plate:
     @property
     def path(self) -> str:
         return f"figures/{self.name}.png"
+
+
+def attempt(what: str, make: Callable[[], Plate | None]) -> list[Plate | str]:
+    """A plate, nothing, or a sentence on why it failed. One figure must not cost the report."""
+    try:
+        with styled():
+            plate = make()
+    except Exception as error:
+        return [f"{what} is left out: {type(error).__name__}: {plain(shorten(str(error), 200))}"]
+    return [plate] if plate else []
 
 
 def having(summary: Summary, metric: str) -> list[VariantSummary]:

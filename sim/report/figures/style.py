@@ -7,6 +7,7 @@ from io import BytesIO
 from typing import Any
 
 import matplotlib as mpl
+import numpy as np
 import seaborn as sns
 from cycler import cycler
 from matplotlib.backends.backend_agg import FigureCanvasAgg
@@ -85,6 +86,7 @@ def _with_palette(image: Image.Image) -> Image.Image:
     small = image.quantize(PALETTE_SIZE, Image.Quantize.FASTOCTREE)
     # Averaging leaves the background a shade off the page's white.
     palette = small.getpalette() or []
-    colours = [palette[at : at + 3] for at in range(0, len(palette), 3)]
-    small.putpalette([255 if min(colour) > 250 else part for colour in colours for part in colour])
+    colours = np.array(palette).reshape(-1, 3)
+    colours[colours.min(axis=1) >= 245] = 255
+    small.putpalette(colours.ravel().tolist())
     return small
