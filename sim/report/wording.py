@@ -97,7 +97,8 @@ def finding(change: Change, shift: Shift, more: str = "") -> Statement:
     values = f"{form.format(turns(new) if info.unit == 'turns' else new)} against {old}"
     does = _does(change, shift)
     if info.unit in ("turns", "minutes"):
-        claim = f"{does} {'as' if ' as long' in does else 'than'} {against}{_stopped(change, shift)}: {values}"
+        than = "as" if " as long" in does else "than"
+        claim = f"{does} {than} {against}{_stopped(change, shift)}: {values}"
     elif info.name == "snowball":
         claim = f"{does}: {_growth(shift, places)} with {against}"
     else:
