@@ -54,8 +54,8 @@ def _noting(opened: list[tuple[Path, int]] | None) -> Iterator[None]:
 
 @cache
 def _libraries() -> list[Path]:
-    places = [Path(os.__file__).parent, *site.getsitepackages(), site.getusersitepackages()]
-    return [Path(place).resolve() for place in [*places, _PACKAGE, "/proc", "/sys", "/dev"]]
+    places = [*site.getsitepackages(), site.getusersitepackages(), "/proc", "/sys", "/dev"]
+    return [path.resolve() for path in (Path(os.__file__).parent, _PACKAGE, *map(Path, places))]
 
 
 def is_library(path: Path) -> bool:

@@ -2,10 +2,10 @@
 
 import inspect
 from dataclasses import replace
-from math import isfinite
-from numbers import Real
 from types import NoneType, UnionType
 from typing import Any, Union, get_args, get_origin, get_type_hints
+
+import numpy as np
 
 from sim.engine.errors import InputError, shorten
 from sim.engine.plain.copying import Breach, copy_of
@@ -115,7 +115,7 @@ def _stored(name: str, counter: Counter, value: Any) -> Any:
         if value not in counter.names and value not in range(len(counter.names)):
             raise _bad_counter(name, value, f"one of {', '.join(counter.names)}")
         return counter.names.index(value) if isinstance(value, str) else value
-    if not isinstance(value, Real) or abs(value) >= -NEVER or not isfinite(value):
+    if not isinstance(value, int | float | np.number | np.bool_) or not abs(value) < -NEVER:
         raise _bad_counter(name, value, "a number or None (for one a seat, declare it list[int])")
     if not counter.real and value % 1:
         raise _bad_counter(name, value, "whole unless it is declared as a float")

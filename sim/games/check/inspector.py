@@ -48,7 +48,7 @@ class Inspector:
         self.turns = self.endings = 0
 
     def _trial(self, rules: GameRules, lineup: Sequence[str], index: int = 0) -> Trial:
-        seats = [*lineup, *lineup[-1:] * rules.seats][: rules.seats]
+        seats = [*lineup, *[lineup[-1]] * rules.seats][: rules.seats]
         return Trial(rules, tuple(seats), self.seed, index)
 
     def _walk(self, trial: Trial, seconds: float) -> None:

@@ -19,6 +19,7 @@ from sim.games.check.tracing import global_chance, line_that_changes, line_that_
 from sim.games.faults import Trial
 from sim.games.patience import Stuck
 
+Readers = dict[str, Callable[[], str]]
 MOST_MOVES = 3000  # of one game
 PROBED = frozenset({0, 1, 3, 6, 11, 20, 35, 60, 100, 170, 300, 600, 1200})  # moves into a game
 
@@ -121,10 +122,11 @@ class Walk:
             return crashed
 
     def _changed_in_play(
-        self, readers: dict[str, Callable[[], str]]
-    ) -> dict[str, Callable[[], str]]:
+        self, readers: Readers
+    ) -> Readers:
         """For something that is put back as it was before a game is over."""
-        before, changed = {name: read() for name, read in readers.items()}, {}
+        before = {name: read() for name, read in readers.items()}
+        changed: Readers = {}
         try:
             for _ in islice(positions(self.game, self.trial), min(len(self.steps), 100)):
                 changed |= {name: read for name, read in readers.items() if read() != before[name]}
@@ -134,7 +136,7 @@ class Walk:
             pass
         return changed
 
-    def _explain(self, changed: dict[str, Callable[[], str]]) -> None:
+    def _explain(self, changed: Readers) -> None:
         if changed:
             name, read = next(iter(changed.items()))
             raise Found(
