@@ -7,6 +7,7 @@ import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from types import FrameType
 from typing import Any, NamedTuple
 
 from numba.core.errors import NumbaError, UnsupportedBytecodeError
@@ -14,7 +15,7 @@ from numba.core.errors import NumbaError, UnsupportedBytecodeError
 from sim.engine.errors import InputError, RulesweepError, shorten
 from sim.games.sources import is_library
 
-COMPILE_ERRORS = (NumbaError, UnsupportedBytecodeError)
+_COMPILE_ERRORS = (NumbaError, UnsupportedBytecodeError)
 _GAMES = Path(__file__).parent
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _NUMBA_PLACE = re.compile(r'File "(.+?)", line (\d+)| at (\S.*?\.py) \((\d+)\)')
@@ -81,10 +82,6 @@ def _numba_reason(lines: list[str]) -> str:
         if "'function'" in match[0]:
             return f"{match[1]} is called from a kernel, so it needs @kernel too"
         return f"a kernel cannot use {match[1]}; it can use numbers, tuples and NumPy arrays"
-    if match := re.search(
-        r"(?:Unknown attribute|Field) '(\w+)' (?:of type|was not found in) [Rr]ec", text
-    ):
-        return f"{match[1]} is not a field of State, or a rule that kernels can read"
     if match := re.search(r">>> (.*)", text):
         call = re.sub(r"Record\(.*?;\d+;True\)|unaligned ", "record", match[1])
         return f"Numba cannot compile {call}"
@@ -92,13 +89,27 @@ def _numba_reason(lines: list[str]) -> str:
     return f"Numba cannot compile this: {reason}"
 
 
-def compile_error(error: Exception, source: str) -> InputError:
+def _numba_frames(error: BaseException) -> list[FrameType]:
+    frames = (frame for frame, _ in traceback.walk_tb(error.__traceback__))
+    return [f for f in frames if f.f_globals.get("__name__", "").startswith("numba.core.")]
+
+
+def is_compile_error(error: BaseException) -> bool:
+    """Numba lets some errors through as they are, such as the KeyError for an unknown field."""
+    return isinstance(error, _COMPILE_ERRORS) or bool(_numba_frames(error))
+
+
+def compile_error(error: BaseException, source: str) -> InputError:
     """Numba's pages about a kernel that it cannot compile, as one line."""
     text = _COLOUR.sub("", str(error))
     places = ((found[0] or found[2], found[1] or found[3]) for found in _NUMBA_PLACE.findall(text))
     lines = [Line(Path(file).resolve(), int(number)) for file, number in places]
+    typed = (frame.f_locals.get("constraint") for frame in _numba_frames(error)[::-1])
+    lines += [Line(Path(each.loc.filename), each.loc.line) for each in typed if each is not None]
     own = [line for line in lines if line.file.is_file() and is_game_code(str(line.file))]
     reason = shorten(_numba_reason([line.strip() for line in text.splitlines()]), 200)
+    if isinstance(error, KeyError):
+        reason = f"{error.args[0]} is not a field of State, or a rule that kernels can read"
     return InputError(f"{own[0] if own else Path(source).name}: {reason}")
 
 
@@ -111,7 +122,7 @@ def loading(path: Path) -> Iterator[None]:
         file = Path(error.filename or path)
         place = Line(file, error.lineno) if error.lineno else file.name
         raise InputError(f"{place}: {error.msg}") from None
-    except COMPILE_ERRORS as error:
-        raise compile_error(error, str(path)) from None
     except (Exception, SystemExit) as error:
+        if is_compile_error(error):
+            raise compile_error(error, str(path)) from None
         raise InputError(f"{raised_at(error) or path.name}: {in_words(error)}") from None

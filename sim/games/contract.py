@@ -3,14 +3,15 @@
 import inspect
 from collections.abc import Mapping
 from types import ModuleType
+from typing import Any
 
 from sim.engine.assemble import REQUIRED
 from sim.engine.bots import Bot
 from sim.engine.compiler import Kernel
 from sim.engine.errors import InputError, fold
-from sim.engine.game import Game
 from sim.engine.parts import Search
 from sim.engine.rules import GameRules
+from sim.engine.state import Counter
 from sim.engine.values import Choice
 
 RESERVED = ("variant", "game", "turns", "winner", "ending", "bots", "standings", "table_log")
@@ -37,12 +38,13 @@ _COMPILED = _PLAIN | {
     "rate_moves": "state, rules, moves, weights",
 }
 _CLASSES = {"Rules": GameRules, "Ending": Choice}
-_VALUES = {
+_VALUES: dict[str, tuple[Any, str]] = {
     "TITLE": (str, "text"),
     "STANDING": (str, "text"),
     "SEARCH": (Search, "a Search(...)"),
     "BOTS": (Mapping, 'a dict such as {"scripted": scripted}'),
     "DEFAULT_GAMES": (int, "a whole number"),
+    "LADDER": (tuple | list, 'bots\' names, weakest first, as in ("random", "mcts:100")'),
 }
 
 
@@ -70,6 +72,7 @@ def _check_functions(module: ModuleType) -> None:
 def check_parts(module: ModuleType) -> None:
     """Refuse a file that lacks a part of the contract, or has one of the wrong shape."""
     _check_functions(module)
+    _check_counters(getattr(module, "State", None))
     for name, base in _CLASSES.items():
         cls = getattr(module, name, base)
         if not (isinstance(cls, type) and issubclass(cls, base)):
@@ -88,12 +91,10 @@ def check_parts(module: ModuleType) -> None:
             raise InputError(f"a bot in BOTS cannot be called {name}; choose another word")
 
 
-def check_names(game: Game) -> None:
-    """Refuse counters that a run's table cannot hold, and defaults that break their own rules."""
-    for name in vars(game.part("State") or object):
-        if fold(name) in RESERVED and hasattr(getattr(game.module.State, name), "by_seat"):
+def _check_counters(state: Any) -> None:
+    for name in dir(state):
+        if fold(name) in RESERVED and isinstance(getattr(state, name), Counter):
             raise InputError(
                 f"a counter cannot be called {name}, which every game's record has already; "
                 f"the names taken are {', '.join(RESERVED)}"
             )
-    game.rules()

@@ -20,7 +20,7 @@ from sim.engine.plain.dice import Dice
 from sim.engine.primitives import Ints, copy_of
 from sim.engine.records import blank, zeroed
 from sim.engine.rules import GameRules
-from sim.games.blame import COMPILE_ERRORS, compile_error
+from sim.games.blame import compile_error, is_compile_error
 
 
 class HostGame(CompiledGame):
@@ -37,8 +37,10 @@ class HostGame(CompiledGame):
             return function(*arguments)
         try:
             return super().call(function, *arguments)
-        except COMPILE_ERRORS as error:
-            raise compile_error(error, self.source) from None
+        except Exception as error:
+            if is_compile_error(error):
+                raise compile_error(error, self.source) from None
+            raise
 
     def prepare(self, rules: GameRules, bots: tuple[str, ...]) -> None:
         own = tuple("random" if name in self.bot_sources else name for name in bots)

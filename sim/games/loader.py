@@ -22,7 +22,7 @@ from sim.engine.game import Game
 from sim.engine.plain.bots import ARGUMENTS
 from sim.engine.plain.game import PlainGame
 from sim.games.blame import loading
-from sim.games.contract import check_names, check_parts, is_compiled
+from sim.games.contract import check_parts, is_compiled
 from sim.games.hosted import HostGame
 from sim.games.sources import Sources
 
@@ -92,7 +92,7 @@ def _from_file(path: Path) -> Game:
         check_parts(module)
         kind = HostGame if is_compiled(module) else PlainGame
         game = kind(module, path.stem, str(path), _digest([_engine_code(), *_users_code(sources)]))
-        check_names(game)
+        game.rules()  # its defaults may break its own limits
     _games[path], _sources[game] = game, [sources]
     return game
 

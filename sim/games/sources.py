@@ -106,6 +106,8 @@ class Sources:
             yield
         finally:
             added = [Path(place).resolve() for place in sys.path if place not in path]
+            for place in set(sys.path) - set(path):
+                sys.path_importer_cache.pop(place, None)
             for name in sorted(set(sys.modules) - known):
                 spec = getattr(sys.modules[name], "__spec__", None)
                 file = Path(getattr(spec, "origin", None) or "").resolve()
