@@ -17,7 +17,8 @@ from sim.games.faults import Problem, Trial
 Play = Callable[[Trial, int], Played | None]
 ROUNDS = (2, 8, 32, 128, 512, 2048)  # games, with the other rules as in the first setting
 ELSEWHERE = 8  # each other setting gets that many times fewer
-ENOUGH = 200  # pairs of equal games, before a rule that the code does read is called idle
+ENOUGH = 500  # pairs of equal games, before a rule that the code does read is called idle
+UNREAD = 50  # the same for a rule that it never mentions
 
 
 def _record(played: Played) -> tuple[bytes, ...]:
@@ -45,7 +46,7 @@ class Effects:
 
     def _equal_games(self, name: str, seconds: float, most: float) -> int | None:
         """How many pairs of games were the same, or None once a pair differs."""
-        equal, deadline = 0, time.process_time() + seconds
+        equal, began = 0, time.process_time()
         for context, value, bot, first, games in self._comparisons(name):
             pair = [self.settings.rules(context | more) for more in ({}, {name: value})]
             trials = [
@@ -56,7 +57,9 @@ class Effects:
                 if one is None or other is None or _record(one) != _record(other):
                     return None
                 equal += games
-            if equal >= most or time.process_time() > deadline:
+            if equal >= most or time.process_time() - began > seconds * (
+                1 if equal >= ENOUGH else 4
+            ):
                 break
         return equal
 
@@ -71,7 +74,7 @@ class Effects:
         """A rule that the code never reads is a problem, and so is a variant that does nothing."""
         mention = re.compile(rf"""\.{re.escape(name)}\b|["']{re.escape(name)}["']""")
         read = not self.code or any(map(mention.search, self.code.values()))
-        equal = self._equal_games(name, seconds, float("inf") if read else ENOUGH)
+        equal = self._equal_games(name, seconds, float("inf") if read else UNREAD)
         if equal is None:
             return
         first, rule = self.settings.first, self.settings.parameters[name]

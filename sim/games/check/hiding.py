@@ -3,7 +3,7 @@
 import time
 from collections import Counter, deque
 from functools import partial
-from itertools import pairwise
+from random import Random
 from statistics import fmean, pstdev
 from typing import Any
 
@@ -14,7 +14,7 @@ from sim.games.check.findings import Findings, Found
 from sim.games.check.tracing import line_that_changes
 from sim.games.faults import Problem, Trial
 
-SAMPLES = 100  # redraws of one position, in the test of whether they depend on what they replace
+SAMPLES = 250  # redraws of one position, in the test of whether they depend on what they replace
 SAMPLED_POSITIONS, SAMPLING_SECONDS = 6, 0.3
 SURE = 6.0  # standard errors, which chance alone all but never reaches
 ENOUGH = 30  # redraws that all kept another seat's secret
@@ -107,21 +107,22 @@ class Hiding:
         return twin
 
     def _independent(self, table: Table, seat: int, seed: int) -> None:
-        """A second redraw must be no more, and no less, like the first than like any other."""
-        pairs, deadline = [], time.process_time() + SAMPLING_SECONDS
-        for sample in range(SAMPLES):
-            first = _redrawn(table, seat, 1000 * seed + 2 * sample)
-            second = _redrawn(first, seat, 1000 * seed + 2 * sample + 1)
-            pairs.append((leaves(first.state), leaves(second.state)))
-            if sample >= SAMPLES // 4 and time.process_time() > deadline:
-                break
-        gaps = [len(a & own) - len(a & other) for (a, own), (_, other) in pairwise(pairs)]
+        """In a chain of redraws, each must be as like the one before as like any other."""
+        chain: list[set[tuple[Place, str]]] = []
+        deadline = time.process_time() + SAMPLING_SECONDS
+        while len(chain) < (SAMPLES if time.process_time() < deadline else SAMPLES // 4):
+            table = _redrawn(table, seat, seed * SAMPLES + len(chain))
+            chain.append(leaves(table.state))
+        rng, count = Random(seed), len(chain)
+        pairs = [
+            (chain[i] & chain[i + 1], chain[i] & chain[(i + rng.randrange(2, count)) % count])
+            for i in range(count - 1)
+        ]
+        gaps = [len(next_shares) - len(other_shares) for next_shares, other_shares in pairs]
         if abs(fmean(gaps)) * len(gaps) ** 0.5 <= SURE * max(pstdev(gaps), 0.1):
             return
-        excess: Counter[str] = Counter()
-        for (first_leaves, own), (_, other) in pairwise(pairs):
-            excess.update(place[0] for place, _ in first_leaves & own)
-            excess.subtract(place[0] for place, _ in first_leaves & other)
+        excess = Counter(place[0] for shared, _ in pairs for place, _ in shared)
+        excess.subtract(place[0] for _, shared in pairs for place, _ in shared)
         name = max(excess, key=lambda field: abs(excess[field]))
         raise Found(
             "redraw_leaks",

@@ -22,7 +22,8 @@ from sim.games.check.walk import PROBED, Walk
 from sim.games.faults import Problem, Trial, fault_in, in_python, problem_from
 from sim.games.patience import Stuck, patience
 
-WALKS, GAMES = 10, 256  # at the most for each setting: games looked into, and games just played
+WALKS = 200  # games looked into, at the most
+GAMES = 256  # games just played, at the most for each setting
 LONGEST = 20.0  # CPU seconds for one game, after which it is taken to have no end
 SEARCH = "mcts:8"
 _UNREPEATABLE = ("randomness", "shared_state")
@@ -147,7 +148,7 @@ class Inspector:
 
     def _look_into(self, settings: list[GameRules], seconds: float) -> None:
         deadline = time.process_time() + seconds
-        for index in range(WALKS):
+        for index in range(max(WALKS // len(settings), 3)):
             for rules in settings:
                 share = seconds / (4 if rules is settings[0] else len(settings))
                 self._walk(self._trial(rules, ["random"], index), share)

@@ -18,7 +18,7 @@ from sim.games.check.walk import positions, snapshot
 from sim.games.faults import Problem, Trial
 from sim.games.loader import load_game
 
-HASH_SEEDS = ("1", "2", "3")
+HASH_SEEDS = ("1", "4", "2", "3")
 GAMES, MOVES = 5, 200
 
 
@@ -50,13 +50,13 @@ def check_ordering(game: Game, trial: Trial) -> Problem | None:
     order = json.dumps([game.source, trial.rules.as_json(), trial.seed, trial.index])
     path = os.pathsep.join([str(Path(sim.__file__).parent.parent), *filter(None, sys.path)])
     command = [sys.executable, "-P", "-c", f"import {__name__} as here; here.answer()"]
-    digests = set()
+    digests = {_digest(game, trial)} if lines else set()
     for hash_seed in HASH_SEEDS if lines else ():
         environment = os.environ | {"PYTHONHASHSEED": hash_seed, "PYTHONPATH": path}
         child = subprocess.run(
             command, input=order, env=environment, capture_output=True, text=True
         )
-        digests.add(child.stdout.strip())
+        digests.update(child.stdout.split()[-1:])
         if len(digests) > 1:
             others = ", ".join(
                 map(str, dict.fromkeys(line for line in lines[:8] if line != lines[0]))

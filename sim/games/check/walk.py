@@ -121,9 +121,7 @@ class Walk:
         except Exception:
             return crashed
 
-    def _changed_in_play(
-        self, readers: Readers
-    ) -> Readers:
+    def _changed_in_play(self, readers: Readers) -> Readers:
         """For something that is put back as it was before a game is over."""
         before = {name: read() for name, read in readers.items()}
         changed: Readers = {}

@@ -3,7 +3,7 @@
 import re
 import shlex
 
-from tests.own.files import ROOT, run
+from tests.games.files import ROOT, run
 
 
 def words(text):

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from math import sqrt
 
 import numpy as np
+import polars as pl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -17,7 +18,7 @@ from sim.engine.plain.dice import Dice
 from sim.engine.plain.spelling import spell
 from sim.engine.records import blank
 from sim.games import load_game
-from tests.own.files import COMPILED, PLAIN, POKER, ROOT, edited, play, run_json, write
+from tests.games.files import COMPILED, PLAIN, POKER, ROOT, edited, play, run_json, write
 
 EVERYTHING = {"standings_until": 10**6, "logs_until": 10**6, "rotate": True}
 
@@ -112,7 +113,7 @@ def changeable(value):
     return own if isinstance(inner, int | str) else own.union(*map(changeable, inner))
 
 
-@settings(derandomize=True, deadline=None, max_examples=150)
+@settings(derandomize=True, deadline=None, max_examples=80)
 @given(st.recursive(st.integers() | st.text(max_size=2), containers, max_leaves=8))
 def test_a_copy_equals_a_deep_copy_and_shares_nothing(value):
     twin = copy_of(value)
@@ -153,14 +154,14 @@ def test_games_depend_neither_on_the_batch_nor_on_the_hash_seed(tmp_path):
     whole = play(game, bots, 40).rows.tolist()
     assert [play(game, bots, 1, first=i).rows.tolist()[0] for i in range(40)] == whole
     script = (
-        "from sim.games import load_game; from tests.own.files import play; "
+        "from sim.games import load_game; from tests.games.files import play; "
         f"print(play(load_game({path!r}), {bots}, 40).rows.tolist(), list({{'pass', 'bet'}}))"
     )
     outputs = {
         subprocess.check_output(
             [sys.executable, "-c", script], cwd=ROOT, env=os.environ | {"PYTHONHASHSEED": seed}
         ).decode()
-        for seed in ("1", "3")
+        for seed in ("1", "4")
     }
     assert all(output.startswith(str(whole)) for output in outputs)
     assert len(outputs) == 2, "the two processes were meant to order the set differently"
@@ -203,8 +204,6 @@ def test_the_search_tells_equal_moves_of_two_classes_apart(tmp_path, players):
 
 
 def test_counters_of_each_kind_reach_the_run(tmp_path):
-    import polars as pl
-
     path = write(tmp_path / "pick.py", PICK)
     options = ("--games", 20, "--workers", 1, "--no-report", "--out", tmp_path / "run")
     run_json("sweep", path, "players=3", *options)

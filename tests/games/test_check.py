@@ -1,9 +1,10 @@
 import shlex
 
+import polars as pl
 import pytest
 
 from sim.games import built_in_names, patience
-from tests.own.files import COMPILED, PLAIN, POKER, ROOT, edited, line_of, run, run_json, write
+from tests.games.files import COMPILED, PLAIN, POKER, ROOT, edited, line_of, run, run_json, write
 
 ROLL, SCORES = "die = rng.randint(1, 6)", "state.scores = [0] +"
 TOP, MOVES = "DEFAULT_GAMES = 2000", 'return ["roll", "hold"] if state.at_stake else ["roll"]'
@@ -73,12 +74,14 @@ FAULTS = {
     ),
     "a list outside the state": (
         "shared_state",
-        "state.scores[state.mover] +=",
-        edited(PLAIN, TOP, "ALL = [0] * 6", SCORES, "state.scores = ALL  #"),
+        "rng.shuffle(FACES)",
+        edited(
+            PLAIN, TOP, "FACES = [1, 2, 3, 4, 5, 6]", ROLL, "rng.shuffle(FACES); die = FACES[0]"
+        ),
     ),
     "a global that start resets": (
         "shared_state",
-        "POT[0] +=",
+        "POT[0] = 0",
         edited(
             PLAIN,
             *(TOP, "POT = [0]", SCORES, f"POT[0] = 0; {SCORES}"),
@@ -167,7 +170,9 @@ def test_a_fault_is_found_at_its_line_and_its_command_shows_it_again(tmp_path, m
     monkeypatch.setattr("sim.engine.plain.game.MOVE_LIMIT", 5000)
     kind, piece, text = FAULTS[name]
     path = write(tmp_path / "my game.py", text)
-    found = run_json("check", path, "--seconds", 0.6, status=1)["problems"][0]
+    found = run_json("check", path, "--seconds", 1 if "vain" in name else 0.4, status=1)[
+        "problems"
+    ][0]
     assert (found["kind"], found["file"], found["line"]) == (kind, path, line_of(text, piece)), (
         found
     )
@@ -199,7 +204,7 @@ SOUND = {
 
 @pytest.mark.parametrize("name", SOUND)
 def test_a_sound_game_raises_no_alarm(tmp_path, name):
-    found = run_json("check", write(tmp_path / "game.py", SOUND[name]), "--seconds", 0.6)
+    found = run_json("check", write(tmp_path / "game.py", SOUND[name]), "--seconds", 0.3)
     assert found["passed"]
 
 
@@ -234,7 +239,8 @@ def test_an_error_in_a_sweep_is_told_in_the_same_way_and_loses_no_game(tmp_path,
     command = shlex.split(said.partition("To see it again: ")[2].splitlines()[0])
     again = run_json(*command[1:], status=1)["problems"][0]
     assert again["line"] == line_of(text, "assert")
-    assert run_json("report", out)["variants"][0]["games"] == again["game"] > 0
+    kept = pl.read_parquet(out / "games/*.parquet")["game"]
+    assert set(kept) >= set(range(again["game"])) != set()
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@ import pytest
 from sim.engine.batch import Batch
 from sim.engine.errors import InputError
 from sim.games import explain_fault, game_files, load_game
-from tests.own.files import COMPILED, PLAIN, POKER, ROOT, play, run_json, write
+from tests.games.files import COMPILED, PLAIN, POKER, ROOT, play, run_json, write
 
 BOTS = '''
 def careful(table, moves, memory, state):

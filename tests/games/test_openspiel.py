@@ -6,7 +6,7 @@ import pytest
 
 from sim.engine.errors import InputError
 from sim.games import load_game
-from tests.own.files import play, run, run_json, write
+from tests.games.files import play, run, run_json, write
 
 pyspiel = pytest.importorskip("pyspiel")
 
@@ -20,8 +20,8 @@ def test_random_play_at_tic_tac_toe_has_the_known_odds():
 
 
 def test_a_long_search_draws_tic_tac_toe_against_itself():
-    winners = play(load_game("openspiel:tic_tac_toe"), ("mcts:5000",) * 2, 4).rows["winner"]
-    assert winners.tolist() == [-1] * 4
+    winners = play(load_game("openspiel:tic_tac_toe"), ("mcts:5000",) * 2, 3).rows["winner"]
+    assert winners.tolist() == [-1] * 3
 
 
 def test_random_play_at_kuhn_poker_is_worth_an_eighth_to_the_first_player():

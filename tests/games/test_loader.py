@@ -6,7 +6,7 @@ import pytest
 
 from sim.engine.errors import InputError
 from sim.games import game_files, load_game
-from tests.own.files import COMPILED, PLAIN, POKER, edited, line_of, play, run, run_json, write
+from tests.games.files import COMPILED, PLAIN, POKER, edited, line_of, play, run, run_json, write
 
 GAME = """
 from sim.engine import *
