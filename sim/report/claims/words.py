@@ -35,11 +35,16 @@ def unit_on(scale: Scale, unit: Unit) -> Unit:
     return "points" if scale != "value" and unit == "share" else unit
 
 
+def _number(value: float, unit: Unit, places: int, signed: bool) -> str:
+    text = numbers.number(value, unit, places, signed)
+    return text if signed else text.lstrip("+")
+
+
 def exact(value: float, unit: Unit, signed: bool = False) -> str:
     """A threshold, with all of its digits."""
     shown = value * numbers.scale(unit)
     places = next((p for p in range(8) if abs(round(shown, p) - shown) < 1e-9), 8)
-    return numbers.number(value, unit, places, signed)
+    return _number(value, unit, places, signed)
 
 
 def noun(unit: Unit) -> str:
@@ -54,7 +59,8 @@ def _outwards(low: float, high: float, unit: Unit, places: int) -> tuple[float, 
 def _rounded(estimate: Estimate, unit: Unit, target: Target) -> tuple[int, float, float]:
     """Bounds rounded outwards, with so many places that they still give the same verdict."""
     assert estimate.bounds is not None
-    fewest = numbers.decimals(estimate, unit)
+    small = min(map(abs, estimate.bounds)) * numbers.scale(unit) < 10
+    fewest = max(numbers.decimals(estimate, unit), int(small))
     for places in range(fewest, fewest + _MORE_PLACES + 1):
         low, high = _outwards(*estimate.bounds, unit, places)
         if target.verdict(Estimate(estimate.value, low, high)) == target.verdict(estimate):
@@ -73,7 +79,7 @@ def _figure(check: CheckResult, unit: Unit) -> str:
     if estimate.bounds is None:
         return f"{numbers.value(estimate, unit)}{after} (too few games)"
     places, *ends = _rounded(estimate, unit, check.target)
-    value, low, high = (numbers.number(x, unit, places, signed) for x in (estimate.value, *ends))
+    value, low, high = (_number(x, unit, places, signed) for x in (estimate.value, *ends))
     if check.kind == "proof":
         return f"{low}{after}" if low == high else f"{low} to {high}{after}"
     return f"{value}{after} ({low} to {high})"
@@ -138,6 +144,8 @@ def depends_on(claim: ClaimResult) -> str:
     sentences = ["Proven bounds decide this, and outrank the bots."] * (deciding.kind == "proof")
     if claim.verdict == "inconclusive":
         sentences.append(f"{counted(deciding.games, 'game')} a variant could not decide it.")
+        if others and reach["inconclusive"] == others:
+            return f"{sentences[0]} Nor could any other check."
         sentences += [f"It is {v} {_with(reach[v])}." for v in OPPOSITE if reach[v]]
     elif against := reach[OPPOSITE[claim.verdict]]:
         causes = listed(list(dict.fromkeys(_CAUSES[check.kind] for check in against)))

@@ -1,5 +1,6 @@
 """Bots and budgets: a claim's own, or else its file's, or else those that suit its game."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -9,7 +10,7 @@ from sim.engine.game import Game
 from sim.studies.claims.form import Playing
 from sim.sweep.plan import default_games, read_lineup
 
-STRONGER = "mcts:200"
+STRONGER, STRONGER_IN_PYTHON = "mcts:200", "mcts:40"
 SMALL = 200  # games: a part of a budget is not cut below this
 
 
@@ -24,7 +25,11 @@ class Settings:
 
     @classmethod
     def usual(cls, game: Game) -> Self:
-        return cls((game.default_bot,), 5 * default_games(game), (STRONGER,))
+        slow = "scripted" in game.bots and game.holds_gil((game.default_bot,))
+        stronger: tuple[str, ...] = ()
+        with suppress(InputError):  # not every game can be searched
+            stronger = (game.bot_name(STRONGER_IN_PYTHON if slow else STRONGER),)
+        return cls((game.default_bot,), 5 * default_games(game), stronger)
 
     def under(self, game: Game, form: Playing) -> Self:
         """With a file's or a claim's keys. Other bots have no stronger ones until it names them."""

@@ -28,7 +28,7 @@ class Threshold:
         unit = unit_on(self.scale, unit)
         after = "" if self.scale == "change" else noun(unit)
         if self.scale != "value":
-            size = exact(abs(self.target.ends[0]), unit).lstrip("+") + after
+            size = exact(abs(self.target.ends[0]), unit) + after
             if len(self.target.ends) == 2:
                 return f"the same within {size}"
             return f"at least {size} {'lower' if low == -inf else 'higher'}"

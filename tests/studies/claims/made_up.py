@@ -1,0 +1,60 @@
+"""Claims files about the made-up game, and sources of games that play nothing."""
+
+from collections import Counter
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from sim.stats.measured import Measured
+from sim.stats.tally import Outcomes
+from sim.studies.claims.played import Games
+from sim.studies.claims.request import Asked, read_studies
+from sim.sweep.plan import new_manifest
+
+COIN = Path(__file__).with_name("coin.py")
+
+
+def claim(id, keys):
+    return f'[[claim]]\nid = "{id}"\nsays = "So it is."\n' + keys.replace("; ", "\n") + "\n"
+
+
+def write(folder, *claims, head='stronger_bots = "clever"', name="mine.toml"):
+    path = folder / name
+    head = head.replace("; ", "\n")
+    path.write_text(f'game = "{COIN.as_posix()}"\n{head}\n{"".join(claims)}', "utf-8")
+    return path
+
+
+def study(path, **asked):
+    (only,) = read_studies([str(path)], Asked(**asked))
+    return only
+
+
+def manifest_of(study):
+    return new_manifest(study.game, "", 1, "")
+
+
+class Tossed(Measured):
+    """The winners and lengths that coin.py would give, drawn directly."""
+
+    @cached_property
+    def outcomes(self):
+        rules, games = self.variant.rules, self.variant.games
+        stream = [self.manifest.seed, int(self.variant.key, 16)]
+        tosses = np.random.default_rng(stream).random((games, 2))
+        wins = int((tosses[:, 0] < rules["chance"]).sum())
+        lengths = np.bincount((tosses[:, 1] * 9).astype(int)).tolist()
+        return Outcomes(
+            lengths=Counter({rules["length"] - 4 + i: n for i, n in enumerate(lengths) if n}),
+            seats=Counter({1: wins, 2: games - wins}),
+            endings=Counter(finished=games),
+        )
+
+
+class TossedGames(Games):
+    def __init__(self, manifest, seed):
+        super().__init__(manifest.model_copy(update={"seed": seed}), None, lambda variants: None)
+
+    def measured(self, claim, variant):
+        return Tossed(self.manifest, None, variant)
