@@ -18,13 +18,6 @@ from sim.stats.estimate import Estimate
 from sim.stats.results import Unit
 
 _NOUNS = {"turns": " turns", "minutes": " minutes", "points": " points", "slope": " a step"}
-_CAUSES = {
-    "main": "the bots",
-    "stronger": "the bots",
-    "proof": "the standard of play",
-    "reading": "how the rules are read",
-    "extra": "the set-up",
-}
 _MORE_PLACES = 3
 
 
@@ -124,6 +117,14 @@ def _with(checks: list[CheckResult]) -> str:
     return "with " + listed([named(check.name) for check in checks], most=6)
 
 
+def _cause(check: CheckResult) -> str:
+    if check.kind == "proof":
+        return "the standard of play"
+    if check.kind == "reading":
+        return "how the rules are read"
+    return "the set-up" if check.reading else "the bots"
+
+
 def _undecided(checks: list[CheckResult]) -> list[str]:
     played = [check for check in checks if check.kind != "proof"]
     proofs = [check for check in checks if check.kind == "proof"]
@@ -148,7 +149,7 @@ def depends_on(claim: ClaimResult) -> str:
             return f"{sentences[0]} Nor could any other check."
         sentences += [f"It is {v} {_with(reach[v])}." for v in OPPOSITE if reach[v]]
     elif against := reach[OPPOSITE[claim.verdict]]:
-        causes = listed(list(dict.fromkeys(_CAUSES[check.kind] for check in against)))
+        causes = listed(list(dict.fromkeys(_cause(check) for check in against)))
         sentences.append(f"It depends on {causes}: it is {against[0].verdict} {_with(against)}.")
     elif not others:
         sentences.append("Only the main check was made.")

@@ -48,7 +48,7 @@ def spread(samples: Sequence[Sample], level: float) -> Estimate | None:
     if np.ptp(values) == 0:
         return Estimate(0.0)
     low, high = _variance_bounds(values, level)
+    high *= max(noise / variance, 1)  # values that agree by luck prove no more than noise would
     reach = t_of(level, len(noises) - 1) * noises.std(ddof=1) / sqrt(len(noises))
     parts = variance - noise, low - noise - reach, high - noise + reach
-    value, least, most = (sqrt(max(part, 0)) for part in parts)
-    return between(value, least, most) if most else Estimate(value)
+    return between(*(sqrt(max(part, 0)) for part in parts))
