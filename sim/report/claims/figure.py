@@ -88,7 +88,7 @@ def _panel(axes: Axes, claim: ClaimResult, checks: list[CheckResult]) -> None:
 def _interval(axes: Axes, row: int, check: CheckResult, left: float, right: float) -> None:
     estimate, (colour, marker) = check.estimate, MARKS[check.verdict]
     if estimate is None:
-        axes.text((left + right) / 2, row, "no value", color=SOFT, ha="center", va="center")
+        axes.text(left, row, " no value", color=SOFT, va="center")
         return
     inset = (right - left) / 60
     low = max(-inf if estimate.low is None else estimate.low, left + inset)

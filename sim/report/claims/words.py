@@ -1,7 +1,7 @@
 """Verdicts and their numbers as sentences."""
 
 from collections import Counter
-from math import ceil, floor
+from math import ceil, floor, inf
 
 from sim.report import numbers
 from sim.report.claims.results import (
@@ -97,7 +97,19 @@ def both_sides(claim: ClaimResult) -> str:
     about = "about " * (claim.deciding.kind == "proof")
     pairs = zip(claim.deciding.sides, claim.side_names, strict=True)
     first, second = (f"{about}{numbers.value(at, claim.unit)} with {name}" for at, name in pairs)
-    return f"{claim.label}: {first}, against {second}."
+    return f"{claim.label}: {first}, against {second}.{_direction(claim.deciding)}"
+
+
+def _direction(check: CheckResult) -> str:
+    """A refuted "5% lower" may be 3% lower or 3% higher, and a designer needs to know which."""
+    one_sided = len(check.target.ends) == 1 and check.scale != "margin"
+    if check.verdict != "refuted" or not one_sided:
+        return ""
+    claimed = Target(high=0) if check.target.low == -inf else Target(low=0)
+    return {
+        "supported": " The effect goes the claimed way, but falls short of the threshold.",
+        "refuted": " The effect goes the other way.",
+    }.get(claimed.verdict(check.estimate), "")
 
 
 def verdict_of(claim: ClaimResult) -> str:

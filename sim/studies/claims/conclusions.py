@@ -18,7 +18,7 @@ def _label(claim: Claim) -> str:
     if form.spread_over is None:
         return label
     rule = next(iter(form.spread_over))
-    return f"{label}, true standard deviation over {len(main.variants)} values of {rule}"
+    return f"{label} (true standard deviation over {len(main.variants)} values of {rule})"
 
 
 def _test(claim: Claim) -> str:
@@ -27,8 +27,8 @@ def _test(claim: Claim) -> str:
     names = [named(name) for name in claim.side_names]
     if len(names) == 2:
         joint = "as" if len(claim.threshold.target.ends) == 2 else "than"
-        return f"{_label(claim)}: {bar} with {names[0]} {joint} with {names[1]}."
-    return f"{_label(claim)}: {bar}{f', with {names[0]}' * bool(claim.form.rules)}."
+        return f"{_label(claim)} must be {bar} with {names[0]} {joint} with {names[1]}."
+    return f"{_label(claim)} must be {bar}{f', with {names[0]}' * bool(claim.form.rules)}."
 
 
 def _table(claim: Claim, games: Games) -> SideTable | None:

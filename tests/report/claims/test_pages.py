@@ -4,7 +4,7 @@ from urllib.parse import unquote
 import pytest
 
 from sim.report.claims import words
-from sim.report.claims.results import CheckResult, Target
+from sim.report.claims.results import CheckResult, ClaimResult, Target
 from sim.stats.estimate import Estimate
 from tests.commands import rulesweep
 from tests.report.browser import DESKTOP, PHONE, browser, visit  # noqa: F401
@@ -69,3 +69,13 @@ def test_the_page_needs_nothing_else_and_keeps_text_as_text(run, visit, width): 
 def test_rounding_never_moves_an_interval_across_its_threshold(low, target, shown):
     check = CheckResult("main", "", [], {}, "value", target, Estimate(0.3, low, 0.35), 1, 9)
     assert words.found(check, "share") == shown
+
+
+@pytest.mark.parametrize(
+    ("value", "ending"), [(-0.03, "short of the threshold."), (0.03, "other way."), (0, "with b.")]
+)
+def test_a_refuted_comparison_says_which_way_the_effect_goes(value, ending):
+    change, sides = Estimate(value, value - 0.01, value + 0.01), [Estimate(1), Estimate(1)]
+    check = CheckResult("main", "", [], {}, "change", Target(high=-0.05), change, 1, 9, sides)
+    said = words.both_sides(ClaimResult("x", "", side_names=["a", "b"], checks=[check]))
+    assert said.endswith(ending)
