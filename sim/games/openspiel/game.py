@@ -59,7 +59,7 @@ def load_openspiel(typed: str, code: str) -> SpielGame:
             "run pip install 'rulesweep[openspiel]', or pip install open_spiel"
         ) from None
     from sim.games.openspiel import play
-    from sim.games.openspiel.rules import rules_for
+    from sim.games.openspiel.parameters import rules_for
 
     if "(" in typed:
         example = typed.replace("(", " ").replace(",", " ").rstrip(")")

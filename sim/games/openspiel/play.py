@@ -4,7 +4,7 @@ from typing import Any
 
 from sim.engine import NOBODY, Choice, GameState, counter, end_turn, finish
 from sim.engine.plain.dice import Dice
-from sim.games.openspiel.rules import SpielRules
+from sim.games.openspiel.parameters import SpielRules
 
 DEFAULT_GAMES = 500
 
