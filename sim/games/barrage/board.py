@@ -4,7 +4,7 @@ A cell's number is its bit in a set of four words. Row r lies in word r % 4, six
 row, so a step across rows mostly renames words. No step leads from one row's end into another.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Literal, get_args
 
 import numpy as np
@@ -14,6 +14,7 @@ Compass = Literal["N", "NE", "SE", "S", "SW", "NW"]
 
 COMPASS: tuple[Compass, ...] = get_args(Compass)
 STEPS = ((0, -1), (1, -1), (1, 0), (0, 1), (-1, 1), (-1, 0))
+N, NE, SE, S, SW, NW = range(6)
 MAX_RADIUS = 7
 MAX_CELLS = 169
 NO_CELL = 0  # far off every board
@@ -72,5 +73,13 @@ def _next_cells() -> np.ndarray:
     return table
 
 
+def _sets(members: Callable[[int], Iterable[int]]) -> np.ndarray:
+    """A set for each cell's number. The top bit of a word is no cell's."""
+    sets = (words_of(map(axial, members(cell) if ~cell & 63 else ())) for cell in range(256))
+    return np.array(list(sets), np.int64)
+
+
 NEXT_CELL = _next_cells()  # by direction and cell
 AXIAL = np.array([axial(cell) for cell in range(256)])
+ALONE = _sets(lambda cell: [cell])
+NEARBY = _sets(lambda cell: {cell, *NEXT_CELL[:, cell]} - {NO_CELL})  # the cell and its neighbours

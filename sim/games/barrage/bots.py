@@ -1,6 +1,6 @@
 """The scripted bots. They differ only in their `Style`, and plan afresh at each part of a turn."""
 
-from sim.engine import Ints, Rng, below, kernel, local_floats
+from sim.engine import Rng, below, kernel, local_floats, local_ints
 from sim.games.barrage.board import MAX_CELLS, NO_CELL
 from sim.games.barrage.cells import (
     NOWHERE,
@@ -24,12 +24,12 @@ from sim.games.barrage.judgement import (
     best_berth,
     drifted,
     safe_berths,
-    weigh_layings,
     whim,
     worth_after,
 )
 from sim.games.barrage.play import mines_to_order
 from sim.games.barrage.rules import DoubleHit, Rules
+from sim.games.barrage.shortlist import CHART, draw_chart, weigh_layings
 from sim.games.barrage.state import LAY, MAX_MOVES, SAIL, State, lay_move
 from sim.games.barrage.wins import (
     Scene,
@@ -73,15 +73,17 @@ def winning_laying(state: State, rules: Rules, seed: int) -> int:
 
 
 @kernel
-def choose_laying(state: State, rules: Rules, moves: Ints, style: Style, seed: int) -> int:
+def choose_laying(state: State, rules: Rules, style: Style, seed: int) -> int:
     move = winning_laying(state, rules, seed)
     if move != NO_MOVE:
         return move
-    worths = local_floats(MAX_MOVES)
-    best = weigh_layings(rules, scene_of(state), moves, worths, style, seed)
-    if worths[best] < FATAL / 2 and rules.double_hit == DoubleHit.DRAW:
+    scene, ways, worths = scene_of(state), rules.drifts_under[state.wind], local_floats(MAX_MOVES)
+    room = local_ints(CHART)
+    chart = room[: draw_chart(rules, scene, room)]
+    best, worth = weigh_layings(rules, scene, chart, ways, worths, style, seed)
+    if worth < FATAL / 2 and rules.double_hit == DoubleHit.DRAW:
         move = any_laying(state, rules, True, seed)
-    return moves[best] if move == NO_MOVE else move
+    return best if move == NO_MOVE else move
 
 
 @kernel
@@ -128,34 +130,34 @@ def follow_through(state: State, rules: Rules, style: Style, seed: int) -> int:
 
 
 @kernel
-def choose(state: State, rules: Rules, moves: Ints, rng: Rng, style: Style) -> int:
+def choose(state: State, rules: Rules, rng: Rng, style: Style) -> int:
     if state.stage == LAY:
-        return choose_laying(state, rules, moves, style, below(rng, SEEDS))
+        return choose_laying(state, rules, style, below(rng, SEEDS))
     return follow_through(state, rules, style, below(rng, SEEDS))
 
 
 @kernel
-def scripted(state: State, rules: Rules, moves: Ints, rng: Rng) -> int:
+def scripted(state: State, rules: Rules, rng: Rng) -> int:
     """Takes any win, leaves the rival few winds to win with, and plays for the greater sea room."""
-    return choose(state, rules, moves, rng, BALANCED)
+    return choose(state, rules, rng, BALANCED)
 
 
 @kernel
-def cautious(state: State, rules: Rules, moves: Ints, rng: Rng) -> int:
+def cautious(state: State, rules: Rules, rng: Rng) -> int:
     """Takes any win, but otherwise only keeps to open water and never hunts the other ship."""
-    return choose(state, rules, moves, rng, CAUTIOUS)
+    return choose(state, rules, rng, CAUTIOUS)
 
 
 @kernel
-def bold(state: State, rules: Rules, moves: Ints, rng: Rng) -> int:
+def bold(state: State, rules: Rules, rng: Rng) -> int:
     """Takes any win, and gives up its own sea room to hem the other ship in."""
-    return choose(state, rules, moves, rng, BOLD)
+    return choose(state, rules, rng, BOLD)
 
 
 @kernel
-def novice(state: State, rules: Rules, moves: Ints, rng: Rng) -> int:
+def novice(state: State, rules: Rules, rng: Rng) -> int:
     """Takes any win and keeps clear of mines, but never sees the rival's chain coming."""
-    return choose(state, rules, moves, rng, HASTY)
+    return choose(state, rules, rng, HASTY)
 
 
 BOTS = {"scripted": scripted, "cautious": cautious, "bold": bold, "novice": novice}

@@ -1,6 +1,7 @@
 """Sets of cells, as four words of bits. `board.py` says which bit is which cell."""
 
 from sim.engine import Ints, bit_count, kernel, lowest_bit, mix
+from sim.games.barrage.board import ALONE, NEARBY
 
 Cells = tuple[int, int, int, int]
 NOWHERE = (0, 0, 0, 0)
@@ -23,8 +24,13 @@ def store(words: Ints, cells: Cells) -> None:
 
 @kernel(inline=True)
 def only(cell: int) -> Cells:
-    bit, word = 1 << (int(cell) & 63), int(cell) >> 6
-    return bit * (word == 0), bit * (word == 1), bit * (word == 2), bit * (word == 3)
+    return load_row(ALONE, cell)
+
+
+@kernel(inline=True)
+def nearby(cell: int) -> Cells:
+    """A cell and its neighbours."""
+    return load_row(NEARBY, cell)
 
 
 @kernel(inline=True)
@@ -121,3 +127,36 @@ def around(cells: Cells) -> Cells:
     above = east[1], east[2], east[3], east[0] >> 16
     beneath = west[3] << 16, west[0], west[1], west[2]
     return either(either(east, west), either(above, beneath))
+
+
+@kernel(inline=True)
+def q_lines(cells: Cells) -> int:
+    """How many values of q the cells have."""
+    rows = cells[0] | cells[1] | cells[2] | cells[3]
+    return bit_count((rows | rows >> 16 | rows >> 32 | rows >> 48) & 0xFFFF)
+
+
+@kernel(inline=True)
+def _filled_rows(word: int) -> int:
+    """A bit for each of a word's rows that has a cell: in three of them, the carry of a sum."""
+    return (word + 0x7FFF_7FFF_7FFF) >> 3 & 0x1000_1000_1000 | (word >> 48 != 0)
+
+
+@kernel(inline=True)
+def r_lines(cells: Cells) -> int:
+    """How many values of r the cells have."""
+    upper = _filled_rows(cells[0]) | _filled_rows(cells[1]) << 1
+    return bit_count(upper | _filled_rows(cells[2]) << 2 | _filled_rows(cells[3]) << 3)
+
+
+@kernel(inline=True)
+def _skewed(word: int) -> int:
+    """A word's four rows laid over each other, each moved along by its r."""
+    return word & 0xFFFF | word >> 12 & 0xFFFF0 | word >> 24 & 0xFFFF00 | word >> 36 & 0xFFFF000
+
+
+@kernel(inline=True)
+def s_lines(cells: Cells) -> int:
+    """How many values of q + r the cells have."""
+    upper = _skewed(cells[0]) | _skewed(cells[1]) << 1
+    return bit_count(upper | _skewed(cells[2]) << 2 | _skewed(cells[3]) << 3)

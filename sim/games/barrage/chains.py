@@ -1,16 +1,22 @@
 """Chains of mines between opposite sides."""
 
 from sim.engine import kernel
+from sim.games.barrage.board import NE, SE, S
 from sim.games.barrage.cells import (
     NOWHERE,
     Cells,
+    ahead,
     around,
+    behind,
     both,
     count,
     either,
     load_row,
     meet,
     only,
+    q_lines,
+    r_lines,
+    s_lines,
     some,
     take,
     without,
@@ -29,23 +35,43 @@ def joined_to(mines: Cells, side: Cells) -> Cells:
     return joined
 
 
+@kernel(inline=True)
+def gaps(rules: Rules, mines: Cells) -> tuple[int, int, int]:
+    """For each pair of sides, the steps from one to the other that no two neighbouring mines take.
+
+    A chain has no gaps, and one more mine closes two at the most. This rules out most minefields
+    far sooner than following their mines would.
+    """
+    east, south = both(mines, behind(mines, SE)), both(mines, behind(mines, S))
+    rising = both(mines, behind(mines, NE))
+    steps = rules.shortest_chain - 1
+    return (
+        steps - q_lines(either(east, rising)),
+        steps - r_lines(either(south, ahead(rising, NE))),
+        steps - s_lines(either(east, south)),
+    )
+
+
 @kernel
 def has_chain(rules: Rules, mines: Cells) -> bool:
     if count(mines) >= rules.shortest_chain:
+        missing = gaps(rules, mines)
         for side in range(3):
-            far = both(mines, load_row(rules.sides, side + 3))
-            if some(far) and meet(joined_to(mines, load_row(rules.sides, side)), far):
-                return True
+            if missing[side] == 0:
+                joined = both(joined_to(mines, load_row(rules.sides, side)), mines)
+                if meet(joined, load_row(rules.sides, side + 3)):
+                    return True
     return False
 
 
-@kernel
+@kernel(inline=True)
 def missing_links(rules: Rules, mines: Cells) -> Cells:
     """The cells joined to two opposite sides. A mine on one of them is part of a chain."""
-    links = NOWHERE
+    links, missing = NOWHERE, gaps(rules, mines)
     for side in range(3):
-        near = joined_to(mines, load_row(rules.sides, side))
-        links = either(links, both(near, joined_to(mines, load_row(rules.sides, side + 3))))
+        if missing[side] <= 2:
+            near = joined_to(mines, load_row(rules.sides, side))
+            links = either(links, both(near, joined_to(mines, load_row(rules.sides, side + 3))))
     return links
 
 

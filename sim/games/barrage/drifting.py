@@ -50,7 +50,7 @@ def free_to_step(rules: Rules, mines: Cells, willing: Cells, direction: int) -> 
     return moving
 
 
-@kernel
+@kernel(inline=True)
 def drift(rules: Rules, mines: Cells, new: int, ships: Cells, way: int, early: Cells) -> Drift:
     """Every mine but the new one moves two cells with a current, none against it, otherwise one."""
     before = both(either(mines, only(new)), load(rules.sea))
@@ -82,7 +82,7 @@ def followers(mines: Cells, done: Drift, way: int) -> Cells:
     return either(both(done.moved, crowded), both(done.moved_twice, behind(crowded, way)))
 
 
-@kernel
+@kernel(inline=True)
 def landing_cells(
     rules: Rules, mines: Cells, new: int, way: int, early: Cells, late: Cells
 ) -> Cells:

@@ -12,6 +12,8 @@ from sim.games.barrage.board import (
     STEPS,
     Axial,
     Compass,
+    N,
+    S,
     cell_at,
     hexagon,
     ring_of,
@@ -96,7 +98,7 @@ class Rules(GameRules):
             return {}
         if self.current_cells is not None:
             return {(q, r): COMPASS.index(flow) for q, r, flow in self.current_cells}
-        lines = {-(self.radius // 2): COMPASS.index("N"), self.radius // 2: COMPASS.index("S")}
+        lines = {-(self.radius // 2): N, self.radius // 2: S}
         return {(q, r): lines[q] for q, r in hexagon(self.radius) if q in lines}
 
     @derived()
@@ -134,6 +136,18 @@ class Rules(GameRules):
             lines = {q * dr - r * dq for (q, r), flow in flows.items() if flow == way}
             lanes.append(words_of((q, r) for q, r in board if q * dr - r * dq in lines))
         return np.array(lanes)
+
+    @derived("i8", (256, 4))
+    def wake(self) -> Ints:
+        """By cell, where a mine on it can be after one drift."""
+        flows, table = self.flows(), np.zeros((256, 4), np.int64)
+        for q, r in hexagon(self.radius):
+            steps = [(0, 0), *STEPS]
+            if (q, r) in flows:
+                steps.append((2 * STEPS[flows[q, r]][0], 2 * STEPS[flows[q, r]][1]))
+            near = ((q + dq, r + dr) for dq, dr in steps)
+            table[cell_at(q, r)] = words_of(at for at in near if ring_of(*at) <= self.radius)
+        return table
 
     @derived("i8", (6,))
     def drifts_under(self) -> list[int]:

@@ -11,6 +11,7 @@ from sim.games.barrage.cells import (
     either,
     holds,
     load,
+    nearby,
     only,
     without,
 )
@@ -28,8 +29,8 @@ def open_water(rules: Rules, mines: Cells, rival: int) -> Cells:
 @kernel(inline=True)
 def within(water: Cells, ship: int, steps: int) -> Cells:
     """The cells that are at most so many free steps away."""
-    reached = only(ship)
-    for _ in range(steps):
+    reached = both(nearby(ship), water) if steps else only(ship)
+    for _ in range(steps - 1):
         reached = both(around(reached), water)
     return reached
 
@@ -42,7 +43,7 @@ def sea_room(water: Cells, ship: int) -> int:
 
 @kernel
 def straight_berths(water: Cells, ship: int, mine: int, steps: int) -> Cells:
-    beside = without(around(only(mine)), only(mine))
+    beside = without(nearby(mine), only(mine))
     laid_at_once = mine == NO_CELL or holds(beside, ship)
     ends = only(ship) if laid_at_once else NOWHERE
     for direction in range(6):
@@ -65,7 +66,7 @@ def berths(rules: Rules, water: Cells, ship: int, mine: int, steps: int) -> Cell
     if mine == NO_CELL:
         return within(water, ship, steps)
     left = without(water, only(mine))
-    beside = both(around(only(mine)), left)
+    beside = both(nearby(mine), left)
     laden = only(ship)
     laid = both(laden, beside)
     for _ in range(steps):

@@ -20,21 +20,20 @@ from sim.engine import (
 )
 from sim.games.barrage.board import MAX_CELLS
 from sim.games.barrage.bots import BALANCED, NO_MOVE, follow_through, winning_laying
-from sim.games.barrage.cells import Cells, holds, some, take
+from sim.games.barrage.cells import holds
 from sim.games.barrage.judgement import (
     FATAL,
-    GLANCED,
     Style,
     berth_worth,
     drifted,
     rough_water,
     safe_berths,
-    weigh_layings,
 )
 from sim.games.barrage.play import make_move
 from sim.games.barrage.rules import Rules
-from sim.games.barrage.state import LAY, SAIL, State, lay_move
-from sim.games.barrage.wins import ALL_WAYS, Scene, scene_of, sites_in, winning_drifts
+from sim.games.barrage.shortlist import CHART, GLANCED, ROW, draw_chart, weigh_layings
+from sim.games.barrage.state import LAY, MAX_MOVES, SAIL, State, mine_and_drift
+from sim.games.barrage.wins import ALL_WAYS, Scene, scene_of, winning_drifts
 
 SEARCH = Search(explore=0.5, playout_steps=0)
 
@@ -46,24 +45,16 @@ LONG_SHOT = 0.01  # the weight of a move that the scripted bot has passed over
 
 
 @kernel
-def best_chance(rules: Rules, scene: Scene, sites: Cells, way: int, seed: int) -> float:
-    """The mover's chance after their best turn with this drift, which does not win at once."""
-    moves, worths, listed = local_ints(MAX_CELLS), local_floats(MAX_CELLS), 0
-    while some(sites):
-        mine, sites = take(sites)
-        moves[listed] = lay_move(mine, way)
-        listed += 1
-    best = weigh_layings(rules, scene, moves[:listed], worths, APPRAISER, seed)
-    return min(max(worths[best], 0.0), 1.0)
-
-
-@kernel
 def movers_chance(rules: Rules, scene: Scene, seed: int) -> float:
     """The mover's chance before the wind is rolled."""
-    wins, sites = winning_drifts(rules, scene, ALL_WAYS), sites_in(rules, scene)
-    by_wind, total = local_floats(6), 0.0
+    wins, room = winning_drifts(rules, scene, ALL_WAYS), local_ints(CHART)
+    chart = room[: draw_chart(rules, scene, room)]
+    worths, by_wind, total = local_floats(MAX_MOVES), local_floats(6), 0.0
     for way in range(6):
-        chance = 1.0 if wins >> way & 1 else best_chance(rules, scene, sites, way, seed)
+        chance = 1.0
+        if not wins >> way & 1:
+            worth = weigh_layings(rules, scene, chart, 1 << way, worths, APPRAISER, seed)[1]
+            chance = min(worth, 1.0)
         for wind in range(6):
             if rules.drifts_under[wind] >> way & 1:
                 by_wind[wind] = max(by_wind[wind], chance)
@@ -95,12 +86,19 @@ def rate_layings(state: State, rules: Rules, moves: Ints, weights: Floats, seed:
         for i in range(len(moves)):
             weights[i] = moves[i] == win
         return
-    best = weights[weigh_layings(rules, scene_of(state), moves, weights, BALANCED, seed)]
+    scene, ways, worths = scene_of(state), rules.drifts_under[state.wind], local_floats(MAX_MOVES)
+    room, site_of = local_ints(CHART), local_ints(256)
+    chart = room[: draw_chart(rules, scene, room)]
+    best = weigh_layings(rules, scene, chart, ways, worths, BALANCED, seed)[1]
+    for site in range(len(chart) // ROW):
+        site_of[chart[ROW * site]] = site
     for i in range(len(moves)):
-        if weights[i] >= GLANCED / 2:
-            weights[i] = max(exp((weights[i] - best) / LAYING_SPREAD), LONG_SHOT)
+        mine, way = mine_and_drift(moves[i])
+        worth = worths[way * MAX_CELLS + site_of[mine]]
+        if worth >= GLANCED / 2:
+            weights[i] = max(exp((worth - best) / LAYING_SPREAD), LONG_SHOT)
         else:
-            weights[i] = LONG_SHOT if weights[i] > FATAL / 2 else 0.0
+            weights[i] = LONG_SHOT if worth > FATAL / 2 else 0.0
 
 
 @kernel

@@ -20,7 +20,7 @@ from sim.games.barrage.cells import (
     take,
     without,
 )
-from sim.games.barrage.chains import chain_order, missing_links
+from sim.games.barrage.chains import chain_order, has_chain, missing_links
 from sim.games.barrage.drifting import early_by_rule, landing_cells, struck
 from sim.games.barrage.rules import DoubleHit, Rules
 from sim.games.barrage.sailing import berths, mine_sites, open_water
@@ -84,9 +84,12 @@ def promising_sites(rules: Rules, scene: Scene, sites: Cells, way: int) -> Cells
     links = missing_links(rules, landed)
     if meet(links, landed):
         return sites
-    if not meet(links, mines):
-        blocking = both(blocking, load_row(rules.fast_lanes, way))
-    return both(sites, either(links, blocking))
+    if meet(links, mines):
+        return both(sites, either(links, blocking))
+    fast = both(either(mines, blocking), load_row(rules.fast_lanes, way))
+    if meet(fast, sites) and has_chain(rules, either(landed, fast)):
+        return both(sites, either(links, fast))
+    return both(sites, links)
 
 
 @kernel
