@@ -10,7 +10,7 @@ from sim.cli import common
 def claims(
     targets: Annotated[
         list[str],
-        common.argument("GAME|FILE.toml...", "Claims files, or a game for its own claims."),
+        common.argument("GAME|FILE.toml", "Claims files, or a game for its own claims."),
     ],
     quick: Annotated[bool, typer.Option("--quick", help="Make only the main checks.")] = False,
     strict: Annotated[

@@ -40,7 +40,7 @@ def _weigh(claim: Claim, check: Check, look: Look, games: Games) -> CheckResult:
         found = [games.measured(claim, variant).sample(subject.source) for variant in variants]
         samples = [sample for sample in found if sample is not None]
         if len(found) == 2:
-            sides = [sample and sample.estimate(level) for sample in found]
+            sides = [sample.estimate(level) if sample else None for sample in found]
         if len(samples) == len(found) == 2:
             evidence = compare(samples[0], samples[1], threshold, level)
         elif len(samples) == len(found):

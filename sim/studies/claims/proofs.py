@@ -9,7 +9,7 @@ from sim.report.claims.results import CheckResult
 from sim.report.text import named
 from sim.stats.estimate import Estimate, between
 from sim.studies.claims.comparing import Evidence, compare_bounds
-from sim.studies.claims.plan import PROVABLE, Check, Claim, written
+from sim.studies.claims.plan import PROVABLE, Check, Claim
 from sim.sweep.manifest import Variant
 from sim.sweep.session import interruptibly
 
@@ -26,13 +26,11 @@ class Solver:
     def bounds(self, variant: Variant, metric: str) -> Estimate:
         if variant.seats != 2:
             raise InputError("only games for two are solved")
-        defaults = self.game.rules().as_json()
-        name = written({rule: v for rule, v in variant.rules.items() if v != defaults[rule]})
-        if name not in self._known:
-            _log.info("Solving %s.", name)
+        rules = repr(variant.rules)
+        if rules not in self._known:
             solve: Callable[..., tuple[float, float]] = self.game.part("solve")
-            self._known[name] = interruptibly(lambda: solve(self.game.rules(variant.rules)))
-        low, high = self._known[name]
+            self._known[rules] = interruptibly(lambda: solve(self.game.rules(variant.rules)))
+        low, high = self._known[rules]
         ends = ((low, high), (1 - high, 1 - low), (low - 0.5, high - 0.5))[PROVABLE.index(metric)]
         return between(sum(ends) / 2, *ends)
 
@@ -50,6 +48,7 @@ class Solver:
 
     def prove(self, claim: Claim, draws: bool) -> tuple[list[CheckResult], list[str]]:
         """A check for each set of the claim's rules that can be solved, and why the rest cannot."""
+        _log.info("Proving bounds for %s.", claim.form.id)
         results, refusals = [], []
         for check in claim.checks:
             if check.subject.source in PROVABLE and (check.kind == "main" or check.reading):
