@@ -73,7 +73,7 @@ def _choose(search: Search, budget: int) -> dict[Point, int]:
     games, left = {}, budget - least * len(chosen)
     for prospect in chosen:
         outdone = first.shown > 0.9 and int(prospect.cost) >= int(first.cost)
-        needed = min(prospect.needed, first.needed) if outdone else prospect.needed
+        needed = min(prospect.needed, first.needed // 2) if outdone else prospect.needed
         more = min(max(needed - least, 0), left)
         games[prospect.point], left = least + more, left - more
     return games
