@@ -3,12 +3,13 @@
 from sim.games.bluff.bots import bold, cautious, honest, scripted
 from sim.games.bluff.dice import redraw
 from sim.games.bluff.figures import FIGURES
+from sim.games.bluff.guessing import guess
 from sim.games.bluff.measures import STANDING, fair_chances, handling, is_out, standing
 from sim.games.bluff.picture import picture
 from sim.games.bluff.play import apply, legal_moves, start
 from sim.games.bluff.positions import Position, list_moves, set_up
 from sim.games.bluff.rules import Rules
-from sim.games.bluff.search import SEARCH, evaluate, guess, quick_move, rate_moves, secret
+from sim.games.bluff.search import SEARCH, evaluate, quick_move, rate_moves, secret
 from sim.games.bluff.solver import solve, solved
 from sim.games.bluff.state import MAX_MOVES, Ending, State
 from sim.games.bluff.text import describe, draw

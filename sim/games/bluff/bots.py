@@ -1,15 +1,14 @@
 """Bluff's own bots."""
 
-from sim.engine import Floats, Rng, below, copy_of, kernel, local_floats, local_ints, uniform
+from sim.engine import Rng, below, copy_of, kernel, uniform
 from sim.games.bluff.dice import roll
-from sim.games.bluff.odds import plain_odds, read_bids
+from sim.games.bluff.odds import plain_odds
 from sim.games.bluff.rules import Rules
 from sim.games.bluff.state import (
     BELIEVE,
     CHALLENGE,
     DOUBT,
     GIFT,
-    HAND_SIZE,
     NO_BID,
     NO_GIFT,
     PASS,
@@ -23,10 +22,12 @@ from sim.games.bluff.state import (
 from sim.games.bluff.style import BOLD, CAUTIOUS, SCRIPTED, Style
 from sim.games.bluff.worth import (
     BARRED,
-    MAX_OPTIONS,
-    appeal,
-    best_of,
+    NO_OUTLOOK,
+    Outlook,
     challenge_worth,
+    list_raises,
+    listen,
+    pick,
     weigh_raises,
     winning_worth,
 )
@@ -58,62 +59,47 @@ def staying_move(state: State) -> int:
 
 
 @kernel
-def blind_raise_worth(state: State, rules: Rules, style: Style, hints: Floats, rng: Rng) -> float:
-    """The mean worth of the best raise over some pools that might be rolled."""
+def weigh_blind_raise(state: State, rules: Rules, style: Style, view: Outlook, rng: Rng) -> None:
+    """The decision to raise is worth the mean of the best raise over some pools that may come."""
     trial, total = copy_of(state), 0.0
-    options, worths = local_ints(MAX_OPTIONS), local_floats(MAX_OPTIONS)
     for _ in range(IMAGINED_POOLS):
         roll(trial, rules, POOL, rng)
-        count = weigh_raises(trial, rules, style, state.mover, state.bid, hints, options, worths)
-        total += best_of(worths, count)
-    return total / IMAGINED_POOLS
-
-
-@kernel(inline=True)
-def pick(worths: Floats, count: int, whim: float, rng: Rng) -> int:
-    """The place of one of the best few, at random, so that a move does not give the hand away."""
-    best, total = best_of(worths, count), 0.0
-    for i in range(count):
-        total += appeal(worths[i], best, whim)
-    drawn = uniform(rng) * total
-    for i in range(count - 1):
-        drawn -= appeal(worths[i], best, whim)
-        if drawn < 0:
-            return i
-    return count - 1 - (worths[count - 1] == BARRED)  # rounding must not pick what is barred
+        list_raises(trial, rules, style, view)
+        weigh_raises(trial, rules, style, view)
+        total += view.best
+    view.raises, view.bids[0] = 1, state.bid + 1
+    view.best = view.worths[0] = total / IMAGINED_POOLS
 
 
 @kernel(inline=True)
 def decide(
-    state: State, rules: Rules, style: Style, hints: Floats, staying: float, rng: Rng
+    state: State, rules: Rules, style: Style, view: Outlook, staying: float, rng: Rng
 ) -> int:
     """Weigh the raises against not raising, which is worth `staying`."""
-    options, worths = local_ints(MAX_OPTIONS), local_floats(MAX_OPTIONS)
     if raises_blind(state, rules):
-        raises, options[0] = 1, state.bid + 1
-        worths[0] = blind_raise_worth(state, rules, style, hints, rng)
+        weigh_blind_raise(state, rules, style, view, rng)
     else:
-        raises = weigh_raises(state, rules, style, state.mover, state.bid, hints, options, worths)
-    worths[raises] = staying
-    choice = pick(worths, raises + 1, style.whim, rng)
-    if choice == raises:
+        list_raises(state, rules, style, view)
+        weigh_raises(state, rules, style, view)
+    choice = pick(view, staying, style.whim, rng)
+    if choice == view.raises:
         return staying_move(state)
     if state.phase == Phase.ANSWER:
         return BELIEVE
     if uniform(rng) < style.bluff:
-        choice = pick(worths, raises, style.daring, rng)
-    return options[choice]
+        choice = pick(view, BARRED, style.daring, rng)
+    return int(view.bids[choice])
 
 
 @kernel
 def speak(state: State, rules: Rules, style: Style, rng: Rng) -> int:
     """With "I believe", only the last to speak has to act, so the others may leave it to them."""
-    seat, hints, staying = state.mover, local_floats(HAND_SIZE), BARRED
-    read_bids(state, rules, style, seat, state.round_bids, hints)
+    view, staying = copy_of(NO_OUTLOOK), BARRED
+    listen(state, rules, style, state.mover, state.round_bids, view)
     if state.bid != NO_BID and state.phase != Phase.NAME:
-        if plain_odds(state, rules, seat, state.bid) == 0:
+        if plain_odds(state, rules, state.mover, state.bid) == 0:
             return staying_move(state)
-        staying = challenge_worth(state, rules, style, seat, state.bid, hints)
+        staying = challenge_worth(state, rules, style, view)
         if rules.believe_round and not answers_last(state, rules):
             if state.phase == Phase.ANSWER:
                 enough = min(style.patience, NEARLY_ALL * winning_worth(state, rules))
@@ -121,7 +107,7 @@ def speak(state: State, rules: Rules, style: Style, rng: Rng) -> int:
             staying = style.repose
         if state.bid == highest_bid(state, rules):
             return staying_move(state)
-    return decide(state, rules, style, hints, staying, rng)
+    return decide(state, rules, style, view, staying, rng)
 
 
 @kernel

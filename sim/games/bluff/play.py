@@ -1,5 +1,7 @@
 """The rules of Bluff, with the house rules."""
 
+import numpy as np
+
 from sim.engine import NOBODY, UNFINISHED, Ints, Rng, finish, kernel
 from sim.games.bluff.dice import roll
 from sim.games.bluff.rules import Opener, Rules
@@ -12,7 +14,6 @@ from sim.games.bluff.state import (
     NO_GIFT,
     PASS,
     POOL,
-    RECALLED,
     Ending,
     Phase,
     State,
@@ -21,7 +22,10 @@ from sim.games.bluff.state import (
     matches_in_play,
     next_live,
     raises_blind,
+    slot_of,
 )
+
+BLOCK = 32  # bids are listed this many at a time, which is quicker; it divides MAX_MOVES
 
 
 @kernel(inline=True)
@@ -63,8 +67,9 @@ def legal_moves(state: State, rules: Rules, moves: Ints) -> int:
         moves[0], moves[1] = BELIEVE, DOUBT
         return 2
     lowest, raises = state.bid + 1, highest_bid(state, rules) - state.bid
-    for i in range(raises):
-        moves[i] = lowest + i
+    for block in range(0, raises, BLOCK):
+        for i in range(BLOCK):
+            moves[np.uint64(block + i)] = lowest + block + i
     if state.bid == NO_BID or state.phase == Phase.NAME:
         return raises
     moves[raises] = PASS if state.phase == Phase.RAISE else CHALLENGE
@@ -73,7 +78,7 @@ def legal_moves(state: State, rules: Rules, moves: Ints) -> int:
 
 @kernel(inline=True)
 def name_bid(state: State, rules: Rules, bid: int) -> None:
-    slot = state.round_bids % RECALLED
+    slot = slot_of(state.round_bids)
     state.bid = state.said[slot] = bid
     state.bidder = state.said_by[slot] = state.mover
     state.round_bids += 1

@@ -120,7 +120,7 @@ class Rules(GameRules):
 
     @derived("i1", (MAX_BID + 1,))
     def bid_face(self) -> Ints:
-        """The face of each bid."""
+        """The face of each bid. Bid 0, which every opening tops, is none of the highest face."""
         bids = np.arange(MAX_IN_PLAY * self.bids_a_count + 1)
         return (bids - 1) % self.bids_a_count + self.lowest_face
 

@@ -13,7 +13,7 @@ MAX_MOVES = MAX_BID
 
 POOL = MAX_SEATS  # the pool is kept as one more hand
 HAND_SIZE = MAX_FACES + 4  # faces count from 1, and whole words are quick to clear
-RECALLED = 16  # the round's latest bids that the state keeps
+RECALLED = 16  # the round's latest bids that the state keeps; a power of two
 
 
 class Phase(Choice):
@@ -37,7 +37,7 @@ class State(GameState):
     round_winner: Annotated[int, "i1"]  # of the latest round
     round_loser: Annotated[int, "i1"]
     bid: int
-    round_bids: int  # the round's bid number i, from 0, is at [i % RECALLED] of the next two
+    round_bids: int  # so far; see `slot_of`
     said: Annotated[Ints, "i2", (RECALLED,)]
     said_by: Annotated[Ints, "i1", (RECALLED,)]
     showing: Annotated[Ints, "i1", (MAX_SEATS + 1, HAND_SIZE)]  # dice by hand and face
@@ -61,6 +61,12 @@ class State(GameState):
     last_loser_dice: Annotated[int, "i4"] = counter(
         "Dice with which the last round's loser played that round."
     )
+
+
+@kernel(inline=True)
+def slot_of(number: int) -> int:
+    """Where `said` and `said_by` keep the round's bid with this number, from 0."""
+    return number & (RECALLED - 1)
 
 
 @kernel(inline=True)

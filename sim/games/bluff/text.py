@@ -17,6 +17,7 @@ from sim.games.bluff.state import (
     State,
     matches_in_play,
     raises_blind,
+    slot_of,
 )
 
 _FACES = ("", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
@@ -51,7 +52,7 @@ def faces_of(state: State, hand: int) -> list[int]:
 def recalled_bids(state: State) -> list[tuple[int, int]]:
     """The seat and the bid, for the round's latest bids in order."""
     latest = range(max(state.round_bids - RECALLED, 0), state.round_bids)
-    return [(int(state.said_by[i % RECALLED]), int(state.said[i % RECALLED])) for i in latest]
+    return [(int(state.said_by[slot_of(i)]), int(state.said[slot_of(i)])) for i in latest]
 
 
 def task_in_words(state: State) -> str:
