@@ -82,7 +82,7 @@ class Rules(GameRules):
             "Nothing rewards a gift, so results with help depend on the bots' stated generosity. "
             "While three or more are in, a scripted player with the most dice gives one, half of "
             "the time, to the poorest player, if that player has one or two dice and is at least "
-            "two behind.": self.help,
+            "two behind. A search bot never gives.": self.help,
             "With two faces and wild ones every bid is true, so the opener wins each round with "
             "the highest bid.": self.wild_ones and self.faces == 2,
         }

@@ -1,0 +1,101 @@
+"""Hidden hands for the search, drawn by how likely `scripted` was to bid as the rivals did."""
+
+from sim.engine import Rng, copy_of, kernel, uniform
+from sim.games.bluff.dice import roll
+from sim.games.bluff.odds import larger, pool_unchanged
+from sim.games.bluff.rules import Rules
+from sim.games.bluff.state import POOL, RECALLED, Phase, State, slot_of
+from sim.games.bluff.style import SCRIPTED
+from sim.games.bluff.worth import (
+    NO_OUTLOOK,
+    Outlook,
+    appeal,
+    challenge_worth,
+    list_raises,
+    listen,
+    raises_appeal,
+    weigh_raises,
+)
+
+TRIES = 24  # at a hand that fits, before any will do
+ODD_BID = 0.04  # the chance of a bid that the hand gives no reason for
+LIKELY = 0.4  # a hand fits for sure at this chance of the bid; few are likelier, and it saves tries
+SILENT = -1  # in place of a bid's number
+
+
+@kernel(inline=True)
+def bid_before(state: State, seat: int, number: int) -> int:
+    """The number of the seat's last bid before that one, if the state recalls what led to it."""
+    for earlier in range(number - 1, max(state.round_bids - RECALLED, SILENT), -1):
+        if state.said_by[slot_of(earlier)] == seat:
+            return earlier
+    return SILENT
+
+
+@kernel
+def recall(state: State, rules: Rules, number: int, view: Outlook) -> int:
+    """Fill in the outlook from which a bid was made. Returns its place among the raises, or -1."""
+    listen(state, rules, SCRIPTED, int(state.said_by[slot_of(number)]), number, view)
+    list_raises(state, rules, SCRIPTED, view)
+    place = -1
+    for i in range(view.raises):
+        place = i if view.bids[i] == state.said[slot_of(number)] else place
+    return place
+
+
+@kernel
+def fits(state: State, rules: Rules, view: Outlook, place: int, rng: Rng) -> bool:
+    """True in proportion to the chance that the hand would have made the raise in this place."""
+    needed, style = (uniform(rng) * LIKELY - ODD_BID) / (1 - ODD_BID), SCRIPTED
+    if needed <= 0 or place < 0:
+        return needed <= 0
+    weigh_raises(state, rules, style, view)
+    candid = (1 - style.bluff) * appeal(view.worths[place], view.best, style.whim)
+    daring = style.bluff * appeal(view.worths[place], view.best, style.daring)
+    if candid + daring < needed:  # the rest can only lower the chance
+        return False
+    candid /= raises_appeal(view, view.best, style.whim)
+    daring /= raises_appeal(view, view.best, style.daring)
+    staying = challenge_worth(state, rules, style, view)
+    best = larger(view.best, staying)
+    raising = raises_appeal(view, best, style.whim)
+    return (candid + daring) * raising >= needed * (raising + appeal(staying, best, style.whim))
+
+
+@kernel
+def fits_afresh(state: State, rules: Rules, number: int, rng: Rng) -> bool:
+    """As `fits`, for any bid. A pool that has since been rolled again is imagined."""
+    past, view = copy_of(state), copy_of(NO_OUTLOOK)
+    if not pool_unchanged(state, rules, number):
+        roll(past, rules, POOL, rng)
+    return fits(past, rules, view, recall(past, rules, number, view), rng)
+
+
+@kernel
+def guess_hand(state: State, rules: Rules, rival: int, rng: Rng) -> None:
+    """Roll a rival's hand until it fits that rival's last two bids."""
+    latest = bid_before(state, rival, state.round_bids)
+    if latest == SILENT:
+        roll(state, rules, rival, rng)
+        return
+    view, earlier = copy_of(NO_OUTLOOK), bid_before(state, rival, latest)
+    place = recall(state, rules, latest, view)
+    for _ in range(TRIES):
+        roll(state, rules, rival, rng)
+        if pool_unchanged(state, rules, latest):
+            fitting = fits(state, rules, view, place, rng)
+        else:
+            fitting = fits_afresh(state, rules, latest, rng)
+        if fitting and (earlier == SILENT or fits_afresh(state, rules, earlier, rng)):
+            return
+
+
+@kernel
+def guess(state: State, rules: Rules, seat: int, rng: Rng) -> None:
+    if state.phase == Phase.GIVE:
+        return
+    if not rules.pool_visible:
+        roll(state, rules, POOL, rng)
+    for rival in range(rules.seats):
+        if rival != seat:
+            guess_hand(state, rules, rival, rng)
