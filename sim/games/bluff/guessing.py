@@ -34,12 +34,18 @@ def bid_before(state: State, seat: int, number: int) -> int:
 
 @kernel
 def recall(state: State, rules: Rules, number: int, view: Outlook) -> int:
-    """Fill in the outlook from which a bid was made. Returns its place among the raises, or -1."""
+    """Fill in the outlook from which a bid was made, and return its place among the raises.
+
+    A bid that `scripted` would not consider is taken for the nearest one on the same face.
+    """
     listen(state, rules, SCRIPTED, int(state.said_by[slot_of(number)]), number, view)
     list_raises(state, rules, SCRIPTED, view)
-    place = -1
+    bid, place = state.said[slot_of(number)], -1
     for i in range(view.raises):
-        place = i if view.bids[i] == state.said[slot_of(number)] else place
+        if rules.bid_face[view.bids[i]] == rules.bid_face[bid] and (
+            place < 0 or view.bids[i] <= bid
+        ):
+            place = i
     return place
 
 
@@ -48,7 +54,7 @@ def fits(state: State, rules: Rules, view: Outlook, place: int, rng: Rng) -> boo
     """True in proportion to the chance that the hand would have made the raise in this place."""
     needed, style = (uniform(rng) * LIKELY - ODD_BID) / (1 - ODD_BID), SCRIPTED
     if needed <= 0 or place < 0:
-        return needed <= 0
+        return True
     weigh_raises(state, rules, style, view)
     candid = (1 - style.bluff) * appeal(view.worths[place], view.best, style.whim)
     daring = style.bluff * appeal(view.worths[place], view.best, style.daring)

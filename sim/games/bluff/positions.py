@@ -31,7 +31,7 @@ class Position(Form):
 
 
 def _check_dice(rules: Rules, position: Position) -> None:
-    sizes, dealt = [len(hand) for hand in position.hands], rules.dealt.tolist()
+    sizes, dealt = [len(hand) for hand in position.hands], list(map(int, rules.dealt))
     live = sum(size > 0 for size in sizes)
     if len(sizes) != rules.seats:
         raise InputError(
@@ -119,7 +119,7 @@ def _after(table: Table) -> dict[str, Any]:
         "bid": bid if bidding else None,
         "bidder": int(state.bidder) + 1 if bidding else None,
         "to_move": None if table.over else int(state.mover) + 1,
-        "phase": None if table.over else Phase(int(state.phase)).label,
+        "phase": None if table.over else list(Phase)[state.phase].label,
         "chips": state.chips[: rules.seats].tolist(),
     }
 

@@ -20,9 +20,9 @@ from sim.games.bluff.state import (
     slot_of,
 )
 
-_FACES = ("", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
-_FACES += ("eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen")
-_FACES += ("eighteen", "nineteen", "twenty")
+_FACES = ["", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
+_FACES += ["eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen"]
+_FACES += ["eighteen", "nineteen", "twenty"]
 _PLURALS = {"six": "sixes", "twenty": "twenties"}
 _CHALLENGES = {CHALLENGE: "challenges", DOUBT: "doubts", PASS: "passes last, and so challenges"}
 _TASKS = {
@@ -57,7 +57,7 @@ def recalled_bids(state: State) -> list[tuple[int, int]]:
 
 def task_in_words(state: State) -> str:
     """What the mover has to do."""
-    return "open" if state.bid == NO_BID else _TASKS[Phase(int(state.phase))]
+    return "open" if state.bid == NO_BID else _TASKS[list(Phase)[state.phase]]
 
 
 def _showdown(state: State, rules: Rules) -> str:

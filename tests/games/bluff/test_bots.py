@@ -7,7 +7,7 @@ from scipy.stats import binom, chisquare
 
 from sim.games.bluff.odds import plain_odds
 from sim.games.bluff.state import bid_of
-from tests.games.bluff.table import play, position, say, win_share
+from tests.games.bluff.table import GAME, play, position, say, win_share
 
 STYLES = ["scripted", "cautious", "bold"]
 THINKERS = [*STYLES, "honest", "mcts:20"]
@@ -103,19 +103,23 @@ def test_a_face_up_pool_is_used():
 
 def test_a_face_that_others_have_named_is_believed_more():
     def doubt(*bids):
-        table = position("2 2 2 2 2 | 2 2 2 2 2 | 2 2 2 2 2 | 1 2 3 4 6")
+        table = position("2 2 2 2 2 | 2 2 2 2 2 | 2 2 2 2 2 | 1 5 3 4 6")
         return share(say(table, *bids, "bids 8 fives"), "challenges")
 
     assert doubt("bids 6 fives", "bids 7 fives") < doubt("bids 6 twos", "bids 7 threes") - 0.3
 
 
 def test_styles_bluff_at_times_and_bold_the_most():
-    table = position("4 4 4 5 5 | 2 2 2 2 2")
-    cautious, scripted, bold = (
-        1 - share(table, "four", bot) - share(table, "five", bot)
-        for bot in ("cautious", "scripted", "bold")
-    )
-    assert cautious < scripted < bold < 0.6
+    rules = GAME.rules()
+
+    def empty_handed_openings(bot):
+        tables = [GAME.table(rules, index=index) for index in range(600)]
+        faces = [t.rules.bid_face[t.choose(bot, seed)] for seed, t in enumerate(tables)]
+        return np.mean([t.state.showing[0, f] == 0 for t, f in zip(tables, faces, strict=True)])
+
+    cautious, scripted, bold = map(empty_handed_openings, ("cautious", "scripted", "bold"))
+    assert cautious < scripted < bold < 0.3
+    assert scripted > 0.03
 
 
 def test_a_shaky_bid_is_left_to_others_unless_the_challenger_eats():
