@@ -9,7 +9,6 @@ from sim.studies.tune.study import Best, Tuned
 from sim.studies.tune.targets import Target, Verdict
 from sim.sweep.request import flags
 
-
 KEY = "Met and missed hold for the whole interval. Likely and doubtful mean that it crosses an end."
 
 
