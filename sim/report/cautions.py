@@ -8,7 +8,7 @@ from sim.report.headline import standing_words
 from sim.report.numbers import amount, at_most, decimals, interval, margin, number, value
 from sim.report.portrait import decided, hits, with_fair_share
 from sim.report.text import counted, listed, named, plain, quoted
-from sim.report.topics import LEADING, rank_of, topic_of
+from sim.report.topics import LEADING, follows, topic_of
 from sim.report.wording import ENOUGH, Statement, noun
 from sim.stats.results import Flip, Summary, VariantSummary
 from sim.stats.tally import UNFINISHED
@@ -27,7 +27,7 @@ def partial_run(summary: Summary) -> str | None:
     played = sum(min(each.games, each.variant.games) for each in summary.variants)
     asked = sum(each.variant.games for each in summary.variants)
     return (
-        f"This run is incomplete: it has {played:,} of the {counted(asked, 'game')} asked for. "
+        f"This run is partial: it has {played:,} of the {counted(asked, 'game')} asked for. "
         "Run the same sweep again to play the rest."
     )
 
@@ -205,17 +205,16 @@ def _too_few(summary: Summary) -> Iterator[Statement]:
 
 def _flips(summary: Summary) -> Iterator[Statement]:
     """The largest flip of each headline topic."""
+    changes = {each.new[0].name: each for each in variant_changes(summary) if summary.flips}
     largest: dict[str, Flip] = {}
     for flip in sorted(summary.flips, key=lambda each: (each.metric in LEADING, each.up.size)):
-        if rank_of(summary.metrics[flip.metric]) < 2:
-            largest[topic_of(summary.metrics[flip.metric])] = flip
-    changes = {change.new[0].name: change for change in variant_changes(summary)} if largest else {}
+        info, sides = summary.metrics[flip.metric], (flip.up.variant, flip.down.variant)
+        echo = any(follows(changes[side].shifts[flip.metric], changes[side]) for side in sides)
+        if info.group != "counters" and not echo:
+            largest[topic_of(info)] = flip
     for flip in sorted(largest.values(), key=lambda each: -min(each.up.size, each.down.size))[:3]:
-        info, up, down = (
-            summary.metrics[flip.metric],
-            changes[flip.up.variant],
-            changes[flip.down.variant],
-        )
+        info = summary.metrics[flip.metric]
+        up, down = changes[flip.up.variant], changes[flip.down.variant]
         rise, fall = (
             amount(each.difference.value, info.unit, decimals(each.difference, info.unit))
             for each in (flip.up, flip.down)

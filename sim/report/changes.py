@@ -15,6 +15,7 @@ from sim.stats.estimate import Estimate
 from sim.stats.results import Comparison, Effect, MetricInfo, Summary, VariantSummary
 from sim.sweep.manifest import BOTS_AXIS, NAMED_AXIS
 
+OFTEN = 0.1  # the share of unfinished games above which a length says little
 Side = Sequence[VariantSummary]
 
 
@@ -118,6 +119,10 @@ def mean_of(side: Side, metric: str) -> float | None:
     """The plain mean over variants, or None if any of them lacks the metric."""
     values = [estimate.value for each in side if (estimate := each.metrics.get(metric))]
     return fmean(values) if values and len(values) == len(side) else None
+
+
+def often_stopped(side: Side) -> bool:
+    return (mean_of(side, "unfinished") or 0) > OFTEN
 
 
 def standardised(difference: float, side: Side, metric: str) -> float:

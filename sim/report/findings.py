@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from sim.report.absences import no_difference
 from sim.report.changes import (
     Change,
     Shift,
@@ -14,10 +15,19 @@ from sim.report.changes import (
     variant_changes,
     with_bots,
 )
-from sim.report.numbers import amount, at_most, decimals
+from sim.report.numbers import at_most, decimals, signed_amount
 from sim.report.text import listed, named
-from sim.report.topics import LEADING, moved_topics, rank_in, rank_of, story, telling, topic_of
-from sim.report.wording import WATCHED, Statement, finding, in_brief, no_difference, noun, sureness
+from sim.report.topics import (
+    LEADING,
+    moved_topics,
+    rank_in,
+    rank_of,
+    story,
+    telling,
+    topic_of,
+    weak_standing,
+)
+from sim.report.wording import HOLLOW, WATCHED, Statement, finding, in_brief, noun, sureness
 from sim.stats.results import Interaction, MetricInfo, Summary
 from sim.sweep.manifest import BOTS_AXIS
 
@@ -39,14 +49,22 @@ class Finding:
 
 def findings(summary: Summary, most: int) -> list[Statement]:
     """The largest, with one for each rule before a second for any. Counters only fill up a few."""
-    found = _merged(_told(summary))
-    pairs = {each.axes: each for each in reversed(interactions(summary))}
-    found = sorted([*found, *pairs.values()], key=lambda each: each.order)
+    found = _candidates(summary)
     headlines = sum(each.rank == 0 for each in found)
     found = found[: max(headlines, most // 2 + 1)]
     firsts = {each.axes[0]: each for each in reversed(found) if len(each.axes) == 1}
     found.sort(key=lambda each: each.rank > 0 or each not in firsts.values())
     return [each.statement for each in sorted(found[:most], key=lambda each: each.order)]
+
+
+def has_more(summary: Summary, most: int) -> bool:
+    """Whether `findings` has to leave some out."""
+    return len(_candidates(summary)) > len(findings(summary, most))
+
+
+def _candidates(summary: Summary) -> list[Finding]:
+    pairs = {each.axes: each for each in reversed(interactions(summary))}
+    return sorted([*_merged(_told(summary)), *pairs.values()], key=lambda each: each.order)
 
 
 def non_findings(summary: Summary) -> list[Statement]:
@@ -132,8 +150,7 @@ def _interaction(summary: Summary, each: Interaction) -> Finding:
     info = summary.metrics[each.metric]
     places = decimals(each.difference, info.unit)
     alone, together = (
-        ("−" if value < 0 else "+") + amount(value, info.unit, places)
-        for value in (each.alone, each.together)
+        signed_amount(value, info.unit, places) for value in (each.alone, each.together)
     )
     first, second = (
         named(level_name(each.other, level))
@@ -141,14 +158,15 @@ def _interaction(summary: Summary, each: Interaction) -> Finding:
     )
     line_up = at_level(summary, {BOTS_AXIS: each.bots})
     cut_short = info.unit == "turns" and any(variant.at_least for variant in line_up)
+    hollow = info.group == "snowballing" and weak_standing(line_up)
     statement = Statement(
         f"What {named(level_name(each.rule, each.level))} does to {noun(info)} depends on "
         f"whether it comes with {first} or {second}{with_bots(each.bots)}.",
         f"Its effect is {alone} with the first and {together} with the second. "
         f"{sureness(each.difference, info, places)}"
-        + " Unfinished games count only as far as they got."
-        * cut_short,
+        + " Unfinished games count only as far as they got." * cut_short
+        + f" {HOLLOW}" * hollow,
     )
     # Half of a difference of differences is on the scale of a rule's average effect.
     size = standardised(each.difference.value / 2, line_up, each.metric)
-    return Finding(statement, (each.rule, each.other), info, size)
+    return Finding(statement, (each.rule, each.other), info, size, int(hollow))

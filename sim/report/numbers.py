@@ -91,6 +91,10 @@ def amount(size: float, unit: Unit, places: int, noun: bool = True) -> str:
     return _with_noun(_digits(shown, places), unit if noun else "number")
 
 
+def signed_amount(size: float, unit: Unit, places: int) -> str:
+    return ("−" if size < -1e-12 else "+" * (size > 1e-12)) + amount(size, unit, places)
+
+
 def at_most(size: float, unit: Unit) -> str:
     """A bound on a difference, rounded up to two digits."""
     shown = abs(size) * scale(unit)

@@ -10,7 +10,7 @@ from sim.report import explanations, headline
 from sim.report.cautions import cautions, partial_run
 from sim.report.figures import effects, fairness, grid, leads, length, own
 from sim.report.figures.plate import Plate, attempt
-from sim.report.findings import findings, independent, interactions, non_findings
+from sim.report.findings import findings, has_more, independent, interactions, non_findings
 from sim.report.portrait import other_line_ups, portrait
 from sim.report.replay import highlights
 from sim.report.sections import (
@@ -57,6 +57,7 @@ def write_report(run: Run, summary: Summary, game: Game | None) -> None:
         "title": summary.manifest.title,
         "manifest": summary.manifest,
         "variants": summary.variants,
+        "more": has_more(summary, MOST_FINDINGS),
         "unequal": len({each.games for each in summary.variants}) > 1,
         "played": headline.what_was_played(summary),
         "partial": partial_run(summary),

@@ -4,12 +4,13 @@ from dataclasses import dataclass
 from math import ceil
 
 from sim.report import headline
+from sim.report.absences import no_difference
 from sim.report.changes import main_changes
 from sim.report.figures.plate import Plate
 from sim.report.headline import Column
 from sim.report.text import listed, named, plain
 from sim.report.topics import rank_of, story
-from sim.report.wording import Statement, finding, no_difference, noun
+from sim.report.wording import Statement, finding, noun
 from sim.stats.results import Summary
 
 MOST_MINOR = 4  # findings on counters and the like, for one change

@@ -10,7 +10,7 @@ from rich.text import Text
 
 from sim.report import headline
 from sim.report.cautions import cautions, partial_run
-from sim.report.findings import findings, non_findings
+from sim.report.findings import findings, has_more, non_findings
 from sim.report.headline import Cell, Column
 from sim.report.portrait import other_line_ups, portrait
 from sim.report.text import counted, parts, plain
@@ -40,6 +40,8 @@ def print_summary(summary: Summary, manifest: Manifest, console: Console) -> Non
         found = portrait(summary, summary.variants[0], introduce=len(summary.variants) > 1)
         found += other_line_ups(summary)
     out.statements("Findings", found, "•", "cyan")
+    if has_more(summary, MOST_FINDINGS):
+        out.line("The report has further, smaller findings.", "dim")
     out.statements("Warnings", cautions(summary), "!", "yellow")
     out.table(summary)
 

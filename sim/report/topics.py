@@ -46,7 +46,7 @@ def telling(change: Change) -> list[Shift]:
     """One real difference for each topic that has one: headlines first, then largest first."""
     topics: dict[str, list[Shift]] = defaultdict(list)
     for shift in change.shifts.values():
-        if shift.significant and not _follows(shift, change):
+        if shift.significant and not follows(shift, change):
             topics[topic_of(shift.info)].append(shift)
     chosen = [_speaker(topic, shifts) for topic, shifts in topics.items()]
     return sorted(chosen, key=lambda shift: (rank_in(change, shift), -shift.size))
@@ -73,7 +73,7 @@ def _speaker(topic: str, shifts: list[Shift]) -> Shift:
     return max(shifts, key=lambda s: (round(s.size, 6), s.difference.value > 0))
 
 
-def _follows(shift: Shift, change: Change) -> bool:
+def follows(shift: Shift, change: Change) -> bool:
     """Whether a difference only repeats another one that is real too."""
     real = {name: each for name, each in change.shifts.items() if each.significant}
     family, moved = shift.info.family, abs(shift.difference.value)

@@ -1,12 +1,12 @@
-"""Sentences on what a change did, and on what it was not seen to do."""
+"""Sentences on what a change did."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 
-from sim.report.changes import Change, Shift, Side, mean_of
-from sim.report.numbers import amount, at_most, decimals, interval, number, turns
-from sim.report.text import listed, named, plain, quoted
-from sim.report.topics import moved_topics, topic_of, weak_standing
+from sim.report.changes import Change, Shift, Side, often_stopped
+from sim.report.numbers import amount, decimals, interval, number, signed_amount, turns
+from sim.report.text import named, plain, quoted
+from sim.report.topics import weak_standing
 from sim.stats.estimate import Estimate
 from sim.stats.results import MetricInfo
 
@@ -58,7 +58,7 @@ _NOUNS = {
     "leader_wins.50": "the halfway leader’s wins",
 }
 ENOUGH = 30  # games, below which nothing is said about the game in general
-OFTEN = 0.1  # the share of unfinished games above which a length says little
+HOLLOW = "This rests on a standing that barely predicts the winner."
 WATCHED = ("turns", "first_player_edge", "snowball")
 
 
@@ -110,65 +110,8 @@ def finding(change: Change, shift: Shift, more: str = "") -> Statement:
 def in_brief(change: Change, shift: Shift) -> str:
     """As in "a=4 (−3.1 turns)", for a list of changes that do the same kind of thing."""
     unit, difference = shift.info.unit, shift.difference
-    size = amount(difference.value, unit, decimals(difference, unit))
-    return f"{change.subject} ({'+' if difference.value > 0 else '−'}{size})"
-
-
-def no_difference(changes: Sequence[Change]) -> Statement | None:
-    """On the watched metrics that none of the changes moved: how much may have been missed."""
-    subjects = listed([change.subject for change in changes], 3)
-    against = named(changes[0].against) if len(changes) == 1 else "their baselines"
-    if all(change.same_games for change in changes):
-        return Statement(f"The rules of {subjects} are those of {against}, so the games are too.")
-    bounded, open_ = [], []
-    for info, reach in _unmoved(changes):
-        if reach is None:
-            open_.append(noun(info))
-        else:
-            bounded.append((noun(info), at_most(reach, info.unit)))
-    untold = f"Too few games finished to compare {listed(open_, last='or')}." if open_ else ""
-    limits = listed([f"{reach} in {name}" for name, reach in bounded])
-    average = changes[0].average * (len(changes) == 1)
-    allowed = f"The data still allow up to {limits}{average}. " * bool(bounded) + untold
-    moved = any(map(moved_topics, changes))
-    most_games = max(min(_games(each.new), _games(each.old)) for each in changes)
-    if not moved and (not bounded or most_games < ENOUGH):
-        return Statement(f"It is too early to tell {subjects} from {against}.", allowed.strip())
-    if not bounded:
-        return None
-    where = listed([name for name, _ in bounded], last="or")
-    on_average = ", on average" * bool(changes[0].averaged_over)
-    claim = f"No difference found in {where} between {subjects} and {against}{on_average}."
-    return Statement(claim, allowed.strip())
-
-
-def _games(side: Side) -> int:
-    return sum(each.games for each in side)
-
-
-def _unmoved(changes: Sequence[Change]) -> list[tuple[MetricInfo, float | None]]:
-    shifts = [(change, shift) for change in changes for shift in change.shifts.values()]
-    moved = {topic for change in changes for topic in moved_topics(change)}
-    infos = {
-        shift.info.name: shift.info
-        for _, shift in shifts
-        if shift.info.name in watched(changes[0]) or shift.info.group == "measures"
-    }
-    found = []
-    for name, info in infos.items():
-        if topic_of(info) not in moved:
-            reaches = [_reach(change, name) for change in changes]
-            known = [reach for reach in reaches if reach is not None]
-            found.append((info, max(known) if len(known) == len(reaches) else None))
-    return found
-
-
-def _reach(change: Change, metric: str) -> float | None:
-    """The largest difference still allowed. Games that were often stopped allow any length."""
-    stopped = _often_stopped(change.new) or _often_stopped(change.old)
-    if metric not in change.shifts or (metric == "turns" and stopped):
-        return None
-    return change.shifts[metric].difference.farthest
+    size = signed_amount(difference.value, unit, decimals(difference, unit))
+    return f"{change.subject} ({size})"
 
 
 def _does(change: Change, shift: Shift) -> str:
@@ -207,11 +150,7 @@ def _length(change: Change, shift: Shift) -> str:
 def _stopped(change: Change, shift: Shift) -> str:
     """Games may seem short only because many of them were stopped."""
     shorter = change.new if shift.new < shift.old else change.old
-    return ", as far as they were played" * _often_stopped(shorter)
-
-
-def _often_stopped(side: Side) -> bool:
-    return (mean_of(side, "unfinished") or 0) > OFTEN
+    return ", as far as they were played" * often_stopped(shorter)
 
 
 def _snowball(change: Change, rises: bool) -> str:
@@ -272,7 +211,7 @@ def _asides(change: Change, shift: Shift) -> Iterator[str]:
         if new != old:
             yield f"Estimated time at the table: {new} minutes against {old}."
     if info.group == "snowballing" and weak_standing(change.new) and weak_standing(change.old):
-        yield "This rests on a standing that barely predicts the winner."
+        yield HOLLOW
     shorter = change.new if shift.new < shift.old else change.old
     if info.unit in ("turns", "minutes") and _cut_short(shorter):
         yield "Unfinished games count only as far as they got, and could narrow the gap."

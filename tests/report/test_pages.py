@@ -89,7 +89,7 @@ def test_a_grid_of_48_variants_is_a_small_page(report):
 
 def test_a_partial_run_says_so_before_its_findings(report):
     for html in both(report("partial")):
-        assert html.index("This run is incomplete") < html.index("Findings")
+        assert html.index("This run is partial") < html.index("Findings")
 
 
 def test_odd_names_are_text_and_name_no_file(report):

@@ -27,6 +27,11 @@ def test_findings_come_before_warnings_and_the_table():
     assert "*32.5 ±0.3" in long
 
 
+def test_it_says_when_findings_are_left_out():
+    assert "further, smaller findings" in printed(measured("pair"))
+    assert "further" not in printed(measured("alike"))
+
+
 def test_names_are_never_markup_or_commands():
     output = printed(measured("odd names"), force_terminal=True)
     assert all(name in output for name in ODD_NAMES)
@@ -35,7 +40,7 @@ def test_names_are_never_markup_or_commands():
 
 
 def test_a_partial_run_says_so_at_the_top():
-    assert printed(measured("partial")).splitlines()[2].startswith("This run is incomplete")
+    assert printed(measured("partial")).splitlines()[2].startswith("This run is partial")
 
 
 def test_a_long_table_is_cut_and_says_where_the_rest_is():

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from sim.report.changes import at_level, mean_of, rule_changes
 from sim.report.figures.plate import Plate, wrapped
 from sim.report.figures.style import new_figure, to_png
-from sim.report.numbers import number
+from sim.report.numbers import margin, number
 from sim.report.text import listed, plain
 from sim.report.topics import rank_of
 from sim.stats.results import MetricInfo, Summary
@@ -59,7 +59,7 @@ def heat_map(summary: Summary) -> Plate | None:
         + " Unfinished games count as far as they got." * any(e.at_least for e in summary.variants)
         + " Evenly spaced values are shown." * (rows != axes[down] or columns != axes[across])
     )
-    return Plate("grid", f"{_words(down).capitalize()} by {_words(across)}", caption, png)
+    return Plate("grid", f"Every combination of {_words(down)} and {_words(across)}", caption, png)
 
 
 def _words(rule: str) -> str:
@@ -104,7 +104,7 @@ def _draw(
     figure = new_figure(height * (1 if beside else len(maps)))
     panels = figure.subplots(*((1, len(maps)) if beside else (len(maps), 1)), squeeze=False).flat
     for place, (axes, (name, values)) in enumerate(zip(panels, maps.items(), strict=True)):
-        _map(axes, values, summary.metrics[name])
+        _map(axes, values, summary.metrics[name], _noise(summary, name, values.size))
         axes.set_xticks(np.arange(len(columns)) + 0.5, columns)
         axes.set(title=_TITLES[name].replace(", in", ",\nin" if beside else ", in"))
         axes.set_xlabel(_words(across[0]))
@@ -114,14 +114,23 @@ def _draw(
     return to_png(figure)
 
 
-def _map(axes: Axes, values: np.ndarray, info: MetricInfo) -> None:
+def _noise(summary: Summary, metric: str, cells: int) -> float:
+    """About the margin of error of a cell."""
+    estimates = [each.metrics.get(metric) for each in summary.variants]
+    margins = [reach for each in estimates if each and (reach := margin(each))]
+    axes = summary.manifest.axes
+    per_cell = len(summary.variants) / len(axes.get(BOTS_AXIS, [0])) / cells
+    return float(np.median(margins) / np.sqrt(per_cell)) if margins else 0.0
+
+
+def _map(axes: Axes, values: np.ndarray, info: MetricInfo, noise: float) -> None:
     if info.name in _FULL_COLOUR:
-        reach = 1.25 * max(np.nanmax(np.abs(values)), _FULL_COLOUR[info.name])
+        reach = 1.25 * max(np.nanmax(np.abs(values)), _FULL_COLOUR[info.name], 4 * noise)
         colours, low, high = sns.color_palette("PuOr_r", as_cmap=True), -reach, reach
     else:
         high = float(np.nanmax(values))
         colours = sns.color_palette("Blues", as_cmap=True)
-        low = min(float(np.nanmin(values)), 0.8 * high)
+        low = min(float(np.nanmin(values)), 0.8 * high, high - 8 * noise)
         low, high = low - 0.1 * (high - low), high + 0.2 * (high - low) + 1e-9
     mesh = axes.pcolormesh(values, cmap=colours, vmin=low, vmax=high, edgecolors="white", lw=1)
     axes.invert_yaxis()

@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
-from sim.report.figures.plate import Plate, chosen_note, extremes, labels, value_of
+from sim.report.figures.plate import Plate, chosen_note, labels, spread, value_of
 from sim.report.figures.rows import key_above, tick_format
 from sim.report.figures.style import COLOURS, INK, MARKERS, new_figure, to_png
 from sim.stats.estimate import Estimate
@@ -19,11 +19,11 @@ PHASES = {
     75: ("three quarters in", "#0b2f52"),
 }
 MOST_CURVES = 4
-WHICH = "those that snowball most and least"
+WHICH = "others from the least snowball to the most"
 
 
 def by_snowball(variants: list[VariantSummary], most: int = MOST_CURVES) -> list[VariantSummary]:
-    return extremes(variants, lambda each: value_of(each, "snowball"), most)
+    return spread(variants, lambda each: value_of(each, "snowball"), most)
 
 
 def curve(axes: Axes, points: Sequence[tuple[float, Estimate]], colour: str, marker: str) -> Line2D:

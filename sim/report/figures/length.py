@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 from matplotlib.transforms import Affine2D
 
-from sim.report.figures.plate import Plate, chosen_note, extremes, having, labels, value_of
+from sim.report.figures.plate import Plate, chosen_note, having, labels, spread, value_of
 from sim.report.figures.rows import PARTS, row_figure, stacked
 from sim.report.figures.style import BLUE, INK, to_png
 from sim.report.headline import pace_words
@@ -16,12 +16,12 @@ from sim.stats.results import Summary, VariantSummary
 
 BINS = 45
 TAIL = 0.01  # of the games are not drawn, so that a few long ones do not squeeze the rest
-_WHICH = "those with the longest and the shortest games"
+_WHICH = "others from the shortest games to the longest"
 
 
 def lengths(summary: Summary) -> Plate | None:
     among = having(summary, "turns")
-    if not (shown := extremes(among, lambda each: value_of(each, "turns"))):
+    if not (shown := spread(among, lambda each: value_of(each, "turns"))):
         return None
     spans = [_span(each) for each in shown]
     first, last = min(span[0] for span in spans), max(span[1] for span in spans)
@@ -77,7 +77,7 @@ def _ridge(axes: Axes, row: int, each: VariantSummary, edges: np.ndarray) -> Non
 
 def table_time(summary: Summary) -> Plate | None:
     among = [each for each in summary.variants if each.table_time and value_of(each, "minutes")]
-    if not (shown := extremes(among, lambda each: value_of(each, "minutes"))):
+    if not (shown := spread(among, lambda each: value_of(each, "minutes"))):
         return None
     spent = [each.table_time.breakdown for each in shown if each.table_time]
     parts = {activity: [each[activity] for each in spent] for activity in spent[0]}

@@ -54,11 +54,11 @@ def highest(items: Sequence[T], key: Callable[[T], float], most: int = MOST_ROWS
     return [items[index] for index in [0, *sorted(ranked[: most - 1])]] if items else []
 
 
-def extremes(items: Sequence[T], key: Callable[[T], float], most: int = MOST_ROWS) -> list[T]:
-    """The first item and those with the highest and the lowest keys, in their own order."""
-    ranked = sorted(range(1, len(items)), key=lambda index: -key(items[index]))
+def spread(items: Sequence[T], key: Callable[[T], float], most: int = MOST_ROWS) -> list[T]:
+    """The first item, and others evenly from the lowest key to the highest, in their own order."""
+    ranked = sorted(range(1, len(items)), key=lambda index: key(items[index]))
     if len(ranked) >= most:
-        ranked = ranked[: most // 2] + ranked[len(ranked) - (most - 1) // 2 :]
+        ranked = [ranked[step * (len(ranked) - 1) // (most - 2)] for step in range(most - 1)]
     return [items[index] for index in [0, *sorted(ranked)]] if items else []
 
 

@@ -82,6 +82,7 @@ def stacked(
     """Bars made of parts, with a key above and a number in each part that has room for one."""
     keys = [wrapped(name, 22, 2) for name in parts]
     across = min(len(keys), max(2, 78 // (max(map(len, "\n".join(keys).split("\n"))) + 6)))
+    across = len(keys) if sum(len(key) + 7 for key in keys) <= 80 else across
     figure, (axes,) = row_figure(names, row=0.36, extra=0.75 + 0.24 * ceil(len(keys) / across))
     widths = np.array(list(parts.values()))
     starts, longest = widths.cumsum(axis=0) - widths, widths.sum(axis=0).max() or 1
@@ -98,6 +99,12 @@ def stacked(
 
 
 def key_above(figure: Figure, marks: Sequence[Artist], names: Sequence[str], across: int) -> None:
-    # Matplotlib would hide a name that starts with an underscore.
-    names = [f" {name}" if name.startswith("_") else name for name in names]
-    figure.legend(marks, names, loc="outside upper center", ncols=across, columnspacing=1.4)
+    """A legend that reads in rows. Matplotlib would fill columns, and hide a name such as _x."""
+    order = sorted(range(len(names)), key=lambda index: index % across)
+    figure.legend(
+        [marks[index] for index in order],
+        [" " * names[index].startswith("_") + names[index] for index in order],
+        loc="outside upper center",
+        ncols=across,
+        columnspacing=1.4,
+    )
