@@ -69,9 +69,24 @@ def _check_functions(module: ModuleType) -> None:
             raise InputError(f"{name} must be a function of ({arguments}){other}") from None
 
 
+def _check_draw(module: ModuleType) -> None:
+    """A card game's own helper, such as draw(state, seat), is easily taken for the part."""
+    if hasattr(module, "draw"):
+        ours, theirs = (
+            [*inspect.signature(getattr(part, "py_func", part)).parameters][1:2]
+            for part in (module.apply, module.draw)
+        )
+        if theirs not in (ours, ["rules"], []) and not theirs[0].startswith("_"):
+            raise InputError(
+                f"draw(state, rules) shows a position as text; as yours takes {theirs[0]}, "
+                "give it another name, such as draw_card"
+            )
+
+
 def check_parts(module: ModuleType) -> None:
     """Refuse a file that lacks a part of the contract, or has one of the wrong shape."""
     _check_functions(module)
+    _check_draw(module)
     _check_counters(getattr(module, "State", None))
     for name, base in _CLASSES.items():
         cls = getattr(module, name, base)

@@ -37,7 +37,7 @@ def patience(seconds: float) -> Iterator[Ints]:
             if used >= seconds + GRACE and not done.is_set():
                 raise_in = ctypes.pythonapi.PyThreadState_SetAsyncExc
                 raise_in(ctypes.c_ulong(thread), ctypes.py_object(Stuck))
-                return
+                used = seconds  # the code may catch it and go on
 
     threading.Thread(target=watch, daemon=True).start()
     try:

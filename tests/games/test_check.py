@@ -161,6 +161,11 @@ FAULTS = {
         edited(COMPILED, "MOVES = 2", "MOVES = 1"),
     ),
 }
+# Seconds for the faults that show only after the stages which take time.
+BRIEF = dict.fromkeys(("a crash in a bot", "an illegal move", "only a limit ends it"), 0.1)
+BRIEF |= {"a rule that is never read": 0.1, "a fraction in a whole counter": 0.1}
+BRIEF |= {"a loop without an end": 0.1, "a game without an end": 0.1, "the order of a set": 0.1}
+BRIEF |= {"a rule that is read in vain": 1}
 
 
 @pytest.mark.parametrize("name", FAULTS)
@@ -170,7 +175,7 @@ def test_a_fault_is_found_at_its_line_and_its_command_shows_it_again(tmp_path, m
     monkeypatch.setattr("sim.engine.plain.game.MOVE_LIMIT", 5000)
     kind, piece, text = FAULTS[name]
     path = write(tmp_path / "my game.py", text)
-    found = run_json("check", path, "--seconds", 1 if "vain" in name else 0.4, status=1)[
+    found = run_json("check", path, "--seconds", BRIEF.get(name, 10), status=1)[
         "problems"
     ][0]
     assert (found["kind"], found["file"], found["line"]) == (kind, path, line_of(text, piece)), (

@@ -136,7 +136,7 @@ class Inspector:
             findings.add(problem)
         unsafe = self.slow is not self.game and findings.has("crash", "too_many_moves")
         if not (unsafe or findings.has("never_ends", *_UNREPEATABLE)):
-            self._just_play(settings, seconds / 4)
+            self._just_play(settings, 0 if findings.problems else seconds / 4)
         if findings.problems:
             findings.note("The bots and the parameters' effects are checked once these are mended.")
             return findings
@@ -152,7 +152,7 @@ class Inspector:
             for rules in settings:
                 share = seconds / (4 if rules is settings[0] else len(settings))
                 self._walk(self._trial(rules, ["random"], index), share)
-                late = index > 0 and time.process_time() > deadline
+                late = index > 0 and (time.process_time() > deadline or self.findings.problems)
                 if late or self.findings.has("never_ends", *_UNREPEATABLE):
                     return
 

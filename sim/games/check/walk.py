@@ -189,4 +189,5 @@ class Walk:
             if snapshot(twin) != before:
                 line = line_that_changes(partial(snapshot, twin), question)
                 message = f"{part} changes the state, which it may only look at"
+                message += "; it is meant to show the position as text" * (part == "draw")
                 raise Found("contract", message, line or defined_at(self.game.part(part)))
