@@ -129,6 +129,16 @@ def test_a_copy_keeps_two_names_for_one_thing_and_cycles():
     assert twin["at"][twin["current"]] == 3
 
 
+def test_a_long_chain_of_linked_objects_is_copied():
+    first = None
+    for number in range(5000):
+        first = Piece([number, first])
+    twin = copy_of(first)
+    assert twin.held[1].held[1] is not first.held[1].held[1]
+    assert spell(twin) == spell(first)
+    assert "Piece('held': [0, None])" in spell(twin)
+
+
 def test_random_play_at_poker_gives_the_first_player_nine_wins_in_sixteen(tmp_path):
     winners = play(load_game(write(tmp_path / "poker.py", POKER)), ("random",) * 2, 8000)
     assert (winners.rows["winner"] == 0).mean() == pytest.approx(9 / 16, abs=0.02)

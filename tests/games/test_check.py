@@ -175,9 +175,7 @@ def test_a_fault_is_found_at_its_line_and_its_command_shows_it_again(tmp_path, m
     monkeypatch.setattr("sim.engine.plain.game.MOVE_LIMIT", 5000)
     kind, piece, text = FAULTS[name]
     path = write(tmp_path / "my game.py", text)
-    found = run_json("check", path, "--seconds", BRIEF.get(name, 10), status=1)[
-        "problems"
-    ][0]
+    found = run_json("check", path, "--seconds", BRIEF.get(name, 10), status=1)["problems"][0]
     assert (found["kind"], found["file"], found["line"]) == (kind, path, line_of(text, piece)), (
         found
     )

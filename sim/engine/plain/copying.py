@@ -1,6 +1,7 @@
 """Copies of a plain state, several times faster than `copy.deepcopy`."""
 
 import copy
+from collections import Counter, OrderedDict, defaultdict
 from collections.abc import Callable
 from enum import Enum
 from functools import cache
@@ -15,6 +16,7 @@ from sim.engine.rules import GameRules
 
 Memo = dict[int, Any]  # the copies made so far, by the original's id, as `deepcopy` keeps them
 _ATOMS: set[type] = {int, float, bool, str, bytes, NoneType, range, type, FunctionType, ModuleType}
+_WAITING = 0  # no id; the memo keeps under it the objects whose fields are still to be copied
 _only_atoms = _ATOMS.issuperset
 _CUSTOM = ("__deepcopy__", "__slots__", "__setstate__", "__new__", "__reduce__", "__reduce_ex__")
 
@@ -45,8 +47,10 @@ def _dict(value: dict[Any, Any], memo: Memo) -> dict[Any, Any]:
         twin = memo[id(value)] = value.copy()
         _fill(twin, value, memo)
     else:
-        twin = memo[id(value)] = {}
-        twin.update((_copy(key, memo), _copy(item, memo)) for key, item in value.items())
+        twin = memo[id(value)] = value.copy()
+        twin.clear()
+        for key, item in value.items():
+            twin[_copy(key, memo)] = _copy(item, memo)
     return twin
 
 
@@ -75,8 +79,18 @@ def _object(value: Any, memo: Memo) -> Any:
     return twin
 
 
+def _object_later(value: Any, memo: Memo) -> Any:
+    """Cells that link to their neighbours would otherwise overflow the stack."""
+    twin = memo[id(value)] = object.__new__(type(value))
+    memo[_WAITING].append((twin, value))
+    return twin
+
+
 def _frozen(value: Any, memo: Memo) -> Any:
-    return value if _only_atoms(map(type, value.__dict__.values())) else _object(value, memo)
+    kinds = [type(getattr(value, name, None)) for name in value.__dataclass_fields__]
+    if _only_atoms(kinds):
+        return value
+    return _object(value, memo) if hasattr(value, "__dict__") else copy.deepcopy(value, memo)
 
 
 def _generator(value: Any, memo: Memo) -> Any:
@@ -101,19 +115,31 @@ def _copier(kind: type) -> Callable[[Any, Memo], Any]:
         return _generator
     if kind is tuple or (issubclass(kind, tuple) and hasattr(kind, "_fields")):
         return _tuple
+    if is_frozen(kind):
+        return _frozen
     custom = any(name in vars(base) for base in kind.__mro__[:-1] for name in _CUSTOM)
     if kind.__dictoffset__ and not custom:
-        return _frozen if is_frozen(kind) else _object
-    containers: dict[type, Any] = {list: _list, dict: _dict, set: _set}
+        by_content = vars(object)["__hash__"] is not kind.__hash__ is not None
+        return _object if by_content else _object_later  # a set hashes its members at once
+    containers: dict[type, Any] = {list: _list, set: _set}
+    containers |= dict.fromkeys((dict, defaultdict, Counter, OrderedDict), _dict)
     return containers.get(kind, copy.deepcopy)
+
+
+def _finish(memo: Memo) -> None:
+    for twin, value in memo[_WAITING]:  # it grows meanwhile
+        fields = twin.__dict__ = value.__dict__.copy()
+        _fill(fields, value.__dict__, memo)
 
 
 def copy_of(value: Any) -> Any:
     """A copy that shares nothing changeable with `value`."""
-    return _copy(value, {})
+    memo: Memo = {_WAITING: []}
+    twin = _copy(value, memo)
+    _finish(memo)
+    return twin
 
 
 def assign(target: Any, source: Any) -> None:
     """Make the object `target` such a copy of `source`."""
-    fields = target.__dict__ = source.__dict__.copy()
-    _fill(fields, source.__dict__, {id(source): target})
+    _finish({_WAITING: [(target, source)], id(source): target})

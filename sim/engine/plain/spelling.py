@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Mapping, Set
 from dataclasses import fields
 from enum import Enum
+from functools import partial
 from types import ModuleType, NoneType
 from typing import Any
 
@@ -12,6 +13,7 @@ import numpy as np
 from sim.engine.plain.copying import is_frozen
 
 SIMPLE = frozenset({int, float, bool, str, bytes, NoneType})
+_DEEPEST = 40
 
 
 def is_value(value: Any) -> bool:
@@ -43,16 +45,29 @@ def contents(value: Any) -> dict[Any, Any] | None:
     return held | (named if isinstance(named, dict) else {}) or None
 
 
-def spell(value: Any, seen: dict[int, tuple[int, Any]] | None = None) -> str:
+def spell(value: Any) -> str:
     """Like `repr`, but with no addresses, and with sets and mappings in a fixed order."""
+    if type(value) in SIMPLE:
+        return repr(value)
+    seen: dict[int, Any] = {}
+    waiting = [value]  # grows by what lies too deep to be spelt in its place
+    return " ".join(_spell(item, seen, waiting, 0) for item in waiting)
+
+
+def _spell(value: Any, seen: dict[int, Any], waiting: list[Any], depth: int) -> str:
     kind = type(value)
     if kind in SIMPLE or (kind in (list, tuple) and SIMPLE.issuperset(map(type, value))):
         return repr(value)
     if isinstance(value, Enum):
         return f"{kind.__name__}.{value.name}"
-    seen = {} if seen is None else seen
+    if id(value) in seen:
+        return f"<the same {kind.__name__}>"
+    if depth > _DEEPEST:
+        waiting.append(value)
+        return "..."
+    inner = partial(_spell, seen=seen, waiting=waiting, depth=depth + 1)
     if isinstance(value, Set):
-        return f"{{{', '.join(sorted(spell(item, seen) for item in value))}}}"
+        return f"{{{', '.join(sorted(map(inner, value)))}}}"
     held = contents(value)
     if held is None:
         if isinstance(value, np.generic):
@@ -60,10 +75,8 @@ def spell(value: Any, seen: dict[int, tuple[int, Any]] | None = None) -> str:
         nameless = kind.__repr__ is object.__repr__ or callable(value)
         return getattr(value, "__qualname__", kind.__name__) if nameless else repr(value)
     if not (isinstance(value, tuple) or is_frozen(kind)):
-        if id(value) in seen:
-            return f"<{kind.__name__} {seen[id(value)][0]} again>"
-        seen[id(value)] = len(seen), value
+        seen[id(value)] = value
     if isinstance(value, list | tuple):
-        return f"{kind.__name__}({', '.join(spell(item, seen) for item in value)})"
-    items = (f"{spell(key, seen)}: {spell(item, seen)}" for key, item in held.items())
+        return f"{kind.__name__}({', '.join(map(inner, value))})"
+    items = (f"{inner(key)}: {inner(item)}" for key, item in held.items())
     return f"{kind.__name__}({', '.join(sorted(items))})"

@@ -136,6 +136,8 @@ class Hiding:
             message = f"redraw never changed another seat's secret in {self.kept} tries, so a bot "
             message += "sees it; deal the other seats' hidden things again"
             findings.add(Problem("redraw_leaks", message, self.line, trial, alone=False))
+        elif self.line is None:  # it is OpenSpiel's, and the fields say nothing
+            return
         elif self.replaced:
             fields = ", ".join(sorted(self.replaced))
             findings.note(f"redraw replaces only {fields}. The bots see every other field.")
