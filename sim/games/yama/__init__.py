@@ -4,6 +4,8 @@ for each game. Imps push, guards block and gargoyles carry; who first kills an e
 
 from sim.games.yama.actions import MAX_MOVES
 from sim.games.yama.bots import BOTS
+from sim.games.yama.figures import FIGURES
+from sim.games.yama.picture import picture
 from sim.games.yama.plans import Memory
 from sim.games.yama.play import STANDING, apply, handling, legal_moves, standing, start, tally
 from sim.games.yama.positions import Position, list_moves, set_up
@@ -13,9 +15,12 @@ from sim.games.yama.state import Ending, State
 from sim.games.yama.text import describe, draw
 
 TITLE = "Yama"
+DEFAULT_GAMES = 1000
 
 __all__ = [
     "BOTS",
+    "DEFAULT_GAMES",
+    "FIGURES",
     "MAX_MOVES",
     "SEARCH",
     "STANDING",
@@ -32,6 +37,7 @@ __all__ = [
     "handling",
     "legal_moves",
     "list_moves",
+    "picture",
     "quick_move",
     "rate_moves",
     "set_up",

@@ -68,7 +68,7 @@ def can_push(state: State, imp: int, load: int, drop: int) -> bool:
 
 @kernel(inline=True)
 def can_carry(state: State, landing: int, drop: int) -> bool:
-    return is_open(state, landing, GARGOYLE) and is_free(state, drop)
+    return is_open(state, landing, GARGOYLE) & is_free(state, drop)
 
 
 @kernel

@@ -7,18 +7,18 @@ from sim.games.yama.rules import Rules
 from sim.games.yama.state import State
 
 STEADY = Style(
-    advance=6.0,
-    caution=0.7,
-    menace=0.15,
-    shelter=8.0,
+    advance=3.5,
+    caution=1.0,
+    menace=0.2,
+    shelter=12.0,
     corner=-40.0,
-    sally=6.0,
-    patience=8.0,
-    noise=15.0,
+    sally=4.0,
+    patience=10.0,
+    noise=22.0,
     plans=12.0,
 )
-CAUTIOUS = STEADY._replace(advance=3.0, caution=1.0, shelter=16.0, patience=16.0)
-BOLD = STEADY._replace(advance=14.0, caution=0.35, menace=0.25, patience=4.0)
+CAUTIOUS = STEADY._replace(advance=2.0, caution=1.4, shelter=20.0, patience=20.0)
+BOLD = STEADY._replace(advance=10.0, caution=0.5, menace=0.3, patience=6.0)
 TURTLE = STEADY._replace(corner=300.0, sally=0.0)
 
 

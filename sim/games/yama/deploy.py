@@ -12,7 +12,6 @@ from sim.games.yama.grid import (
     INWARD,
     LAVA,
     LEFT,
-    PILLAR,
     ROW,
     SUCCUBUS,
     colour,
@@ -35,11 +34,8 @@ def rank_of(state: State, edge: int, cell: int) -> int:
 
 @kernel
 def refuge(state: State, style: Style, edge: int, cell: int) -> float:
-    """What a cell is worth to a succubus: far back, covered, and with no pillar to be put on."""
-    worth = cover(state, style, cell) - 10.0 * rank_of(state, edge, cell)
-    for i in range(8):
-        worth -= 3.0 * (state.terrain[cell + AROUND[i]] == PILLAR)
-    return worth
+    """What a cell is worth to a succubus, which likes to be covered and far back."""
+    return cover(state, style, cell) - 10.0 * rank_of(state, edge, cell)
 
 
 @kernel

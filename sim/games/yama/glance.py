@@ -1,10 +1,13 @@
 """What each action seems to be worth, before any looking ahead."""
 
+from typing import NamedTuple
+
 from sim.engine import OVER, Floats, Ints, copy_of, kernel, local_ints
 from sim.games.yama.actions import act, is_open
 from sim.games.yama.grid import (
     CELLS,
     EMPTY,
+    MOST_PIECES,
     NOWHERE,
     ORTHOGONAL,
     alike,
@@ -13,29 +16,29 @@ from sim.games.yama.grid import (
     kind_of,
 )
 from sim.games.yama.judge import (
-    KIND_BITS,
-    SUCCUBI_ROOM,
     VALUE,
     WIN,
     Style,
     hurry,
-    is_exposed,
-    list_succubi,
+    list_prey,
     material,
     post_worth,
-    survey,
 )
+from sim.games.yama.reach import KIND_BITS, is_exposed, survey
 from sim.games.yama.rules import Rules
 from sim.games.yama.state import State
 
 HALF_DONE = 0.6  # the share of a capture that is credited to the first of its two actions
 
 
-@kernel
+@kernel(inline=True)
 def pincer(state: State, reach: Ints, origin: int, cell: int) -> tuple[float, float]:
     """What the piece on `origin` captures by coming to `cell`, and what a partner then could."""
     piece, now, later = state.piece[origin], 0.0, 0.0
+    beside = 0
     for i in range(4):
+        beside |= state.piece[cell + ORTHOGONAL[i]]
+    for i in range(4 if beside & colour(1 - state.mover) else 0):
         victim, far = state.piece[cell + ORTHOGONAL[i]], cell + 2 * ORTHOGONAL[i]
         if victim & colour(1 - state.mover):
             if far != origin and alike(state.piece[far], piece):
@@ -47,16 +50,23 @@ def pincer(state: State, reach: Ints, origin: int, cell: int) -> tuple[float, fl
     return now, later
 
 
-@kernel
-def stay_worth(
-    state: State, style: Style, threats: Ints, prey: Ints, origin: int, cell: int
-) -> float:
+class Outlook(NamedTuple):
+    """What holds for all of the mover's actions."""
+
+    style: Style
+    haste: float
+    prey: Ints
+    threats: Ints  # the enemy's reach
+
+
+@kernel(inline=True)
+def stay_worth(state: State, outlook: Outlook, origin: int, cell: int) -> float:
     """What it is worth to end the turn with the piece from `origin` on `cell`."""
+    style, haste, prey, threats = outlook
     kind = kind_of(state.piece[origin])
-    worth = post_worth(state, style, prey, cell, kind)
-    if is_exposed(state, threats, 1 - state.mover, cell, kind, origin):
-        worth -= 0.5 * VALUE[kind] * style.caution / (1 + hurry(state, style))
-    return worth
+    exposed = is_exposed(state, threats, 1 - state.mover, cell, kind, origin)
+    risk = 0.5 * VALUE[kind] * style.caution / (1 + haste)
+    return post_worth(state, style, haste, prey, cell, kind) - risk * exposed
 
 
 @kernel
@@ -75,26 +85,27 @@ def spoils(state: State, after: State) -> float:
 @kernel
 def glance(state: State, rules: Rules, style: Style, moves: Ints, gains: Floats) -> None:
     """Write what each action gains in material, posts and safety."""
-    seat, found = state.mover, local_ints(SUCCUBI_ROOM)
-    prey = found[: list_succubi(state, 1 - seat, found)]
+    seat, found = state.mover, local_ints(MOST_PIECES)
+    prey = found[: list_prey(state, style, 1 - seat, found)]
     reach, threats = local_ints(CELLS), local_ints(CELLS)
     survey(state, rules, seat, reach)
     survey(state, rules, 1 - seat, threats)
+    outlook = Outlook(style, hurry(state, style), prey, threats)
     actor, staying = NOWHERE, 0.0
     for i in range(len(moves)):
         origin, landing, load, drop = cells_of(moves[i])
         gain = now = 0.0
         if landing != origin:
             if origin != actor:
-                actor, staying = origin, stay_worth(state, style, threats, prey, origin, origin)
+                actor, staying = origin, stay_worth(state, outlook, origin, origin)
             now, later = pincer(state, reach, origin, landing)
-            gain = stay_worth(state, style, threats, prey, origin, landing) - staying + later
+            gain = stay_worth(state, outlook, origin, landing) - staying + later
         if load != NOWHERE:
             after = copy_of(state)
             act(after, rules, moves[i])
             now = spoils(state, after)
             if state.piece[load] & colour(seat) and after.piece[drop] != EMPTY:
-                gain += stay_worth(state, style, threats, prey, load, drop)
-                gain -= stay_worth(state, style, threats, prey, load, load)
+                gain += stay_worth(state, outlook, load, drop)
+                gain -= stay_worth(state, outlook, load, load)
                 gain += pincer(state, reach, load, drop)[1]
         gains[i] = gain + now

@@ -11,15 +11,15 @@ SIDE = 15  # the most rows or columns
 EAST, SOUTH = 1, SIDE + 3  # three holes end each row, so that no flight reaches the next
 TOP_LEFT, CELLS = 80, 432
 ROW, COLUMN = (part.astype("i1") for part in np.divmod(np.arange(CELLS) - TOP_LEFT, SOUTH))
-ORTHOGONAL = (-SOUTH, EAST, SOUTH, -EAST)
-AROUND = (*ORTHOGONAL, EAST - SOUTH, EAST + SOUTH, SOUTH - EAST, -SOUTH - EAST)
+ORTHOGONAL = np.array([-SOUTH, EAST, SOUTH, -EAST])
+AROUND = np.array([*ORTHOGONAL, EAST - SOUTH, EAST + SOUTH, SOUTH - EAST, -SOUTH - EAST])
 
 HOLE, GROUND, PILLAR, LAVA = range(4)
 TERRAIN_SIGNS = "#.^~"
 
 EDGES = ("bottom", "top", "left", "right")  # opposite edges differ in their last bit
 BOTTOM, TOP, LEFT, RIGHT = range(4)
-INWARD = (-SOUTH, SOUTH, EAST, -EAST)
+INWARD = np.array([-SOUTH, SOUTH, EAST, -EAST])
 
 IMP, GUARD, GARGOYLE, SUCCUBUS = range(4)
 KINDS = ("imp", "guard", "gargoyle", "succubus")

@@ -3,21 +3,16 @@
 A win that it finds is real. It can miss one that needs several preparations.
 """
 
+import numpy as np
+
 from sim.engine import OVER, Ints, copy_of, kernel, local_ints, mix
 from sim.games.yama.actions import MOST_FOR_A_PIECE, act, add_actions
-from sim.games.yama.grid import (
-    ACTED,
-    NOWHERE,
-    SUCCUBUS,
-    cells_of,
-    distance,
-    kind_of,
-)
+from sim.games.yama.grid import ACTED, GARGOYLE, IMP, NOWHERE, SUCCUBUS, cells_of, distance, kind_of
 from sim.games.yama.rules import MOST_ACTIONS, Rules
 from sim.games.yama.state import State
-from sim.games.yama.wishes import RADIUS, WISHES, grants, wish_dead
+from sim.games.yama.wishes import GONE, RADIUS, WALKERS, WISHES, grants, wish_dead
 
-RANGE = (2, 1, 4, 1)  # by kind: how far from itself a piece can put a piece
+RANGE = np.array([2, 1, 4, 1])  # by kind: how far from itself a piece can put a piece
 LINE = MOST_ACTIONS + 2  # a line holds its actions, and then these two:
 SALT, EFFORT = LINE - 2, LINE - 1
 MOST_EFFORT = 400  # positions for each succubus and depth
@@ -33,8 +28,11 @@ def list_useful(state: State, rules: Rules, prey: int, left: int, stack: Ints, c
     for slot in range(state.pieces[state.mover]):
         cell = int(state.cells[state.mover, slot])
         piece = state.piece[cell]
-        near = distance(cell, prey) <= wishes[RADIUS] + RANGE[kind_of(piece)]
-        if near and not piece & ACTED and count + MOST_FOR_A_PIECE < STACK:
+        kind = kind_of(piece)
+        walks = wishes[WALKERS] >> kind & 1 | wishes[cell] & GONE != 0
+        near = distance(cell, prey) <= wishes[RADIUS] + RANGE[kind]
+        able = near & (piece & ACTED == 0) & (walks | (kind == IMP) | (kind == GARGOYLE))
+        if able and count + MOST_FOR_A_PIECE < STACK:
             for i in range(count, add_actions(state, rules, cell, stack, count)):
                 stack[count] = stack[i]
                 count += grants(state, wishes, stack[i])

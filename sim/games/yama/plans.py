@@ -1,6 +1,6 @@
 """Planning a whole turn: sketch several, and keep the best that leaves no succubus to be killed."""
 
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 from sim.engine import (
     OVER,
@@ -12,6 +12,7 @@ from sim.engine import (
     kernel,
     local_floats,
     local_ints,
+    mix,
     uniform,
 )
 from sim.games.yama.actions import MAX_MOVES
@@ -27,6 +28,7 @@ from sim.games.yama.state import State
 RESCUE_PLANS = 60  # further turns that it sketches while all so far lose
 ALARM = 150.0  # the most that an action gains, at a glance, by meddling with a known threat
 SET_UP_NOISE = 5.0
+PAGES, NOTED_MOVES = 48, MAX_MOVES + 1024
 
 
 class Memory:
@@ -77,28 +79,48 @@ def is_lost(state: State, rules: Rules, alarms: Ints, salt: int) -> bool:
     return prey != NOWHERE
 
 
+class Notes(NamedTuple):
+    """The moves and gains of the positions met in one turn, as many sketches begin alike."""
+
+    keys: Ints
+    ends: Ints  # of each position's part of the two lists
+    moves: Ints
+    gains: Floats
+
+
+@kernel
+def look_up(state: State, rules: Rules, style: Style, notes: Notes, key: int) -> tuple[int, int]:
+    """Where a position's moves and gains are in the notes. They are added if they are new."""
+    page = first = 0
+    while notes.ends[page]:
+        if notes.keys[page] == key:
+            return first, notes.ends[page]
+        page, first = page + 1, notes.ends[page]
+    end = first + legal_moves(state, rules, notes.moves[first:])
+    glance(state, rules, style, notes.moves[first:end], notes.gains[first:end])
+    if page + 1 < PAGES and end + MAX_MOVES <= NOTED_MOVES:
+        notes.keys[page], notes.ends[page] = key, end
+    return first, end
+
+
 @kernel
 def plan_turn(state: State, rules: Rules, style: Style, rng: Rng, memory: Memory) -> None:
-    moves, gains = local_ints(MAX_MOVES), local_floats(MAX_MOVES)
-    first_moves, first_gains = local_ints(MAX_MOVES), local_floats(MAX_MOVES)
-    firsts = legal_moves(state, rules, first_moves)
-    glance(state, rules, style, first_moves[:firsts], first_gains)
+    moves, gains = local_ints(NOTED_MOVES), local_floats(NOTED_MOVES)
+    notes = Notes(local_ints(PAGES), local_ints(PAGES), moves, gains)
     alarms, calm, sketch = local_ints(CELLS), local_ints(CELLS), local_ints(MOST_ACTIONS)
     seat, best = state.mover, -4 * WIN
     for tried in range(int(style.plans) + RESCUE_PLANS):
         if tried >= style.plans and best > -WIN / 2:
             break
-        trial, noise = copy_of(state), style.noise * (0.1 + 2 * min(tried / style.plans, 1.0))
+        trial, key = copy_of(state), 0
+        noise = style.noise * (0.1 + 2 * min(tried / style.plans, 1.0))
         while trial.turns == state.turns:
             heeded = alarms if best < -WIN / 2 or below(rng, 2) else calm
-            if trial.actions_left == state.actions_left:
-                move = pick(first_moves[:firsts], first_gains, noise, heeded, rng)
-            else:
-                count = legal_moves(trial, rules, moves)
-                glance(trial, rules, style, moves[:count], gains)
-                move = pick(moves[:count], gains, noise, heeded, rng)
-            sketch[trial.actions_left - 1] = move
+            first, end = look_up(trial, rules, style, notes, key)
+            move = pick(moves[first:end], gains[first:end], noise, heeded, rng)
+            sketch[trial.actions_left - 1], key = move, mix(key, move)
             play(trial, rules, move)
+        trial.last_death = state.last_death  # all sketches are judged in the same hurry
         worth = lead(trial, rules, style, seat)
         if trial.mover == OVER:
             worth *= 2

@@ -166,6 +166,12 @@ class Rules(GameRules):
 
     def notes(self) -> list[str]:
         notes = []
+        if self.carry != Carry.BESIDE:
+            notes.append(
+                "Nothing can kill a succubus that stays in a corner, unless carry is beside. "
+                "Only the bot turtle sets out to camp there, so results with other bots "
+                "describe players who come out to fight."
+            )
         if self.board is not None and self.layout != Layout.SQUARE:
             notes.append("The board is fixed, so layout has no effect.")
         return notes

@@ -24,7 +24,7 @@ from sim.games.yama.plans import SET_UP_NOISE, is_lost, meddling, new_salt, pick
 from sim.games.yama.rules import Rules
 from sim.games.yama.state import State
 
-SEARCH = Search(explore=0.5, playout_steps=1, horizon_steps=1)
+SEARCH = Search(explore=0.5, playout_steps=1, horizon_steps=4)
 DECISIVE = 400.0  # the lead that makes the odds e to 1
 SOFTNESS = 30.0  # an action that gains this much less is tried e times less
 FAINTEST = 0.01  # an action that is this much lighter than the best is not tried

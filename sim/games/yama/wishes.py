@@ -5,6 +5,8 @@ times FRESH if the piece must still have its action, or GONE if the cell should 
 `spare` is always the number of earlier actions that may be spent on preparing a wish.
 """
 
+import numpy as np
+
 from sim.engine import Ints, kernel
 from sim.games.yama.actions import is_blocked
 from sim.games.yama.grid import (
@@ -29,10 +31,12 @@ from sim.games.yama.rules import Rules
 from sim.games.yama.state import State
 
 ANY_KIND, FRESH, GONE = 15, 16, 256
-LIVES_ON = (0, ANY_KIND, ANY_KIND, 1 << SUCCUBUS)  # by terrain
+LIVES_ON = np.array([0, ANY_KIND, ANY_KIND, 1 << SUCCUBUS])  # by terrain
 
-# The map's first cells are never on the board, so they hold these. The agenda follows the map.
-PREY, RADIUS, AGENDA_END = range(3)
+# The map's first cells are never on the board. They hold the prey's cell, how far from it the
+# wishes lie, all wishes together, all that the mover's pieces offer, and the end of the agenda,
+# which follows the map.
+PREY, RADIUS, WALKERS, AT_HAND, AGENDA_END = range(5)
 WISHES = CELLS + 128
 
 
@@ -46,11 +50,12 @@ def offers(piece: int, seat: int) -> int:
 @kernel
 def wish(state: State, wishes: Ints, cell: int, wanted: int, spare: int) -> None:
     """Note a wish, and put it on the agenda if other wishes follow from it."""
-    wanted &= GONE | LIVES_ON[state.terrain[cell]] * (1 + FRESH)
+    wanted &= GONE | LIVES_ON[state.terrain[cell]] * (1 + FRESH) & wishes[AT_HAND]
     if wanted & ~GONE and state.piece[cell] != EMPTY:
         wanted, spare = GONE, spare - 1
     if wanted and spare >= 0:
         wishes[cell] |= wanted
+        wishes[WALKERS] |= wanted
         wishes[RADIUS] = max(wishes[RADIUS], distance(cell, wishes[PREY]))
         if (spare > 0 or wanted == GONE) and wishes[AGENDA_END] < WISHES:
             wishes[wishes[AGENDA_END]] = cell | wanted << 9 | spare << 18
@@ -70,6 +75,16 @@ def wish_flankers(state: State, wishes: Ints, cell: int, spare: int) -> None:
 
 
 @kernel
+def wish_unblocked(state: State, rules: Rules, wishes: Ints, cell: int, spare: int) -> None:
+    """A blocked piece is freed by moving either it or its guard."""
+    if is_blocked(state, rules, cell):
+        wish(state, wishes, cell, GONE, 0)
+        for i in range(8):
+            if kind_of(state.piece[cell + AROUND[i]]) == GUARD:
+                wish(state, wishes, cell + AROUND[i], GONE, spare)
+
+
+@kernel
 def wish_walkers(
     state: State, rules: Rules, wishes: Ints, cell: int, kinds: int, spare: int
 ) -> None:
@@ -79,11 +94,7 @@ def wish_walkers(
         if state.piece[near] == EMPTY or spare > 1:
             wish(state, wishes, near, kinds * FRESH, spare - 1)
         if offers(state.piece[near], state.mover) & kinds * FRESH:
-            for j in range(8):
-                guard = near + AROUND[j]
-                if kind_of(state.piece[guard]) == GUARD and is_blocked(state, rules, near):
-                    wish(state, wishes, guard, GONE, spare - 1)
-                    wish(state, wishes, near, GONE, spare - 1)
+            wish_unblocked(state, rules, wishes, near, spare - 1)
     for i in range(2 * rules.directions if kinds >> GARGOYLE & 1 else 0):
         wish(state, wishes, cell + (2 + i % 2) * AROUND[i // 2], FRESH << GARGOYLE, spare - 1)
 
@@ -102,12 +113,15 @@ def wish_haulers(
     state: State, rules: Rules, wishes: Ints, cell: int, wanted: int, spare: int
 ) -> None:
     """A push or a carry needs its hauler and its load in place, and room for both."""
-    for i in range(rules.haul_count):
+    can_fly = wishes[AT_HAND] & FRESH << GARGOYLE
+    for i in range(rules.haul_count if can_fly else rules.directions):
         origin = cell - int(rules.hauls[i, 2 if wanted == GONE else 3])
         landing, load = origin + int(rules.hauls[i, 1]), origin + int(rules.hauls[i, 2])
         drop, hauler = origin + int(rules.hauls[i, 3]), FRESH << int(rules.hauls[i, 0])
         unmanned = offers(state.piece[origin], state.mover) & hauler == 0
         unloaded = (wanted != GONE) & (offers(state.piece[load], state.mover) & wanted == 0)
+        if int(unmanned) + int(unloaded) > spare:
+            continue
         barred = (landing != origin) & (state.piece[landing] != EMPTY)
         full = state.piece[drop] != EMPTY
         slack = spare - int(unmanned) - int(unloaded) - int(barred) - int(full)
@@ -125,12 +139,16 @@ def wish_haulers(
 def wish_dead(state: State, rules: Rules, wishes: Ints, prey: int, actions: int) -> None:
     """Fill a blank map with all that the first of so many actions could do towards a kill."""
     wishes[PREY], wishes[AGENDA_END], item = prey, CELLS, CELLS
+    for slot in range(state.pieces[state.mover]):
+        wishes[AT_HAND] |= offers(state.piece[state.cells[state.mover, slot]], state.mover)
     wish(state, wishes, prey, GONE, actions - 1)
     while item < wishes[AGENDA_END]:
         cell, wanted, spare = wishes[item] & 511, wishes[item] >> 9 & 511, wishes[item] >> 18
         if wanted == GONE and state.piece[cell] & colour(1 - state.mover):
             wish_flankers(state, wishes, cell, spare)
-        if wanted & ANY_KIND:
+        elif wanted == GONE and spare > 0:
+            wish_unblocked(state, rules, wishes, cell, spare - 1)
+        elif wanted & ANY_KIND:
             wish_walkers(state, rules, wishes, cell, wanted & ANY_KIND, spare)
         if spare > 0:
             wish_haulers(state, rules, wishes, cell, wanted, spare)

@@ -1,0 +1,101 @@
+"""What a side could do with one action a piece, as a map that is quick to ask.
+
+Each cell of a seat's reach has a bit for each piece that stands there or could go there, in one
+field for each kind, and two more for what its pushes and carries could do to a piece on that cell.
+"""
+
+import numpy as np
+
+from sim.engine import Ints, kernel
+from sim.games.yama.actions import can_carry, can_push, is_blocked
+from sim.games.yama.grid import (
+    ACTED,
+    AROUND,
+    GARGOYLE,
+    IMP,
+    LAVA,
+    MOST_OF_A_KIND,
+    ORTHOGONAL,
+    PILLAR,
+    SUCCUBUS,
+    colour,
+    kind_of,
+)
+from sim.games.yama.rules import Rules
+from sim.games.yama.state import State
+
+FIELD = MOST_OF_A_KIND + 1  # the spare bit lets one sum test all four fields
+KIND_BITS = np.array([((1 << MOST_OF_A_KIND) - 1) << FIELD * kind for kind in range(4)])
+ALL_BITS, LOWEST_BITS = int(KIND_BITS.sum()), sum(1 << FIELD * kind for kind in range(4))
+SPARE_BITS = ALL_BITS + LOWEST_BITS
+BURNS, FALLS = 1 << 60, 1 << 61
+DEADLY = np.array([BURNS | FALLS, BURNS | FALLS, BURNS, FALLS])  # by kind
+
+# Which of a seat's pieces can be on a cell: by its terrain, and by the seat and the piece there.
+LIVE_ON = np.array([0, ALL_BITS, ALL_BITS, KIND_BITS[SUCCUBUS]])
+FIT_WITH = np.array(
+    [
+        [ALL_BITS] + [KIND_BITS[kind_of(p)] * bool(p & colour(seat)) for p in range(1, 2 * ACTED)]
+        for seat in range(2)
+    ]
+)
+
+
+@kernel
+def survey(state: State, rules: Rules, seat: int, reach: Ints) -> None:
+    """Fill in a seat's reach, counting only the pieces that have not acted."""
+    for slot in range(state.pieces[seat]):
+        cell = int(state.cells[seat, slot])
+        kind = kind_of(state.piece[cell])
+        bit = 1 << FIELD * kind + reach[kind]
+        reach[kind] += 1  # the first cells are never on the board
+        reach[cell] |= bit
+        if state.piece[cell] & ACTED:
+            continue
+        if not is_blocked(state, rules, cell):
+            for i in range(8):
+                reach[cell + AROUND[i]] |= bit
+        if kind == IMP:
+            for i in range(rules.directions):
+                load, drop = cell + AROUND[i], cell + 2 * AROUND[i]
+                reach[load] |= peril(state, load, drop) * can_push(state, cell, load, drop)
+        elif kind == GARGOYLE:
+            for i in range(rules.directions):
+                reach[cell + 2 * AROUND[i]] |= bit
+                reach[cell + 3 * AROUND[i]] |= bit
+            for i in range(rules.directions, rules.haul_count):
+                load, drop = cell + int(rules.hauls[i, 2]), cell + int(rules.hauls[i, 3])
+                if peril(state, load, drop):
+                    able = can_carry(state, cell + int(rules.hauls[i, 1]), drop)
+                    reach[load] |= peril(state, load, drop) * able
+
+
+@kernel(inline=True)
+def peril(state: State, load: int, drop: int) -> int:
+    falls = (state.terrain[load] == PILLAR) & (state.terrain[drop] != PILLAR)
+    return FALLS * falls | BURNS * (state.terrain[drop] == LAVA)
+
+
+@kernel(inline=True)
+def comers(state: State, reach: Ints, seat: int, cell: int, vacated: int) -> int:
+    """The pieces of `seat` that could stand on a cell after one action."""
+    piece = state.piece[cell] & 31 * (cell != vacated)
+    return reach[cell] & LIVE_ON[state.terrain[cell] & 3] & FIT_WITH[seat & 1, piece]
+
+
+@kernel(inline=True)
+def can_flank(one: int, other: int) -> bool:
+    """Whether two different pieces of one kind are found, one in each set."""
+    both = one | other
+    several = both & ((both | SPARE_BITS) - LOWEST_BITS)
+    return (one + ALL_BITS) & (other + ALL_BITS) & (several + ALL_BITS) & SPARE_BITS != 0
+
+
+@kernel(inline=True)
+def is_exposed(state: State, reach: Ints, enemy: int, cell: int, kind: int, vacated: int) -> bool:
+    """Whether the enemy could plainly kill a piece on `cell`: by one haul, or from both sides."""
+    exposed = reach[cell] & DEADLY[kind] != 0
+    for i in range(2):
+        one = comers(state, reach, enemy, cell + ORTHOGONAL[i], vacated)
+        exposed |= can_flank(one, comers(state, reach, enemy, cell - ORTHOGONAL[i], vacated))
+    return exposed
