@@ -16,11 +16,13 @@ from sim.games.yama.text import describe, draw
 
 TITLE = "Yama"
 DEFAULT_GAMES = 1000
+LADDER = ("random", "scripted", "mcts:64", "mcts:256")
 
 __all__ = [
     "BOTS",
     "DEFAULT_GAMES",
     "FIGURES",
+    "LADDER",
     "MAX_MOVES",
     "SEARCH",
     "STANDING",

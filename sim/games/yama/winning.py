@@ -13,7 +13,7 @@ from sim.games.yama.state import State
 MOST_POSITIONS = 2_000_000
 MOST_WINS = 10_000
 SLOTS = 1 << 22
-POSITIONS, WINS = 0, 1
+POSITIONS, WINS = 0, 1  # what is counted: positions that may yet be tried, and wins found
 
 
 @kernel
@@ -78,7 +78,7 @@ def extend(
     state: State, rules: Rules, line: Ints, made: int, seen: Ints, wins: Any, counts: Ints
 ) -> bool:
     """Record the wins that fill `line`, after its first `made` actions. False at a limit."""
-    if counts[POSITIONS] >= MOST_POSITIONS:
+    if counts[POSITIONS] <= 0:
         return False
     moves, last = local_ints(MAX_MOVES), made + 1 == len(line)
     for i in range(list_actions(state, rules, moves)):
@@ -92,13 +92,13 @@ def extend(
         if last and not is_padded(seen, line, len(line)):
             is_new(seen, key)
             if is_new(seen, with_position(key, after)):
-                if counts[WINS] == MOST_WINS:
+                if counts[WINS] == len(wins):
                     return False
                 for j in range(len(line)):
                     wins[counts[WINS], j] = line[j]
                 counts[WINS] += 1
         elif not last and is_new(seen, mix(with_position(key, after), len(line))):
-            counts[POSITIONS] += 1
+            counts[POSITIONS] -= 1
             if not extend(after, rules, line, made + 1, seen, wins, counts):
                 return False
     return True
@@ -111,12 +111,12 @@ def _search(state: State, rules: Rules, line: Ints, seen: Ints, wins: Any, count
 
 def winning_lines(state: State, rules: Rules) -> list[list[int]]:
     """Each set of actions that wins and has none to spare, in one order, shortest first."""
-    seen, counts = np.zeros(SLOTS, np.int64), np.zeros(2, np.int64)
+    seen, counts = np.zeros(SLOTS, np.int64), np.array([MOST_POSITIONS, 0], np.int64)
     wins = np.zeros((MOST_WINS, MOST_ACTIONS), np.int64)
     for length in range(1, int(state.actions_left) + 1):
         if not _search(state, rules.record, np.zeros(length, np.int64), seen, wins, counts):
             excess = f"{MOST_WINS:,} wins"
-            if counts[POSITIONS] >= MOST_POSITIONS:
+            if counts[POSITIONS] <= 0:
                 excess = f"{MOST_POSITIONS:,} positions"
             fewer = rules.actions_per_turn - int(state.actions_left) + length - 1
             raise InputError(

@@ -71,7 +71,9 @@ def test_a_win_is_listed_once_without_padding_or_reordering():
     assert list_moves(position("I . s . I S", acted=[[0, 0]]), True) == []
 
 
-def test_a_search_past_its_limit_says_what_can_be_listed():
+@pytest.mark.parametrize("limit", ["wins", "positions"])
+def test_a_search_past_its_limit_says_what_can_be_listed(monkeypatch, limit):
+    monkeypatch.setattr(winning, f"MOST_{limit.upper()}", 20)
     table = position(
         """
         I I I I I I . .
@@ -81,7 +83,7 @@ def test_a_search_past_its_limit_says_what_can_be_listed():
         G . G . G . S S""",
         actions_per_turn=6,
     )
-    with pytest.raises(InputError, match=rf"{winning.MOST_WINS:,} wins.*actions_per_turn = \d"):
+    with pytest.raises(InputError, match=f"of 2 actions .* 20 {limit} .*actions_per_turn = 1"):
         list_moves(table, True)
 
 

@@ -74,8 +74,11 @@ def test_moves_lists_exactly_what_the_reference_allows(readings):
 
 def test_winning_lists_each_smallest_set_of_actions_once():
     dice, lengths = random.Random(1), Counter()
-    for readings in READINGS[::2]:
-        table, board = scatter(dice, GAME.rules(readings), 4, 4, 7)
+    for trial, readings in enumerate(READINGS[::3]):
+        rules = GAME.rules(readings)
+        table, board = scatter(dice, rules, 4, 4, 10)
+        while trial % 4 and not winning_lines(table.state, rules):  # most have no win
+            table, board = scatter(dice, rules, 4, 4, 10)
         wins = {
             (frozenset(line), after.drawn(4, 4)) for line, after in board.wins(3 - len(board.acted))
         }
