@@ -5,7 +5,7 @@ from sim.games.barrage.rules import Rules
 from sim.games.barrage.state import LAY, SAIL, State, mine_and_drift
 
 _CURRENTS = "↑↗↘↓↙↖"
-_KEY = "1 2 ships   X wreck   * mine   @ new mine   arrows currents"
+_KEY = "1 2 ships   X wreck   * mine   @ latest mine   arrows currents"
 
 
 def describe(state: State, rules: Rules, move: int) -> str:
