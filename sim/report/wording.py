@@ -205,6 +205,10 @@ def _asides(change: Change, shift: Shift) -> Iterator[str]:
     info, minutes = shift.info, change.shifts.get("minutes")
     if info.group == "counters":
         yield f"What is counted: {plain(info.meaning[:1].lower() + info.meaning[1:])}"
+    median, stalls = change.shifts.get("turns_median"), _cut_short([*change.new, *change.old])
+    if info.name == "turns" and stalls and median:  # A few stalled games can carry a mean.
+        new, old = (number(value, "turns", 0) for value in (median.new, median.old))
+        yield f"The median is {new} against {old}."
     if info.name == "turns" and minutes and minutes.significant:
         places = int(min(minutes.new, minutes.old) < 10 or abs(minutes.difference.value) < 2)
         new, old = _values(change, minutes, places)
@@ -214,7 +218,9 @@ def _asides(change: Change, shift: Shift) -> Iterator[str]:
         yield HOLLOW
     shorter = change.new if shift.new < shift.old else change.old
     if info.unit in ("turns", "minutes") and _cut_short(shorter):
-        yield "Unfinished games count only as far as they got, and could narrow the gap."
+        both = _cut_short(change.new) and _cut_short(change.old)
+        could = "narrow or widen" if both else "narrow"
+        yield f"Unfinished games count only as far as they got, and could {could} the gap."
 
 
 def sureness(difference: Estimate, info: MetricInfo, places: int, average: str = "") -> str:

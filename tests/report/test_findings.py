@@ -88,6 +88,12 @@ def test_unfinished_games_on_the_shorter_side_may_narrow_the_gap():
     assert "could narrow the gap" in line and "games at least" not in line
 
 
+def test_a_mean_that_stalled_games_carry_comes_with_the_median():
+    stalls = table(turns=[20] * 320 + [400] * 80, ending=["level"] * 320 + ["unfinished"] * 80)
+    line = only(said(findings(summary_of(old=lasting(20, 20), new=stalls), 9)), "makes games")
+    assert "at least 4.8 times as long" in line and "The median is 20 against 20." in line
+
+
 def test_an_ending_that_only_gives_way_to_unfinished_games_is_no_second_finding():
     lines = said(findings(measured("cut short"), 9))
     assert only(lines, "leaves more games unfinished: 39% of games against 0%")

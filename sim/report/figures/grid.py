@@ -94,7 +94,7 @@ def _draw(
     down: tuple[str, list[str]],
     across: tuple[str, list[str]],
 ) -> bytes:
-    rows = [wrapped(level, 22, 2) for level in down[1]]
+    rows = [wrapped(level, 26, 2) for level in down[1]]
     label_room = max(map(len, "\n".join(rows).split("\n")))
     cell_room = max(7, *(min(len(level), 14) + 2 for level in across[1]))
     beside = label_room + len(maps) * len(across[1]) * cell_room <= 84
