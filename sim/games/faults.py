@@ -151,6 +151,12 @@ def fault_in(game: Game, batch: Batch, played: Played) -> Problem:
     return problem
 
 
+def explain_error(error: BaseException) -> str | None:
+    """An error outside play, as in `describe` or in Rules. None if no game's code raised it."""
+    line = raised_at(error)
+    return f"{line}: crashed with {in_words(error)}\n    {line.text}" if line else None
+
+
 def explain_fault(game: Game, batch: Batch, played: Played) -> str:
     """A batch's fault, with the line of the user's file and a command that shows it again."""
     return "\n".join(fault_in(game, batch, played).lines(game))

@@ -1,11 +1,14 @@
 """A compiled game that explains Numba's errors, and seats users' Python bots."""
 
 import copy
+import time
 from collections import defaultdict
 from dataclasses import replace
 from functools import cached_property, partial
 from types import ModuleType, SimpleNamespace
 from typing import Any, Self
+
+import numpy as np
 
 from sim.engine.batch import Batch, Played, new_stop, run_batch
 from sim.engine.binding import bind
@@ -22,9 +25,17 @@ from sim.engine.records import blank, zeroed
 from sim.engine.rules import GameRules
 from sim.games.blame import compile_error, is_compile_error
 
+SPOT_CHECK_MOVES = 200  # of one random game under each set of rules
+SPOT_CHECK_SECONDS = 2.0  # for all the sets together
+
 
 class HostGame(CompiledGame):
     interpreted = False
+
+    @cached_property
+    def _spot_checks(self) -> dict[str, float]:
+        """The CPU seconds that each set of rules took."""
+        return {}
 
     def in_python(self) -> Self:
         """The same game with its kernels run as Python, where an index is checked."""
@@ -43,9 +54,31 @@ class HostGame(CompiledGame):
             raise
 
     def prepare(self, rules: GameRules, bots: tuple[str, ...]) -> None:
+        key, done = rules.model_dump_json(), self._spot_checks
+        users = self.source != self.name
+        if users and key not in done and sum(done.values()) < SPOT_CHECK_SECONDS:
+            began = time.thread_time()
+            self._spot_check(rules)
+            done[key] = time.thread_time() - began
         own = tuple("random" if name in self.bot_sources else name for name in bots)
         if fault := self.play(Batch(rules, own, end=0)).fault:
             raise fault.__cause__ if isinstance(fault.__cause__, InputError) else fault
+
+    def _spot_check(self, rules: GameRules) -> None:
+        """An array too small for these rules would give wrong numbers without a word."""
+        from sim.games.faults import Trial, problem_from  # which needs this module
+
+        trial = Trial(rules, ("random",) * rules.seats, 1, 0)
+        rngs = [Dice(stream_start(trial.seed, trial.index, seat)) for seat in range(rules.seats)]
+        try:
+            with np.errstate(all="ignore"):
+                table = self.in_python().table(rules, trial.seed, trial.index)
+                for _ in range(SPOT_CHECK_MOVES):
+                    if moves := table.legal_moves():
+                        table.apply(rngs[table.state.mover].choice(moves))
+        except Exception as error:  # any other kind shows in play
+            if isinstance(error, IndexError) and "out of bounds" in str(error):
+                raise GameError("\n".join(problem_from(self, error, trial).lines(self))) from None
 
     def holds_gil(self, bots: tuple[str, ...]) -> bool:
         return any(name in self.bot_sources for name in bots)

@@ -3,7 +3,7 @@ import shlex
 import polars as pl
 import pytest
 
-from sim.games import built_in_names, patience
+from sim.games import built_in_names, explain_error, load_game, patience
 from tests.games.files import COMPILED, PLAIN, POKER, ROOT, edited, line_of, run, run_json, write
 
 ROLL, SCORES = "die = rng.randint(1, 6)", "state.scores = [0] +"
@@ -244,6 +244,23 @@ def test_an_error_in_a_sweep_is_told_in_the_same_way_and_loses_no_game(tmp_path,
     assert again["line"] == line_of(text, "assert")
     kept = pl.read_parquet(out / "games/*.parquet")["game"]
     assert set(kept) >= set(range(again["game"])) != set()
+
+
+def test_a_sweep_refuses_an_array_that_is_too_small_for_a_variant(tmp_path):
+    _, piece, text = FAULTS["an index out of range"]
+    sweep = ("sweep", write(tmp_path / "pig.py", text), "players=6", "--out", tmp_path / "run")
+    said = run(*sweep, status=1).stderr
+    assert f"pig.py, line {line_of(text, piece)}: an index is out of range" in said
+    assert "players=6 --seed 1 --game 0" in said
+
+
+def test_an_error_outside_play_names_its_line(tmp_path):
+    _, piece, text = FAULTS["a crash in describe"]
+    game = load_game(write(tmp_path / "pig.py", text))
+    with pytest.raises(AttributeError) as caught:
+        game.table(game.rules()).describe("roll")
+    assert explain_error(caught.value).startswith(f"pig.py, line {line_of(text, piece)}: crashed")
+    assert explain_error(ValueError()) is None
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from random import Random
-from typing import Any
+from typing import Any, get_args
 
 from sim.engine.errors import InputError
 from sim.engine.game import Game
@@ -19,7 +19,8 @@ MIXTURES = 8
 def _numbers(rule: Parameter) -> list[Any]:
     low, high, default = rule.low, rule.high, rule.default
     if type(default) not in (int, float):
-        return [end for end in (low, high) if end is not None and not isinstance(default, list)]
+        ends = [end for end in (low, high) if end is not None and not isinstance(default, list)]
+        return ends or ([1, 2] if int in get_args(rule.hint) and default is None else [])
     whole = rule.hint is not float and isinstance(default, int)
     if rule.kind == "limit":  # a higher limit only makes a stalled game take longer
         return [default // 2 if whole else default / 2, *[low] * (low is not None)]
