@@ -60,7 +60,7 @@ class CompiledGame(Game):
             raise InputError("a compiled game needs a class State(GameState)")
         if not isinstance(self.max_moves, int):
             raise InputError("a compiled game needs MAX_MOVES, the most legal moves at any time")
-        self.state_type = layout(state)
+        self.state_type = layout(self.module.State)
         self.counters = _counters(state, self.state_type)
         kept = ["turns", "winner", "ending", *self.counters]
         self.row_type = record_type([(n, self.state_type[n]) for n in kept], "State")

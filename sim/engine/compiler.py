@@ -16,6 +16,7 @@ from numba.core import compiler, types
 from numba.core.codegen import JITCodeLibrary
 from numba.core.errors import TypingError
 from numba.core.registry import CPUDispatcher
+from numba.core.types.misc import unliteral
 
 from sim.engine.cache import CodeCache, fingerprint
 
@@ -70,7 +71,7 @@ def _options(allocates: bool) -> dict[str, Any]:
 
 
 def _widen(kind: Any) -> Any:
-    kind = types.unliteral(kind)
+    kind = unliteral(kind)
     whole = isinstance(kind, types.Integer | types.IntEnumMember) and kind != types.uint64
     return types.int64 if whole else kind
 

@@ -1,7 +1,7 @@
 """The play loop, written once for every game. `binding.bind` supplies `game`."""
 
 from math import nan
-from typing import Any
+from typing import Any, cast
 
 from sim.engine.chance import CHANCE, Rng, below, stream_start
 from sim.engine.desk import (
@@ -24,7 +24,7 @@ from sim.engine.primitives import assign, copy_of
 from sim.engine.search import search
 from sim.engine.state import NOBODY, OVER
 
-game: Parts
+game = cast(Parts, None)
 
 
 def choose(desk: Desk, player: Any, state: Any, rules: Any, count: int) -> int:

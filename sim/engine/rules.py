@@ -96,7 +96,7 @@ def _domain(hint: Any, notes: list[Any]) -> tuple[list[Any], list[Any]]:
         return list(parts), notes
     if isinstance(hint, type) and issubclass(hint, Choice):
         return [member.label for member in hint], notes
-    return {bool: [True, False], NoneType: [None]}.get(hint, []), notes
+    return [True, False] if hint is bool else [None] if hint is NoneType else [], notes
 
 
 class GameRules(Form):
@@ -137,7 +137,7 @@ class GameRules(Form):
 
     @classmethod
     def record_type(cls) -> np.dtype[Any]:
-        """The kernels' view: each rule that is a plain number or Choice, and all that is derived."""
+        """What kernels see: each rule that is a number or a Choice, and all that is derived."""
         plain = {name: scalar_type(field.annotation) for name, field in cls.model_fields.items()}
         members = {name: item for base in cls.__mro__[::-1] for name, item in vars(base).items()}
         tables = [(n, m.dtype, m.shape) for n, m in members.items() if isinstance(m, _Derived)]

@@ -6,7 +6,7 @@ another's hand, and a node's moves never change.
 """
 
 from math import log, sqrt
-from typing import Any
+from typing import Any, cast
 
 from sim.engine.chance import Rng, below, mix
 from sim.engine.parts import Parts
@@ -14,7 +14,7 @@ from sim.engine.primitives import Ints, add64, assign, copy_of
 from sim.engine.state import NOBODY, OVER
 from sim.engine.tree import MAX_DEPTH, Tree
 
-game: Parts
+game = cast(Parts, None)
 
 SEARCHES, EDGES_USED = 0, 1
 NO_ROOM = -1
