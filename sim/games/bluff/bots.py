@@ -72,42 +72,50 @@ def weigh_blind_raise(state: State, rules: Rules, style: Style, view: Outlook, r
 
 
 @kernel(inline=True)
-def decide(
-    state: State, rules: Rules, style: Style, view: Outlook, staying: float, rng: Rng
-) -> int:
-    """Weigh the raises against not raising, which is worth `staying`."""
-    if raises_blind(state, rules):
+def weigh_raising(state: State, rules: Rules, style: Style, view: Outlook, rng: Rng) -> None:
+    if raises_blind(state, rules) and state.bid < highest_bid(state, rules):
         weigh_blind_raise(state, rules, style, view, rng)
     else:
         list_raises(state, rules, style, view)
         weigh_raises(state, rules, style, view)
-    choice = pick(view, staying, style.whim, rng)
-    if choice == view.raises:
-        return staying_move(state)
-    if state.phase == Phase.ANSWER:
-        return BELIEVE
-    if uniform(rng) < style.bluff:
-        choice = pick(view, BARRED, style.daring, rng)
-    return int(view.bids[choice])
+
+
+@kernel(inline=True)
+def staying_worth(state: State, rules: Rules, style: Style, view: Outlook) -> float:
+    """The worth of not raising. A pass risks nothing unless it is the last."""
+    if state.phase == Phase.NAME:
+        return BARRED
+    if state.phase == Phase.RAISE and not answers_last(state, rules):
+        return style.repose
+    return challenge_worth(state, rules, style, view)
+
+
+@kernel
+def believing_worth(state: State, rules: Rules, style: Style, view: Outlook, rng: Rng) -> float:
+    """The last to answer loses nothing by waiting, so a close call is left for the next turn."""
+    if not answers_last(state, rules):
+        return min(style.patience, NEARLY_ALL * winning_worth(state, rules))
+    weigh_raising(state, rules, style, view, rng)
+    return view.best + style.whim
 
 
 @kernel
 def speak(state: State, rules: Rules, style: Style, rng: Rng) -> int:
-    """With "I believe", only the last to speak has to act, so the others may leave it to them."""
-    view, staying = copy_of(NO_OUTLOOK), BARRED
+    """Weigh the raises against not raising."""
+    view, must_bid = copy_of(NO_OUTLOOK), state.bid == NO_BID or state.phase == Phase.NAME
+    if not must_bid and plain_odds(state, rules, state.mover, state.bid) == 0:
+        return staying_move(state)
     listen(state, rules, style, state.mover, state.round_bids, view)
-    if state.bid != NO_BID and state.phase != Phase.NAME:
-        if plain_odds(state, rules, state.mover, state.bid) == 0:
-            return staying_move(state)
-        staying = challenge_worth(state, rules, style, view)
-        if rules.believe_round and not answers_last(state, rules):
-            if state.phase == Phase.ANSWER:
-                enough = min(style.patience, NEARLY_ALL * winning_worth(state, rules))
-                return DOUBT if staying > enough else BELIEVE
-            staying = style.repose
-        if state.bid == highest_bid(state, rules):
-            return staying_move(state)
-    return decide(state, rules, style, view, staying, rng)
+    staying = staying_worth(state, rules, style, view)
+    if state.phase == Phase.ANSWER:
+        return DOUBT if staying > believing_worth(state, rules, style, view, rng) else BELIEVE
+    weigh_raising(state, rules, style, view, rng)
+    choice = pick(view, staying, style.whim, rng)
+    if choice == view.raises:
+        return staying_move(state)
+    if uniform(rng) < style.bluff:
+        choice = pick(view, BARRED, style.daring, rng)
+    return int(view.bids[choice])
 
 
 @kernel

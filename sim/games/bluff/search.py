@@ -1,24 +1,18 @@
 """What helps `mcts`: it searches to the end of the round, and expects sensible rivals."""
 
 from sim.engine import Floats, Ints, Rng, Search, copy_of, kernel
-from sim.games.bluff.bots import speak
+from sim.engine.records import blank
+from sim.games.bluff.bots import believing_worth, speak, staying_worth, weigh_raising
 from sim.games.bluff.odds import larger
 from sim.games.bluff.rules import Rules
-from sim.games.bluff.state import NO_GIFT, POOL, Phase, State, raises_blind
+from sim.games.bluff.state import DOUBT, NO_GIFT, POOL, Phase, State
 from sim.games.bluff.style import SCRIPTED
-from sim.games.bluff.worth import (
-    BARRED,
-    NO_OUTLOOK,
-    appeal,
-    challenge_worth,
-    list_raises,
-    listen,
-    weigh_raises,
-)
+from sim.games.bluff.worth import NO_OUTLOOK, Outlook, appeal, listen
 
 SEARCH = Search(explore=2.0, horizon_steps=1, model_rivals=True, guess_reuse=4)
 CURIOSITY = 1.6  # a raise this much worse than the best is not searched
 STAYING_WEIGHT = 0.05  # at the least, so that a challenge is always searched
+FIXED_DICE: Rng = blank(Rng)  # for the pools that are imagined while rating moves
 
 
 @kernel
@@ -46,17 +40,19 @@ def secret(state: State, rules: Rules, seat: int) -> int:
 
 
 @kernel
-def rate_moves(state: State, rules: Rules, moves: Ints, weights: Floats) -> None:
-    """Only the raises that `scripted` would consider are searched. A gift gains nothing."""
-    if state.phase == Phase.GIVE or state.phase == Phase.ANSWER or raises_blind(state, rules):
-        for i in range(len(moves)):
-            weights[i] = NO_GIFT <= moves[i] <= state.bid + 1
-        return
-    view = copy_of(NO_OUTLOOK)
-    listen(state, rules, SCRIPTED, state.mover, state.round_bids, view)
-    list_raises(state, rules, SCRIPTED, view)
-    weigh_raises(state, rules, SCRIPTED, view)
-    staying = BARRED if state.phase == Phase.NAME else challenge_worth(state, rules, SCRIPTED, view)
+def rate_answers(state: State, rules: Rules, view: Outlook, moves: Ints, weights: Floats) -> None:
+    """Only a close call is searched: the answer comes so often that small errors add up."""
+    doubting = staying_worth(state, rules, SCRIPTED, view)
+    believing = believing_worth(state, rules, SCRIPTED, view, copy_of(FIXED_DICE))
+    for i in range(len(moves)):
+        worth = doubting if moves[i] == DOUBT else believing
+        weights[i] = appeal(worth, larger(doubting, believing), SCRIPTED.whim)
+
+
+@kernel
+def rate_raises(state: State, rules: Rules, view: Outlook, moves: Ints, weights: Floats) -> None:
+    weigh_raising(state, rules, SCRIPTED, view, copy_of(FIXED_DICE))
+    staying = staying_worth(state, rules, SCRIPTED, view)
     best, highest = larger(view.best, staying), 0
     for option in range(view.raises):
         highest = max(highest, view.bids[option])
@@ -68,3 +64,18 @@ def rate_moves(state: State, rules: Rules, moves: Ints, weights: Floats) -> None
             for option in range(view.raises):
                 listed = view.bids[option] == moves[i]
                 weights[i] += listed * appeal(view.worths[option], best, CURIOSITY) ** 2
+
+
+@kernel
+def rate_moves(state: State, rules: Rules, moves: Ints, weights: Floats) -> None:
+    """Only the moves that `scripted` would consider are searched. A gift gains nothing."""
+    if state.phase == Phase.GIVE:
+        for i in range(len(moves)):
+            weights[i] = moves[i] == NO_GIFT
+        return
+    view = copy_of(NO_OUTLOOK)
+    listen(state, rules, SCRIPTED, state.mover, state.round_bids, view)
+    if state.phase == Phase.ANSWER:
+        rate_answers(state, rules, view, moves, weights)
+    else:
+        rate_raises(state, rules, view, moves, weights)

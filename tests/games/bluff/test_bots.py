@@ -3,7 +3,7 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from scipy.stats import binom, chisquare
+from scipy.stats import binom, chisquare, ttest_ind
 
 from sim.games.bluff.odds import plain_odds
 from sim.games.bluff.state import bid_of
@@ -60,6 +60,19 @@ def test_search_beats_scripted_and_a_smaller_search():
     assert win_share(200, "mcts:400 mcts:25", players=2) > 0.57
 
 
+@pytest.mark.parametrize(
+    "rules",
+    [
+        {"believe_round": True},
+        {"believe_round": True, "eating": True},
+        {"pool": 3, "pool_reroll": "bid"},
+    ],
+    ids=str,
+)
+def test_a_small_search_is_no_weaker_under_the_rules_that_add_decisions(rules):
+    assert win_share(400, "mcts:20 scripted", dice=2, **rules) > 0.25
+
+
 @pytest.mark.parametrize("bot", THINKERS)
 def test_every_bot_plays_every_combination_and_the_extremes(bot):
     names = ("wild_ones", "believe_round", "eating", "help", "pool_visible")
@@ -94,6 +107,13 @@ def test_what_a_seat_cannot_see_changes_no_choice(bot):
 def test_a_certain_bid_is_never_challenged_and_an_impossible_one_always(bot):
     assert share(position("5 5 1 | 2", bid=[3, 5]), "challenges", bot) == 0
     assert share(position("2 2 3 | 2 | 3", bid=[3, 5]), "challenges", bot) == 1
+
+
+def test_with_two_players_belief_adds_turns_and_changes_nothing_else():
+    plain, believing = (play(20_000, players=2, believe_round=on).rows for on in (False, True))
+    for name in ("winner", "rounds", "bids", "right_challenges"):
+        assert ttest_ind(plain[name], believing[name]).pvalue > 0.001, name
+    assert believing["turns"].mean() > 1.5 * plain["turns"].mean()
 
 
 def test_a_face_up_pool_is_used():
