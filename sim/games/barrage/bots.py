@@ -43,10 +43,11 @@ from sim.games.barrage.wins import (
 NO_MOVE = -1
 SEEDS = 2**31 - 1
 
-BALANCED = Style(fear=0.8, room=0.05, calm=0.04, rival_room=0.02, rival_calm=0.015, looks=8)
-CAUTIOUS = Style(fear=1.5, room=0.05, calm=0.08, rival_room=0.0, rival_calm=0.0, looks=8)
+# Two bots that value their own room above the rival's herd the mines away together, and stall.
+BALANCED = Style(fear=1.0, room=0.06, calm=0.02, rival_room=0.06, rival_calm=0.02, looks=10)
+CAUTIOUS = Style(fear=1.5, room=0.05, calm=0.08, rival_room=0.0, rival_calm=0.0, looks=10)
 HASTY = BALANCED._replace(looks=0)
-BOLD = Style(fear=0.5, room=0.02, calm=0.01, rival_room=0.06, rival_calm=0.05, looks=8)
+BOLD = Style(fear=0.5, room=0.02, calm=0.01, rival_room=0.06, rival_calm=0.05, looks=10)
 
 
 @kernel

@@ -11,6 +11,8 @@ from sim.engine import Floats, Ints, kernel, local_floats, local_ints
 from sim.games.barrage.board import MAX_CELLS, NO_CELL
 from sim.games.barrage.cells import (
     Cells,
+    around,
+    both,
     count,
     either,
     holds,
@@ -35,6 +37,7 @@ from sim.games.barrage.judgement import (
     worth_after,
 )
 from sim.games.barrage.rules import Rules
+from sim.games.barrage.sailing import ROOM_STEPS, within
 from sim.games.barrage.state import lay_move
 from sim.games.barrage.wins import Scene, berths_in, sites_in
 
@@ -53,22 +56,27 @@ class Forecast(NamedTuple):
     fatal: Cells  # where the mover would have been sunk
     rough: Cells
     reach: Cells  # the rival's
+    passable: Cells  # a mine outside this part of it cuts off no other cell
 
 
 @kernel(inline=True)
 def forecast(rules: Rules, scene: Scene, mine: int, way: int) -> Forecast:
     mines = drifted(rules, scene.mines, mine, way)
     fatal = struck(rules, scene.mines, mine, scene.rival, way)
-    return Forecast(mines, fatal, rough_water(rules, mines), reach_of(rules, mines, scene.rival))
+    water = without(load(rules.sea), mines)
+    passable = within(water, scene.rival, ROOM_STEPS - 1)
+    reach = both(around(passable), water)
+    return Forecast(mines, fatal, rough_water(rules, mines), reach, passable)
 
 
 @kernel(inline=True)
 def with_mine(rules: Rules, plain: Forecast, mine: int, rival: int) -> Forecast:
     """The forecast with one more mine, which is in no other's way."""
-    mines, reach = either(plain.mines, only(mine)), plain.reach
-    if holds(reach, mine):
+    mines, reach = either(plain.mines, only(mine)), without(plain.reach, only(mine))
+    if holds(plain.passable, mine):
         reach = reach_of(rules, mines, rival)
-    return Forecast(mines, plain.fatal, either(plain.rough, load_row(rules.wake, mine)), reach)
+    rough = either(plain.rough, load_row(rules.wake, mine))
+    return Forecast(mines, plain.fatal, rough, reach, both(plain.passable, reach))
 
 
 @kernel(inline=True)

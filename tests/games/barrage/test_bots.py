@@ -35,6 +35,11 @@ def test_scripted_finishes_its_games():
     assert np.mean(rows(("scripted",) * 2, 1000)["ending"] == UNFINISHED) < 0.01
 
 
+@pytest.mark.parametrize("rules", [{"chain_win": False}, {"currents": False}, {"wind_choices": 6}])
+def test_scripted_presses_on_under_the_designers_other_rules(rules):
+    assert np.mean(rows(("scripted",) * 2, 300, **rules)["ending"] == UNFINISHED) < 0.06
+
+
 def test_a_small_search_beats_scripted():
     assert score("mcts:32", "scripted", 200) > 0.57
 
