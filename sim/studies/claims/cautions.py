@@ -17,6 +17,7 @@ from sim.studies.claims.subjects import DISTINCT, FIRST_BOT, Subject
 from sim.sweep.manifest import Measure
 
 NEARLY_ALL = 0.95
+MANY_UNFINISHED = 0.01  # being the longest, so few games can still hold many of all the steps
 
 
 def _slack(subject: Subject, games: Measured, scan: Scan) -> tuple[float, float]:
@@ -40,7 +41,7 @@ def _slack(subject: Subject, games: Measured, scan: Scan) -> tuple[float, float]
         only_up = subject.family in ("seat_wins", "draws", "ending", FIRST_BOT)
         return 0 if only_up else cut / sample.games, cut / sample.games
     if subject.group == "snowballing":
-        return 0, 0  # these are taken over the steps that were played
+        return (inf, inf) if cut >= MANY_UNFINISHED * games.games else (0, 0)
     return 0 if subject.unit in ("turns", "minutes") else inf, inf
 
 

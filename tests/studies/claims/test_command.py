@@ -263,3 +263,11 @@ def test_a_users_own_bot_lies_beside_the_claims_file(tmp_path):
     keys = 'metric = "counter.clever"; at_least = 0.5'
     found = only(tmp_path / "deep", keys, head='stronger_bots = "bot.py:sly"')
     assert [check["verdict"] for check in found["checks"][:2]] == ["refuted", "supported"]
+
+
+def test_many_unfinished_games_put_a_caution_on_a_mean_over_steps(tmp_path):
+    planned = study(write(tmp_path, claim("x", 'metric = "volatility"; at_most = 9')), quick=True)
+    for limit, notes in ((None, 0), (20, 1)):
+        table = race(100, limit=limit, logs=False).lazy()
+        games = Games(manifest_of(planned), lambda _, table=table: table, lambda variants: None)
+        assert len(find(planned, games).claims[0].checks[0].notes) == notes

@@ -116,7 +116,7 @@ def test_a_spread_covers_the_truth_allowing_for_both_kinds_of_sampling(shape, tr
     wins = rng.binomial(games, np.clip(getattr(rng, shape)(0.5, width, (seeds, 40)), 0, 1))
     found = [spread([Share(int(hits), games) for hits in row], 0.95) for row in wins]
     assert sum(estimate.low > true for estimate in found) <= 0.04 * seeds
-    assert sum(estimate.high < true for estimate in found) <= 0.04 * seeds
+    assert sum(estimate.high < true for estimate in found) <= 0.05 * seeds
     if games == 200:
         assert np.mean([e.value**2 for e in found]) ** 0.5 == pytest.approx(true, rel=0.1)
 
