@@ -57,6 +57,7 @@ def _draw_board(axes: Any, variant: VariantGames) -> None:
     for edge, bar in zip(EDGES, bars, strict=True):
         axes.add_patch(Rectangle(*bar, fc=SEAT_COLOURS[0], alpha=edges.count(edge) / len(edges)))
     axes.set(xlim=(-0.6, columns + 0.6), ylim=(rows + 0.6, -0.6), aspect="equal")
+    axes.set_anchor("N")
     axes.axis("off")
 
 
@@ -71,14 +72,15 @@ def least_fair_boards(figure: Any, variants: list[VariantGames]) -> Caption | No
     rated.sort(key=lambda pair: -max(pair[1].low - 50, 50 - pair[1].high))
     shown = rated[:MOST_BOARDS]
     rows, columns = -(-len(shown) // 3), min(len(shown), 3)
-    figure.set_size_inches(7, 0.4 + 2.9 * rows)
+    figure.set_size_inches(7, 0.5 + 3.0 * rows)
+    figure.set_layout_engine("constrained", rect=(0, 0, 1, 0.97))
     for place, (variant, share) in enumerate(shown, start=1):
         axes = figure.add_subplot(rows, columns, place)
         _draw_board(axes, variant)
         verdict = "may be fair" if share.low <= 50 <= share.high else "unfair"
         result = f"seat 1 wins {share.value:.0f}%\n{share.low:.0f}–{share.high:.0f}%: {verdict}"
-        title = f"{_label(variant.name, 26)}\n{result}"
-        axes.set_title(title, fontsize=10, fontweight="normal", loc="center", parse_math=False)
+        title = f"{_label(variant.name, 28)}\n{result}"
+        axes.set_title(title, fontsize=9, fontweight="normal", loc="center", parse_math=False)
     key = {"ground": COLOURS[GROUND], "lava": COLOURS[LAVA], "pillar": COLOURS[PILLAR]}
     key["seat 1's edge"] = SEAT_COLOURS[0]
     handles = [Patch(fc=fill, ec=SEAM, label=name) for name, fill in key.items()]

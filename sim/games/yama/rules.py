@@ -155,10 +155,10 @@ class Rules(GameRules):
         return hauls
 
     @derived("i2", (8 + 8 * 2 * 8, 4))
-    def hauls(self) -> list[tuple[int, int, int, int]]:
+    def hauls(self) -> Ints:
         """Each way to move another piece: the hauler's kind, and from its cell to the landing,
         the load and the drop. The pushes come first, one for each direction."""
-        return self._hauls()
+        return np.array(self._hauls())
 
     @derived()
     def haul_count(self) -> int:

@@ -8,7 +8,7 @@ times FRESH if the piece must still have its action, or GONE if the cell should 
 import numpy as np
 
 from sim.engine import Ints, kernel
-from sim.games.yama.actions import is_blocked
+from sim.games.yama.actions import is_blocked, is_free
 from sim.games.yama.grid import (
     ACTED,
     AROUND,
@@ -40,11 +40,18 @@ PREY, RADIUS, WALKERS, AT_HAND, AGENDA_END = range(5)
 WISHES = CELLS + 128
 
 
+def _offer(piece: int, seat: int) -> int:
+    kinds = 1 << kind_of(piece) if piece & colour(seat) else 0
+    return kinds if piece & ACTED else kinds | kinds * FRESH
+
+
+OFFERS = np.array([[_offer(piece, seat) for piece in range(2 * ACTED)] for seat in range(2)])
+
+
 @kernel(inline=True)
 def offers(piece: int, seat: int) -> int:
     """The wishes that a piece would grant for `seat` if it were pushed or carried."""
-    kinds = 1 << kind_of(piece) if piece & colour(seat) else 0
-    return kinds if piece & ACTED else kinds | kinds * FRESH
+    return OFFERS[seat & 1, piece & 31]
 
 
 @kernel
@@ -63,15 +70,35 @@ def wish(state: State, wishes: Ints, cell: int, wanted: int, spare: int) -> None
 
 
 @kernel
-def wish_flankers(state: State, wishes: Ints, cell: int, spare: int) -> None:
-    """An enemy goes when a flanker has its partner. The first of the two may be of any kind."""
+def arrivals(state: State, rules: Rules, wishes: Ints, cell: int) -> int:
+    """The kinds that one action might bring to a cell."""
+    if not is_free(state, cell):
+        return 0
+    seat, walkers, hauled = state.mover, 0, 0
+    can_fly = wishes[AT_HAND] & FRESH << GARGOYLE
+    for i in range(8):
+        walkers |= offers(state.piece[cell + AROUND[i]], seat)
+    for i in range(2 * rules.directions if can_fly else 0):
+        walkers |= offers(state.piece[cell + (2 + i % 2) * AROUND[i // 2]], seat) & can_fly
+    for i in range(rules.haul_count if can_fly else rules.directions):
+        origin = cell - int(rules.hauls[i, 3])
+        if offers(state.piece[origin], seat) & FRESH << int(rules.hauls[i, 0]):
+            hauled |= offers(state.piece[origin + int(rules.hauls[i, 2])], seat)
+    return (walkers // FRESH | hauled) & LIVES_ON[state.terrain[cell]]
+
+
+@kernel
+def wish_flankers(state: State, rules: Rules, wishes: Ints, cell: int, spare: int) -> None:
+    """An enemy goes when a flanker has its partner, which may yet have to come."""
     for i in range(4):
         near, far = cell + ORTHOGONAL[i], cell - ORTHOGONAL[i]
         partner = offers(state.piece[far], state.mover) & ANY_KIND
         if partner:
             wish(state, wishes, near, partner, spare)
-        if spare > 0:
-            wish(state, wishes, near, LIVES_ON[state.terrain[far]], max(spare - 2, 0))
+        if spare > 1:
+            wish(state, wishes, near, LIVES_ON[state.terrain[far]], spare - 2)
+        elif spare == 1 and is_free(state, near):
+            wish(state, wishes, near, arrivals(state, rules, wishes, far), 0)
 
 
 @kernel
@@ -145,7 +172,7 @@ def wish_dead(state: State, rules: Rules, wishes: Ints, prey: int, actions: int)
     while item < wishes[AGENDA_END]:
         cell, wanted, spare = wishes[item] & 511, wishes[item] >> 9 & 511, wishes[item] >> 18
         if wanted == GONE and state.piece[cell] & colour(1 - state.mover):
-            wish_flankers(state, wishes, cell, spare)
+            wish_flankers(state, rules, wishes, cell, spare)
         elif wanted == GONE and spare > 0:
             wish_unblocked(state, rules, wishes, cell, spare - 1)
         elif wanted & ANY_KIND:
