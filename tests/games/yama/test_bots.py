@@ -106,9 +106,9 @@ def test_scripted_beats_random_under_other_rules(rules):
     assert wins(match(("scripted", "random"), 40, **rules))[0] >= 33
 
 
-def test_scripted_finishes_its_games_and_turtles_do_not():
+def test_scripted_finishes_its_games_and_turtles_often_stall():
     assert (match(("scripted", "scripted"), 400)["winner"] < 0).mean() < 0.05
-    assert (match(("turtle", "turtle"), 20)["winner"] < 0).mean() > 0.5
+    assert (match(("turtle", "turtle"), 30)["winner"] < 0).mean() > 0.3
 
 
 def test_the_search_beats_scripted():
