@@ -1,7 +1,5 @@
 """The rules of Bluff, with the house rules."""
 
-import numpy as np
-
 from sim.engine import NOBODY, UNFINISHED, Ints, Rng, finish, kernel
 from sim.games.bluff.dice import roll
 from sim.games.bluff.rules import Opener, Rules
@@ -67,9 +65,8 @@ def legal_moves(state: State, rules: Rules, moves: Ints) -> int:
         moves[0], moves[1] = BELIEVE, DOUBT
         return 2
     lowest, raises = state.bid + 1, highest_bid(state, rules) - state.bid
-    for block in range(0, raises, BLOCK):
-        for i in range(BLOCK):
-            moves[np.uint64(block + i)] = lowest + block + i
+    for i in range((raises + BLOCK - 1) & -BLOCK):
+        moves[i] = lowest + i
     if state.bid == NO_BID or state.phase == Phase.NAME:
         return raises
     moves[raises] = PASS if state.phase == Phase.RAISE else CHALLENGE
@@ -185,7 +182,7 @@ def hand_on(state: State, rules: Rules) -> None:
     state.mover = next_live(state, rules, state.mover)
 
 
-@kernel
+@kernel(inline=True)
 def apply(state: State, rules: Rules, move: int, rng: Rng) -> None:
     if rolls_pool(state, rules, move):
         roll_and_raise(state, rules, move, rng)
