@@ -23,7 +23,7 @@ class Position(Form):
     """Seats count from 1."""
 
     hands: list[list[int]]  # a seat that is out has []
-    pool: list[int] = []  # noqa: RUF012
+    pool: list[int] = []
     bid: tuple[int, int] | None = None  # its count and face
     to_move: int = 1
     bidder: int | None = None  # by default the live seat before `to_move`
