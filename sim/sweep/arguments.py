@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any
 
 from sim.engine.errors import InputError, fold, shorten
@@ -99,13 +100,23 @@ def _expand(value: Any, most: int) -> list[Any]:
     return [f"{low + i * step.copy_sign(high - low):f}" for i in range(count)]
 
 
+def _is_one_value(listed: Any, hint: Any) -> bool:
+    """Whether a list is a single value of a rule that takes lists, as [1, 4] is and [none] is not."""
+    if not listed or value_depth(listed) != list_depth(hint):
+        return False
+    with suppress(InputError):
+        coerce(listed, hint)
+        return True
+    return not any(show(item).lower() in ("none", "[]") for item in listed)
+
+
 def typed_values(given: Any, hint: Any, most: int = MAX_VALUES) -> list[Any]:
     """A rule's distinct values in order, from a list, a range or a single value."""
     if isinstance(given, range):
         given = list(given[: most + 1])
     if isinstance(given, str) and "," in given and hint is not str:
         given = read_values(given)
-    if value_depth(given) == 0 or (given and value_depth(given) == list_depth(hint)):
+    if value_depth(given) == 0 or _is_one_value(given, hint):
         given = [given]
     distinct: dict[str, Any] = {}
     for item in given:
