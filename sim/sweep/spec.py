@@ -57,6 +57,10 @@ def _table(given: Any) -> Any:
     return given
 
 
+def _pace(given: Any) -> Any:
+    return {"preset": given} if isinstance(given, str) else _table(given)
+
+
 Table = Annotated[dict[str, Any], BeforeValidator(_table)]
 Lineups = Annotated[Any, BeforeValidator(read_lineups)]
 Games = Annotated[int, Field(ge=1, le=MAX_GAMES)]
@@ -99,16 +103,26 @@ def _without(table: dict[str, Any], names: dict[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in table.items() if fold(key) not in map(fold, names)}
 
 
+def with_pace(pace: dict[str, Any], typed: dict[str, Any]) -> dict[str, Any]:
+    """A [pace] table with changes. A new preset replaces all of it, or the old could hide it."""
+    kept = {} if "preset" in map(fold, typed) else _without(pace, typed)
+    return kept | typed
+
+
 def overridden(tables: dict[str, Any], options: dict[str, Any]) -> Sweep:
     """A file's sweep, with options from the command line in place of its own."""
     merged = respell(tables, list(Sweep.model_fields), Sweep.key_noun)
+    for name, read in (("rules", _table), ("sweep", _table), ("measures", _table), ("pace", _pace)):
+        with about(name):
+            merged[name] = read(merged.get(name, {}))
     if "games" in options or "precision" in options:
         merged.pop("games", None)
         merged.pop("precision", None)
     changed = options.get("rules", {}) | options.get("sweep", {})
     for name in ("rules", "sweep"):
-        merged[name] = _without(merged.get(name, {}), changed) | options.get(name, {})
-    for name in ("measures", "pace"):
-        merged[name] = _without(merged.get(name, {}), options.get(name, {})) | options.get(name, {})
+        merged[name] = _without(merged[name], changed) | options.get(name, {})
+    measures = options.get("measures", {})
+    merged["measures"] = _without(merged["measures"], measures) | measures
+    merged["pace"] = with_pace(merged["pace"], options.get("pace", {}))
     others = _without(options, dict.fromkeys(("rules", "sweep", "measures", "pace")))
     return Sweep.read(merged | others)

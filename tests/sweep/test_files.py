@@ -76,13 +76,15 @@ def test_a_file_as_people_save_it_is_the_clean_one(tmp_path, saved):
         (CLEAN.replace("[rules]", "precision = 0.1\n[rules]"), "either games or precision"),
         (CLEAN.encode("cp1251"), "line 2: .*save the file as UTF-8"),
         ("", "game is missing"),
+        (CLEAN.replace("[sweep]", "[[sweep]]"), "line 7: sweep: .* is not a table"),
+        ('game = "x"\nrules = 5', "line 2: rules: 5 is not a table"),
         (CLEAN + "x = " + "[" * 5000, "nested more than 16 deep"),
         (CLEAN + "a." * 5000 + "a = 1", "nested more than 16 deep"),
         (CLEAN + "#" * MAX_BYTES, "larger than the limit"),
         (CLEAN.replace("[2, 3]", "1..1000000000"), "past the limit of 2,000"),
         (CLEAN.replace("[2, 3]", "1..1000\nplayers = 2..10"), "18,000 variants"),
     ],
-    ids=range(19),
+    ids=lambda _: "",
 )
 def test_a_fault_is_named_with_its_file(tmp_path, saved, message):
     with pytest.raises(InputError, match=f"sweep.toml: .*{message}"):
@@ -107,3 +109,10 @@ def test_any_text_is_read_as_toml_would_or_refused_in_words(text):
             assert tables == tomllib.loads(text)
         except tomllib.TOMLDecodeError:
             assert tables
+
+
+def test_a_pace_may_be_a_word_and_a_typed_preset_replaces_the_files(tmp_path):
+    assert planned(tmp_path, "pace = slow\n" + CLEAN).pace == {"preset": "slow"}
+    planned(tmp_path, CLEAN + "[pace]\nmedian_minutes = 25")
+    request = read_request(str(tmp_path / "sweep.toml"), {"pace": {"preset": "brisk"}})
+    assert request.manifest.pace == {"preset": "brisk"}
