@@ -8,7 +8,7 @@ from typing import Any
 from sim.engine.errors import InputError, fold, shorten
 from sim.engine.forms import about
 from sim.engine.values import coerce, list_depth, read_number, show, value_depth
-from sim.sweep.lenient import check_decimal_commas, parse
+from sim.sweep.lenient import check_decimal_commas, check_thousands, parse
 
 MAX_VALUES = 2_000  # of one rule
 _NUMBER = r"\s*([+-]?\d[\d_]*(?:\.\d+)?[kKmM]?)\s*"
@@ -31,6 +31,7 @@ def _split(text: str) -> list[str]:
 
 def _item(text: str) -> Any:
     if text[0] not in "[\"'“‘«":
+        check_thousands(text)
         return text
     try:
         return parse(f"value = {text}")[0]["value"]

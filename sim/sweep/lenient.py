@@ -24,6 +24,7 @@ _TOKEN = re.compile(
 _SCALAR = re.compile(
     r"true|false|[+-]?(0|[1-9](_?\d){0,40})(\.\d(_?\d)*)?([eE][+-]?\d+)?", re.ASCII
 )
+_HASH_IN_TEXT = re.compile(r"#|[^\S\n]+#\d")  # after a word without quotes
 _DECIMAL_COMMAS = re.compile(r"(.*[ ,])?[+-]?\d+,0\d.*|-?\d+,\d+%?([,;] +-?\d+,\d+%?)+")
 
 
@@ -33,6 +34,14 @@ def check_decimal_commas(listed: str) -> None:
         raise InputError(
             f"{shorten(listed.strip())} seems to have a decimal comma: write decimals as 0.5 "
             "and thousands as 10000, and put a space after every comma of a list or after none"
+        )
+
+
+def check_thousands(word: str) -> None:
+    """Refuse `10.000`, which would pass for the whole number 10."""
+    if re.fullmatch(r"[1-9]\d{0,2}\.000", word.strip()):
+        raise InputError(
+            f"{word} may mean {word[:-4]} or {word.replace('.', '')}; write one of them"
         )
 
 
@@ -56,7 +65,7 @@ class _Mender:
         if token.lastgroup == "mark":
             self.mark(text, token.start())
         elif token.lastgroup == "word":
-            return self.value(text) if self.in_value else self.key(text)
+            return self.value(text, token.end()) if self.in_value else self.key(text)
         elif token.lastgroup == "curly":
             return _quoted(text[1:-1])
         elif token.lastgroup == "space":
@@ -90,8 +99,13 @@ class _Mender:
                 "comma, thousands as 10000, and a list as [2, 3]"
             )
 
-    def value(self, word: str) -> str:
-        return word if _SCALAR.fullmatch(word) else _quoted(word)
+    def value(self, word: str, end: int) -> str:
+        check_thousands(word)
+        if _SCALAR.fullmatch(word):
+            return word
+        if _HASH_IN_TEXT.match(self.source, end):
+            raise InputError("# starts a comment; put text that holds one in quotes")
+        return _quoted(word)
 
     def key(self, word: str) -> str:
         parts = [part.strip() for part in word.split(".")]

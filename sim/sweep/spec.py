@@ -7,6 +7,7 @@ from pydantic import BeforeValidator, Field, model_validator
 from sim.engine.errors import InputError, fold
 from sim.engine.forms import Form, about, respell
 from sim.engine.values import show
+from sim.sweep.lenient import check_thousands
 from sim.sweep.manifest import Measure
 
 DEFAULT_GAMES = 4_000
@@ -89,8 +90,17 @@ class Sweep(Form):
     out: str | None = None
     workers: Workers | None = None
 
+    @model_validator(mode="before")
+    @classmethod
+    def _unambiguous(cls, given: Any) -> Any:
+        with about("games"):
+            check_thousands(show(given.get("games")))
+        return given
+
     @model_validator(mode="after")
     def _consistent(self) -> Self:
+        if self.out is not None and not self.out.isprintable():
+            raise InputError("out: write / in a path, not a backslash")
         if self.games is not None and self.precision is not None:
             raise InputError("give either games or precision, not both")
         for name in [*self.variants, *([] if self.title is None else [self.title])]:

@@ -95,6 +95,8 @@ def test_lists_and_ranges(text, hint, values):
         (["lives="], {}, "no value"),
         (["lives=[1"], {}, "brackets"),
         (["lives=1", "Lives=2"], {}, "given twice"),
+        (["lives=1.000"], {}, "may mean 1 or 1000"),
+        ([], {"games": "10.000"}, "games: 10.000 may mean 10 or 10000"),
         (["lives=0,05"], {}, "decimal comma"),
         ([], {"bots": ["scriptd"]}, "did you mean scripted"),
         ([], {"bots": ["mcts"]}, "as in mcts:1000"),
