@@ -139,7 +139,8 @@ def _axes(game: Game, sweep: Sweep) -> tuple[dict[str, Any], dict[str, Axis]]:
         elif clash := next((name for name, changes in named.items() if rule in changes), None):
             raise InputError(f"{rule} is both swept and set by the variant {clash}; keep one")
         else:
-            axes[rule] = {label(value): {rule: value} for value in values}
+            axis = f"rule.{rule}" if rule in (BOTS_AXIS, NAMED_AXIS) else rule
+            axes[axis] = {label(value): {rule: value} for value in values}
     return fixed, axes
 
 

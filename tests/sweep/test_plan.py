@@ -124,3 +124,14 @@ def test_options_override_a_file_whose_paths_start_from_its_folder(tmp_path):
 @pytest.mark.parametrize("path", sorted(ROOT.glob("configs/*.toml")), ids=lambda path: path.name)
 def test_the_shipped_sweeps_are_valid(path):
     assert len(read_request(str(path), {}).manifest.variants) > 1
+
+
+def test_a_rule_may_be_called_bots_or_variants(tmp_path):
+    rules = "    bots: int = variant(1)\n    variants: int = variant(1)\n    lives: int ="
+    (tmp_path / "odd.py").write_text(GUESSING.read_text().replace("    lives: int =", rules))
+    options = {"variants": {"A": {}, "B": {"lives": 1}}, "bots": ["scripted", "random"]}
+    options["sweep"] = {"bots": [1, 2], "variants": [1, 2]}
+    manifest = read_request(str(tmp_path / "odd.py"), options).manifest
+    assert list(manifest.axes) == ["variants", "rule.bots", "rule.variants", "bots"]
+    assert len({variant.key for variant in manifest.variants}) == 16
+    assert manifest.variants[-1].name == "B rule.bots=2 rule.variants=2 bots=random"
