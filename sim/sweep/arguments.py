@@ -101,6 +101,15 @@ def _expand(value: Any, most: int) -> list[Any]:
     return [f"{low + i * step.copy_sign(high - low):f}" for i in range(count)]
 
 
+def _typed(value: Any, hint: Any) -> Any:
+    try:
+        return coerce(value, hint)
+    except InputError as error:
+        if ends := re.fullmatch(r"(\d+) ?(?:[-–…]|\.\.\.|to) ?(\d+)", show(value)):
+            raise InputError(f"{error}; write a range as {ends[1]}..{ends[2]}") from None
+        raise
+
+
 def _is_one_value(listed: Any, hint: Any) -> bool:
     """Whether a list is a single value of a rule that takes lists, as [1, 4] is and [none] is not."""
     if not listed or value_depth(listed) != list_depth(hint):
@@ -122,7 +131,7 @@ def typed_values(given: Any, hint: Any, most: int = MAX_VALUES) -> list[Any]:
     distinct: dict[str, Any] = {}
     for item in given:
         for value in _expand(item, most):
-            typed = coerce(value, hint)
+            typed = _typed(value, hint)
             distinct.setdefault(show(typed), typed)
         if len(distinct) > most:
             raise InputError(f"it has more values than the limit of {most:,}")

@@ -2,12 +2,12 @@
 
 import hashlib
 import json
-from collections.abc import Iterator, Sequence
-from itertools import product
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, product
 from math import prod
 from typing import Any
 
-from sim.engine.errors import InputError
+from sim.engine.errors import InputError, fold
 from sim.engine.forms import about
 from sim.engine.game import Game
 from sim.engine.rules import GameRules
@@ -18,6 +18,7 @@ from sim.sweep.spec import DEFAULT_GAMES, Sweep
 from sim.version import __version__
 
 MAX_VARIANTS = 2_000
+_SETTINGS = ("games", "precision", "seed", "bots", "title", "out", "workers", "one_at_a_time")
 Axis = dict[str, dict[str, Any]]  # the changes to the rules that each of its labels stands for
 
 
@@ -114,6 +115,7 @@ def make_variant(
 def rule_values(game: Game, given: dict[str, Any], most: int = MAX_VALUES) -> dict[str, list[Any]]:
     """The distinct, typed values of each rule in a [sweep] table or in RULE=VALUES arguments."""
     values = {}
+    _check_placed(game, given)
     for rule, listed in game.rule_names(given).items():
         with about(rule):
             values[rule] = typed_values(
@@ -122,8 +124,20 @@ def rule_values(game: Game, given: dict[str, Any], most: int = MAX_VALUES) -> di
     return values
 
 
+def _check_placed(game: Game, names: Iterable[str]) -> None:
+    """A setting of the sweep that stands among the rules is told where it belongs."""
+    rules = set(map(fold, game.rules_class.model_fields))
+    for name in map(fold, names):
+        if name in _SETTINGS and name not in rules:
+            raise InputError(
+                f"{name} is not a rule of {game.name}; type it as --{name.replace('_', '-')}, "
+                "or in a file put it above the first [heading]"
+            )
+
+
 def _axes(game: Game, sweep: Sweep) -> tuple[dict[str, Any], dict[str, Axis]]:
     """The rules that are held fixed, and what varies."""
+    _check_placed(game, chain(sweep.rules, *sweep.variants.values()))
     fixed, axes = game.rule_names(sweep.rules), {}
     named: Axis = {}
     for name, changes in sweep.variants.items():
