@@ -11,8 +11,8 @@ from sim.engine.values import show
 from sim.games import load_game
 from sim.sweep.files import UserFile
 from sim.sweep.folder import slug
-from sim.sweep.manifest import Manifest
-from sim.sweep.plan import plan, read_lineup, rule_values
+from sim.sweep.manifest import NAMED_AXIS, Manifest
+from sim.sweep.plan import label, plan, read_lineup, rule_values
 from sim.sweep.spec import Sweep, overridden
 
 
@@ -81,6 +81,19 @@ def _command(target: str, options: dict[str, Any], sweep: Sweep, manifest: Manif
     return shlex.join(["rulesweep", "sweep", target, *flags(stated)])
 
 
+def _note_exceptions(game: Game, typed: Sweep, sweep: Sweep, manifest: Manifest) -> None:
+    """A named variant keeps its own changes, or its name would mislead. The reader is told."""
+    given = rule_values(game, typed.sweep) | game.rule_names(typed.rules)
+    for variant in manifest.variants:
+        changes = game.rule_names(sweep.variants.get(variant.levels.get(NAMED_AXIS, ""), {}))
+        variant.notes += [
+            f"The variant {variant.levels[NAMED_AXIS]} keeps its own {rule}="
+            f"{label(variant.rules[rule])}; the {rule} given with the file holds for the others."
+            for rule in changes
+            if rule in given
+        ]
+
+
 def read_request(target: str, options: dict[str, Any]) -> Request:
     """`options` has a sweep file's keys, and overrides the file if `target` is one."""
     typed = Sweep.read({"game": target} | options)
@@ -94,6 +107,8 @@ def read_request(target: str, options: dict[str, Any]) -> Request:
         read_lineup(game, lineup)
     with _blamed(file):
         manifest = plan(game, sweep)
+    if file and not typed.variants:
+        _note_exceptions(game, typed, sweep, manifest)
     manifest.command = _command(target, options, sweep, manifest)
     name = slug(file.path.stem) if file else slug(game.name, *manifest.axes)
     out = folder / Path(sweep.out).expanduser() if sweep.out else None

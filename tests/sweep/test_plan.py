@@ -138,3 +138,11 @@ def test_a_rule_may_be_called_bots_or_variants(tmp_path):
     assert list(manifest.axes) == ["variants", "rule.bots", "rule.variants", "bots"]
     assert len({variant.key for variant in manifest.variants}) == 16
     assert manifest.variants[-1].name == "B rule.bots=2 rule.variants=2 bots=random"
+
+
+def test_a_variant_that_hides_an_override_says_so(tmp_path):
+    file = tmp_path / "sweep.toml"
+    file.write_text(f"game = '{GUESSING}'\n[variants.Base]\n[variants.Short]\nlives = 1")
+    base, short = read_request(str(file), {"sweep": {"Lives": ["5"]}}).manifest.variants
+    assert (base.rules["lives"], base.notes, short.rules["lives"]) == (5, [], 1)
+    assert "Short keeps its own lives=1" in short.notes[0]
