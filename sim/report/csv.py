@@ -3,23 +3,12 @@
 import csv
 import json
 from io import StringIO
-from pathlib import Path
 from typing import Any
 from unicodedata import normalize
 
 from sim.report.text import plain
 from sim.stats.results import Summary, VariantSummary
 from sim.sweep.manifest import Manifest
-
-
-def write_csv(summary: Summary, manifest: Manifest, path: Path | str) -> None:
-    """Replaces the file in one step, so that an interruption leaves the old one whole."""
-    draft = Path(f"{path}.part")
-    try:
-        draft.write_bytes(csv_bytes(summary, manifest))
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def csv_bytes(summary: Summary, manifest: Manifest) -> bytes:

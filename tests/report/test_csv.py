@@ -1,22 +1,21 @@
 import csv
+from io import StringIO
 
 import pytest
 
-from sim.report.csv import cell, write_csv
+from sim.report.csv import cell, csv_bytes
 from tests.report.runs import measured
 
 
-def rows_of(run, tmp_path):
-    summary, path = measured(run), tmp_path / "summary.csv"
-    write_csv(summary, summary.manifest, path)
-    assert list(tmp_path.iterdir()) == [path]
-    assert path.read_bytes().startswith(b"\xef\xbb\xbfvariant,")
-    with path.open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file))
+def rows_of(run):
+    summary = measured(run)
+    content = csv_bytes(summary, summary.manifest)
+    assert content.startswith(b"\xef\xbb\xbfvariant,")
+    return list(csv.DictReader(StringIO(content.decode("utf-8-sig"), newline="")))
 
 
-def test_each_metric_has_its_value_and_bounds_in_full(tmp_path):
-    row = rows_of("pair", tmp_path)[0]
+def test_each_metric_has_its_value_and_bounds_in_full():
+    row = rows_of("pair")[0]
     snowball = measured("pair").variants[0].metrics["snowball"]
     assert snowball.low < 0
     written = [float(row[column]) for column in ("snowball", "snowball_low", "snowball_high")]
@@ -24,13 +23,13 @@ def test_each_metric_has_its_value_and_bounds_in_full(tmp_path):
     assert (row["variant"], row["games"], row["bots"]) == ("base", "2000", "scripted,scripted")
 
 
-def test_what_cannot_be_had_is_empty(tmp_path):
-    row = rows_of("none finished", tmp_path)[0]
+def test_what_cannot_be_had_is_empty():
+    row = rows_of("none finished")[0]
     assert (row["first_player_edge"], row["unfinished"]) == ("", "1.0")
 
 
-def test_names_stay_text(tmp_path):
-    names = [row["variant"] for row in rows_of("odd names", tmp_path)]
+def test_names_stay_text():
+    names = [row["variant"] for row in rows_of("odd names")]
     assert names[:7] == ["<script>", "'=1+1", "[red]", "a|b", "$x_1$", "../x", "Съедание кубиков"]
 
 
