@@ -39,6 +39,10 @@ Assignments = Annotated[
 RunPath = Annotated[Path, argument("RUN", "A run's folder.")]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
 Seed = Annotated[str | None, option("--seed", "N", "Seeds every game. [default: 1]")]
+OneAtATime = Annotated[
+    bool, typer.Option("--one-at-a-time", help="Only the baseline and each single change.")
+]
+FixedSeats = Annotated[bool, typer.Option("--fixed-seats", help="Do not rotate a mixed line-up.")]
 Workers = Annotated[str | None, option("--workers", "N", "Games at once. [default: all cores]")]
 Out = Annotated[Path | None, option("--out", "DIR", "The run's folder. [default: under runs/]")]
 Scheduler = Annotated[str | None, option("--scheduler", "ADDRESS", "Play on this Dask cluster.")]

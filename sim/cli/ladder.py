@@ -2,8 +2,6 @@
 
 from typing import TYPE_CHECKING, Annotated, Any
 
-import typer
-
 from sim.cli import common
 from sim.cli.common import option
 
@@ -41,9 +39,7 @@ def ladder(
         str | None,
         option("--rungs", "BOT,...", "The bots, the weakest first. [default: the game's ladder]"),
     ] = None,
-    one_at_a_time: Annotated[
-        bool, typer.Option("--one-at-a-time", help="Only the baseline and each single change.")
-    ] = False,
+    one_at_a_time: common.OneAtATime = False,
     seed: common.Seed = None,
     workers: common.Workers = None,
     out: common.Out = None,

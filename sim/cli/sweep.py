@@ -2,8 +2,6 @@
 
 from typing import Annotated, Any
 
-import typer
-
 from sim.cli import common
 from sim.cli.common import argument, option
 from sim.cli.report import show_run
@@ -23,12 +21,8 @@ def sweep(
     bots: Annotated[
         list[str] | None, option("--bots", "BOT,...", "A line-up. Repeat it to compare several.")
     ] = None,
-    fixed_seats: Annotated[
-        bool, typer.Option("--fixed-seats", help="Do not rotate a mixed line-up.")
-    ] = False,
-    one_at_a_time: Annotated[
-        bool, typer.Option("--one-at-a-time", help="Only the baseline and each single change.")
-    ] = False,
+    fixed_seats: common.FixedSeats = False,
+    one_at_a_time: common.OneAtATime = False,
     title: Annotated[str | None, option("--title", "TEXT", "The report's title.")] = None,
     pace: common.Pace = None,
     measures: common.Measures = None,
