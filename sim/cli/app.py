@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections.abc import Callable
 from typing import Annotated
 
 import typer
@@ -20,7 +21,7 @@ from sim.cli.sweep import sweep
 from sim.cli.tune import tune
 from sim.version import __version__
 
-COMMANDS = [
+COMMANDS: list[Callable[..., None]] = [
     games,
     sweep,
     report,
@@ -61,9 +62,7 @@ def rulesweep(
 
 
 def main() -> None:
-    os.environ.setdefault(
-        "OPENBLAS_NUM_THREADS", "1"
-    )  # its idle threads spin on the workers' cores
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # idle, they spin on the workers' cores
     for stream in (sys.stdout, sys.stderr):
         if reconfigure := getattr(stream, "reconfigure", None):
             reconfigure(errors="replace")

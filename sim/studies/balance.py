@@ -66,7 +66,7 @@ def sweep(request: Request, options: Options, pages: bool) -> tuple[Run, Summary
 
 
 def remeasured(manifest: Manifest, pace: dict[str, Any], measures: dict[str, Any]) -> Manifest:
-    """A run's manifest with another pace and more measures. A new preset replaces the whole pace."""
+    """A run's manifest with another pace and more measures."""
     typed = {fold(key): value for key, value in pace.items()}
     stored = {} if "preset" in typed else {fold(k): v for k, v in manifest.pace.items()}
     changed = manifest.model_copy(deep=True)

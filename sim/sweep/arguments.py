@@ -111,7 +111,7 @@ def _typed(value: Any, hint: Any) -> Any:
 
 
 def _is_one_value(listed: Any, hint: Any) -> bool:
-    """Whether a list is a single value of a rule that takes lists, as [1, 4] is and [none] is not."""
+    """Whether a list is one value of a rule that takes lists: [1, 4] is, and [none] is not."""
     if not listed or value_depth(listed) != list_depth(hint):
         return False
     with suppress(InputError):
