@@ -44,6 +44,11 @@ class BatchFile:
         return sorted(cls(n[1], int(n[2]), int(n[3]), n[4]) for n in names if n)
 
     @property
+    def key(self) -> str:
+        """Its variant's key."""
+        return self.slot.partition("x")[0]
+
+    @property
     def name(self) -> str:
         """Its path within the run's folder."""
         return f"{FOLDER}/{self.slot}-{self.first:010}-{self.end:010}-{self.digest}.parquet"

@@ -72,10 +72,17 @@ def default_folder(name: str, manifest: Manifest, fresh: bool) -> Path:
     return folder
 
 
-def make_folder(folder: Path) -> None:
-    """Create the folder, unless that would put a user's own file at risk."""
+def check_folder(folder: Path, manifest: Manifest, fresh: bool) -> None:
+    """Refuse a folder in which the run would put a user's file or another run at risk."""
     if stranger := _strangers_file(folder):
         raise InputError(f"{stranger} was not written by rulesweep; choose another --out")
+    if not fresh and (obstacle := _obstacle(folder, manifest)):
+        raise InputError(
+            f"{folder} holds {obstacle}; choose another --out, or replace it with --fresh"
+        )
+
+
+def make_folder(folder: Path) -> None:
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
@@ -108,13 +115,10 @@ def _rename_games(run: Run) -> None:
 
 def take_over(folder: Path, manifest: Manifest, fresh: bool) -> Run:
     """The run in a locked folder, with whatever of it is stored there already."""
+    check_folder(folder, manifest, fresh)
     if fresh:
         for file in BatchFile.all_in(folder):
             (folder / file.name).unlink()
-    elif obstacle := _obstacle(folder, manifest):
-        raise InputError(
-            f"{folder} holds {obstacle}; choose another --out, or replace it with --fresh"
-        )
     elif manifest.kind != "sweep" and (folder / MANIFEST).exists():
         old = read_manifest(folder)
         manifest.variants, manifest.bot_code = old.variants, old.bot_code | manifest.bot_code

@@ -12,8 +12,16 @@ from typing import TypeVar
 from sim.engine.errors import GameError, RulesweepError
 from sim.engine.game import Game
 from sim.sweep.backlog import Backlog, Line
+from sim.sweep.batches import BatchFile
 from sim.sweep.crews import Crew, Processes, Threads, usable_cores
-from sim.sweep.folder import add_batch, default_folder, make_folder, save_manifest, take_over
+from sim.sweep.folder import (
+    add_batch,
+    check_folder,
+    default_folder,
+    make_folder,
+    save_manifest,
+    take_over,
+)
 from sim.sweep.jobs import Job, Result
 from sim.sweep.manifest import Manifest, Variant
 from sim.sweep.progress import Meter
@@ -44,6 +52,16 @@ def interruptibly(work: Callable[[], Value]) -> Value:
     return future.result()
 
 
+def _prepare(game: Game, variants: list[Variant]) -> None:
+    """Compile, and refuse what cannot be played."""
+
+    def each() -> None:
+        for variant in variants:
+            game.prepare(game.rules(variant.rules), tuple(variant.bots))
+
+    interruptibly(each)
+
+
 class Session:
     """A locked run, and the workers that add to it."""
 
@@ -52,7 +70,7 @@ class Session:
         self.games_played = 0
         self.seconds_in_play = 0.0  # summed over the workers
         self._crews: dict[type[Crew], Crew] = {}
-        self._prepared: set[str] = set()
+        self.prepared: set[str] = set()  # keys of variants
 
     def close(self) -> None:
         """Let the local workers go."""
@@ -80,14 +98,8 @@ class Session:
 
     def _crew(self, variants: list[Variant]) -> Crew:
         game = self.game
-
-        def prepare() -> None:
-            for variant in variants:
-                if variant.key not in self._prepared:
-                    game.prepare(game.rules(variant.rules), tuple(variant.bots))
-                    self._prepared.add(variant.key)
-
-        interruptibly(prepare)
+        _prepare(game, [variant for variant in variants if variant.key not in self.prepared])
+        self.prepared.update(variant.key for variant in variants)
         in_python = any(game.holds_gil(tuple(variant.bots)) for variant in variants)
         kind = Processes if in_python and self.workers > 1 else Threads
         if kind not in self._crews:
@@ -140,10 +152,16 @@ def open_session(game: Game, manifest: Manifest, name: str, options: Options) ->
             cluster = Cluster(game, options.scheduler)
             stack.callback(cluster.close)
         folder = options.out or default_folder(name, manifest, options.fresh)
+        check_folder(folder, manifest, options.fresh)
+        played = set() if options.fresh else {file.key for file in BatchFile.all_in(folder)}
+        untried = [variant for variant in manifest.variants if variant.key not in played]
+        if cluster is None or options.fresh:  # a refusal must leave the folder as it is
+            _prepare(game, untried)
         make_folder(folder)
         stack.enter_context(locked(folder))
         run = take_over(folder, manifest, options.fresh)
         session = Session(game, run, options.workers or usable_cores(), cluster)
+        session.prepared.update(variant.key for variant in untried)
         stack.callback(session.close)
         if stored := sum(file.end - file.first for files in run.files.values() for file in files):
             _log.info("%s holds %s games already.", folder, f"{stored:,}")

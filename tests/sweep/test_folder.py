@@ -124,3 +124,20 @@ def test_precision_plays_until_every_seat_is_known_and_no_further():
         widest = max(max(s["high"] - s["value"], s["value"] - s["low"]) for s in shares)
         assert 0.018 < widest <= 0.02
     assert as_json(*precise) == summary
+
+
+@pytest.mark.parametrize("more", [[], ["--fresh"]])
+def test_a_bot_that_refuses_its_rules_leaves_the_folder_as_it_was(tmp_path, more):
+    def contents():
+        return {path: path.read_bytes() for path in tmp_path.glob("run/**/*.*") if path.is_file()}
+
+    picky = (
+        "from sim.engine import InputError\n\ndef no(rules):\n    raise InputError('too large')\n"
+    )
+    game = tmp_path / "picky.py"
+    game.write_text(f"{GUESSING.read_text()}{picky}BOTS['picky'] = Bot(bookish, book=no)\n")
+    words = ("sweep", game, "--games", 5, "--no-report", "--out", "run", "--bots", "random")
+    rulesweep(*words)
+    before = contents()
+    assert "too large" in refusal(*words, "--bots", "picky", *more)
+    assert contents() == before and len(before) > 3
