@@ -11,7 +11,15 @@ import polars as pl
 from sim.engine.errors import InputError
 from sim.sweep.batches import FOLDER, BatchFile, encode
 from sim.sweep.manifest import Manifest
-from sim.sweep.run import LEDGER, MANIFEST, Run, read_manifest, remove_written, write_whole
+from sim.sweep.run import (
+    LEDGER,
+    MANIFEST,
+    Run,
+    is_locked,
+    read_manifest,
+    remove_written,
+    write_whole,
+)
 
 RUNS = Path("runs")
 _OURS = ("summary.json", "summary.csv", "report.html", "report.md", f"{FOLDER}/*.parquet", MANIFEST)
@@ -24,14 +32,16 @@ def slug(*words: str) -> str:
     return "-".join(re.findall(r"\w+", " ".join(words).lower()))[:60].strip("-") or "run"
 
 
-def _difference(old: Manifest, new: Manifest) -> str | None:
+def _difference(old: Manifest, new: Manifest, played: set[str]) -> str | None:
     """What a folder holds that keeps the new run from going on in it, if anything."""
     if (old.kind, old.game.name) != (new.kind, new.game.name):
         return f"a {old.kind} run of {old.game.name}"
+    if new.kind == "sweep" and not played:
+        return None
     if old.seed != new.seed:
         return f"a run with the seed {old.seed}"
-    keys = {variant.key for variant in new.variants}
-    if new.kind == "sweep" and (lost := [v.name for v in old.variants if v.key not in keys]):
+    dropped = played - {variant.key for variant in new.variants}
+    if new.kind == "sweep" and (lost := [v.name for v in old.variants if v.key in dropped]):
         return f"another sweep, whose variant {lost[0]} has rules or bots that are not in this one"
     bots_changed = any(new.bot_code.get(bot, code) != code for bot, code in old.bot_code.items())
     return _OTHER_CODE if old.game.code != new.game.code or bots_changed else None
@@ -48,19 +58,29 @@ def _strangers_file(folder: Path) -> Path | None:
 
 
 def _obstacle(folder: Path, manifest: Manifest) -> str | None:
+    played = {file.key for file in BatchFile.all_in(folder)}
     if not (folder / MANIFEST).exists():
-        return f"games without a {MANIFEST}" if BatchFile.all_in(folder) else None
+        return f"games without a {MANIFEST}" if played else None
     try:
-        return _difference(read_manifest(folder), manifest)
+        return _difference(read_manifest(folder), manifest, played)
     except InputError:
         return f"a {MANIFEST} that this rulesweep cannot read"
+
+
+def _starting_another(folder: Path, manifest: Manifest) -> bool:
+    """Whether another sweep is at work there, which may not have stored a game yet."""
+    with suppress(InputError):
+        old = read_manifest(folder)
+        keys = {variant.key for variant in old.variants}
+        return bool(_difference(old, manifest, keys)) and is_locked(folder)
+    return False
 
 
 def default_folder(name: str, manifest: Manifest, fresh: bool) -> Path:
     """The folder under runs/ that holds this run already, or else a free one."""
     for number in count(1):
         folder = RUNS / (name if number == 1 else f"{name}-{number}")
-        if folder.is_file() or _strangers_file(folder):
+        if folder.is_file() or _strangers_file(folder) or _starting_another(folder, manifest):
             continue
         obstacle = _obstacle(folder, manifest)
         if obstacle is None or (fresh and obstacle == _OTHER_CODE):

@@ -60,6 +60,13 @@ def locked(folder: Path) -> Iterator[None]:
         lock.release()
 
 
+def is_locked(folder: Path) -> bool:
+    """Whether a writer cannot have the folder just now."""
+    with suppress(RulesweepError), locked(folder):
+        return False
+    return True
+
+
 def write_whole(folder: Path, name: str, content: bytes, durable: bool = False) -> None:
     """Write a file so that it is there whole or not at all."""
     draft, path = folder / DRAFT, folder / name

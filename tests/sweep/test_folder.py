@@ -141,3 +141,17 @@ def test_a_bot_that_refuses_its_rules_leaves_the_folder_as_it_was(tmp_path, more
     before = contents()
     assert "too large" in refusal(*words, "--bots", "picky", *more)
     assert contents() == before and len(before) > 3
+
+
+def test_a_variant_that_never_got_a_game_may_be_dropped(tmp_path):
+    words = ("sweep", GUESSING, "--bots", "bookish", "--no-report", "--games", 5, "--out", "run")
+    rulesweep(*words, "lives=4", "--seed", 9, status=1)  # its first move is illegal
+    rulesweep(*words, "lives=3", "max_turns=9")
+    rulesweep(*words, "lives=3,4", "max_turns=9", status=1)
+    assert as_json(*words, "lives=3", "max_turns=9")["variants"][0]["games"] == 5
+
+
+def test_a_sweep_that_is_just_starting_keeps_its_default_folder(tmp_path):
+    rulesweep("sweep", GUESSING, "lives=4", "--bots", "bookish", status=1)
+    with locked(tmp_path / "runs" / "guessing"):
+        assert "runs/guessing-2" in rulesweep(*SWEEP, "--games", 5).stdout
