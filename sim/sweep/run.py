@@ -7,6 +7,7 @@ import os
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Self
 
@@ -30,15 +31,41 @@ def run_folder(path: Path) -> Path:
     return path.parent if path.is_file() and (path.parent / MANIFEST).exists() else path
 
 
+def _no_run(folder: Path) -> str:
+    cause = f"it has no {MANIFEST}" if folder.exists() else "it does not exist"
+    places = (folder, folder.parent, Path("runs"))
+    runs = sorted({str(path.parent) for place in places for path in place.glob(f"*/{MANIFEST}")})
+    close = get_close_matches(str(folder), runs, n=1, cutoff=0.3)
+    mend = f"; did you mean {close[0]}?" if close else ""
+    return f"{folder} is not a run's folder: {cause}{mend}"
+
+
+def _coherent(manifest: Manifest) -> Manifest:
+    """Raises a ValueError if its parts do not fit each other, as after an edit by hand."""
+    names = {variant.name for variant in manifest.variants}
+    sound = len(names) == len(manifest.variants) and (names or manifest.kind != "sweep")
+    if sound and all(
+        each.bots
+        and each.games >= 0
+        and (each.baseline is None or each.baseline in names)
+        and (manifest.kind != "sweep" or each.levels.keys() == manifest.axes.keys())
+        for each in manifest.variants
+    ):
+        return manifest
+    raise ValueError("incoherent")
+
+
 def read_manifest(folder: Path) -> Manifest:
     """A folder's run.json."""
     path = folder / MANIFEST
     try:
         stored = json.loads(path.read_bytes())
         if stored["format"] <= FORMAT:
-            return Manifest.model_validate(stored)
+            return _coherent(Manifest.model_validate(stored))
     except (FileNotFoundError, NotADirectoryError):
-        raise InputError(f"{folder} is not a run's folder: it has no {MANIFEST}") from None
+        raise InputError(_no_run(folder)) from None
+    except PermissionError as error:
+        raise InputError(f"{path} cannot be read ({error.strerror})") from None
     except (OSError, ValueError, KeyError, TypeError, RecursionError):
         raise InputError(f"{path} is damaged, or was not written by rulesweep") from None
     raise InputError(f"{path} has format {stored['format']}, which needs a newer rulesweep")

@@ -155,3 +155,21 @@ def test_a_sweep_that_is_just_starting_keeps_its_default_folder(tmp_path):
     rulesweep("sweep", GUESSING, "lives=4", "--bots", "bookish", status=1)
     with locked(tmp_path / "runs" / "guessing"):
         assert "runs/guessing-2" in rulesweep(*SWEEP, "--games", 5).stdout
+
+
+@pytest.mark.parametrize(
+    "harm",
+    [
+        lambda text: text[:200],
+        lambda text: json.dumps(json.loads(text) | {"variants": []}),
+        lambda text: json.dumps(json.loads(text) | {"axes": {"paint": ["a", "b"]}}),
+        lambda text: text.replace('"name": "lives=2"', '"name": "Mine"'),
+    ],
+)
+def test_a_damaged_run_json_is_named(run, harm):
+    (run / "run.json").write_text(harm((run / "run.json").read_text()))
+    assert "run.json is damaged" in refusal("report", run)
+
+
+def test_a_mistyped_folder_gets_the_nearest_run(run):
+    assert "does not exist; did you mean run?" in refusal("report", "rnu")
