@@ -11,6 +11,7 @@ import polars as pl
 from sim.engine.errors import pick
 from sim.stats.summary import summarise
 from sim.studies import balance
+from sim.studies.precision import catch_up
 from sim.sweep.request import read_request
 from sim.sweep.run import Run as StoredRun
 from sim.sweep.session import Options
@@ -120,4 +121,6 @@ def run_sweep(
 
 def open_run(path: str | os.PathLike[str]) -> Run:
     """The run in a folder."""
-    return Run(StoredRun.open(Path(path)))
+    stored = StoredRun.open(Path(path))
+    catch_up(stored)
+    return Run(stored)

@@ -15,7 +15,7 @@ from sim.stats.measures import check_measures
 from sim.stats.pace import read_pace
 from sim.stats.results import Summary
 from sim.stats.summary import summarise
-from sim.studies.precision import first_look, play_to_precision
+from sim.studies.precision import catch_up, first_look, play_to_precision
 from sim.sweep.manifest import Manifest
 from sim.sweep.request import Request, flags
 from sim.sweep.run import Run, locked, read_manifest, run_folder
@@ -88,6 +88,7 @@ def report(
         raise InputError(f"{folder} holds the games of `{manifest.command}`; run that again")
     with locked(folder):
         run, game = Run(folder, manifest), None
+        catch_up(run)
         try:
             game = stored_game(run) if pages else None
         except RulesweepError as error:

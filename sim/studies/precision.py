@@ -22,13 +22,22 @@ def _games_needed(run: Run, variant: Variant, precision: float) -> int:
     widest = 0.0
     for seat in range(1, variant.seats + 1):
         sample = measured.sample(f"seat_wins.{seat}")
-        assert sample is not None
-        share = sample.estimate()
-        assert share.low is not None and share.high is not None
+        share = sample.estimate() if sample else None
+        if share is None or share.low is None or share.high is None:
+            continue  # more games would not make it known
         widest = max(widest, share.high - share.value, share.value - share.low)
     if widest <= precision:
         return variant.games
     return ceil(variant.games * max((widest / precision) ** 2, 1.02))
+
+
+def catch_up(run: Run) -> None:
+    """Ask for the games that the stored ones call for: a run may have stopped between two looks."""
+    for variant in run.manifest.variants:
+        while (precision := run.manifest.precision) and not run.missing(variant):
+            if (needed := _games_needed(run, variant, precision)) == variant.games:
+                break
+            variant.games = needed
 
 
 def play_to_precision(session: Session, precision: float) -> None:

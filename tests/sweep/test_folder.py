@@ -173,3 +173,24 @@ def test_a_damaged_run_json_is_named(run, harm):
 
 def test_a_mistyped_folder_gets_the_nearest_run(run):
     assert "does not exist; did you mean run?" in refusal("report", "rnu")
+
+
+def test_precision_stopped_between_two_looks_is_partial_and_loses_nothing(monkeypatch):
+    def stopped():
+        def stop(*_):
+            raise OSError("stopped")
+
+        with monkeypatch.context() as patch:
+            patch.setattr("sim.studies.precision._games_needed", stop)
+            rulesweep(*precise, status=1)
+        return as_json("report", "run", "--no-report")
+
+    precise = ("sweep", GUESSING, "--no-report", "--precision", 0.05, "--out", "run")
+    assert stopped()["partial"]
+    whole = as_json(*precise)
+    assert stopped() == whole and not whole["partial"]
+
+
+@pytest.mark.parametrize("words", [["--precision", 0.5], ["max_turns=1", "--precision", 0.1]])
+def test_precision_ends_with_one_game_and_with_no_winners(words):
+    assert not as_json(*SWEEP, *words)["partial"]
