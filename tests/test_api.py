@@ -1,6 +1,7 @@
 import json
 import shlex
 
+import numpy as np
 import polars as pl
 import pytest
 
@@ -45,3 +46,11 @@ def test_bad_input_raises_an_input_error(tmp_path):
         sim.run_sweep(GUESSING, {"lifes": [1, 2]})
     with pytest.raises(sim.InputError, match="not a run's folder"):
         sim.open_run(tmp_path)
+
+
+def test_values_may_come_from_numpy_or_a_column(tmp_path):
+    swept = {"lives": np.arange(1, 3), "players": pl.Series([3])}
+    run = sim.run_sweep(GUESSING, swept, games=np.int64(5), out=tmp_path, report=False)
+    assert run.variants == ["lives=1", "lives=2"] and len(run.games()) == 10
+    with pytest.raises(sim.InputError, match="limit of 2,000"):
+        sim.run_sweep(GUESSING, {"max_turns": range(1, 10**12)})

@@ -39,10 +39,13 @@ def report(
     from sim.studies import balance
     from sim.sweep.arguments import read_pairs
     from sim.sweep.request import read_measuring
+    from sim.sweep.spec import with_measures, with_pace
 
     filed_pace, filed_measures = read_measuring(settings) if settings else ({}, {})
     typed_measures = read_pairs(measures or [], "NAME=SQL")
-    run, summary = balance.report(
-        path, filed_pace | common.read_pace(pace), filed_measures | typed_measures, not no_report
+    changes = (
+        with_pace(filed_pace, common.read_pace(pace)),
+        with_measures(filed_measures, typed_measures),
     )
+    run, summary = balance.report(path, *changes, not no_report)
     show_run(run, summary, not no_report, as_json)

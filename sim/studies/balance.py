@@ -2,12 +2,11 @@
 
 import json
 import logging
-import shlex
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from sim.engine.errors import InputError, RulesweepError, fold
+from sim.engine.errors import InputError, RulesweepError
 from sim.engine.game import Game
 from sim.games import load_game
 from sim.report.csv import csv_bytes
@@ -17,10 +16,10 @@ from sim.stats.results import Summary
 from sim.stats.summary import summarise
 from sim.studies.precision import catch_up, first_look, play_to_precision
 from sim.sweep.manifest import Manifest
-from sim.sweep.request import Request, flags
+from sim.sweep.request import Request, command_for
 from sim.sweep.run import Run, locked, read_manifest, run_folder
 from sim.sweep.session import Options, open_session
-from sim.sweep.spec import read_measures
+from sim.sweep.spec import read_measures, with_measures, with_pace
 
 _log = logging.getLogger("rulesweep")
 
@@ -67,14 +66,15 @@ def sweep(request: Request, options: Options, pages: bool) -> tuple[Run, Summary
 
 def remeasured(manifest: Manifest, pace: dict[str, Any], measures: dict[str, Any]) -> Manifest:
     """A run's manifest with another pace and more measures."""
-    typed = {fold(key): value for key, value in pace.items()}
-    stored = {} if "preset" in typed else {fold(k): v for k, v in manifest.pace.items()}
     changed = manifest.model_copy(deep=True)
-    changed.pace, changed.measures = stored | typed, manifest.measures | read_measures(measures)
+    changed.pace = with_pace(manifest.pace, pace)
+    changed.measures = with_measures(manifest.measures, read_measures(measures))
     _check_measuring(changed)
-    if pace or measures:
-        simple = {name: text for name, text in measures.items() if isinstance(text, str)}
-        changed.command += " " + shlex.join(flags({"pace": pace, "measures": simple}))
+    if changed.asked and (pace or measures):
+        options = changed.asked["options"]
+        options["pace"] = with_pace(options.get("pace", {}), pace)
+        options["measures"] = with_measures(options.get("measures", {}), measures)
+        changed.command = command_for(**changed.asked)
     return changed
 
 

@@ -68,6 +68,7 @@ class Manifest(BaseModel):
     title: str
     seed: int
     command: str  # reproduces the run
+    asked: dict[str, Any] = {}  # a sweep's command taken apart: its `target` and its `options`
     precision: float | None = None
     axes: dict[str, list[str]] = {}  # each thing that varies, and its values, baseline first
     grid: bool = True  # whether every combination of the axes is played

@@ -1,14 +1,20 @@
 """From a game or a sweep file, and the options given with it, to a planned run."""
 
 import shlex
+from collections.abc import Iterable, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
+from sim.engine.errors import InputError
 from sim.engine.game import Game
-from sim.engine.values import show
+from sim.engine.values import Choice, show
 from sim.games import load_game
+from sim.sweep.arguments import MAX_VALUES
 from sim.sweep.files import UserFile
 from sim.sweep.folder import slug
 from sim.sweep.manifest import NAMED_AXIS, Manifest
@@ -69,16 +75,21 @@ def flags(options: dict[str, Any]) -> list[str]:
     return words
 
 
-def _command(target: str, options: dict[str, Any], sweep: Sweep, manifest: Manifest) -> str:
-    """Spells out the seed and the size, so that it outlasts a change of defaults."""
-    games = manifest.variants[0].games
-    size = {"precision": sweep.precision} if sweep.precision else {"games": games}
-    stated = options | size | {"seed": sweep.seed}
+def command_for(target: str, options: dict[str, Any]) -> str:
+    """What to type to get this sweep."""
     selective = any(isinstance(m, dict) for m in options.get("measures", {}).values())
     if options.get("variants") or selective:  # only a file or Python can say these
-        arguments = "".join(f", {name}={value!r}" for name, value in stated.items())
+        arguments = "".join(f", {name}={value!r}" for name, value in options.items())
         return f"python -c {shlex.quote(f'import sim; sim.run_sweep({target!r}{arguments})')}"
-    return shlex.join(["rulesweep", "sweep", target, *flags(stated)])
+    return shlex.join(["rulesweep", "sweep", target, *flags(options)])
+
+
+def _stated(options: dict[str, Any], sweep: Sweep, manifest: Manifest) -> dict[str, Any]:
+    """With the seed and the size spelled out, so that they outlast a change of defaults."""
+    games = manifest.variants[0].games
+    size = {"precision": sweep.precision} if sweep.precision else {"games": games}
+    stated = {name: value for name, value in options.items() if value != {} and name != "workers"}
+    return stated | size | {"seed": sweep.seed}
 
 
 def _note_exceptions(game: Game, typed: Sweep, sweep: Sweep, manifest: Manifest) -> None:
@@ -94,8 +105,24 @@ def _note_exceptions(game: Game, typed: Sweep, sweep: Sweep, manifest: Manifest)
         ]
 
 
+def _plain(value: Any) -> Any:
+    """What Python's callers give, such as NumPy's numbers or a column, as a file would hold it."""
+    if isinstance(value, Mapping):
+        return {str(key): _plain(item) for key, item in value.items()}
+    if isinstance(value, Choice):
+        return value.label
+    if isinstance(value, Iterable) and not isinstance(value, str | bytes):
+        items = list(islice(value, MAX_VALUES + 1))
+        if len(items) > MAX_VALUES:
+            raise InputError(f"a list has more values than the limit of {MAX_VALUES:,}")
+        return list(map(_plain, items))
+    value = value.item() if isinstance(value, np.generic) else value
+    return value if isinstance(value, str | int | float | None) else str(value)
+
+
 def read_request(target: str, options: dict[str, Any]) -> Request:
     """`options` has a sweep file's keys, and overrides the file if `target` is one."""
+    options = _plain(options)
     typed = Sweep.read({"game": target} | options)
     file = UserFile(Path(target)) if is_toml(target) else None
     folder = file.path.parent if file else Path()
@@ -109,7 +136,8 @@ def read_request(target: str, options: dict[str, Any]) -> Request:
         manifest = plan(game, sweep)
     if file and not typed.variants:
         _note_exceptions(game, typed, sweep, manifest)
-    manifest.command = _command(target, options, sweep, manifest)
+    manifest.asked = {"target": target, "options": _stated(options, sweep, manifest)}
+    manifest.command = command_for(**manifest.asked)
     name = slug(file.path.stem) if file else slug(game.name, *manifest.axes)
     out = folder / Path(sweep.out).expanduser() if sweep.out else None
     return Request(game, sweep, manifest, name, out, file)

@@ -113,6 +113,11 @@ def _without(table: dict[str, Any], names: dict[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in table.items() if fold(key) not in map(fold, names)}
 
 
+def with_measures(measures: dict[str, Any], typed: dict[str, Any]) -> dict[str, Any]:
+    """A [measures] table with more of them. One of the same name is replaced."""
+    return _without(measures, typed) | typed
+
+
 def with_pace(pace: dict[str, Any], typed: dict[str, Any]) -> dict[str, Any]:
     """A [pace] table with changes. A new preset replaces all of it, or the old could hide it."""
     kept = {} if "preset" in map(fold, typed) else _without(pace, typed)
@@ -131,8 +136,7 @@ def overridden(tables: dict[str, Any], options: dict[str, Any]) -> Sweep:
     changed = options.get("rules", {}) | options.get("sweep", {})
     for name in ("rules", "sweep"):
         merged[name] = _without(merged[name], changed) | options.get(name, {})
-    measures = options.get("measures", {})
-    merged["measures"] = _without(merged["measures"], measures) | measures
+    merged["measures"] = with_measures(merged["measures"], options.get("measures", {}))
     merged["pace"] = with_pace(merged["pace"], options.get("pace", {}))
     others = _without(options, dict.fromkeys(("rules", "sweep", "measures", "pace")))
     return Sweep.read(merged | others)

@@ -7,6 +7,7 @@ import shutil
 
 import pytest
 
+from sim.studies import balance
 from tests.commands import GUESSING, as_json, refusal, rulesweep, start, stored_games
 
 
@@ -113,3 +114,14 @@ def test_the_first_run_says_that_it_compiles_and_a_terminal_gets_a_bar(tmp_path)
             shown += os.read(ours, 4096)
     assert json.loads(process.communicate()[0])["game"] == "guessing"
     assert "Compiling guessing" in shown.decode() and "of 4,000 games" in shown.decode()
+
+
+def test_the_command_shown_after_a_new_pace_reproduces_that_report(tmp_path):
+    first = ("--pace", "slow", "--pace", "move=9", "--measure", "long=turns > 9", "--no-report")
+    before = as_json("sweep", GUESSING, "--games", 40, *first, "--out", "run")
+    run, summary = balance.report(
+        tmp_path / "run", {"preset": "brisk"}, {"long": "turns > 20"}, pages=False
+    )
+    again = as_json(*shlex.split(run.manifest.command)[1:], "--no-report")
+    assert again == summary.to_json() != before
+    assert as_json("report", "run", "--no-report") == before
