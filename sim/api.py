@@ -20,11 +20,16 @@ from sim.sweep.spec import read_lineups
 _INTERVAL = dict.fromkeys(("value", "low", "high"), pl.Float64)
 
 
+def _pace(given: str | Mapping[str, Any] | None) -> dict[str, Any]:
+    return {"preset": given} if isinstance(given, str) else dict(given or {})
+
+
 class Run:
     """A played sweep. Get one from `run_sweep` or `open_run`."""
 
     def __init__(self, stored: StoredRun) -> None:
         self._stored = stored
+        stored.path = stored.path.absolute()  # a notebook may change its directory
 
     def __repr__(self) -> str:
         return f"<Run {self.path}: {len(self.variants)} variants>"
@@ -41,7 +46,7 @@ class Run:
 
     @cached_property
     def summary(self) -> dict[str, Any]:
-        """The content of summary.json."""
+        """The stored games, measured: what summary.json holds after a sweep or a report."""
         return summarise(self._stored.manifest, self._stored.scan).to_json()
 
     def scan(self, variant: str | None = None) -> pl.LazyFrame:
@@ -73,12 +78,12 @@ class Run:
     def report(
         self,
         *,
-        pace: Mapping[str, Any] | None = None,
+        pace: str | Mapping[str, Any] | None = None,
         measures: Mapping[str, Any] | None = None,
     ) -> Path:
         """Write the report, perhaps at another pace or with more measures, and return its page."""
         self._stored, summary = balance.report(
-            self.path, dict(pace or {}), dict(measures or {}), pages=True
+            self.path, _pace(pace), dict(measures or {}), pages=True
         )
         self.summary = summary.to_json()
         return self.path / "report.html"
@@ -98,7 +103,7 @@ def run_sweep(
     one_at_a_time: bool | None = None,
     title: str | None = None,
     measures: Mapping[str, Any] | None = None,
-    pace: Mapping[str, Any] | None = None,
+    pace: str | Mapping[str, Any] | None = None,
     out: str | os.PathLike[str] | None = None,
     workers: int | None = None,
     scheduler: str | None = None,
@@ -106,8 +111,9 @@ def run_sweep(
     report: bool = True,
 ) -> Run:
     """Play a sweep of a game, or a sweep file. The arguments are a sweep file's keys."""
-    tables = dict(sweep=sweep, rules=rules, variants=variants, measures=measures, pace=pace)  # noqa: C408
-    given: dict[str, Any] = {name: dict(table) for name, table in tables.items() if table}
+    tables = dict(sweep=sweep, rules=rules, variants=variants, measures=measures)  # noqa: C408
+    given: dict[str, Any] = {name: table for name, table in tables.items() if table}
+    given["pace"] = _pace(pace)
     given |= {"games": games, "precision": precision, "seed": seed, "title": title}
     given |= {"fixed_seats": fixed_seats, "one_at_a_time": one_at_a_time, "workers": workers}
     given["bots"] = None if bots is None else read_lineups(bots)

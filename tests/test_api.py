@@ -54,3 +54,13 @@ def test_values_may_come_from_numpy_or_a_column(tmp_path):
     assert run.variants == ["lives=1", "lives=2"] and len(run.games()) == 10
     with pytest.raises(sim.InputError, match="limit of 2,000"):
         sim.run_sweep(GUESSING, {"max_turns": range(1, 10**12)})
+
+
+def test_a_pace_may_be_a_word_and_a_run_outlives_a_change_of_directory(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    run = sim.run_sweep(GUESSING, games=5, pace="slow", report=False)
+    monkeypatch.chdir(tmp_path / "runs")
+    assert json.loads((run.path / "run.json").read_text())["pace"] == {"preset": "slow"}
+    assert len(run.games()) == 5
+    with pytest.raises(sim.InputError, match="sweep: lives=1,2 is not a table"):
+        sim.run_sweep(GUESSING, "lives=1,2")
