@@ -11,8 +11,7 @@ if TYPE_CHECKING:
     from sim.sweep.run import Run
 
 
-def show_run(run: "Run", summary: "Summary", pages: bool, as_json: bool) -> None:
-    """Print a measured run, and say where it lies."""
+def _print(run: "Run", summary: "Summary", as_json: bool) -> None:
     if as_json:
         common.print_json(summary.to_json())
         if summary.partial:
@@ -21,6 +20,11 @@ def show_run(run: "Run", summary: "Summary", pages: bool, as_json: bool) -> None
         from sim.report.terminal import print_summary
 
         print_summary(summary, run.manifest, common.console())
+
+
+def show_run(run: "Run", summary: "Summary", pages: bool, as_json: bool) -> None:
+    """Print a measured run, and say where it lies."""
+    _print(run, summary, as_json)
     place = f"Report: {run.path / 'report.html'}" if pages else f"Games and metrics: {run.path}"
     common.note(place) if as_json else common.say(f"\n{place}")
 
@@ -39,6 +43,7 @@ def report(
     from sim.studies import balance
     from sim.sweep.arguments import read_pairs
     from sim.sweep.request import read_measuring
+    from sim.sweep.run import UnwritableError
     from sim.sweep.spec import with_measures, with_pace
 
     filed_pace, filed_measures = read_measuring(settings) if settings else ({}, {})
@@ -47,5 +52,9 @@ def report(
         with_pace(filed_pace, common.read_pace(pace)),
         with_measures(filed_measures, typed_measures),
     )
-    run, summary = balance.report(path, *changes, not no_report)
+    try:
+        run, summary = balance.report(path, *changes, not no_report)
+    except UnwritableError as error:
+        _print(*balance.measure(path, *changes), as_json)
+        raise UnwritableError(f"no report was written: {error}") from None
     show_run(run, summary, not no_report, as_json)

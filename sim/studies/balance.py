@@ -78,17 +78,30 @@ def remeasured(manifest: Manifest, pace: dict[str, Any], measures: dict[str, Any
     return changed
 
 
+def _to_measure(path: Path, pace: dict[str, Any], measures: dict[str, Any]) -> Run:
+    folder = run_folder(path)
+    manifest = remeasured(read_manifest(folder), pace, measures)
+    if manifest.kind != "sweep":
+        raise InputError(f"{folder} holds the games of `{manifest.command}`; run that again")
+    run = Run(folder, manifest)
+    catch_up(run)
+    return run
+
+
+def measure(path: Path, pace: dict[str, Any], measures: dict[str, Any]) -> tuple[Run, Summary]:
+    """Measure stored games without writing anything."""
+    run = _to_measure(path, pace, measures)
+    return run, summarise(run.manifest, run.scan)
+
+
 def report(
     path: Path, pace: dict[str, Any], measures: dict[str, Any], pages: bool
 ) -> tuple[Run, Summary]:
     """Measure stored games again. The game itself is needed only for its figures and replays."""
     folder = run_folder(path)
-    manifest = remeasured(read_manifest(folder), pace, measures)
-    if manifest.kind != "sweep":
-        raise InputError(f"{folder} holds the games of `{manifest.command}`; run that again")
+    read_manifest(folder)  # leave no lock in a folder that is not a run's
     with locked(folder):
-        run, game = Run(folder, manifest), None
-        catch_up(run)
+        run, game = _to_measure(folder, pace, measures), None
         try:
             game = stored_game(run) if pages else None
         except RulesweepError as error:

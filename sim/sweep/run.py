@@ -26,6 +26,10 @@ DRAFT = ".draft"  # a file being written; only the holder of the lock writes
 _log = logging.getLogger("rulesweep")
 
 
+class UnwritableError(RulesweepError):
+    """A folder is in use, or read-only."""
+
+
 def run_folder(path: Path) -> Path:
     """A run may also be named by its run.json or its report."""
     return path.parent if path.is_file() and (path.parent / MANIFEST).exists() else path
@@ -78,9 +82,9 @@ def locked(folder: Path) -> Iterator[None]:
     try:
         lock.acquire()
     except Timeout:
-        raise RulesweepError(
-            f"another rulesweep is writing to {folder}; wait for it, or choose another --out"
-        ) from None
+        raise UnwritableError(f"another rulesweep is writing to {folder}; wait for it") from None
+    except OSError as error:
+        raise UnwritableError(f"cannot write to {folder}: {error.strerror}") from None
     try:
         yield
     finally:

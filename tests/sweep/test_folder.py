@@ -194,3 +194,16 @@ def test_precision_stopped_between_two_looks_is_partial_and_loses_nothing(monkey
 @pytest.mark.parametrize("words", [["--precision", 0.5], ["max_turns=1", "--precision", 0.1]])
 def test_precision_ends_with_one_game_and_with_no_winners(words):
     assert not as_json(*SWEEP, *words)["partial"]
+
+
+def test_a_folder_in_use_or_read_only_can_still_be_looked_at(run, monkeypatch):
+    def read_only(*_, **__):
+        raise PermissionError(13, "Permission denied")
+
+    written = (run / "summary.json").read_text()
+    with locked(run):
+        busy = rulesweep("report", run, "--json", status=1)
+    monkeypatch.setattr("sim.sweep.run.FileLock.acquire", read_only)
+    closed = rulesweep("report", run, "--json", status=1)
+    assert json.loads(busy.stdout) == json.loads(closed.stdout) == json.loads(written)
+    assert "no report was written: cannot write to" in closed.stderr
