@@ -31,7 +31,13 @@ def _check_measuring(manifest: Manifest) -> None:
 
 def stored_game(run: Run) -> Game:
     """A run's game as its code is today."""
-    return load_game(run.manifest.game.source, bots=run.manifest.bot_sources)
+    try:
+        return load_game(run.manifest.game.source, bots=run.manifest.bot_sources)
+    except InputError as error:
+        mend = f"If it has moved, run the sweep again with its new path and --out {run.path}."
+        if "there is no such" in str(error):
+            raise InputError(f"{error}\n{mend}") from None
+        raise
 
 
 def _publish(run: Run, game: Game | None, pages: bool) -> Summary:

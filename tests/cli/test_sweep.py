@@ -125,3 +125,13 @@ def test_the_command_shown_after_a_new_pace_reproduces_that_report(tmp_path):
     again = as_json(*shlex.split(run.manifest.command)[1:], "--no-report")
     assert again == summary.to_json() != before
     assert as_json("report", "run", "--no-report") == before
+
+
+def test_a_moved_game_is_found_again_as_the_message_says(tmp_path):
+    words = ("--games", 5, "--no-report", "--out", "run")
+    rulesweep("sweep", shutil.copy(GUESSING, tmp_path / "mine.py"), *words)
+    (tmp_path / "new").mkdir()
+    moved = (tmp_path / "mine.py").rename(tmp_path / "new" / "mine.py")
+    assert "with its new path and --out run" in refusal("replay", "run")
+    assert "holds 5 games already" in rulesweep("sweep", moved, *words).stderr
+    assert as_json("replay", "run")["matches_stored"]
