@@ -145,6 +145,13 @@ def _run(command: Callable[..., None], arguments: dict[str, Any]) -> int:
     except OSError as error:
         note(f"rulesweep: {error.filename or 'the system says'}: {error.strerror or error}")
         return FAILED
+    except Exception as error:
+        from sim.games import explain_error
+
+        if (explained := explain_error(error)) is None:
+            raise
+        note(f"rulesweep: {explained}")
+        return FAILED
     return 0
 
 

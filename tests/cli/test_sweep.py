@@ -135,3 +135,11 @@ def test_a_moved_game_is_found_again_as_the_message_says(tmp_path):
     assert "with its new path and --out run" in refusal("replay", "run")
     assert "holds 5 games already" in rulesweep("sweep", moved, *words).stderr
     assert as_json("replay", "run")["matches_stored"]
+
+
+def test_a_crash_of_a_users_game_outside_play_names_its_line(tmp_path):
+    game = tmp_path / "mine.py"
+    game.write_text(GUESSING.read_text() + "\ndef draw(state, rules):\n    return 1 / 0\n")
+    rulesweep("sweep", game, "--games", 1, "--no-report", "--out", "run")
+    said = rulesweep("replay", "run", status=1).stderr
+    assert "mine.py" in said and "ZeroDivisionError" in said and "return 1 / 0" in said
