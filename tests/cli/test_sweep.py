@@ -19,7 +19,7 @@ def elsewhere(tmp_path, monkeypatch):
 def test_a_sweep_prints_findings_and_fills_its_folder(tmp_path):
     result = rulesweep("sweep", GUESSING, "lives=2,4", "--games", 300)
     run = tmp_path / "runs" / "guessing-lives"
-    assert "longer" in result.stdout and "runs/guessing-lives/report.html" in result.stdout
+    assert "as long" in result.stdout and "runs/guessing-lives/report.html" in result.stdout
     files = {"run.json", "summary.json", "summary.csv", "report.html", "report.md", "figures"}
     assert files < {path.name for path in run.iterdir()}
     assert json.loads((run / "run.json").read_text())["format"] == 1

@@ -131,9 +131,7 @@ def test_a_bot_that_refuses_its_rules_leaves_the_folder_as_it_was(tmp_path, more
     def contents():
         return {path: path.read_bytes() for path in tmp_path.glob("run/**/*.*") if path.is_file()}
 
-    picky = (
-        "from sim.engine import InputError\n\ndef no(rules):\n    raise InputError('too large')\n"
-    )
+    picky = "from sim.engine import InputError\ndef no(rules): raise InputError('too large')\n"
     game = tmp_path / "picky.py"
     game.write_text(f"{GUESSING.read_text()}{picky}BOTS['picky'] = Bot(bookish, book=no)\n")
     words = ("sweep", game, "--games", 5, "--no-report", "--out", "run", "--bots", "random")
