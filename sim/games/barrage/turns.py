@@ -64,7 +64,7 @@ def _results(table: Table, turn: Turn, winning: bool) -> Iterator[Result]:
     while pending:
         early, late = pending.pop()
         mines, winner, ending, unsettled, chains = _try_turn(
-            table.state, table.rules.record, tuple(turn), early, late
+            table.state, table.rules.record, (turn.mine, turn.way, turn.berth), early, late
         )
         won = ending != _GOES_ON and winner == table.state.mover
         afloat = ending in (_GOES_ON, UNFINISHED)
