@@ -16,7 +16,7 @@ from sim.games.yama.text import describe, draw
 
 TITLE = "Yama"
 DEFAULT_GAMES = 1000
-LADDER = ("random", "scripted", "mcts:40", "mcts:160")
+LADDER = ("random", "scripted", "mcts:64", "mcts:256")
 
 __all__ = [
     "BOTS",

@@ -29,7 +29,7 @@ from sim.games.yama.rules import Rules
 from sim.games.yama.state import Ending, State, remove, shift
 
 MOST_FOR_A_PIECE = 8 + 16 * 9  # a gargoyle's steps, and each flight bare or with one of 8 loads
-MAX_MOVES = MOST_OF_A_KIND * (MOST_FOR_A_PIECE + 16 + 8 + 8) + 1
+MAX_MOVES = MOST_OF_A_KIND * (MOST_FOR_A_PIECE + 3 * 16) + 1  # the rest could all be imps
 
 
 @kernel(inline=True)

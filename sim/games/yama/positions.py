@@ -10,8 +10,10 @@ from sim.games.yama.grid import (
     ACTED,
     EMPTY,
     END_TURN,
+    GARGOYLE,
     KINDS,
     MOST_OF_A_KIND,
+    MOST_PIECES,
     PIECE_SIGNS,
     SUCCUBUS,
     cell_at,
@@ -73,11 +75,12 @@ def _check_armies(drawn: str) -> None:
     for seat, signs in enumerate(PIECE_SIGNS, start=1):
         if not counts[signs[SUCCUBUS]]:
             raise InputError(f"pieces: seat {seat} has no {KINDS[SUCCUBUS]}; add an {signs[-1]}")
-        for sign in signs:
-            if counts[sign] > MOST_OF_A_KIND:
-                raise InputError(
-                    f"pieces: {sign} is there {counts[sign]} times; the most is {MOST_OF_A_KIND}"
-                )
+        for count, what, most in (
+            (counts[signs[GARGOYLE]], "gargoyles", MOST_OF_A_KIND),
+            (sum(counts[sign] for sign in signs), "pieces", MOST_PIECES),
+        ):
+            if count > most:
+                raise InputError(f"pieces: seat {seat} has {count} {what}; the most is {most}")
 
 
 def _mark_acted(state: State, rules: Rules, acted: list[Cell]) -> None:
@@ -92,9 +95,9 @@ def _mark_acted(state: State, rules: Rules, acted: list[Cell]) -> None:
             raise InputError(f"{place} is listed twice; keep one")
         state.piece[cell_at(row, column)] |= ACTED
     state.actions_left, state.has_acted = rules.actions_per_turn - len(acted), bool(acted)
-    if state.actions_left <= 0:
+    if state.actions_left < 0:
         raise InputError(
-            f"acted: the turn is over after {rules.actions_per_turn} actions; "
+            f"acted: a turn has only {rules.actions_per_turn} actions; "
             "list fewer pieces, or raise actions_per_turn"
         )
 
@@ -131,6 +134,8 @@ def _outcome(table: Table, line: list[int]) -> Outcome:
 
 def list_moves(table: Table, winning: bool) -> list[Outcome]:
     """Each single action, or each sequence that wins in this turn with no action to spare."""
+    if table.state.actions_left == 0:
+        return []
     if winning:
         return [_outcome(table, line) for line in winning_lines(table.state, table.rules)]
     return [_outcome(table, [move]) for move in table.legal_moves() if move != END_TURN]

@@ -29,6 +29,16 @@ def test_a_position_is_read_as_people_type_it():
     assert list_moves(typed, False) == list_moves(read(), False)
 
 
+def test_a_spent_turn_has_no_moves():
+    table = read({"actions_per_turn": 2}, acted=[[2, 0], [1, 1]])
+    assert list_moves(table, False) == list_moves(table, True) == []
+
+
+def test_a_position_may_hold_more_than_an_army():
+    table = position("S # s # . " + "I " * 10 + "\n# # # # # " + "I " * 10)
+    assert sum(move.move.startswith("steps") for move in list_moves(table, False)) == 2
+
+
 def test_a_position_is_neither_the_first_turn_nor_the_last():
     table = read({"max_turns": 1, "first_turn_actions": 1}, acted=[[2, 0], [2, 2]])
     assert {move.ending for move in list_moves(table, False)} == {None}
@@ -43,13 +53,14 @@ def test_a_position_is_neither_the_first_turn_nor_the_last():
         ({"pieces": "s..w\n.Ii.\nG..S"}, "S in row 2, column 3 stands on a hole"),
         ({"pieces": "s~.w\n.Ii.\nG.S."}, "~ in row 0, column 1 is not the terrain"),
         ({"pieces": "...w\n.Ii.\nG.S."}, "seat 2 has no succubus"),
-        ({"terrain": "." * 15, "pieces": "Ss" + "I" * 13}, "13 times; the most is 12"),
+        ({"terrain": "." * 15, "pieces": "Ss" + "W" * 13}, "13 gargoyles; the most is 12"),
+        ({"terrain": "......./" * 7 + "." * 7, "pieces": "IIIIIII/" * 7 + "Ss....."}, "50 pieces"),
         ({"terrain": "..~.\n.^^\n...#"}, "terrain: row 1"),
         ({"to_move": 3}, "to_move"),
         ({"acted": [[0, 3]]}, "no piece of seat 1"),
         ({"acted": [[-1, 0]]}, "off the board"),
         ({"acted": [[2, 0], [2, 0]]}, "twice"),
-        ({"acted": [[2, 0], [1, 1], [2, 2]]}, "the turn is over"),
+        ({"rules": {"actions_per_turn": 1}, "acted": [[2, 0], [1, 1]]}, "a turn has only 1"),
     ],
 )
 def test_an_impossible_position_is_refused(changes, cause):
