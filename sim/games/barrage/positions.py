@@ -37,11 +37,6 @@ def set_up(state: State, rules: Rules, position: Position) -> None:
                     "a cell takes one piece"
                 )
             taken[place] = piece
-    if len(position.mines) > rules.mine_supply:
-        raise InputError(
-            f"mines: {len(position.mines)} are more than the supply of {rules.mine_supply}; "
-            "raise mine_supply under [rules]"
-        )
     state.mover, state.wind = position.to_move - 1, COMPASS.index(position.wind)
     state.minefield[:], state.mines = words_of(position.mines), len(position.mines)
     for seat, place in enumerate(ships):

@@ -36,7 +36,6 @@ def test_the_package_has_the_same_puzzle():
         ({"mines": [(0, 0), (0, 0)]}, "already holds a mine"),
         ({"ships": [(0, 0), (0, 0)]}, "already holds a ship"),
         ({"ships": [(0, 0)]}, "ships: .* too short"),
-        ({"mines": [(0, 0), (1, 0)], "mine_supply": 1}, "more than the supply of 1"),
         ({"wind": "W"}, "wind: W is not one of"),
         ({"to_move": 3}, "to_move: 3 is too large"),
     ],
@@ -44,6 +43,11 @@ def test_the_package_has_the_same_puzzle():
 def test_an_impossible_position_is_refused(position, message):
     with pytest.raises(InputError, match=message):
         table_at(**position)
+
+
+def test_with_more_mines_than_the_supply_none_is_laid():
+    table = table_at(mines=[(0, 0), (1, 0)], mine_supply=1)
+    assert {len(mines) for _, mines, _, _ in listed(table)} == {2}
 
 
 def test_too_long_a_list_is_refused_but_its_wins_are_still_given(monkeypatch):
