@@ -14,6 +14,7 @@ from sim.cli.app import app
 
 ROOT = Path(__file__).parent.parent
 GUESSING = ROOT / "tests" / "engine" / "guessing.py"
+COIN = ROOT / "tests" / "studies" / "claims" / "coin.py"
 CONNECT_FOUR = ROOT / "configs" / "games" / "connect_four.py"
 
 

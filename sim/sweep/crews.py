@@ -5,8 +5,9 @@ import signal
 import threading
 import time
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from math import ceil
 from pathlib import Path
 
@@ -66,6 +67,19 @@ def _start_worker(parent: int) -> None:
     threading.Thread(target=watch, daemon=True).start()
 
 
+@contextmanager
+def _deaf_to_ctrl_c() -> Iterator[None]:
+    """A process started inside is deaf from birth, and so prints no traceback while it imports."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
 _loaded: dict[str, Game] = {}  # a worker process serves one game, as it first found it
 
 
@@ -92,9 +106,9 @@ class Processes(Crew):
 
     def submit(self, job: Job) -> Future[Result]:
         game = self.game
-        return self.pool.submit(
-            _work, game.source, game.bot_sources, (game.code, game.bot_code), job
-        )
+        codes = game.code, game.bot_code
+        with _deaf_to_ctrl_c():  # this may start the workers
+            return self.pool.submit(_work, game.source, game.bot_sources, codes, job)
 
     def close(self) -> None:
         self.pool.shutdown(kill_workers=True)

@@ -129,7 +129,8 @@ class Session:
             result = future.result()
         except BrokenExecutor:
             raise RulesweepError(
-                f"a worker died in the variant {line.variant.name}. {kept}"
+                f"a worker died while {line.variant.name} was in play: memory ran out, it was "
+                f"killed, or the game's or a bot's code ended it. {kept}"
             ) from None
         if result.games:
             slot, end = self.run.slot(line.variant), games.start + result.games

@@ -3,11 +3,14 @@
 import os
 import resource
 import signal
+import time
 
 import pytest
 
 from tests.commands import (
+    COIN,
     GUESSING,
+    ROOT,
     as_json,
     batch_files,
     rulesweep,
@@ -82,3 +85,46 @@ def test_two_runs_cannot_write_to_one_folder(unbroken, tmp_path):
         process.communicate()
     assert "another rulesweep is writing" in second.stderr
     assert stored_games(tmp_path).equals(unbroken)
+
+
+def in_processes(folder, body, **settings):
+    """A sweep of a Python game on two worker processes, whose bot does this."""
+    (folder / "bot.py").write_text(f"import os, time\ndef bot(moves):\n    {body}\n")
+    words = (
+        "--bots",
+        f"{folder}/bot.py:bot",
+        "--workers",
+        2,
+        "--no-report",
+        "--out",
+        folder / "run",
+    )
+    return start("sweep", COIN, *words, **settings)
+
+
+def test_ctrl_c_while_workers_start_gives_no_traceback(tmp_path):
+    hook = f"""import sys, time
+if "loky.backend.popen_loky_posix" in sys.orig_argv:
+    open({str(tmp_path / "starting")!r}, "w").close()
+    time.sleep(60)
+"""
+    (tmp_path / "sitecustomize.py").write_text(hook)
+    process = in_processes(tmp_path, "pass", env={"PYTHONPATH": f"{ROOT}{os.pathsep}{tmp_path}"})
+    wait_until((tmp_path / "starting").exists, process)
+    time.sleep(0.5)
+    os.killpg(process.pid, signal.SIGINT)
+    _, said = process.communicate(timeout=50)
+    assert (process.returncode, "Traceback" in said) == (130, False)
+
+
+def test_kill_9_leaves_no_worker_behind(tmp_path):
+    process = in_processes(tmp_path, f"open('{tmp_path}/playing', 'w'); time.sleep(100)")
+    wait_until((tmp_path / "playing").exists, process)
+    process.kill()
+    process.communicate(timeout=50)  # the workers hold the pipes open for as long as they live
+    assert process.returncode == -signal.SIGKILL
+
+
+def test_a_dying_worker_is_reported(tmp_path):
+    process = in_processes(tmp_path, "os._exit(9)")
+    assert "a worker died" in process.communicate()[1] and process.returncode == 1
