@@ -17,6 +17,7 @@ from sim.cli.new import new
 from sim.cli.replay import replay
 from sim.cli.report import report
 from sim.cli.solve import solve
+from sim.cli.streams import prepare_streams
 from sim.cli.sweep import sweep
 from sim.cli.tune import tune
 from sim.version import __version__
@@ -63,7 +64,5 @@ def rulesweep(
 
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # idle, they spin on the workers' cores
-    for stream in (sys.stdout, sys.stderr):
-        if reconfigure := getattr(stream, "reconfigure", None):
-            reconfigure(errors="replace")
+    prepare_streams(as_json="--json" in sys.argv)
     app(prog_name="rulesweep")

@@ -13,7 +13,7 @@ from sim.report.cautions import cautions, partial_run
 from sim.report.findings import findings, has_more, non_findings
 from sim.report.headline import Cell, Column
 from sim.report.portrait import other_line_ups, portrait
-from sim.report.text import counted, parts, plain
+from sim.report.text import ASCII, counted, parts, plain
 from sim.report.wording import Statement
 from sim.stats.results import Summary
 from sim.sweep.manifest import Manifest
@@ -22,9 +22,6 @@ MOST_FINDINGS = 5
 MOST_ROWS = 50
 WIDEST = 100  # columns; longer lines are hard to read
 NAME_WIDTH = 28  # what a long name may claim before metrics are left out
-_ASCII = str.maketrans(
-    {"−": "-", "–": "-", "’": "'", "“": '"', "”": '"', "≥": ">=", "±": "+-", "•": "-"}
-)
 
 
 def print_summary(summary: Summary, manifest: Manifest, console: Console) -> None:
@@ -117,7 +114,7 @@ class _Printer:
         encoding = self.console.encoding
         if encoding.startswith("utf"):
             return text
-        return text.translate(_ASCII).encode(encoding, "backslashreplace").decode(encoding)
+        return text.translate(ASCII).encode(encoding, "backslashreplace").decode(encoding)
 
 
 def _legend(summary: Summary, columns: list[Column]) -> str:

@@ -69,3 +69,10 @@ def listed(items: Sequence[str], most: int | None = None, last: str = "and") -> 
     if most is not None and len(items) > most + 1:
         items = [*items[:most], f"{len(items) - most:,} more"]
     return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else "".join(items)
+
+
+# Stand-ins, for a terminal that lacks these signs.
+ASCII = str.maketrans(
+    dict(zip("−–—•·×’‘“”↑↓↗↙↖↘", "----.x''\"\"^v//\\\\", strict=True))
+    | {"≥": ">=", "≤": "<=", "±": "+-", "→": "->", "←": "<-", "…": "..."}
+)

@@ -8,7 +8,7 @@ import shutil
 import pytest
 
 from sim.studies import balance
-from tests.commands import GUESSING, as_json, refusal, rulesweep, start, stored_games
+from tests.commands import COIN, GUESSING, as_json, refusal, rulesweep, start, stored_games
 
 
 @pytest.fixture(autouse=True)
@@ -143,3 +143,14 @@ def test_a_crash_of_a_users_game_outside_play_names_its_line(tmp_path):
     rulesweep("sweep", game, "--games", 1, "--no-report", "--out", "run")
     said = rulesweep("replay", "run", status=1).stderr
     assert "mine.py" in said and "ZeroDivisionError" in said and "return 1 / 0" in said
+
+
+def test_a_real_process_keeps_its_json_clean_and_spells_out_signs(tmp_path):
+    (tmp_path / "bot.py").write_text(
+        "import os\ndef bot(moves):\n    os.write(1, b'noise')\n    return moves[0]"
+    )
+    words = ("--bots", "bot.py:bot", "--games", 2, "--workers", 1, "--no-report", "--json")
+    process = start("sweep", COIN, *words, "--out", "a→я", env={"PYTHONIOENCODING": "ascii"})
+    printed, said = process.communicate()
+    assert json.loads(printed)["game"] == "coin"
+    assert "noise" in said and "a->\\u044f" in said

@@ -1,0 +1,27 @@
+"""Making a real process's output streams safe for whatever is printed."""
+
+import codecs
+import os
+import sys
+from contextlib import suppress
+
+from sim.report.text import ASCII
+
+
+def _spell(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeEncodeError)
+    letters = error.object[error.start : error.end].translate(ASCII)
+    return letters.encode("ascii", "backslashreplace").decode(), error.end
+
+
+def prepare_streams(as_json: bool) -> None:
+    """Spell out what a terminal cannot show, and keep all but a JSON document off its stream."""
+    if as_json:  # a game's C library or child process writes to descriptor 1, past sys.stdout
+        with suppress(OSError):
+            results = os.dup(1)
+            os.dup2(2, 1)
+            sys.stdout = os.fdopen(results, "w")
+    codecs.register_error("rulesweep", _spell)
+    for stream in (sys.stdout, sys.stderr):
+        if reconfigure := getattr(stream, "reconfigure", None):
+            reconfigure(errors="rulesweep")
