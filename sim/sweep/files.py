@@ -1,6 +1,7 @@
 """Reading a sweep, claim or position file, however it was saved."""
 
 import codecs
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -37,7 +38,9 @@ def _read_text(path: Path) -> str:
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
         raise InputError(f"line {line}: this is not UTF-8 text; save the file as UTF-8") from None
-    return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+    text = text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+    fenced = re.fullmatch(r"(\s*)```\w* *(\n.*\n)```", text.rstrip(), re.DOTALL)
+    return fenced[1] + fenced[2] if fenced else text
 
 
 def _line_of(message: str, key_lines: dict[str, set[int]]) -> str:

@@ -35,6 +35,7 @@ def planned(tmp_path, content):
         CLEAN.encode("utf-8-sig"),
         CLEAN.replace("\n", "\r\n").encode("utf-16"),
         CLEAN.encode("utf-16-le"),
+        f"```toml\n{CLEAN}```\n",
         CLEAN.encode("utf-16-be"),
         CLEAN.replace("\n", "\r"),
         CLEAN.replace(" = ", "\u00a0=\t"),
@@ -53,7 +54,7 @@ def planned(tmp_path, content):
         CLEAN.replace("[2, 3]", '"2, 3"'),
         CLEAN.replace("[2, 3]", "[2,3,\n  2,  # again\n]"),
     ],
-    ids=range(20),
+    ids=range(21),
 )
 def test_a_file_as_people_save_it_is_the_clean_one(tmp_path, saved):
     assert planned(tmp_path, saved) == planned(tmp_path, CLEAN)
