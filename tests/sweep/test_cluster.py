@@ -10,7 +10,18 @@ from contextlib import suppress
 
 import pytest
 
-from tests.commands import GUESSING, ROOT, batch_files, rulesweep, start, stored_games, wait_until
+from tests.commands import (
+    COIN,
+    GUESSING,
+    ROOT,
+    as_json,
+    batch_files,
+    rulesweep,
+    start,
+    stored_games,
+    wait_until,
+)
+from tests.studies.claims.made_up import claim, write
 
 distributed = pytest.importorskip("distributed")
 QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL, "module": "dask"}
@@ -88,3 +99,20 @@ def test_an_unreachable_scheduler_is_named(tmp_path, monkeypatch):
         address = f"tcp://127.0.0.1:{ours.getsockname()[1]}"
         result = rulesweep("sweep", GUESSING, "--scheduler", address, "--out", tmp_path, status=1)
     assert f"no Dask scheduler answers at {address}" in result.stderr
+
+
+def test_every_study_gives_its_local_results_with_a_users_bot(farm, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "bots").mkdir()
+    shutil.copy(ROOT / "configs" / "games" / "own_bot.py", tmp_path / "bots")
+    bot = "bots/own_bot.py:greedy"
+    claims = write(tmp_path, claim("long", 'metric = "turns"; at_least = 10'))
+    farm.add_worker()
+    for words in [
+        ("sweep", COIN, "--bots", bot, "--games", 20),
+        ("ladder", COIN, "--rungs", f"random,{bot}", "--games", 20),
+        ("tune", COIN, "length=10,20", "--bots", bot, "--target", "turns=8..12", "--budget", 2000),
+        ("claims", claims, "--quick"),
+    ]:
+        words = (*words, "--no-report", "--out", words[0], "--fresh")
+        assert as_json(*words, "--scheduler", farm.address) == as_json(*words, "--workers", 1)
