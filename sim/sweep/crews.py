@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from math import ceil
+from multiprocessing import resource_tracker
 from pathlib import Path
 
 from sim.engine.batch import new_stop
@@ -37,7 +38,7 @@ class Crew(ABC):
     def close(self) -> None:
         """Stop at once, without waiting for the batches in play."""
 
-    def check(self) -> None:
+    def check(self) -> None:  # noqa: B027
         """Called while waiting. Raises if the batches in play will never come back."""
 
 
@@ -73,6 +74,7 @@ def _deaf_to_ctrl_c() -> Iterator[None]:
     if not hasattr(signal, "pthread_sigmask"):
         yield
         return
+    resource_tracker.ensure_running()  # starting it inside would lift the block
     before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
     try:
         yield
