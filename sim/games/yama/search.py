@@ -33,7 +33,8 @@ FAINTEST = 0.01  # an action that is this much lighter than the best is not trie
 @kernel
 def salt_of(state: State) -> int:
     """A number that breaks ties where no random stream is at hand."""
-    return mix(mix(state.board_id, state.turns), state.cells[0, 0] + CELLS * state.cells[1, 0])
+    posts = int(state.cells[0, 0]) + CELLS * int(state.cells[1, 0])
+    return mix(mix(state.board_id, state.turns), posts)
 
 
 @kernel
