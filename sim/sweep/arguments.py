@@ -61,6 +61,8 @@ def read_pairs(arguments: Iterable[str], shape: str = "RULE=VALUES") -> dict[str
         name, equals, text = argument.partition("=")
         if not equals or not name.strip():
             raise InputError(f"{shorten(argument)} is not of the form {shape}")
+        if name.rstrip()[-1] in "<>!" or text[:1] == "=":  # the = belongs to a comparison
+            raise InputError(f"{shorten(argument)} is not of the form {shape}; put a name first")
         if fold(name) in map(fold, pairs):
             raise InputError(f"{name} is given twice; give it once")
         pairs[name.strip()] = text.strip()

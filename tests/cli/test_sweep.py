@@ -86,6 +86,8 @@ def test_thin_runs_give_a_report_without_nan(tmp_path, words):
         (["bluff", "--workers", "many"], "workers: many is not a number"),
         (["bluff", "--pace", "glacial"], "glacial"),
         (["bluff", "--measure", "x=round_s > 3"], "did you mean rounds"),
+        (["bluff", "--measure", "turns>=3"], "put a name first"),
+        (["bluff", "--measure", "winner=1"], '"mine=winner = 1"'),
         (["missing.toml"], "missing.toml: there is no such file"),
         (["bluff", "\x1b[2J=1"], "[2J is not a rule"),
     ],
