@@ -60,7 +60,8 @@ def read_pairs(arguments: Iterable[str], shape: str = "RULE=VALUES") -> dict[str
     for argument in joined:
         name, equals, text = argument.partition("=")
         if not equals or not name.strip():
-            raise InputError(f"{shorten(argument)} is not of the form {shape}")
+            mend = "; join a list with commas, and no spaces" if shape == "RULE=VALUES" else ""
+            raise InputError(f"{shorten(argument)} is not of the form {shape}{mend}")
         if name.rstrip()[-1] in "<>!" or text[:1] == "=":  # the = belongs to a comparison
             raise InputError(f"{shorten(argument)} is not of the form {shape}; put a name first")
         if fold(name) in map(fold, pairs):

@@ -94,6 +94,8 @@ def default_folder(name: str, manifest: Manifest, fresh: bool) -> Path:
 
 def check_folder(folder: Path, manifest: Manifest, fresh: bool) -> None:
     """Refuse a folder in which the run would put a user's file or another run at risk."""
+    if re.search("[\ud800-\udfff]", str(folder.absolute())):  # Polars could not read from it
+        raise InputError(f"the path of {folder} is not UTF-8; choose another --out")
     if stranger := _strangers_file(folder):
         raise InputError(f"{stranger} was not written by rulesweep; choose another --out")
     if not fresh and (obstacle := _obstacle(folder, manifest)):

@@ -117,7 +117,9 @@ def _plain(value: Any) -> Any:
             raise InputError(f"a list has more values than the limit of {MAX_VALUES:,}")
         return list(map(_plain, items))
     value = value.item() if isinstance(value, np.generic) else value
-    return value if isinstance(value, str | int | float | None) else str(value)
+    if isinstance(value, int | float | None):
+        return value
+    return str(value).encode(errors="replace").decode()  # an argument need not be UTF-8
 
 
 def read_request(target: str, options: dict[str, Any]) -> Request:

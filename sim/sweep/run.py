@@ -32,6 +32,7 @@ class UnwritableError(RulesweepError):
 
 def run_folder(path: Path) -> Path:
     """A run may also be named by its run.json or its report."""
+    path = path.expanduser()
     return path.parent if path.is_file() and (path.parent / MANIFEST).exists() else path
 
 

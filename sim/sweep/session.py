@@ -152,7 +152,7 @@ def open_session(game: Game, manifest: Manifest, name: str, options: Options) ->
 
             cluster = Cluster(game, options.scheduler)
             stack.callback(cluster.close)
-        folder = options.out or default_folder(name, manifest, options.fresh)
+        folder = (options.out or default_folder(name, manifest, options.fresh)).expanduser()
         check_folder(folder, manifest, options.fresh)
         played = set() if options.fresh else {file.key for file in BatchFile.all_in(folder)}
         untried = [variant for variant in manifest.variants if variant.key not in played]

@@ -7,7 +7,7 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from sim.engine.errors import InputError, fold
 from sim.engine.forms import Form, about, respell
-from sim.engine.values import show
+from sim.engine.values import read_number, show
 from sim.sweep.lenient import check_thousands
 from sim.sweep.manifest import Measure
 
@@ -102,6 +102,9 @@ class Sweep(Form):
     def _unambiguous(cls, given: Any) -> Any:
         with about("games"):
             check_thousands(show(given.get("games")))
+        if (precision := show(given.get("precision"))).endswith("%"):
+            with about("precision"):
+                return {**given, "precision": float(read_number(precision[:-1]) / 100)}
         return given
 
     @model_validator(mode="after")

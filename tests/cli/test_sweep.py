@@ -88,6 +88,8 @@ def test_thin_runs_give_a_report_without_nan(tmp_path, words):
         (["bluff", "--measure", "x=round_s > 3"], "did you mean rounds"),
         (["bluff", "--measure", "turns>=3"], "put a name first"),
         (["bluff", "--measure", "winner=1"], '"mine=winner = 1"'),
+        (["bluff", "--bots", "random,", "scripted"], "join a list with commas"),
+        (["bluff", "--out", "\udcff"], "is not UTF-8"),
         (["missing.toml"], "missing.toml: there is no such file"),
         (["bluff", "\x1b[2J=1"], "[2J is not a rule"),
     ],
@@ -156,3 +158,12 @@ def test_a_real_process_keeps_its_json_clean_and_spells_out_signs(tmp_path):
     printed, said = process.communicate()
     assert json.loads(printed)["game"] == "coin"
     assert "noise" in said and "a->\\u044f" in said
+
+
+def test_options_as_people_type_them(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    words = ("--precision", "20%", "--title", "caf\udce9", "--out=~/run", "--workers", 1)
+    summary = as_json("sweep", COIN, *words, "--no-report")
+    stored = json.loads((tmp_path / "home" / "run" / "run.json").read_text())
+    assert (stored["precision"], stored["title"]) == (0.2, "caf?")
+    assert as_json("report", "~/run", "--no-report") == summary
