@@ -7,6 +7,9 @@ from sim.cli import common
 if TYPE_CHECKING:
     from sim.engine.game import Game
 
+NARROW = 72  # columns
+SECTIONS = ("bots", "endings", "counters", "metrics")
+
 
 def _outline(game: "Game") -> dict[str, Any]:
     return {"name": game.name, "title": game.title, "about": game.about}
@@ -31,6 +34,25 @@ def _details(game: "Game") -> dict[str, Any]:
     }
 
 
+def _print_stacked(details: dict[str, Any]) -> None:
+    """Each meaning under its name, where columns would break words apart."""
+    from rich.padding import Padding
+
+    from sim.engine.values import show
+    from sim.report.text import plain
+
+    console = common.console()
+    for section in ("parameters", *SECTIONS):
+        heading = "Rules" if section == "parameters" else f"\n{section.capitalize()}"
+        if details[section]:
+            console.print(heading, style="bold")
+        for row in details[section]:
+            default = f"={show(row['default'])}" if "default" in row else ""
+            values = f" Values: {row['values']}." if row.get("values") else ""
+            console.print(plain(row["name"] + default))
+            console.print(Padding.indent(plain(row["doc"] + values), 2))
+
+
 def _print_details(details: dict[str, Any]) -> None:
     from sim.engine.values import show
     from sim.report.text import plain
@@ -39,6 +61,8 @@ def _print_details(details: dict[str, Any]) -> None:
     console.print(plain(details["title"]), style="bold")
     console.print(plain(details["about"]))
     console.print(f"Standing: {plain(details['standing'] or 'none, so no snowball metrics')}\n")
+    if console.width < NARROW:
+        return _print_stacked(details)
     table = common.new_table("Rule", "Default", "Values", "Meaning")
     for rule in details["parameters"]:
         kind = "" if rule["kind"] == "variant" else f" ({rule['kind']})"
@@ -46,7 +70,7 @@ def _print_details(details: dict[str, Any]) -> None:
         table.add_row(*map(plain, cells))
     table.columns[0].no_wrap, table.columns[1].max_width, table.columns[2].max_width = True, 14, 14
     console.print(table)
-    for section in ("bots", "endings", "counters", "metrics"):
+    for section in SECTIONS:
         table = common.new_table(section.capitalize(), "")
         table.columns[0].no_wrap = True
         for row in details[section]:

@@ -47,3 +47,11 @@ def test_solve_gives_bounds_or_says_why_not():
     assert 0 < bounds["low"] <= bounds["high"] < bounds["low"] + 0.005
     assert "these have one: bluff" in refusal("solve", "yama")
     assert "one value" in refusal("solve", "bluff", "start_dice=1,4")
+
+
+def test_a_narrow_terminal_gets_whole_words(monkeypatch):
+    monkeypatch.setenv("COLUMNS", "40")
+    shown, details = rulesweep("games", "bluff").stdout, as_json("games", "bluff")
+    rows = details["parameters"] + details["metrics"]
+    assert {word for row in rows for word in row["doc"].split()} <= set(shown.split())
+    assert "players=4" in shown
