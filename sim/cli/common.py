@@ -3,6 +3,7 @@
 import json
 import logging
 import os
+import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
@@ -62,6 +63,21 @@ def read_pace(typed: list[str] | None) -> dict[str, str]:
     from sim.sweep.arguments import read_pairs
 
     return read_pairs((t if "=" in t else f"preset={t}" for t in typed or []), "KEY=VALUE")
+
+
+def read_measures(typed: list[str] | None) -> dict[str, str]:
+    """The [measures] table that --measure options make."""
+    from sim.engine.errors import InputError
+    from sim.sweep.arguments import read_pairs
+
+    measures = read_pairs(typed or [], "NAME=SQL")
+    for name, text in measures.items():
+        if re.fullmatch(r"-?[\d.]+|'[^']*'", text):
+            raise InputError(
+                f"--measure {name}={text} is {text} in every game; to count a condition, name it, "
+                f'as in "mine={name} = {text}"'
+            )
+    return measures
 
 
 def read_play_options(

@@ -41,13 +41,12 @@ def report(
 ) -> None:
     """Measure and report again from the stored games."""
     from sim.studies import balance
-    from sim.sweep.arguments import read_pairs
     from sim.sweep.request import read_measuring
     from sim.sweep.run import UnwritableError
     from sim.sweep.spec import with_measures, with_pace
 
     filed_pace, filed_measures = read_measuring(settings) if settings else ({}, {})
-    typed_measures = read_pairs(measures or [], "NAME=SQL")
+    typed_measures = common.read_measures(measures)
     changes = (
         with_pace(filed_pace, common.read_pace(pace)),
         with_measures(filed_measures, typed_measures),

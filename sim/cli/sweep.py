@@ -40,7 +40,7 @@ def sweep(
     baseline. The same command again plays only what is missing.
     """
     from sim.studies import balance
-    from sim.sweep.arguments import read_assignments, read_pairs
+    from sim.sweep.arguments import read_assignments
     from sim.sweep.request import read_request
     from sim.sweep.session import Options
 
@@ -53,7 +53,7 @@ def sweep(
         "one_at_a_time": one_at_a_time or None,
         "title": title,
         "pace": common.read_pace(pace),
-        "measures": read_pairs(measures or [], "NAME=SQL"),
+        "measures": common.read_measures(measures),
         "seed": seed,
         "workers": workers,
     }

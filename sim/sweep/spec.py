@@ -1,6 +1,5 @@
 """What a sweep asks for: a sweep file's keys, which the command line and the API fill in too."""
 
-import re
 from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import BeforeValidator, Field, model_validator
@@ -15,7 +14,6 @@ DEFAULT_GAMES = 4_000
 MAX_GAMES = 1_000_000_000
 MAX_WORKERS = 1_024
 MAX_NAME = 300
-_LITERAL = re.compile(r"-?[\d.]+|'[^']*'")
 
 
 def _as_text(value: Any) -> Any:
@@ -51,11 +49,6 @@ def read_measures(given: Any) -> dict[str, Measure]:
         table = {"expression" if fold(k) == "measure" else k: v for k, v in table.items()}
         with about(name):
             measures[name] = Measure(**dict(_MeasureTable.read(table)))
-            if _LITERAL.fullmatch(text := measures[name].expression.strip()):
-                raise InputError(
-                    f"{text} is the same in every game; to count a condition, name it, as in "
-                    f'"mine={name} = {text}"'
-                )
     return measures
 
 
