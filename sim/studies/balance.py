@@ -21,6 +21,7 @@ from sim.sweep.run import Run, locked, read_manifest, run_folder
 from sim.sweep.session import Options, open_session
 from sim.sweep.spec import read_measures, with_measures, with_pace
 
+MANY_VARIANTS = 100  # measuring them takes long enough to be announced
 _log = logging.getLogger("rulesweep")
 
 
@@ -41,6 +42,8 @@ def stored_game(run: Run) -> Game:
 
 
 def _publish(run: Run, game: Game | None, pages: bool) -> Summary:
+    if (count := len(run.manifest.variants)) >= MANY_VARIANTS:
+        _log.info("Measuring %s variants.", f"{count:,}")
     summary = summarise(run.manifest, run.scan)
     run.write("summary.json", json.dumps(summary.to_json(), indent=1, allow_nan=False) + "\n")
     run.write("summary.csv", csv_bytes(summary, run.manifest))

@@ -145,6 +145,8 @@ class Run:
         self.path, self.manifest = path, manifest
         self.files: dict[str, list[BatchFile]] = defaultdict(list)
         self.unusable: list[BatchFile] = []
+        self._indexed: list[Variant] | None = None
+        self._twins: dict[str, list[str]] = {}  # the names of the variants that have each key
         for file in BatchFile.all_in(path):
             earlier = self.files[file.slot]
             if not file.is_whole(path):
@@ -162,7 +164,12 @@ class Run:
 
     def slot(self, variant: Variant) -> str:
         """What a variant's files are named after: its key, numbered if others have it too."""
-        twins = [other.name for other in self.manifest.variants if other.key == variant.key]
+        variants = self.manifest.variants
+        if self._indexed is not variants:  # a study replaces the list as it adds to it
+            self._indexed, self._twins = variants, defaultdict(list)
+            for each in variants:
+                self._twins[each.key].append(each.name)
+        twins = self._twins[variant.key]
         place = twins.index(variant.name) if variant.name in twins else 0
         return f"{variant.key}x{place + 1}" if place else variant.key
 

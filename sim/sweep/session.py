@@ -107,7 +107,7 @@ class Session:
         return self._crews[kind]
 
     def _work_off(self, backlog: Backlog, crew: Crew, meter: Meter) -> None:
-        began = time.monotonic()
+        began, shown = time.monotonic(), 0.0
         in_play: dict[Future[Result], tuple[Line, range]] = {}
         while True:
             seconds = min(max((time.monotonic() - began) / 30, SHORTEST_BATCH), LONGEST_BATCH)
@@ -120,8 +120,9 @@ class Session:
             for future in wait(in_play, timeout=0.25, return_when=FIRST_COMPLETED).done:
                 self._store(backlog, *in_play.pop(future), future)
             crew.check()
-            left = backlog.seconds_left()
-            meter.show(backlog.done, None if left is None else left / crew.size)
+            if time.monotonic() - shown >= 0.2:  # the estimate goes through every variant
+                left, shown = backlog.seconds_left(), time.monotonic()
+                meter.show(backlog.done, None if left is None else left / crew.size)
 
     def _store(self, backlog: Backlog, line: Line, games: range, future: Future[Result]) -> None:
         kept = f"The finished games are kept in {self.run.path}."
