@@ -77,10 +77,17 @@ def with_interval(estimate: Estimate | None, unit: Unit = "number") -> str:
 
 
 def plus_minus(estimate: Estimate, unit: Unit = "number", places: int | None = None) -> str:
-    """As in "±0.3", rounded up so that it covers the interval. "±?" if there is none."""
+    """As in "±0.3", rounded up so that it covers the interval. "±?" if there is none.
+
+    A share whose ± would reach past 0% or 100% gets its ends instead, as in "(61–100)".
+    """
     reach = margin(estimate)
     places = decimals(estimate, unit) if places is None else places
-    return "±?" if reach is None else "±" + _up(reach * scale(unit), places)
+    if reach is None:
+        return "±?"
+    if unit == "share" and not reach - 1e-9 <= estimate.value <= 1 - reach + 1e-9:
+        return f"({interval(estimate, unit, '–', places).replace(' ', '').replace('%', '')})"
+    return "±" + _up(reach * scale(unit), places)
 
 
 def amount(size: float, unit: Unit, places: int, noun: bool = True) -> str:

@@ -58,5 +58,6 @@ def test_a_number_has_the_digits_that_its_interval_supports(estimate, unit, show
 
 def test_bounds_are_rounded_outward_and_differences_never_to_nothing():
     assert numbers.at_most(0.411, "turns") == "0.42 turns"
-    assert numbers.plus_minus(Estimate(1.0, 0.606, 1.0), "share") == "±40"
+    assert numbers.plus_minus(Estimate(0.5, 0.306, 0.6), "share") == "±20"
+    assert numbers.plus_minus(Estimate(1.0, 0.606, 1.0), "share") == "(61–100)"
     assert numbers.amount(0.0004, "share", 0) == "0.04 points"
