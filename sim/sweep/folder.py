@@ -135,6 +135,15 @@ def _rename_games(run: Run) -> None:
                 (run.path / file.name).unlink()
 
 
+def _drop_copies(run: Run) -> None:
+    """Twin variants each store the same games. One that has left the sweep takes its copy along."""
+    slots = {run.slot(variant) for variant in run.manifest.variants}
+    for slot in set(run.files) - slots:
+        if any(file.key in slots for file in run.files[slot]):
+            for file in run.files.pop(slot):
+                (run.path / file.name).unlink()
+
+
 def take_over(folder: Path, manifest: Manifest, fresh: bool) -> Run:
     """The run in a locked folder, with whatever of it is stored there already."""
     check_folder(folder, manifest, fresh)
@@ -151,5 +160,6 @@ def take_over(folder: Path, manifest: Manifest, fresh: bool) -> Run:
     for file in run.unusable:
         (folder / file.name).unlink()
     save_manifest(run)
+    _drop_copies(run)
     _rename_games(run)
     return run

@@ -108,6 +108,9 @@ def test_variants_with_the_same_rules_each_get_their_rows(tmp_path):
     summary = as_json("sweep", "twins.toml", "--games", 9, "--no-report")
     assert stored_games(tmp_path / "runs" / "twins")["variant"].to_list() == ["A"] * 9 + ["B"] * 9
     assert "same rules" in summary["variants"][1]["notes"][0]
+    (tmp_path / "twins.toml").write_text(f'game = "{GUESSING}"\n[variants.B]')
+    rulesweep("sweep", "twins.toml", "--games", 9, "--no-report")
+    assert stored_games(tmp_path / "runs" / "twins")["variant"].to_list() == ["B"] * 9
 
 
 def test_a_newer_format_is_refused_by_name(run):
