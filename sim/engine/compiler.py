@@ -37,13 +37,23 @@ class _Translated(JITCodeLibrary):
 class _Whole(JITCodeLibrary):
     """An entry's code. Its kernels are private to it, so the optimiser may reshape them."""
 
+    allocates = False
+
     def _optimize_final_module(self) -> None:
         for function in self._final_module.functions:
             if not function.is_declaration and function.linkage == llvm.Linkage.linkonce_odr:
                 function.linkage = "internal"
                 if _APART in function.name:
                     function.add_function_attribute("noinline")
-        super()._optimize_final_module()
+        if self.allocates:  # Numba's own passes prune its reference counting
+            super()._optimize_final_module()
+            return
+        # A game's loops are short: unrolling and vectorising them gains nothing, and takes a
+        # third of the compile time.
+        tuning = llvm.create_pipeline_tuning_options(speed_level=3)
+        tuning.loop_unrolling = tuning.loop_vectorization = tuning.loop_interleaving = False
+        builder = llvm.create_pass_builder(self.codegen._tm, tuning)
+        builder.getModulePassManager().run(self._final_module, builder)
 
 
 class _KernelPipeline(compiler.Compiler):
@@ -62,6 +72,7 @@ class _KernelPipeline(compiler.Compiler):
 class _EntryPipeline(compiler.Compiler):
     def compile_extra(self, function: Any) -> Any:
         self.state.library = _Whole(self.state.targetctx.codegen(), function.__qualname__)
+        self.state.library.allocates = self.state.flags.nrt
         self.state.library.enable_object_caching()
         return super().compile_extra(function)
 
