@@ -127,3 +127,21 @@ def can_have(terrain: Ints, edge: int, rules: Any) -> bool:
     if homes_overlap(terrain, edge, rules.home_depth):
         return False
     return has_room(terrain, edge, rules) and has_room(terrain, edge ^ 1, rules)
+
+
+@kernel
+def is_playable(terrain: Ints, rules: Any) -> bool:
+    """Whether there is an edge that seat 1 can have."""
+    sideways = not rules.only_bottom and can_have(terrain, LEFT, rules)
+    return sideways or can_have(terrain, BOTTOM, rules)
+
+
+@kernel
+def deal_board(terrain: Ints, rules: Any, rng: Rng) -> None:
+    """Lay the tiles, and again for as long as the board is refused."""
+    while True:
+        for cell in range(CELLS):
+            terrain[cell] = HOLE
+        lay_tiles(terrain, rules, rng)
+        if is_playable(terrain, rules):
+            return

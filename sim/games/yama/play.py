@@ -33,7 +33,14 @@ from sim.games.yama.grid import (
     colour,
     kind_of,
 )
-from sim.games.yama.layouts import MOST_HOME_CELLS, can_have, extent, identify, lay_tiles, list_home
+from sim.games.yama.layouts import (
+    MOST_HOME_CELLS,
+    can_have,
+    deal_board,
+    extent,
+    identify,
+    list_home,
+)
 from sim.games.yama.rules import Deployment, EdgeChoice, Rules
 from sim.games.yama.state import State, put
 
@@ -89,10 +96,11 @@ def take_edge(state: State, rules: Rules, edge: int, rng: Rng) -> None:
 
 @kernel
 def start(state: State, rules: Rules, rng: Rng) -> None:
-    for cell in range(CELLS):
-        state.terrain[cell] = rules.fixed_board[cell]
-    if not rules.has_fixed_board:
-        lay_tiles(state.terrain, rules, rng)
+    if rules.has_fixed_board:
+        for cell in range(CELLS):
+            state.terrain[cell] = rules.fixed_board[cell]
+    else:
+        deal_board(state.terrain, rules, rng)
     _, bottom, _, right = extent(state.terrain)
     state.rows, state.columns = bottom + 1, right + 1
     state.board_id = identify(state.terrain)

@@ -1,45 +1,63 @@
-"""Refusing, before any game, rules under which some board could not be set up."""
+"""Refusing, before any game, rules under which the game cannot be set up."""
 
 from functools import cache
-from itertools import product
+from itertools import islice, product
 from typing import Any
 
 import numpy as np
 
-from sim.engine import InputError, Ints
+from sim.engine import InputError, Ints, Rng, mix
 from sim.games.yama.grid import BOTTOM, CELLS, LEFT, cell_at
 from sim.games.yama.layouts import (
     MIDDLE_TILE,
     MOST_HOME_CELLS,
     TILES,
     Layout,
-    can_have,
     homes_overlap,
+    is_playable,
     lay_tile,
+    lay_tiles,
     list_home,
 )
 
+TRIED, NEEDED = 60, 15  # sample deals, and how many of them must be playable
 Turns = tuple[tuple[int, ...], ...]  # a tile's special cells, in each quarter turn
 Flood = tuple[frozenset[int], int]  # a home, and how many cells of lava leave it too small
 
 
-def check_board(terrain: Ints, rules: Any, name: str, only_bottom: bool) -> None:
+def seeded_board(rules: Any, seed: int) -> Ints:
+    """The layout with this number, whether or not it can be played."""
+    terrain, rng = np.zeros(CELLS, np.int64), Rng()
+    rng.word, rng.trail = mix(0, seed), 0
+    lay_tiles(terrain, rules, rng)
+    return terrain
+
+
+def check_board(terrain: Ints, rules: Any, name: str) -> None:
     """Refuse a fixed board that has no edge to be had."""
-    edges = (BOTTOM,) if only_bottom else (BOTTOM, LEFT)
-    if any(can_have(terrain, edge, rules) for edge in edges):
+    if is_playable(terrain, rules):
         return
+    edges = (BOTTOM,) if rules.only_bottom else (BOTTOM, LEFT)
     if all(homes_overlap(terrain, edge, rules.home_depth) for edge in edges):
         cause = f"the homes overlap in a file of under {2 * rules.home_depth} cells"
         mend = "lower home_depth or use another board"
     else:
         cause, mend = _cramped(rules)
-    subject = "the bottom edge cannot be had" if only_bottom else "no edge can be had"
+    subject = "the bottom edge cannot be had" if rules.only_bottom else "no edge can be had"
     raise InputError(f"{name}: {subject}, as {cause}; {mend}")
 
 
-def check_layout(rules: Any, only_bottom: bool) -> None:
-    """Refuse a random layout unless each of its deals has an edge to be had."""
-    edges = (BOTTOM,) if only_bottom else (BOTTOM, LEFT)
+def check_layout(rules: Any) -> None:
+    """Refuse a random layout if so few of its deals can be played that they are not typical."""
+    if fault := layout_fault(rules):
+        playable = (seed for seed in range(TRIED) if is_playable(seeded_board(rules, seed), rules))
+        if len(list(islice(playable, NEEDED))) < NEEDED:
+            raise InputError(f"layout={rules.layout.label} mostly deals boards on which {fault}")
+
+
+def layout_fault(rules: Any) -> str | None:
+    """Why some deal of a random layout has no edge to be had, and the mend; None if all have."""
+    edges = (BOTTOM,) if rules.only_bottom else (BOTTOM, LEFT)
     turns = tuple(map(tuple, rules.turned_cells.tolist()))
     for corners in _outlines(rules.layout):
         axes = [homes for edge in edges if (homes := _homes(corners, edge, rules.home_depth))]
@@ -47,16 +65,15 @@ def check_layout(rules: Any, only_bottom: bool) -> None:
         if not axes:
             cause = f"the homes overlap at home_depth={rules.home_depth}"
             mend = "lower it"
-            if only_bottom and _homes(corners, LEFT, rules.home_depth):
+            if rules.only_bottom and _homes(corners, LEFT, rules.home_depth):
                 mend += ", or choose another edge_choice"
         elif any(_can_flood(corners, turns, homes) for homes in product(*floods)):
             cause, mend = _cramped(rules)
         else:
             continue
-        subject = "the bottom edge cannot be had" if only_bottom else "no edge can be had"
-        raise InputError(
-            f"layout={rules.layout.label} deals boards on which {subject}, as {cause}; {mend}"
-        )
+        subject = "the bottom edge cannot be had" if rules.only_bottom else "no edge can be had"
+        return f"{subject}, as {cause}; {mend}"
+    return None
 
 
 def _cramped(rules: Any) -> tuple[str, str]:

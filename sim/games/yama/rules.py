@@ -10,18 +10,16 @@ from sim.engine import (
     GameRules,
     InputError,
     Ints,
-    Rng,
     derived,
     limit,
-    mix,
     reading,
     setup,
     variant,
 )
 from sim.games.yama.grid import AROUND, CELLS, GARGOYLE, IMP, MOST_OF_A_KIND, SOUTH
-from sim.games.yama.layouts import Layout, lay_tiles
+from sim.games.yama.layouts import Layout
 from sim.games.yama.maps import read_terrain, terrain_grid
-from sim.games.yama.room import check_board, check_layout
+from sim.games.yama.room import check_board, check_layout, layout_fault, seeded_board
 
 MOST_ACTIONS = 6
 Cell = tuple[int, int]
@@ -96,12 +94,11 @@ class Rules(GameRules):
     def _can_be_set_up(self) -> Self:
         if self.board is not None and self.board_seed is not None:
             raise InputError("board and board_seed each fix the board; keep one")
-        only_bottom = self.edge_choice == EdgeChoice.FIXED
         if self.has_fixed_board:
             name = "board" if self.board else f"board_seed={self.board_seed}"
-            check_board(self.fixed_board, self, name, only_bottom)
+            check_board(self.fixed_board, self, name)
         else:
-            check_layout(self, only_bottom)
+            check_layout(self)
         return self
 
     @derived()
@@ -114,6 +111,10 @@ class Rules(GameRules):
         return self.first_turn_actions or self.actions_per_turn
 
     @derived("?")
+    def only_bottom(self) -> bool:
+        return self.edge_choice == EdgeChoice.FIXED
+
+    @derived("?")
     def has_fixed_board(self) -> bool:
         return self.board is not None or self.board_seed is not None
 
@@ -122,12 +123,9 @@ class Rules(GameRules):
         """The terrain of every game, or all holes if each game is dealt its own."""
         if self.board is not None:
             return terrain_grid(self.board.split("\n"))
-        terrain = np.zeros(CELLS, np.int64)
         if self.board_seed is not None:
-            rng = Rng()
-            rng.word, rng.trail = mix(0, self.board_seed), 0
-            lay_tiles(terrain, self, rng)
-        return terrain
+            return seeded_board(self, self.board_seed)
+        return np.zeros(CELLS, np.int64)
 
     @derived("i8", (4, 3))
     def turned_cells(self) -> list[list[int]]:
@@ -171,6 +169,11 @@ class Rules(GameRules):
                 "Nothing can kill a succubus that stays in a corner, unless carry is beside. "
                 "Only the bot turtle sets out to camp there, so results with other bots "
                 "describe players who come out to fight."
+            )
+        if not self.has_fixed_board and layout_fault(self):
+            notes.append(
+                "Some deals have no edge with room for these armies. They are dealt again, so "
+                "the results describe the boards that remain."
             )
         if self.board is not None and self.layout != Layout.SQUARE:
             notes.append("The board is fixed, so layout has no effect.")

@@ -1,12 +1,15 @@
 """Dealing boards, telling them apart, and refusing those that cannot be set up."""
 
 from collections import Counter
+from contextlib import suppress
 
 import numpy as np
 import pytest
 
 from sim.engine import InputError
 from sim.engine.batch import Batch
+from sim.games.yama.layouts import is_playable
+from sim.games.yama.room import seeded_board
 from tests.games.yama import reference
 from tests.games.yama.drawn import GAME
 from tests.games.yama.test_reference import terrain_of
@@ -92,7 +95,7 @@ def test_a_board_is_read_as_people_type_it():
         ({"layout": "ring", "home_depth": 4}, "overlap"),
         ({"layout": "shifted", "edge_choice": "fixed"}, "another edge_choice"),
         ({"home_depth": 1}, "no room for 12 pieces"),
-        ({"imps": 9}, "13 of them out of the lava"),
+        ({"imps": 12}, "16 of them out of the lava"),
         ({"tile_cells": [[0, 0], [0, 0], [1, 1]]}, "three different cells"),
         ({"tile_cells": [[0, 0], [0, 3], [1, 1]]}, "from 0 to 2"),
     ],
@@ -105,17 +108,26 @@ def test_rules_that_cannot_be_set_up_are_refused(rules, cause):
 @pytest.mark.parametrize("layout", ["square", "shifted", "ring"])
 @pytest.mark.parametrize("depth", [1, 2, 3])
 @pytest.mark.parametrize("cells", [[[0, 0], [1, 2], [2, 1]], [[0, 0], [0, 1], [1, 1]]], ids=str)
-def test_the_largest_army_that_is_accepted_fits_every_deal(layout, depth, cells):
+def test_the_largest_army_without_a_note_fits_every_deal(layout, depth, cells):
     rules = {"layout": layout, "home_depth": depth, "tile_cells": cells, "gargoyles": 0}
     for walkers in range(24, -1, -1):
         army = {"imps": walkers // 2, "guards": walkers - walkers // 2}
-        try:
-            states = deals(60, **rules, **army)
-        except InputError:
-            continue
-        break
-    accepted = GAME.rules(rules | army).as_json()
-    assert all(reference.edges(terrain_of(state), accepted) for state in states)
+        with suppress(InputError):
+            accepted = GAME.rules(rules | army)
+            if not any("dealt again" in note for note in accepted.notes()):
+                break
+    assert all(is_playable(seeded_board(accepted, seed), accepted) for seed in range(60))
+    states = deals(60, **rules, **army)
+    assert all(reference.edges(terrain_of(state), accepted.as_json()) for state in states)
     # A home of two rows holds at most two cells of lava from each of its three tiles.
     if depth == 2 and cells[1] == [1, 2]:
         assert walkers == 18 - 6
+
+
+@pytest.mark.parametrize("edge_choice", ["first_player", "random", "fixed"])
+def test_a_board_without_room_is_dealt_again_with_a_note(edge_choice):
+    given = {"imps": 10, "edge_choice": edge_choice}
+    rules = GAME.rules(given)
+    assert not all(is_playable(seeded_board(rules, seed), rules) for seed in range(60))
+    assert all(reference.edges(terrain_of(state), rules.as_json()) for state in deals(200, **given))
+    assert "dealt again" in rules.notes()[-1]
