@@ -43,9 +43,7 @@ def tune(
         option("--budget", "N", "The most games to play. [default: those of a sweep of 50]"),
     ] = None,
     bots: Annotated[list[str] | None, option("--bots", "BOT,...", "The line-up.")] = None,
-    fixed_seats: Annotated[
-        bool, typer.Option("--fixed-seats", help="Do not rotate a mixed line-up.")
-    ] = False,
+    fixed_seats: common.FixedSeats = False,
     pace: common.Pace = None,
     measures: common.Measures = None,
     seed: common.Seed = None,
@@ -63,7 +61,7 @@ def tune(
     """
     from sim.studies.tune import study, words
     from sim.studies.tune.request import read_request
-    from sim.sweep.arguments import read_assignments, read_pairs
+    from sim.sweep.arguments import read_assignments
 
     read_seed, options = common.read_play_options(seed, out, workers, scheduler, fresh)
     given: dict[str, Any] = {
@@ -71,7 +69,7 @@ def tune(
         "bots": bots or [],
         "fixed_seats": fixed_seats,
         "pace": common.read_pace(pace),
-        "measures": read_pairs(measures or [], "NAME=SQL"),
+        "measures": common.read_measures(measures),
         "seed": read_seed,
     }
     tuned = study.tune(read_request(game, given, targets or [], budget), options)

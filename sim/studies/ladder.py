@@ -250,9 +250,12 @@ def ladder(
     matches = {v.name: _matches(game, v, bots, games) for v in planned.variants}
     stated = flags(given | {"games": games, "seed": sweep.seed})
     command = ["rulesweep", "ladder", source, *stated, "--rungs", ",".join(typed or bots)]
-    manifest = new_manifest(game, game.title, sweep.seed, shlex.join(command), kind="ladder")
+    distinct = list({m.name: m for listed in matches.values() for m in listed}.values())
+    manifest = new_manifest(
+        game, game.title, sweep.seed, shlex.join(command), kind="ladder", variants=list(distinct)
+    )
     with open_session(game, manifest, slug(game.name, "ladder", *planned.axes), options) as session:
-        session.play([match for listed in matches.values() for match in listed])
+        session.play(distinct)
         session.close()
         run = session.run
         result = judge(

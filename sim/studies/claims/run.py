@@ -58,8 +58,8 @@ def _open(studies: Sequence[Study], options: Options, stack: ExitStack) -> list[
 def run_studies(
     studies: Sequence[Study], options: Options, pages: bool
 ) -> list[tuple[Path, Findings]]:
-    """Each study's folder and findings. A fault in a later study is found before any is played."""
-    for study in studies[1:]:
+    """Each study's folder and findings. A refusal comes before any folder is touched."""
+    for study in studies:
         interruptibly(partial(_prepare, study))
     done = []
     with ExitStack() as stack:
