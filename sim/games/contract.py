@@ -44,6 +44,7 @@ _VALUES: dict[str, tuple[Any, str]] = {
     "SEARCH": (Search, "a Search(...)"),
     "BOTS": (Mapping, 'a dict such as {"scripted": scripted}'),
     "DEFAULT_GAMES": (int, "a whole number"),
+    "NOT_IN_POSITIONS": (tuple | list, "the names of rules that play no part in a position"),
     "LADDER": (tuple | list, 'bots\' names, weakest first, as in ("random", "mcts:100")'),
 }
 

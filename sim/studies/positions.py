@@ -1,12 +1,14 @@
 """Position files, and the moves that can be made from them."""
 
 from pathlib import Path
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from sim.engine.errors import InputError
 from sim.engine.extras import Outcome
-from sim.engine.forms import Form
-from sim.engine.game import Table
+from sim.engine.forms import Form, about
+from sim.engine.game import Game, Table
+from sim.engine.rules import GameRules
+from sim.engine.values import coerce
 from sim.games import load_game
 from sim.sweep import spec
 from sim.sweep.files import UserFile
@@ -21,6 +23,15 @@ class PositionFile(Form):
     position: spec.Table
 
 
+def _rules(game: Game, given: dict[str, Any]) -> GameRules:
+    """Without those of the set-up, which need not even allow a game to be dealt."""
+    changes = game.rule_names(given)
+    for name in set(changes) & set(game.part("NOT_IN_POSITIONS") or ()):
+        with about(name):
+            coerce(changes.pop(name), game.rules_class.model_fields[name].annotation)
+    return game.rules(changes)
+
+
 def read_position(path: Path) -> Table:
     """The table that a position file sets up."""
     file = UserFile(path)
@@ -29,7 +40,7 @@ def read_position(path: Path) -> Table:
         game = load_game(given.game, path.parent)
         if game.part("list_moves") is None:
             raise InputError(f"{game.name} does not define list_moves, so it has no position files")
-        return game.position(game.rules(given.rules), given.position)
+        return game.position(_rules(game, given.rules), given.position)
 
 
 def list_moves(table: Table, winning: bool) -> list[Outcome]:

@@ -55,3 +55,14 @@ def test_a_narrow_terminal_gets_whole_words(monkeypatch):
     rows = details["parameters"] + details["metrics"]
     assert {word for row in rows for word in row["doc"].split()} <= set(shown.split())
     assert "players=4" in shown
+
+
+def test_rules_of_the_set_up_play_no_part_in_a_position(tmp_path):
+    file = tmp_path / "position.toml"
+    position = 'game = "yama"\n[position]\nto_move = 1\nterrain = ".../..."\npieces = "S../..s"\n'
+    file.write_text(position)
+    plain = as_json("moves", file)
+    file.write_text(position + "[rules]\nhome_depth = 1\nimps = 12")
+    assert as_json("moves", file) == plain and len(plain["moves"]) == 3
+    file.write_text(position + "[rules]\nimps = many")
+    assert "imps: many is not a number" in refusal("moves", file)

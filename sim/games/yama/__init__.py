@@ -17,6 +17,10 @@ from sim.games.yama.text import describe, draw
 TITLE = "Yama"
 DEFAULT_GAMES = 1000
 LADDER = ("random", "scripted", "mcts:64", "mcts:256")
+NOT_IN_POSITIONS = (
+    *("imps", "guards", "gargoyles", "succubi", "home_depth", "layout", "edge_choice"),
+    *("board", "board_seed", "deployment", "tile_cells"),
+)
 
 __all__ = [
     "BOTS",
@@ -24,6 +28,7 @@ __all__ = [
     "FIGURES",
     "LADDER",
     "MAX_MOVES",
+    "NOT_IN_POSITIONS",
     "SEARCH",
     "STANDING",
     "TITLE",
