@@ -115,7 +115,8 @@ def _stored(name: str, counter: Counter, value: Any) -> Any:
         if value not in counter.names and value not in range(len(counter.names)):
             raise _bad_counter(name, value, f"one of {', '.join(counter.names)}")
         return counter.names.index(value) if isinstance(value, str) else value
-    if not isinstance(value, int | float | np.number | np.bool_) or not abs(value) < -NEVER:
+    is_number = isinstance(value, int | float | np.number | np.bool_)
+    if not is_number or not abs(value) < -NEVER:
         raise _bad_counter(name, value, "a number or None (for one a seat, declare it list[int])")
     if not counter.real and value % 1:
         raise _bad_counter(name, value, "whole unless it is declared as a float")
