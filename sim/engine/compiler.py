@@ -48,10 +48,8 @@ class _Whole(JITCodeLibrary):
         if self.allocates:  # Numba's own passes prune its reference counting
             super()._optimize_final_module()
             return
-        # A game's loops are short: unrolling and vectorising them gains nothing, and takes a
-        # third of the compile time.
-        tuning = llvm.create_pipeline_tuning_options(speed_level=3)
-        tuning.loop_unrolling = tuning.loop_vectorization = tuning.loop_interleaving = False
+        tuning = llvm.create_pipeline_tuning_options(speed_level=3)  # one pass, where Numba has two
+        tuning.loop_unrolling = tuning.loop_vectorization = tuning.loop_interleaving = True
         builder = llvm.create_pass_builder(self.codegen._tm, tuning)
         builder.getModulePassManager().run(self._final_module, builder)
 
