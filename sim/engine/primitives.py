@@ -47,6 +47,16 @@ def local_floats(size: int) -> Floats:
     return np.zeros(size)
 
 
+def unset_ints(size: int) -> Ints:
+    """Like `local_ints`, but not cleared: for a long list that is written before it is read."""
+    return np.zeros(size, np.int64)
+
+
+def unset_floats(size: int) -> Floats:
+    """Like `unset_ints`."""
+    return np.zeros(size)
+
+
 def add64(a: int, b: int) -> int:
     """The sum, wrapped around to a signed 64-bit number."""
     return _signed(int(a) + int(b))
@@ -96,7 +106,7 @@ def _lower_assign(context: Any, builder: Any, signature: Any, values: Any) -> An
     return context.get_dummy_value()
 
 
-def _on_the_stack(function: Callable[[int], Any], item: Any) -> None:
+def _on_the_stack(function: Callable[[int], Any], item: Any, cleared: bool) -> None:
     kind = types.Array(item, 1, "C")
 
     @type_callable(function)
@@ -108,7 +118,8 @@ def _on_the_stack(function: Callable[[int], Any], item: Any) -> None:
         size = signature.args[0].literal_value
         with builder.goto_entry_block():
             data = builder.alloca(context.get_data_type(item), size=size)
-        cgutils.memset(builder, data, _WORD(8 * size), 0)
+        if cleared:
+            cgutils.memset(builder, data, _WORD(8 * size), 0)
         array = context.make_array(kind)(context, builder)
         context.populate_array(
             array, data=data, shape=[_WORD(size)], strides=[_WORD(8)], itemsize=8, meminfo=None
@@ -129,8 +140,10 @@ def _on_words(function: Any, emit: Callable[..., Any]) -> None:
         return emit(builder, *(context.cast(builder, v, kind, types.int64) for v, kind in pairs))
 
 
-_on_the_stack(local_ints, types.int64)
-_on_the_stack(local_floats, types.float64)
+_on_the_stack(local_ints, types.int64, cleared=True)
+_on_the_stack(local_floats, types.float64, cleared=True)
+_on_the_stack(unset_ints, types.int64, cleared=False)
+_on_the_stack(unset_floats, types.float64, cleared=False)
 _on_words(add64, lambda builder, a, b: builder.add(a, b))
 _on_words(multiply64, lambda builder, a, b: builder.mul(a, b))
 _on_words(bit_count, lambda builder, word: builder.ctpop(word))

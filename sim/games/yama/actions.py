@@ -26,7 +26,7 @@ from sim.games.yama.grid import (
     seat_of,
 )
 from sim.games.yama.rules import Rules
-from sim.games.yama.state import Ending, State, remove, shift
+from sim.games.yama.state import Ending, State, piece_on, remove, shift, terrain_of
 
 MOST_FOR_A_PIECE = 8 + 16 * 9  # a gargoyle's steps, and each flight bare or with one of 8 loads
 MAX_MOVES = MOST_OF_A_KIND * (MOST_FOR_A_PIECE + 3 * 16) + 1  # the rest could all be imps
@@ -35,25 +35,25 @@ MAX_MOVES = MOST_OF_A_KIND * (MOST_FOR_A_PIECE + 3 * 16) + 1  # the rest could a
 @kernel(inline=True)
 def is_free(state: State, cell: int) -> bool:
     """Whether a cell is on the board and empty."""
-    return (state.terrain[cell] != HOLE) & (state.piece[cell] == EMPTY)
+    return (terrain_of(state, cell) != HOLE) & (piece_on(state, cell) == EMPTY)
 
 
 @kernel(inline=True)
 def is_open(state: State, cell: int, kind: int) -> bool:
     """Whether a piece of this kind may go to a cell by itself."""
-    return is_free(state, cell) & ((state.terrain[cell] != LAVA) | (kind == SUCCUBUS))
+    return is_free(state, cell) & ((terrain_of(state, cell) != LAVA) | (kind == SUCCUBUS))
 
 
 @kernel(inline=True)
 def is_blocked(state: State, rules: Rules, cell: int) -> bool:
     """Whether a guard next to a piece, on the same terrain, keeps it from stepping."""
-    kind, seat = kind_of(state.piece[cell]), seat_of(state.piece[cell])
+    kind, seat = kind_of(piece_on(state, cell)), seat_of(piece_on(state, cell))
     enemy_guard = colour(1 - seat) | GUARD
     own_guard = colour(seat) | GUARD if kind == GUARD or rules.guard_blocks_own else enemy_guard
     blocked = False
     for i in range(8):
-        other = state.piece[cell + AROUND[i]] & ~ACTED
-        level = state.terrain[cell + AROUND[i]] == state.terrain[cell]
+        other = piece_on(state, cell + AROUND[i]) & ~ACTED
+        level = terrain_of(state, cell + AROUND[i]) == terrain_of(state, cell)
         blocked |= level & ((other == enemy_guard) | (other == own_guard))
     return blocked and kind != GARGOYLE
 
@@ -61,9 +61,9 @@ def is_blocked(state: State, rules: Rules, cell: int) -> bool:
 @kernel(inline=True)
 def can_push(state: State, imp: int, load: int, drop: int) -> bool:
     """Whether an imp could push a piece that stood on `load`. Nothing is pushed up a pillar."""
-    level = state.terrain[imp]
-    uphill = (level == GROUND) & (state.terrain[drop] == PILLAR)
-    return (state.terrain[load] == level) & is_free(state, drop) & (not uphill)
+    level = terrain_of(state, imp)
+    uphill = (level == GROUND) & (terrain_of(state, drop) == PILLAR)
+    return (terrain_of(state, load) == level) & is_free(state, drop) & (not uphill)
 
 
 @kernel(inline=True)
@@ -71,31 +71,45 @@ def can_carry(state: State, landing: int, drop: int) -> bool:
     return is_open(state, landing, GARGOYLE) & is_free(state, drop)
 
 
-@kernel
-def add_actions(state: State, rules: Rules, cell: int, moves: Ints, count: int) -> int:
-    """Add the actions of the piece on `cell` to the first `count` moves; return the new count."""
-    kind = kind_of(state.piece[cell])
+@kernel(inline=True)
+def add_walks(state: State, rules: Rules, cell: int, moves: Ints, count: int) -> int:
+    """As `add_actions`, for the steps and the flights without a load."""
+    kind = kind_of(piece_on(state, cell))
     if not is_blocked(state, rules, cell):
         for i in range(8):
             moves[count] = action(cell, cell + AROUND[i], NOWHERE, NOWHERE)
             count += is_open(state, cell + AROUND[i], kind)
-    if kind == IMP:
-        for i in range(rules.directions):
-            load, drop = cell + AROUND[i], cell + 2 * AROUND[i]
-            moves[count] = action(cell, cell, load, drop)
-            count += (state.piece[load] != EMPTY) & can_push(state, cell, load, drop)
-    elif kind == GARGOYLE:
+    if kind == GARGOYLE:
         for i in range(rules.directions):
             for length in range(2, 4):
                 moves[count] = action(cell, cell + length * AROUND[i], NOWHERE, NOWHERE)
                 count += is_open(state, cell + length * AROUND[i], kind)
+    return count
+
+
+@kernel(inline=True)
+def add_hauls(state: State, rules: Rules, cell: int, moves: Ints, count: int) -> int:
+    """As `add_actions`, for the pushes and the carries."""
+    kind = kind_of(piece_on(state, cell))
+    if kind == IMP:
+        for i in range(rules.directions):
+            load, drop = cell + AROUND[i], cell + 2 * AROUND[i]
+            moves[count] = action(cell, cell, load, drop)
+            count += (piece_on(state, load) != EMPTY) & can_push(state, cell, load, drop)
+    elif kind == GARGOYLE:
         for i in range(rules.directions, rules.haul_count):
             load = cell + int(rules.hauls[i, 2])
-            if state.piece[load] != EMPTY:
+            if piece_on(state, load) != EMPTY:
                 landing, drop = cell + int(rules.hauls[i, 1]), cell + int(rules.hauls[i, 3])
                 moves[count] = action(cell, landing, load, drop)
                 count += can_carry(state, landing, drop)
     return count
+
+
+@kernel
+def add_actions(state: State, rules: Rules, cell: int, moves: Ints, count: int) -> int:
+    """Add the actions of the piece on `cell` to the first `count` moves; return the new count."""
+    return add_hauls(state, rules, cell, moves, add_walks(state, rules, cell, moves, count))
 
 
 @kernel
@@ -104,7 +118,7 @@ def list_actions(state: State, rules: Rules, moves: Ints) -> int:
     count = 0
     for slot in range(state.pieces[state.mover]):
         cell = int(state.cells[state.mover, slot])
-        if not state.piece[cell] & ACTED:
+        if not piece_on(state, cell) & ACTED:
             count = add_actions(state, rules, cell, moves, count)
     return count
 
@@ -112,17 +126,17 @@ def list_actions(state: State, rules: Rules, moves: Ints) -> int:
 @kernel(inline=True)
 def fall_kills(state: State, rules: Rules, kind: int, load: int, drop: int) -> bool:
     """Whether a piece dies of being thrown from `load` to `drop`."""
-    falls = (state.terrain[load] == PILLAR) & (state.terrain[drop] != PILLAR)
-    dives = (kind == SUCCUBUS) & rules.lava_breaks_fall & (state.terrain[drop] == LAVA)
+    falls = (terrain_of(state, load) == PILLAR) & (terrain_of(state, drop) != PILLAR)
+    dives = (kind == SUCCUBUS) & rules.lava_breaks_fall & (terrain_of(state, drop) == LAVA)
     return falls & (kind != GARGOYLE) & (not dives)
 
 
 @kernel(inline=True)
 def is_flanked(state: State, cell: int, line: int) -> bool:
     """Whether a piece stands on `cell` with enemies of one kind on both sides, along a line."""
-    piece, flanker = state.piece[cell], state.piece[cell + line]
+    piece, flanker = piece_on(state, cell), piece_on(state, cell + line)
     hostile = (piece != EMPTY) & (flanker & colour(1 - seat_of(piece)) != 0)
-    return hostile & alike(flanker, state.piece[cell - line])
+    return hostile & alike(flanker, piece_on(state, cell - line))
 
 
 @kernel
@@ -142,7 +156,7 @@ def capture(state: State, landing: int, drop: int) -> int:
         count += is_flanked(state, drop, EAST) | is_flanked(state, drop, SOUTH)
     bereft = 0
     for i in range(count):
-        piece = int(state.piece[caught[i]])
+        piece = piece_on(state, caught[i])
         if piece != EMPTY:  # it may have been caught twice over
             bereft |= colour(seat_of(piece)) if kind_of(piece) == SUCCUBUS else 0
             state.capture_deaths += 1
@@ -161,13 +175,13 @@ def act(state: State, rules: Rules, move: int) -> None:
     if flies:
         shift(state, origin, landing)
     if load != NOWHERE:
-        kind, owner = kind_of(state.piece[load]), seat_of(state.piece[load])
+        kind, owner = kind_of(piece_on(state, load)), seat_of(piece_on(state, load))
         shift(state, load, drop)
         if not (flies and owner == seat) and fall_kills(state, rules, kind, load, drop):
             fallen = colour(owner) if kind == SUCCUBUS else 0
             state.fall_deaths += 1
             remove(state, drop)
-        elif state.terrain[drop] == LAVA and kind != SUCCUBUS:
+        elif terrain_of(state, drop) == LAVA and kind != SUCCUBUS:
             state.lava_deaths += 1
             remove(state, drop)
     bereft = fallen | capture(state, landing if flies else NOWHERE, drop)

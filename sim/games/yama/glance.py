@@ -24,9 +24,9 @@ from sim.games.yama.judge import (
     material,
     post_worth,
 )
-from sim.games.yama.reach import KIND_BITS, is_exposed, survey
+from sim.games.yama.reach import KIND_BITS, is_exposed, survey, survey_walks
 from sim.games.yama.rules import Rules
-from sim.games.yama.state import State
+from sim.games.yama.state import State, piece_on
 
 HALF_DONE = 0.6  # the share of a capture that is credited to the first of its two actions
 
@@ -34,14 +34,14 @@ HALF_DONE = 0.6  # the share of a capture that is credited to the first of its t
 @kernel(inline=True)
 def pincer(state: State, reach: Ints, origin: int, cell: int) -> tuple[float, float]:
     """What the piece on `origin` captures by coming to `cell`, and what a partner then could."""
-    piece, now, later = state.piece[origin], 0.0, 0.0
+    piece, now, later = piece_on(state, origin), 0.0, 0.0
     beside = 0
     for i in range(4):
-        beside |= state.piece[cell + ORTHOGONAL[i]]
+        beside |= piece_on(state, cell + ORTHOGONAL[i])
     for i in range(4 if beside & colour(1 - state.mover) else 0):
-        victim, far = state.piece[cell + ORTHOGONAL[i]], cell + 2 * ORTHOGONAL[i]
+        victim, far = piece_on(state, cell + ORTHOGONAL[i]), cell + 2 * ORTHOGONAL[i]
         if victim & colour(1 - state.mover):
-            if far != origin and alike(state.piece[far], piece):
+            if far != origin and alike(piece_on(state, far), piece):
                 now += VALUE[kind_of(victim)]
             elif state.actions_left > 1 and is_open(state, far, kind_of(piece)):
                 partners = reach[far] & KIND_BITS[kind_of(piece)]
@@ -63,7 +63,7 @@ class Outlook(NamedTuple):
 def stay_worth(state: State, outlook: Outlook, origin: int, cell: int) -> float:
     """What it is worth to end the turn with the piece from `origin` on `cell`."""
     style, haste, prey, threats = outlook
-    kind = kind_of(state.piece[origin])
+    kind = kind_of(piece_on(state, origin))
     exposed = is_exposed(state, threats, 1 - state.mover, cell, kind, origin)
     risk = 0.5 * VALUE[kind] * style.caution / (1 + haste)
     return post_worth(state, style, haste, prey, cell, kind) - risk * exposed
@@ -88,7 +88,8 @@ def glance(state: State, rules: Rules, style: Style, moves: Ints, gains: Floats)
     seat, found = state.mover, local_ints(MOST_PIECES)
     prey = found[: list_prey(state, style, 1 - seat, found)]
     reach, threats = local_ints(CELLS), local_ints(CELLS)
-    survey(state, rules, seat, reach)
+    if state.actions_left > 1:  # only then can a partner follow
+        survey_walks(state, rules, seat, reach)
     survey(state, rules, 1 - seat, threats)
     outlook = Outlook(style, hurry(state, style), prey, threats)
     actor, staying = NOWHERE, 0.0
@@ -104,7 +105,7 @@ def glance(state: State, rules: Rules, style: Style, moves: Ints, gains: Floats)
             after = copy_of(state)
             act(after, rules, moves[i])
             now = spoils(state, after)
-            if state.piece[load] & colour(seat) and after.piece[drop] != EMPTY:
+            if piece_on(state, load) & colour(seat) and after.piece[drop] != EMPTY:
                 gain += stay_worth(state, outlook, load, drop)
                 gain -= stay_worth(state, outlook, load, load)
                 gain += pincer(state, reach, load, drop)[1]

@@ -6,10 +6,11 @@ A win that it finds is real. It can miss one that needs several preparations.
 import numpy as np
 
 from sim.engine import OVER, Ints, copy_of, kernel, local_ints, mix
-from sim.games.yama.actions import MOST_FOR_A_PIECE, act, add_actions
+from sim.engine.primitives import unset_ints
+from sim.games.yama.actions import MOST_FOR_A_PIECE, act, add_hauls, add_walks
 from sim.games.yama.grid import ACTED, GARGOYLE, IMP, NOWHERE, SUCCUBUS, cells_of, distance, kind_of
 from sim.games.yama.rules import MOST_ACTIONS, Rules
-from sim.games.yama.state import State
+from sim.games.yama.state import State, piece_on
 from sim.games.yama.wishes import GONE, RADIUS, WALKERS, WISHES, grants, wish_dead
 
 RANGE = np.array([2, 1, 4, 1])  # by kind: how far from itself a piece can put a piece
@@ -27,13 +28,14 @@ def list_useful(state: State, rules: Rules, prey: int, left: int, stack: Ints, c
     wish_dead(state, rules, wishes, prey, left)
     for slot in range(state.pieces[state.mover]):
         cell = int(state.cells[state.mover, slot])
-        piece = state.piece[cell]
+        piece = piece_on(state, cell)
         kind = kind_of(piece)
         walks = wishes[WALKERS] >> kind & 1 | wishes[cell] & GONE != 0
         near = distance(cell, prey) <= wishes[RADIUS] + RANGE[kind]
         able = near & (piece & ACTED == 0) & (walks | (kind == IMP) | (kind == GARGOYLE))
         if able and count + MOST_FOR_A_PIECE < STACK:
-            for i in range(count, add_actions(state, rules, cell, stack, count)):
+            end = add_walks(state, rules, cell, stack, count) if walks else count
+            for i in range(count, add_hauls(state, rules, cell, stack, end)):
                 stack[count] = stack[i]
                 count += grants(state, wishes, stack[i])
     return count
@@ -69,11 +71,11 @@ def pursue(
 @kernel
 def hunt_within(state: State, rules: Rules, depth: int, line: Ints) -> int:
     """The cell of a succubus that the mover can kill in `depth` actions, or NOWHERE."""
-    enemy, stack = 1 - state.mover, local_ints(STACK)
+    enemy, stack = 1 - state.mover, unset_ints(STACK)
     count = state.pieces[enemy]
     for i in range(count):
         prey = int(state.cells[enemy, count - 1 - i if line[SALT] & 1 else i])
-        if kind_of(state.piece[prey]) == SUCCUBUS:
+        if kind_of(piece_on(state, prey)) == SUCCUBUS:
             for j in range(MOST_ACTIONS):
                 line[j] = 0
             line[EFFORT] = 0

@@ -20,7 +20,7 @@ from sim.games.yama.grid import (
 )
 from sim.games.yama.reach import is_exposed, survey
 from sim.games.yama.rules import Rules
-from sim.games.yama.state import State
+from sim.games.yama.state import State, piece_on, terrain_of
 
 WIN = 100_000.0
 MOST_HASTE = 2.0  # for all but the succubi, lest a distant piece seem worse than none
@@ -52,10 +52,10 @@ def cover(state: State, style: Style, cell: int) -> float:
     """What a cell's terrain does for a succubus. Walkers cannot flank it from lava or the rim."""
     worth, rims = 0.0, 0
     for line in (EAST, SOUTH):
-        one, other = state.terrain[cell + line], state.terrain[cell - line]
+        one, other = terrain_of(state, cell + line), terrain_of(state, cell - line)
         rims += one == HOLE or other == HOLE
         worth += (one == HOLE) | (other == HOLE) | (one == LAVA) | (other == LAVA)
-    worth += 0.5 * (state.terrain[cell] == LAVA)
+    worth += 0.5 * (terrain_of(state, cell) == LAVA)
     return style.shelter * worth + style.corner * (rims == 2)
 
 
@@ -73,7 +73,7 @@ def list_prey(state: State, style: Style, enemy: int, found: Ints) -> int:
         for slot in range(state.pieces[enemy]):
             cell = state.cells[enemy, slot]
             found[count] = SPOT[cell]
-            count += (kind_of(state.piece[cell]) == SUCCUBUS) == besieges
+            count += (kind_of(piece_on(state, cell)) == SUCCUBUS) == besieges
         if count:
             break
         besieges = True
@@ -95,7 +95,7 @@ def post_worth(state: State, style: Style, haste: float, prey: Ints, cell: int, 
 def material(state: State, seat: int) -> float:
     total = 0.0
     for slot in range(state.pieces[seat]):
-        total += VALUE[kind_of(state.piece[state.cells[seat, slot]])]
+        total += VALUE[kind_of(piece_on(state, state.cells[seat, slot]))]
     return total
 
 
@@ -108,7 +108,7 @@ def side_worth(state: State, rules: Rules, style: Style, seat: int) -> float:
     worth, worst, exposed, haste = 0.0, 0.0, 0.0, hurry(state, style)
     for slot in range(state.pieces[seat]):
         cell = int(state.cells[seat, slot])
-        kind = kind_of(state.piece[cell])
+        kind = kind_of(piece_on(state, cell))
         worth += VALUE[kind] + post_worth(state, style, haste, prey, cell, kind)
         risk = VALUE[kind] * is_exposed(state, reach, 1 - seat, cell, kind, NOWHERE)
         worst, exposed = max(worst, risk), exposed + risk

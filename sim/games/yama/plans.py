@@ -15,6 +15,7 @@ from sim.engine import (
     mix,
     uniform,
 )
+from sim.engine.primitives import unset_floats, unset_ints
 from sim.games.yama.actions import MAX_MOVES
 from sim.games.yama.deploy import rate_set_up
 from sim.games.yama.glance import glance
@@ -105,7 +106,7 @@ def look_up(state: State, rules: Rules, style: Style, notes: Notes, key: int) ->
 
 @kernel
 def plan_turn(state: State, rules: Rules, style: Style, rng: Rng, memory: Memory) -> None:
-    moves, gains = local_ints(NOTED_MOVES), local_floats(NOTED_MOVES)
+    moves, gains = unset_ints(NOTED_MOVES), unset_floats(NOTED_MOVES)
     notes = Notes(local_ints(PAGES), local_ints(PAGES), moves, gains)
     alarms, calm, sketch = local_ints(CELLS), local_ints(CELLS), local_ints(MOST_ACTIONS)
     seat, best = state.mover, -4 * WIN

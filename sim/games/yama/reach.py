@@ -22,7 +22,7 @@ from sim.games.yama.grid import (
     kind_of,
 )
 from sim.games.yama.rules import Rules
-from sim.games.yama.state import State
+from sim.games.yama.state import State, piece_on, terrain_of
 
 FIELD = MOST_OF_A_KIND + 1  # the spare bit lets one sum test all four fields
 KIND_BITS = np.array([((1 << MOST_OF_A_KIND) - 1) << FIELD * kind for kind in range(4)])
@@ -42,27 +42,35 @@ FIT_WITH = np.array(
 
 
 @kernel
-def survey(state: State, rules: Rules, seat: int, reach: Ints) -> None:
-    """Fill in a seat's reach, counting only the pieces that have not acted."""
+def survey_walks(state: State, rules: Rules, seat: int, reach: Ints) -> None:
+    """Fill in where a seat's pieces stand, and where those that have not acted could go."""
     for slot in range(state.pieces[seat]):
         cell = int(state.cells[seat, slot])
-        kind = kind_of(state.piece[cell])
+        kind = kind_of(piece_on(state, cell))
         bit = 1 << FIELD * kind + reach[kind]
         reach[kind] += 1  # the first cells are never on the board
         reach[cell] |= bit
-        if state.piece[cell] & ACTED:
+        if piece_on(state, cell) & ACTED:
             continue
         if not is_blocked(state, rules, cell):
             for i in range(8):
                 reach[cell + AROUND[i]] |= bit
-        if kind == IMP:
+        for i in range(rules.directions if kind == GARGOYLE else 0):
+            reach[cell + 2 * AROUND[i]] |= bit
+            reach[cell + 3 * AROUND[i]] |= bit
+
+
+@kernel
+def survey(state: State, rules: Rules, seat: int, reach: Ints) -> None:
+    """Fill in a seat's whole reach: its walks, and the perils of its pushes and carries."""
+    survey_walks(state, rules, seat, reach)
+    for slot in range(state.pieces[seat]):
+        cell = int(state.cells[seat, slot])
+        if piece_on(state, cell) == colour(seat) | IMP:
             for i in range(rules.directions):
                 load, drop = cell + AROUND[i], cell + 2 * AROUND[i]
                 reach[load] |= peril(state, load, drop) * can_push(state, cell, load, drop)
-        elif kind == GARGOYLE:
-            for i in range(rules.directions):
-                reach[cell + 2 * AROUND[i]] |= bit
-                reach[cell + 3 * AROUND[i]] |= bit
+        elif piece_on(state, cell) == colour(seat) | GARGOYLE:
             for i in range(rules.directions, rules.haul_count):
                 load, drop = cell + int(rules.hauls[i, 2]), cell + int(rules.hauls[i, 3])
                 if peril(state, load, drop):
@@ -72,15 +80,15 @@ def survey(state: State, rules: Rules, seat: int, reach: Ints) -> None:
 
 @kernel(inline=True)
 def peril(state: State, load: int, drop: int) -> int:
-    falls = (state.terrain[load] == PILLAR) & (state.terrain[drop] != PILLAR)
-    return FALLS * falls | BURNS * (state.terrain[drop] == LAVA)
+    falls = (terrain_of(state, load) == PILLAR) & (terrain_of(state, drop) != PILLAR)
+    return FALLS * falls | BURNS * (terrain_of(state, drop) == LAVA)
 
 
 @kernel(inline=True)
 def comers(state: State, reach: Ints, seat: int, cell: int, vacated: int) -> int:
     """The pieces of `seat` that could stand on a cell after one action."""
-    piece = state.piece[cell] & 31 * (cell != vacated)
-    return reach[cell] & LIVE_ON[state.terrain[cell] & 3] & FIT_WITH[seat & 1, piece]
+    piece = piece_on(state, cell) & 31 * (cell != vacated)
+    return reach[cell] & LIVE_ON[terrain_of(state, cell) & 3] & FIT_WITH[seat & 1, piece]
 
 
 @kernel(inline=True)

@@ -9,10 +9,10 @@ from sim.engine import (
     Search,
     copy_of,
     kernel,
-    local_floats,
     local_ints,
     mix,
 )
+from sim.engine.primitives import unset_floats
 from sim.games.yama.actions import MAX_MOVES, hand_over
 from sim.games.yama.bots import STEADY
 from sim.games.yama.deploy import rate_set_up
@@ -64,7 +64,7 @@ def look_over(
 
 @kernel
 def quick_move(state: State, rules: Rules, moves: Ints, rng: Rng) -> int:
-    gains, alarms = local_floats(MAX_MOVES), local_ints(CELLS)
+    gains, alarms = unset_floats(MAX_MOVES), local_ints(CELLS)
     win = look_over(state, rules, moves, gains, alarms, new_salt(rng))
     return win if win else pick(moves, gains, SET_UP_NOISE, alarms, rng)
 

@@ -2,6 +2,8 @@
 
 from typing import Annotated
 
+import numpy as np
+
 from sim.engine import MAX_SEATS, Choice, GameState, Ints, counter, kernel, tag
 from sim.games.yama.grid import CELLS, EDGES, EMPTY, MOST_PIECES, seat_of
 
@@ -39,6 +41,17 @@ class State(GameState):
     lava_deaths: int = counter("Pieces that burned in lava.")
     fall_deaths: int = counter("Pieces that a fall killed, wherever they landed.")
     capture_deaths: int = counter("Pieces that were captured between two enemies.")
+
+
+@kernel(inline=True)
+def piece_on(state: State, cell: int) -> int:
+    """The index is unsigned, which saves the test for a negative one in the bots' inner loops."""
+    return int(state.piece[np.uint64(cell)])
+
+
+@kernel(inline=True)
+def terrain_of(state: State, cell: int) -> int:
+    return int(state.terrain[np.uint64(cell)])
 
 
 @kernel

@@ -28,7 +28,7 @@ from sim.games.yama.grid import (
     kind_of,
 )
 from sim.games.yama.rules import Rules
-from sim.games.yama.state import State
+from sim.games.yama.state import State, piece_on, terrain_of
 
 ANY_KIND, FRESH, GONE = 15, 16, 256
 LIVES_ON = np.array([0, ANY_KIND, ANY_KIND, 1 << SUCCUBUS])  # by terrain
@@ -57,8 +57,8 @@ def offers(piece: int, seat: int) -> int:
 @kernel
 def wish(state: State, wishes: Ints, cell: int, wanted: int, spare: int) -> None:
     """Note a wish, and put it on the agenda if other wishes follow from it."""
-    wanted &= GONE | LIVES_ON[state.terrain[cell]] * (1 + FRESH) & wishes[AT_HAND]
-    if wanted & ~GONE and state.piece[cell] != EMPTY:
+    wanted &= GONE | LIVES_ON[terrain_of(state, cell)] * (1 + FRESH) & wishes[AT_HAND]
+    if wanted & ~GONE and piece_on(state, cell) != EMPTY:
         wanted, spare = GONE, spare - 1
     if wanted and spare >= 0:
         wishes[cell] |= wanted
@@ -77,14 +77,14 @@ def arrivals(state: State, rules: Rules, wishes: Ints, cell: int) -> int:
     seat, walkers, hauled = state.mover, 0, 0
     can_fly = wishes[AT_HAND] & FRESH << GARGOYLE
     for i in range(8):
-        walkers |= offers(state.piece[cell + AROUND[i]], seat)
+        walkers |= offers(piece_on(state, cell + AROUND[i]), seat)
     for i in range(2 * rules.directions if can_fly else 0):
-        walkers |= offers(state.piece[cell + (2 + i % 2) * AROUND[i // 2]], seat) & can_fly
+        walkers |= offers(piece_on(state, cell + (2 + i % 2) * AROUND[i // 2]), seat) & can_fly
     for i in range(rules.haul_count if can_fly else rules.directions):
         origin = cell - int(rules.hauls[i, 3])
-        if offers(state.piece[origin], seat) & FRESH << int(rules.hauls[i, 0]):
-            hauled |= offers(state.piece[origin + int(rules.hauls[i, 2])], seat)
-    return (walkers // FRESH | hauled) & LIVES_ON[state.terrain[cell]]
+        if offers(piece_on(state, origin), seat) & FRESH << int(rules.hauls[i, 0]):
+            hauled |= offers(piece_on(state, origin + int(rules.hauls[i, 2])), seat)
+    return (walkers // FRESH | hauled) & LIVES_ON[terrain_of(state, cell)]
 
 
 @kernel
@@ -92,11 +92,11 @@ def wish_flankers(state: State, rules: Rules, wishes: Ints, cell: int, spare: in
     """An enemy goes when a flanker has its partner, which may yet have to come."""
     for i in range(4):
         near, far = cell + ORTHOGONAL[i], cell - ORTHOGONAL[i]
-        partner = offers(state.piece[far], state.mover) & ANY_KIND
+        partner = offers(piece_on(state, far), state.mover) & ANY_KIND
         if partner:
             wish(state, wishes, near, partner, spare)
         if spare > 1:
-            wish(state, wishes, near, LIVES_ON[state.terrain[far]], spare - 2)
+            wish(state, wishes, near, LIVES_ON[terrain_of(state, far)], spare - 2)
         elif spare == 1 and is_free(state, near):
             wish(state, wishes, near, arrivals(state, rules, wishes, far), 0)
 
@@ -107,7 +107,7 @@ def wish_unblocked(state: State, rules: Rules, wishes: Ints, cell: int, spare: i
     if is_blocked(state, rules, cell):
         wish(state, wishes, cell, GONE, 0)
         for i in range(8):
-            if kind_of(state.piece[cell + AROUND[i]]) == GUARD:
+            if kind_of(piece_on(state, cell + AROUND[i])) == GUARD:
                 wish(state, wishes, cell + AROUND[i], GONE, spare)
 
 
@@ -118,9 +118,9 @@ def wish_walkers(
     """A piece comes by itself once it has been hauled within reach, or its guard is gone."""
     for i in range(8):
         near = cell + AROUND[i]
-        if state.piece[near] == EMPTY or spare > 1:
+        if piece_on(state, near) == EMPTY or spare > 1:
             wish(state, wishes, near, kinds * FRESH, spare - 1)
-        if offers(state.piece[near], state.mover) & kinds * FRESH:
+        if offers(piece_on(state, near), state.mover) & kinds * FRESH:
             wish_unblocked(state, rules, wishes, near, spare - 1)
     for i in range(2 * rules.directions if kinds >> GARGOYLE & 1 else 0):
         wish(state, wishes, cell + (2 + i % 2) * AROUND[i // 2], FRESH << GARGOYLE, spare - 1)
@@ -129,10 +129,12 @@ def wish_walkers(
 @kernel(inline=True)
 def is_lane(state: State, origin: int, landing: int, load: int, drop: int) -> bool:
     """Whether the terrain allows a push or a carry, wherever the pieces are."""
-    if state.terrain[drop] == HOLE or LIVES_ON[state.terrain[landing]] != ANY_KIND:
+    if terrain_of(state, drop) == HOLE or LIVES_ON[terrain_of(state, landing)] != ANY_KIND:
         return False
-    uphill = state.terrain[load] == GROUND and state.terrain[drop] == PILLAR
-    return landing != origin or (state.terrain[load] == state.terrain[origin] and not uphill)
+    uphill = terrain_of(state, load) == GROUND and terrain_of(state, drop) == PILLAR
+    return landing != origin or (
+        terrain_of(state, load) == terrain_of(state, origin) and not uphill
+    )
 
 
 @kernel
@@ -145,12 +147,12 @@ def wish_haulers(
         origin = cell - int(rules.hauls[i, 2 if wanted == GONE else 3])
         landing, load = origin + int(rules.hauls[i, 1]), origin + int(rules.hauls[i, 2])
         drop, hauler = origin + int(rules.hauls[i, 3]), FRESH << int(rules.hauls[i, 0])
-        unmanned = offers(state.piece[origin], state.mover) & hauler == 0
-        unloaded = (wanted != GONE) & (offers(state.piece[load], state.mover) & wanted == 0)
+        unmanned = offers(piece_on(state, origin), state.mover) & hauler == 0
+        unloaded = (wanted != GONE) & (offers(piece_on(state, load), state.mover) & wanted == 0)
         if int(unmanned) + int(unloaded) > spare:
             continue
-        barred = (landing != origin) & (state.piece[landing] != EMPTY)
-        full = state.piece[drop] != EMPTY
+        barred = (landing != origin) & (piece_on(state, landing) != EMPTY)
+        full = piece_on(state, drop) != EMPTY
         slack = spare - int(unmanned) - int(unloaded) - int(barred) - int(full)
         if slack < 0 or not is_lane(state, origin, landing, load, drop):
             continue
@@ -167,11 +169,11 @@ def wish_dead(state: State, rules: Rules, wishes: Ints, prey: int, actions: int)
     """Fill a blank map with all that the first of so many actions could do towards a kill."""
     wishes[PREY], wishes[AGENDA_END], item = prey, CELLS, CELLS
     for slot in range(state.pieces[state.mover]):
-        wishes[AT_HAND] |= offers(state.piece[state.cells[state.mover, slot]], state.mover)
+        wishes[AT_HAND] |= offers(piece_on(state, state.cells[state.mover, slot]), state.mover)
     wish(state, wishes, prey, GONE, actions - 1)
     while item < wishes[AGENDA_END]:
         cell, wanted, spare = wishes[item] & 511, wishes[item] >> 9 & 511, wishes[item] >> 18
-        if wanted == GONE and state.piece[cell] & colour(1 - state.mover):
+        if wanted == GONE and piece_on(state, cell) & colour(1 - state.mover):
             wish_flankers(state, rules, wishes, cell, spare)
         elif wanted == GONE and spare > 0:
             wish_unblocked(state, rules, wishes, cell, spare - 1)
@@ -185,6 +187,6 @@ def wish_dead(state: State, rules: Rules, wishes: Ints, prey: int, actions: int)
 @kernel(inline=True)
 def grants(state: State, wishes: Ints, move: int) -> bool:
     origin, landing, load, drop = cells_of(move)
-    leaves, arrives = wishes[origin] & GONE, wishes[landing] >> kind_of(state.piece[origin]) & 1
-    hauls = wishes[load] & GONE | wishes[drop] & offers(state.piece[load], state.mover)
+    leaves, arrives = wishes[origin] & GONE, wishes[landing] >> kind_of(piece_on(state, origin)) & 1
+    hauls = wishes[load] & GONE | wishes[drop] & offers(piece_on(state, load), state.mover)
     return ((landing != origin) & (leaves | arrives != 0)) | ((load != NOWHERE) & (hauls != 0))
