@@ -3,6 +3,7 @@
 Usage: environment.py EXTRAS MODULE [ARGUMENTS]... It needs only the standard library.
 """
 
+import compileall
 import fcntl
 import hashlib
 import os
@@ -29,6 +30,7 @@ def install(extras: set[str], rebuild: bool) -> None:
         subprocess.run([*pip, "--editable", target], stdin=subprocess.DEVNULL, stdout=2, check=True)
     except (OSError, subprocess.CalledProcessError) as error:
         sys.exit(f"Could not set up {VENV}: {error}")
+    compileall.compile_dir(ROOT / "sim", quiet=2)  # as pip does for all but an editable package
 
 
 def ensure(extras: set[str]) -> None:

@@ -1,5 +1,6 @@
 """The list of commands, and how a failure becomes a message and an exit status."""
 
+import gc
 import os
 import sys
 from collections.abc import Callable
@@ -64,5 +65,9 @@ def rulesweep(
 
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # idle, they spin on the workers' cores
+    gc.set_threshold(100_000)  # at the default of 700, it keeps going through the libraries
     prepare_streams(as_json="--json" in sys.argv)
-    app(prog_name="rulesweep")
+    try:
+        app(prog_name="rulesweep")
+    finally:
+        gc.freeze()  # and so it would once more on the way out

@@ -17,6 +17,7 @@ from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
+import llvmlite.binding as llvm
 import numba
 import numpy as np
 from numba.core.compiler import CompileResult
@@ -132,13 +133,23 @@ def _content(part: Any) -> Iterator[bytes]:
 
 def fingerprint(function: FunctionType) -> str:
     """A digest that changes whenever the machine code of `function` could."""
-    digest = hashlib.sha256(Path(__file__).with_name("compiler.py").read_bytes())
+    here = Path(__file__)
+    digest = hashlib.sha256(here.read_bytes() + here.with_name("compiler.py").read_bytes())
     settings = sorted(item for item in os.environ.items() if item[0].startswith("NUMBA_"))
     digest.update(repr((sys.version, numba.__version__, np.__version__, settings)).encode())
     for part in reach(function):
         for piece in _content(part):
             digest.update(len(piece).to_bytes(8) + piece)
     return digest.hexdigest()[:24]
+
+
+def _outside_symbols(result: CompileResult) -> list[str]:
+    """The names that compiled code uses and does not define."""
+    module = result.library._final_module
+    declared = (
+        each for each in (*module.functions, *module.global_variables) if each.is_declaration
+    )
+    return [each.name for each in declared if not each.name.startswith("llvm.")]
 
 
 class CodeCache:
@@ -152,10 +163,12 @@ class CodeCache:
         return cache_dir() / "code" / hashlib.sha256(machine.encode()).hexdigest()[:32]
 
     def load_overload(self, signature: Any, context: Any) -> CompileResult | None:
-        context.refresh()
         if content := fetch(self._path(signature, context)):
             with suppress(ImportError):  # the same code, once compiled under another module name
-                return CompileResult._rebuild(context, *pickle.loads(content))
+                symbols, parts = pickle.loads(content)
+                if not all(map(llvm.address_of_symbol, symbols)):
+                    context.refresh()  # imports all of Numba's library, which few kernels need
+                return CompileResult._rebuild(context, *parts)
         if self.notice:
             _log.info(self.notice)
         return None
@@ -166,7 +179,7 @@ class CodeCache:
         if result.library.has_dynamic_globals:  # it holds addresses of this process
             return
         path = self._path(signature, result.target_context)
-        store(path, dumps(result._reduce()))
+        store(path, dumps((_outside_symbols(result), result._reduce())))
         with suppress(OSError):
             entries = sorted(path.parent.iterdir(), key=lambda entry: entry.stat().st_mtime)
             for stale in entries[:-ENTRIES_KEPT]:

@@ -1,10 +1,13 @@
 import logging
+import subprocess
+import sys
 from types import ModuleType
 
 import numpy as np
 import pytest
 
 from sim.engine.compiler import Entry
+from tests.commands import ROOT
 
 HELPER = """
 import numpy as np
@@ -69,3 +72,21 @@ def test_a_cache_that_cannot_be_written_only_costs_time(cache, caplog):
     cache.write_text("a file is in the way")
     assert answer(HELPER) == 11_121
     assert "RULESWEEP_CACHE" in caplog.text
+
+
+def test_a_new_process_loads_what_the_cached_code_needs_of_numba(tmp_path):
+    """Arrays need Numba's allocator, which is set up only on demand."""
+    script = tmp_path / "count.py"
+    script.write_text(
+        "import logging, numpy as np\n"
+        "from sim.engine.compiler import Entry\n"
+        "logging.basicConfig(level='INFO')\n"
+        "def total(n): return np.arange(n).sum()\n"
+        "print(Entry(total, allocates=True, notice='compiling')(5))\n"
+    )
+    line = [sys.executable, script]
+    runs = [subprocess.run(line, cwd=ROOT, capture_output=True, text=True) for _ in range(2)]
+    assert [(run.stdout, "compiling" in run.stderr) for run in runs] == [
+        ("10\n", True),
+        ("10\n", False),
+    ]
