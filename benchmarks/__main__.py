@@ -37,14 +37,16 @@ def measure(quick: bool, full: bool) -> dict[str, Any]:
         ratios = against_openspiel(3 if quick else 7)
         print("Each game and bot…", file=sys.stderr)
         rates = interleaved(ours.line_ups(), 1 if quick else 3, 0.3)
-    print("A whole sweep, on two workers and on one…", file=sys.stderr)
-    sweep = sweeps.long_sweep(8 if quick else 55)
+    print("Two workers against one…", file=sys.stderr)
+    ratios["two_workers"] = sweeps.two_workers(1 if quick else 5)
+    print("Whole sweeps…", file=sys.stderr)
+    overhead = sweeps.overhead(8 if quick else 55)
     results = {
         "ratios": {name: ratio.median for name, ratio in ratios.items()}
-        | {name: sweep.pop(name) for name in ("two_workers", "overhead_share")},
+        | {"overhead_share": max(overhead.values())},
         "ranges": {name: [ratio.low, ratio.high] for name, ratio in ratios.items()},
         "games_a_second": {name: spread(each).median for name, each in rates.items()},
-        "sweep": sweep,
+        "overhead_shares": overhead,
     }
     if full:
         print("Start-up, and ten million games…", file=sys.stderr)
@@ -65,7 +67,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
     parser.add_argument("--json", action="store_true", help="print one JSON document")
     size = parser.add_mutually_exclusive_group()
-    size.add_argument("--quick", action="store_true", help="a short sweep: overhead reads high")
+    size.add_argument("--quick", action="store_true", help="short sweeps: overhead reads high")
     size.add_argument("--full", action="store_true", help="also start-up, and 10 million games")
     options = parser.parse_args()
     results = measure(options.quick, options.full)

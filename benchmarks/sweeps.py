@@ -8,10 +8,15 @@ import tempfile
 import time
 from typing import NamedTuple
 
+from benchmarks.timing import Spread, spread
+
+SWEEPS = (["barrage", "ship_range=2,3"], ["bluff", "pool=0,5"])
+
 
 class Cost(NamedTuple):
     seconds: float
     playing: float  # summed over the workers
+    batches: float  # from the first batch's start until the last is stored
     megabytes: float  # at the peak
 
 
@@ -31,29 +36,32 @@ def command(*words: object, cache: str | None = None) -> Cost:
         said = notes.read()
     if status:
         raise RuntimeError(f"{' '.join(line)} failed:\n{said}")
-    playing = re.search(r"Play took ([\d.]+) s", said)
+    times = re.search(r"Play took ([\d.]+) s .* and ([\d.]+) s", said)
+    playing, batches = map(float, times.groups() if times else (0, 0))
     megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-    return Cost(seconds, float(playing[1]) if playing else 0.0, megabytes)
+    return Cost(seconds, playing, batches, megabytes)
 
 
 def _games_for(seconds: float, sweep: list[str]) -> int:
     """The games a variant that keep two workers busy for about this long."""
-    trial = command(*sweep, "--games", 2_000, "--workers", 2, "--no-report")
-    return round(2_000 * 2 * seconds / trial.playing)
+    trial = command("sweep", *sweep, "--games", 4_000, "--workers", 2, "--no-report")
+    return round(4_000 * 2 * seconds / trial.playing)
 
 
-def long_sweep(seconds: float) -> dict[str, float]:
-    """One sweep with scripted bots on two workers, then on one. Start-up and report count."""
-    sweep = ["sweep", "barrage", "ship_range=2,3"]
-    games = _games_for(seconds, sweep)
-    two, one = (command(*sweep, "--games", games, "--workers", n) for n in (2, 1))
-    return {
-        "games": 2 * games,
-        "seconds_on_two": two.seconds,
-        "seconds_on_one": one.seconds,
-        "two_workers": one.seconds / two.seconds,
-        "overhead_share": 1 - two.playing / 2 / two.seconds,
-    }
+def two_workers(rounds: int) -> Spread:
+    """The time to play and store a sweep on one worker, divided by the time on two."""
+    sweep = SWEEPS[0]
+    line = ["sweep", *sweep, "--games", _games_for(4, sweep), "--no-report", "--workers"]
+    return spread([command(*line, 1).batches / command(*line, 2).batches for _ in range(rounds)])
+
+
+def overhead(seconds: float) -> dict[str, float]:
+    """For each game, the share of a whole command in which its two workers are not playing."""
+    shares = {}
+    for sweep in SWEEPS:
+        cost = command("sweep", *sweep, "--games", _games_for(seconds, sweep), "--workers", 2)
+        shares[sweep[0]] = 1 - cost.playing / 2 / cost.seconds
+    return shares
 
 
 def start_up(games: list[str]) -> dict[str, float]:

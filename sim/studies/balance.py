@@ -2,6 +2,7 @@
 
 import json
 import logging
+import time
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -64,11 +65,13 @@ def sweep(request: Request, options: Options, pages: bool) -> tuple[Run, Summary
             variant.games = first_look(manifest.precision)
     options = replace(options, out=options.out or request.out, workers=request.sweep.workers)
     with open_session(request.game, manifest, request.name, options) as session:
+        began = time.perf_counter()
         if manifest.precision:
             play_to_precision(session, manifest.precision)
         else:
             session.play(manifest.variants)
-        _log.debug("Play took %.3f s, summed over the workers.", session.seconds_in_play)
+        took = session.seconds_in_play, time.perf_counter() - began
+        _log.debug("Play took %.3f s summed over the workers, and %.3f s by the clock.", *took)
         session.close()
         return session.run, _publish(session.run, request.game, pages)
 
