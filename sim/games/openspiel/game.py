@@ -56,7 +56,7 @@ def load_openspiel(typed: str, code: str) -> SpielGame:
     except ImportError:
         raise InputError(
             f"openspiel:{typed} needs OpenSpiel, which is not installed; "
-            "run pip install 'rulesweep[openspiel]', or pip install open_spiel"
+            "run pip install open_spiel, or scripts/rulesweep with RULESWEEP_EXTRAS=openspiel"
         ) from None
     from sim.games.openspiel import play
     from sim.games.openspiel.parameters import rules_for

@@ -11,8 +11,7 @@ DEFAULT_GAMES = 500
 
 class Ending(Choice):
     WON = "One seat had the highest return, or a lone player's was above 0."
-    DRAWN = "Several seats shared the highest return."
-    LOST = "A lone player's return was not above 0."
+    NO_WINNER = "Several seats shared the highest return, or a lone player's was not above 0."
 
 
 class Spiel:
@@ -41,10 +40,8 @@ def _go_on(state: State, rng: Dice) -> None:
         return
     payoff = state.payoff = spiel.returns()
     best = max(payoff)
-    if len(payoff) == 1 and best <= 0:
-        finish(state, NOBODY, Ending.LOST)
-    elif payoff.count(best) > 1:
-        finish(state, NOBODY, Ending.DRAWN)
+    if payoff.count(best) > 1 or (len(payoff) == 1 and best <= 0):
+        finish(state, NOBODY, Ending.NO_WINNER)
     else:
         finish(state, payoff.index(best), Ending.WON)
 
