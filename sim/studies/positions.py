@@ -34,7 +34,7 @@ def _rules(game: Game, given: dict[str, Any]) -> GameRules:
 
 def read_position(path: Path) -> Table:
     """The table that a position file sets up."""
-    file = UserFile(path)
+    file = UserFile(path, "moves")
     with file.blamed():
         given = PositionFile.read(file.tables)
         game = load_game(given.game, path.parent)

@@ -11,6 +11,7 @@ from sim.engine.forms import about
 from sim.sweep.lenient import parse
 
 MAX_BYTES = 1_000_000
+_READERS = {"sweep": "sweep", "variants": "sweep", "claim": "claims", "position": "moves"}
 
 
 def _encoding(content: bytes) -> str:
@@ -53,12 +54,17 @@ def _line_of(message: str, key_lines: dict[str, set[int]]) -> str:
 
 
 class UserFile:
-    """A file's `tables`."""
+    """The `tables` of a file for one command."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, command: str = "sweep") -> None:
         self.path = path
         with about(path):
             self.tables, self._key_lines = parse(_read_text(path))
+            readers = [_READERS[key] for key in map(fold, self.tables) if key in _READERS]
+            if readers and command not in readers:
+                raise InputError(
+                    f"this is not a file for `{command}`; use `rulesweep {readers[0]}`"
+                )
 
     @contextmanager
     def blamed(self) -> Iterator[None]:

@@ -42,6 +42,18 @@ def test_a_fault_in_a_position_is_named_with_its_line(tmp_path):
     assert "position.toml: line 3: wnd is not" in refusal("moves", file)
 
 
+@pytest.mark.parametrize(
+    ("command", "file", "mend"),
+    [
+        ("claims", "bluff-players.toml", "sweep"),
+        ("moves", "claims/bluff.toml", "claims"),
+        ("sweep", "positions/yama-actions.toml", "moves"),
+    ],
+)
+def test_a_file_for_another_command_names_that_command(command, file, mend):
+    assert f"use `rulesweep {mend}`" in refusal(command, ROOT / "configs" / file)
+
+
 def test_solve_gives_bounds_or_says_why_not():
     bounds = as_json("solve", "bluff", "start_dice=[1,1]", "faces=3")["seat_1_wins"]
     assert 0 < bounds["low"] <= bounds["high"] < bounds["low"] + 0.005

@@ -56,7 +56,7 @@ def own_claims(game: Game) -> Path:
 
 def _read(path: Path, game: Game | None) -> tuple[UserFile, FileForm, Game]:
     """`game` is the one that the file is about unless it names its own."""
-    file = UserFile(path)
+    file = UserFile(path, "claims")
     with file.blamed():
         form = FileForm.read(file.tables)
         source = form.game or (game and game.source)
@@ -102,7 +102,7 @@ def read_studies(targets: Sequence[str], asked: Asked) -> list[Study]:
         key = game.source, seed, tuple(sorted(game.bot_sources.items()))
         study = studies.setdefault(key, Study(game, title, seed, name, asked.quick, command, []))
         shipped = game.source in built_in_names()
-        model = FileForm.read(UserFile(own_claims(game)).tables) if shipped else None
+        model = FileForm.read(UserFile(own_claims(game), "claims").tables) if shipped else None
         with file.blamed():
             planner = Planner(game, form, model, asked.quick, asked.budget)
             for claim in form.claims():
