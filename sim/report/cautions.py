@@ -19,6 +19,7 @@ WIDE_MARGIN = 0.05  # on a seat's share of wins; 400 games bring any share withi
 GAMES_FOR_2_POINTS = 2400
 EXPECTED = 10  # games that would have ended so, going by other variants, for an absence to be news
 MOST_NOTES = 8
+_NEGATED = {" in both variants": " in either variant", " in every variant": " in any variant"}
 
 
 def partial_run(summary: Summary) -> str | None:
@@ -106,7 +107,7 @@ def _unfinished(summary: Summary) -> Iterator[Statement]:
     if all(hits(each, UNFINISHED) == each.games for each in found):
         under, others = _under(summary, found), []
     claim = (
-        f"No game finished{under}."
+        f"No game finished{_NEGATED.get(under, under)}."
         if count == worst.games
         else f"{count:,} of {worst.games:,} games did not finish{under}."
     )

@@ -19,15 +19,15 @@ from sim.report.numbers import at_most, decimals, signed_amount
 from sim.report.text import listed, named
 from sim.report.topics import (
     LEADING,
+    hollow,
     moved_topics,
     rank_in,
     rank_of,
     story,
     telling,
     topic_of,
-    weak_standing,
 )
-from sim.report.wording import HOLLOW, WATCHED, Statement, finding, in_brief, noun, sureness
+from sim.report.wording import WATCHED, Statement, finding, in_brief, noun, sureness
 from sim.stats.results import Interaction, MetricInfo, Summary
 from sim.sweep.manifest import BOTS_AXIS
 
@@ -158,15 +158,15 @@ def _interaction(summary: Summary, each: Interaction) -> Finding:
     )
     line_up = at_level(summary, {BOTS_AXIS: each.bots})
     cut_short = info.unit == "turns" and any(variant.at_least for variant in line_up)
-    hollow = info.group == "snowballing" and weak_standing(line_up)
+    doubt = hollow(info, line_up)
     statement = Statement(
         f"What {named(level_name(each.rule, each.level))} does to {noun(info)} depends on "
         f"whether it comes with {first} or {second}{with_bots(each.bots)}.",
         f"Its effect is {alone} with the first and {together} with the second. "
         f"{sureness(each.difference, info, places)}"
         + " Unfinished games count only as far as they got." * cut_short
-        + f" {HOLLOW}" * hollow,
+        + f" {doubt}".rstrip(),
     )
     # Half of a difference of differences is on the scale of a rule's average effect.
     size = standardised(each.difference.value / 2, line_up, each.metric)
-    return Finding(statement, (each.rule, each.other), info, size, int(hollow))
+    return Finding(statement, (each.rule, each.other), info, size, bool(doubt))

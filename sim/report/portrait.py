@@ -1,7 +1,16 @@
 """What one variant plays like, in a few sentences."""
 
 from sim.report.headline import pace_words
-from sim.report.numbers import at_most, interval, margin, number, turns, value, with_interval
+from sim.report.numbers import (
+    at_most,
+    interval,
+    margin,
+    number,
+    signed_amount,
+    turns,
+    value,
+    with_interval,
+)
 from sim.report.text import counted, listed, named, quoted
 from sim.report.wording import ENOUGH, Statement
 from sim.stats.estimate import Estimate
@@ -144,6 +153,12 @@ def _snowball(each: VariantSummary) -> Statement | None:
     if slope is None or slope.bounds is None or each.used["snowball"] < ENOUGH:
         return None
     numbers = f"In a step, a lead changes by {with_interval(slope, 'slope')} of itself on average."
+    if each.beyond_seats is not None:
+        return Statement(
+            "The seats hide whether leads snowball.",
+            f"{numbers} Without what each seat gains anyway at its place in the round, that is "
+            f"about {signed_amount(each.beyond_seats, 'slope', 1)}.",
+        )
     if abs(slope.value) <= CLEAR * (margin(slope) or 0) + 1e-12:
         return Statement("No clear snowball was found.", numbers)
     if slope.value > 0:

@@ -33,13 +33,17 @@ def rank_of(info: MetricInfo) -> int:
 
 
 def rank_in(change: Change, shift: Shift) -> int:
-    """As `rank_of`, but what rests on a standing that says little is no headline."""
-    hollow = shift.info.group == "snowballing" and all(map(weak_standing, (change.new, change.old)))
-    return max(rank_of(shift.info), int(hollow))
+    """As `rank_of`, but what is `hollow` is no headline."""
+    return max(rank_of(shift.info), bool(hollow(shift.info, [*change.new, *change.old])))
 
 
-def weak_standing(side: Side) -> bool:
-    return all(each.prediction and each.prediction.weak for each in side)
+def hollow(info: MetricInfo, side: Side) -> str:
+    """A sentence on why a metric says little in these variants, or nothing."""
+    if info.group == "snowballing" and all(v.prediction and v.prediction.weak for v in side):
+        return "This rests on a standing that barely predicts the winner."
+    if info.name == "snowball" and any(each.beyond_seats is not None for each in side):
+        return "This may come from the seats, and not from leads."
+    return ""
 
 
 def telling(change: Change) -> list[Shift]:

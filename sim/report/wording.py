@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from sim.report.changes import Change, Shift, Side, often_stopped
 from sim.report.numbers import amount, decimals, interval, number, signed_amount, turns
 from sim.report.text import named, plain, quoted
-from sim.report.topics import weak_standing
+from sim.report.topics import hollow
 from sim.stats.estimate import Estimate
 from sim.stats.results import MetricInfo
 
@@ -58,7 +58,6 @@ _NOUNS = {
     "leader_wins.50": "the halfway leader’s wins",
 }
 ENOUGH = 30  # games, below which nothing is said about the game in general
-HOLLOW = "This rests on a standing that barely predicts the winner."
 WATCHED = ("turns", "first_player_edge", "snowball")
 
 
@@ -214,8 +213,7 @@ def _asides(change: Change, shift: Shift) -> Iterator[str]:
         new, old = _values(change, minutes, places)
         if new != old:
             yield f"Estimated time at the table: {new} minutes against {old}."
-    if info.group == "snowballing" and weak_standing(change.new) and weak_standing(change.old):
-        yield HOLLOW
+    yield hollow(info, [*change.new, *change.old])
     shorter = change.new if shift.new < shift.old else change.old
     if info.unit in ("turns", "minutes") and _cut_short(shorter):
         both = _cut_short(change.new) and _cut_short(change.old)

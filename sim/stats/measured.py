@@ -13,6 +13,7 @@ from sim.stats.minutes import Minutes, measure_minutes
 from sim.stats.pace import read_pace
 from sim.stats.results import MetricInfo
 from sim.stats.samples import Floats, Sample, Share
+from sim.stats.seating import Seating
 from sim.stats.snowballing import Snowballing, measure_snowballing
 from sim.stats.standings import read_blocks
 from sim.stats.tally import Column, Outcomes, count_outcomes, sum_columns
@@ -103,7 +104,9 @@ class Measured:
         if self.manifest.game.standing is None or not self.games:
             return Snowballing()
         turns = float(np.average(self.lengths[0], weights=self.lengths[1]))
-        return measure_snowballing(read_blocks(self._rows, self.games, self.variant.seats, turns))
+        seats = self.variant.seats
+        seating = Seating(seats, seats if self.variant.rotate else 1)
+        return measure_snowballing(read_blocks(self._rows, self.games, seats, turns), seating)
 
     @cached_property
     def minutes(self) -> Minutes:

@@ -75,8 +75,9 @@ class VariantSummary:
     win_chances: list[WinChance]
     lead_changes: list[LeadChange]
     prediction: Prediction | None
+    beyond_seats: float | None  # what is left of `snowball`, where the seats make most of it
     table_time: TableTime | None
-    notes: list[str]  # sentences on games that a measure had to leave out
+    notes: list[str]  # sentences on what a metric leaves out, or should not be taken for
 
     @property
     def name(self) -> str:

@@ -10,6 +10,7 @@ from sim.stats.lead_curves import PHASES, lead_changes, phase_leads, win_chances
 from sim.stats.means import Moments, ratio_of_sums
 from sim.stats.results import LeadChange, Prediction, WinChance
 from sim.stats.samples import Floats, Mean, Share, share
+from sim.stats.seating import Seating
 from sim.stats.standings import Block, only_seat
 
 WEAK = 0.2  # a standing whose skill is surely under this barely predicts the winner
@@ -20,6 +21,7 @@ class Snowballing:
     """What a variant's standings show. Without standings, nothing."""
 
     snowball: Mean | None = None
+    beyond_seats: float | None = None  # what is left of it, where the seats make most of it
     volatility: Mean | None = None
     lead_changes: Mean | None = None
     comebacks: Share | None = None
@@ -30,7 +32,7 @@ class Snowballing:
     change_curve: list[LeadChange] = field(default_factory=list)
 
 
-def measure_snowballing(blocks: Iterable[Block]) -> Snowballing:
+def measure_snowballing(blocks: Iterable[Block], seating: Seating) -> Snowballing:
     parts: list[dict[str, Floats]] = []
     leads, dead_time = [], DeadTime()
     with np.errstate(over="ignore", invalid="ignore"):
@@ -40,12 +42,14 @@ def measure_snowballing(blocks: Iterable[Block]) -> Snowballing:
             parts.append(_step_sums(block) | _favourites(block) | _skill(block))
             leads.append(phase_leads(block))
             dead_time.add(block)
+            seating.add(block)
         if not parts:
             return Snowballing()
         games = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
-        winners = games["winner"]
+        winners, snowball = games["winner"], ratio_of_sums(games["xy"], games["xx"])
         return Snowballing(
-            snowball=ratio_of_sums(games["xy"], games["xx"]),
+            snowball=snowball,
+            beyond_seats=seating.corrected(snowball, float(games["xx"].sum())),
             volatility=ratio_of_sums(games["moved"], games["seat_steps"], floor=0),
             lead_changes=Moments().add(games["lead_changes"]).mean(floor=0),
             comebacks=_won_by(games["last"], winners),

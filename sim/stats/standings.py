@@ -29,6 +29,7 @@ class Block:
     sizes: Ints  # each game's checkpoints, at least one
     winners: Ints  # from 1; 0 for none
     finished: Flags
+    numbers: Ints  # each game's index in its variant
 
     @cached_property
     def starts(self) -> Ints:
@@ -119,9 +120,11 @@ def _split(read: pl.DataFrame, seats: int) -> Iterator[Block]:
     sizes = read["standings"].list.len().to_numpy().astype(np.int64)
     winners = read["winner"].fill_null(0).to_numpy()
     finished = (read["ending"] != UNFINISHED).to_numpy()
+    numbers = read["game"].to_numpy()
     _, firsts = np.unique((np.cumsum(sizes) - sizes) * seats // BLOCK, return_index=True)
     for first, end in zip(firsts, [*firsts[1:], len(sizes)], strict=False):
         flat = read["standings"][first:end].explode().explode().to_numpy()
         standings = flat.reshape(-1, seats).T.copy()
         standings[np.isinf(standings)] = np.nan
-        yield Block(standings, sizes[first:end], winners[first:end], finished[first:end])
+        part = slice(first, end)
+        yield Block(standings, sizes[part], winners[part], finished[part], numbers[part])

@@ -10,6 +10,7 @@ from sim.stats.metrics import list_metrics
 from sim.stats.pace import read_pace
 from sim.stats.results import MetricInfo, Summary, VariantSummary
 from sim.stats.samples import Sample
+from sim.stats.seating import MADE_BY_SEATS
 from sim.sweep.manifest import Manifest
 
 __all__ = ["Summary", "summarise"]
@@ -65,6 +66,7 @@ def _summarise(games: Measured) -> tuple[VariantSummary, dict[str, Sample | None
                 f"The measure {name} leaves out {count:,} of the games, where it is not a finite "
                 "number, as after a division by zero."
             )
+    notes += [MADE_BY_SEATS] * (games.snowballing.beyond_seats is not None)
     summary = VariantSummary(
         variant=games.variant,
         games=games.games,
@@ -75,6 +77,7 @@ def _summarise(games: Measured) -> tuple[VariantSummary, dict[str, Sample | None
         win_chances=games.snowballing.chance_curve,
         lead_changes=games.snowballing.change_curve,
         prediction=games.snowballing.prediction,
+        beyond_seats=games.snowballing.beyond_seats,
         table_time=games.minutes.table_time,
         notes=notes,
     )

@@ -114,6 +114,15 @@ def test_a_finding_on_a_weak_standing_comes_late_and_says_so():
     assert "barely predicts the winner" in line
 
 
+def test_a_steady_edge_is_not_told_as_a_snowball():
+    run = made_up_run({"fair": race(1000), "tilted": race(1000, edge=0.2, seed=2)})
+    summary = summarise(run.manifest, run.scan)
+    assert "may come from the seats" in only(said(findings(summary, 20)), "a lead grows")
+    assert only(said(cautions(summary)), "With tilted: The snowball figure comes largely")
+    lines = said(portrait(summary, summary.variant("tilted")))
+    assert only(lines, "snowball").startswith("The seats hide whether leads snowball.")
+
+
 def test_a_grid_speaks_of_rules_and_of_how_they_depend_on_each_other():
     lines = said(findings(measured("grid"), 9))
     assert "averaged over loop" in only(lines, "size=large makes games 2.1 times as long")
@@ -154,7 +163,7 @@ def test_a_fair_race_is_no_snowball_however_often_its_leader_wins():
         ("pair", "The ending “resigned” never happened."),
         ("pair", "Games are decided long before they end with long."),
         ("cut short", "193 of 500 games did not finish with stalls."),
-        ("none finished", "No game finished in both variants."),
+        ("none finished", "No game finished in either variant."),
         ("one game", "After 1 game, a seat’s share of wins can be off by 80 points."),
         ("six nil", "Seat 1 may have an edge, but 6 games are too few to be sure."),
         ("line-ups", "What rule=b does to length flips with who plays."),

@@ -56,6 +56,33 @@ def test_seats_going_out_of_a_fair_game_make_no_snowball_though_leaders_win():
     assert games.sample("leader_wins.50").estimate().low > 0.4
 
 
+def test_a_fair_race_that_is_run_in_turns_only_seems_to_pull_players_together():
+    gains = np.random.default_rng(1).integers(0, 10, (1000, 13, 2)) * np.eye(2)[np.arange(13) % 2]
+    gains[:, 0] = 0
+    found = measured(table(standings=gains.cumsum(axis=1).tolist())).snowballing
+    assert found.snowball.estimate().high < -0.1
+    assert found.beyond_seats == pytest.approx(0, abs=0.015)
+
+
+@pytest.mark.parametrize("rotating", [False, True])
+def test_a_seat_or_a_bot_that_gains_steadily_only_seems_to_snowball(rotating):
+    games = race(2000, edge=0.2, steps=15, logs=False).with_columns(bots=pl.lit(["a", "b"]))
+    if rotating:
+        swapped = pl.col("standings").list.eval(pl.element().list.reverse())
+        odd = pl.col("game") % 2 == 1
+        games = games.with_columns(standings=pl.when(odd).then(swapped).otherwise("standings"))
+    found = measured(games).snowballing
+    assert found.snowball.estimate().low > 0.03
+    assert found.beyond_seats == pytest.approx(0, abs=0.01)
+
+
+@pytest.mark.parametrize("feedback", [0, 0.03, -0.05])
+@pytest.mark.parametrize(("games", "seats"), [(30, 2), (30, 10), (400, 4)])
+def test_real_feedback_and_noise_are_not_put_down_to_the_seats(feedback, games, seats):
+    races = (race(games, seats, feedback=feedback, logs=False, seed=seed) for seed in range(20))
+    assert [measured(each).snowballing.beyond_seats for each in races] == [None] * 20
+
+
 @st.composite
 def odd_games(draw):
     seats, games = draw(st.integers(1, 5)), []

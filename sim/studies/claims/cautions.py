@@ -12,6 +12,7 @@ from sim.stats.estimate import Estimate
 from sim.stats.measured import Measured, Scan
 from sim.stats.measures import measure_expression
 from sim.stats.samples import Quantile, Share, quantile
+from sim.stats.seating import MADE_BY_SEATS
 from sim.stats.tally import UNFINISHED
 from sim.studies.claims.subjects import DISTINCT, FIRST_BOT, Subject
 from sim.sweep.manifest import Measure
@@ -117,4 +118,6 @@ def cautions(
         side.measure(subject.source).moments.undefined for side in sides
     ):
         notes.append("Games in which the measure is not a finite number were left out.")
+    if subject.family == "snowball" and any(s.snowballing.beyond_seats is not None for s in sides):
+        notes.append(MADE_BY_SEATS)
     return notes + _first_bot(subject, sides)
