@@ -130,10 +130,8 @@ def _draw_rows(axes: Axes, rows: dict[str, Estimate]) -> None:
         colour = INK if label == MEAN else BLUE
         axes.plot(score.bounds or (0, 1), [place] * 2, color=colour, lw=2, clip_on=False)
         axes.plot(score.value, place, "o", color=colour, clip_on=False)
-        beside = axes.get_yaxis_transform()
-        axes.text(
-            1.1, place, numbers.value(score, "share"), transform=beside, ha="right", va="center"
-        )
+        text = numbers.value(score, "share")
+        axes.annotate(text, (1, place), (8, 0), textcoords="offset points", va="center")
     labels = [plain(label) for label in rows]
     short = [text if len(text) <= 44 else f"{text[:20]}…{text[-23:]}" for text in labels]
     axes.set_yticks(range(len(rows)), short)
