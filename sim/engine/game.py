@@ -12,7 +12,7 @@ from sim.engine.errors import InputError
 from sim.engine.forms import Form, respell
 from sim.engine.parts import Search
 from sim.engine.rules import GameRules, check_seats
-from sim.engine.state import OVER, UNFINISHED, Counter
+from sim.engine.state import OVER, UNFINISHED, Counter, GameState
 
 SMALL_SEARCH = "mcts:50"  # the default bot of a game that has no scripted one
 
@@ -68,12 +68,13 @@ class Table(ABC):
         return str(describe(self.state, self.rules, move) if describe else move)
 
     def draw(self) -> str:
-        """The position as text: the game's own drawing, or else its fields."""
+        """The position as text: the game's own drawing, or else the fields that it adds."""
         if draw := self.game.part("draw"):
             return str(draw(self.state, self.rules))
         dtype = getattr(self.state, "dtype", None)
         fields = {n: self.state[n].tolist() for n in dtype.names} if dtype else vars(self.state)
-        return "\n".join(f"{name}: {value}" for name, value in fields.items())
+        own = (name for name in fields if name not in GameState.__annotations__)
+        return "\n".join(f"{name}: {fields[name]}" for name in own)
 
 
 class Game(ABC):
