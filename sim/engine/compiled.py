@@ -74,13 +74,17 @@ class CompiledGame(Game):
 
     def call(self, function: Any, *arguments: Any) -> Any:
         """Run one of the game's kernels compiled. It must always get the same types."""
+        return self.compiled(function, *arguments)(*arguments)
+
+    def compiled(self, function: Any, *arguments: Any) -> Callable[..., Any]:
+        """One of the game's kernels, compiled for arguments like these."""
         name = f"{function.__name__}@{id(function)}"
         if name not in self._entries:
             slow = function is self.loop.play or function is self.loop.decide
             notice = f"Compiling {self.name}. This happens once, and takes up to a minute."
             source: FunctionType = function.py_func
             self._entries[name] = Entry(source, notice=notice if slow else None).fixed(*arguments)
-        return self._entries[name](*arguments)
+        return self._entries[name]
 
     def _book(self, name: str, rules: GameRules) -> Floats:
         make = self.bots[name].book if name in self.bots else None

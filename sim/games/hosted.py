@@ -3,6 +3,7 @@
 import copy
 import time
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property, partial
 from types import ModuleType, SimpleNamespace
@@ -15,7 +16,7 @@ from sim.engine.binding import bind
 from sim.engine.chance import CHANCE, Rng, stream_start
 from sim.engine.compiled import MOVE_LIMIT, CompiledGame, CompiledTable
 from sim.engine.compiler import Kernel
-from sim.engine.desk import Desk
+from sim.engine.desk import Desk, LogEntry
 from sim.engine.errors import GameError, InputError, shorten
 from sim.engine.plain.bots import PythonBot
 from sim.engine.plain.copying import Breach
@@ -46,8 +47,11 @@ class HostGame(CompiledGame):
     def call(self, function: Any, *arguments: Any) -> Any:
         if self.interpreted:
             return function(*arguments)
+        return super().call(function, *arguments)
+
+    def compiled(self, function: Any, *arguments: Any) -> Callable[..., Any]:
         try:
-            return super().call(function, *arguments)
+            return super().compiled(function, *arguments)
         except Exception as error:
             if is_compile_error(error):
                 raise compile_error(error, self.source) from None
@@ -60,9 +64,26 @@ class HostGame(CompiledGame):
             began = time.thread_time()
             self._spot_check(rules)
             done[key] = time.thread_time() - began
-        own = tuple("random" if name in self.bot_sources else name for name in bots)
-        if fault := self.play(Batch(rules, own, end=0)).fault:
+        if fault := self.play(Batch(rules, bots, end=0)).fault:
             raise fault.__cause__ if isinstance(fault.__cause__, InputError) else fault
+        if self.holds_gil(bots):
+            self._compile_pieces(rules)
+
+    def _compile_pieces(self, rules: GameRules) -> None:
+        """What a line-up with a user's bot calls. Each worker would do this, in its first game."""
+        state, desk = zeroed(self.state_type, 1)[0], self.desk(rules, ("random",), new_stop())
+        parts, position, rng = self.parts, (state, rules.record), blank(Rng)
+        self.compiled(self.loop.decide, desk, *position)
+        self.compiled(parts.start, *position, rng)
+        self.compiled(parts.legal_moves, *position, desk.moves)
+        self.compiled(parts.tally, *position, 0)
+        self.compiled(parts.apply, *position, 0, rng)
+        self.compiled(parts.redraw, *position, 0, rng)
+        self.compiled(parts.standing, *position, 0)
+        self.compiled(parts.is_out, *position, 0)
+        self.compiled(parts.handling, state, *position, 0, blank(LogEntry))
+        self.compiled(parts.keep, state, zeroed(self.row_type, 1)[0])
+        self.compiled(parts.reseed, rng, 0)
 
     def _spot_check(self, rules: GameRules) -> None:
         """An array too small for these rules would give wrong numbers without a word."""

@@ -91,6 +91,7 @@ def _work(source: str, bots: dict[str, str], codes: tuple[str, dict[str, str]], 
     game = _loaded[source]
     if (game.code, game.bot_code) != codes:
         raise RulesweepError(f"the code of {game.name} or of a bot changed during the run")
+    game.prepare(game.rules(job.variant.rules), tuple(job.variant.bots))  # not to be timed as play
     return do_job(game, job)
 
 

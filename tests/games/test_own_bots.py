@@ -134,3 +134,16 @@ def test_processes_play_the_same_games_as_one_worker(tmp_path):
     one, two = (run_json(*sweep, "--workers", n, "--out", tmp_path / str(n)) for n in (1, 2))
     assert one["variants"] == two["variants"]
     assert run_json("replay", tmp_path / "2", "--game", 7)["matches_stored"]
+
+
+def test_all_that_is_slow_to_compile_is_compiled_before_a_users_bot_plays(tmp_path, caplog):
+    write(tmp_path / "pig.py", COMPILED.replace(">= 20", ">= 21"))
+    write(tmp_path / "bots.py", BOTS)
+    game, bots = load_game("pig.py", tmp_path, ["bots.py:careful"]), ("bots.py:careful", "scripted")
+    caplog.set_level("INFO", "rulesweep")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("RULESWEEP_CACHE", str(tmp_path / "cache"))
+        game.prepare(game.rules(), bots)
+        announced = list(caplog.messages)
+        play(game, bots, 2)
+    assert announced and caplog.messages == announced
