@@ -59,7 +59,8 @@ class Problem:
         words = ["rulesweep", "check", _nearby(game.source)]
         words += [f"{name}={_typed(value)}" for name, value in changes(game, rules).items()]
         if set(bots) != {"random"}:
-            places = (_nearby(game.bot_sources.get(bot, bot)) for bot in bots)
+            line_up = bots if len(set(bots)) > 1 else bots[:1]
+            places = (_nearby(game.bot_sources.get(bot, bot)) for bot in line_up)
             words += ["--bots", ",".join(places)]
         words += ["--seed", str(seed % 2**64), *["--game", str(index)] * self.alone]
         return shlex.join(words)

@@ -69,6 +69,7 @@ class Hiding:
         self.game, self.line = game, defined_at(game.part("redraw"))
         self.replaced: set[str] = set()
         self.own_replaced: set[str] = set()
+        self.not_by_seat: set[str] = set()  # a deck, too, at times has an item for each seat
         self.rivals_secrets: set[str] = set()
         self.kept = self.changed = self.sampled = 0
         self.to_sample = SAMPLED_POSITIONS
@@ -96,8 +97,9 @@ class Hiding:
         fields = contents(table.state) or {}
         for place, _ in leaves(table.state) ^ leaves(twin.state):
             self.replaced.add(place[0])
-            by_seat = len(contents(fields.get(place[0])) or ()) == table.rules.seats
-            if by_seat and place[1:2] == (seat,):
+            if len(contents(fields.get(place[0])) or ()) != table.rules.seats:
+                self.not_by_seat.add(place[0])
+            elif place[1:2] == (seat,):
                 self.own_replaced.add(place[0])
         for rival in range(table.rules.seats):
             if rival != seat and self.game.part("secret"):
@@ -144,7 +146,8 @@ class Hiding:
         elif self.sampled:
             findings.note("redraw never changed anything, so the bots see every field.")
         if not self.game.part("secret"):
-            own = "".join(f" It changes {name}[seat]." for name in sorted(self.own_replaced))
+            by_seat = sorted(self.own_replaced - self.not_by_seat)
+            own = "".join(f" It changes {name}[seat]." for name in by_seat)
             findings.note(
                 "Without secret(state, rules, seat), it is not known whether redraw keeps what "
                 f"only that seat sees.{own}"
