@@ -12,6 +12,7 @@ from sim.engine.forms import about
 from sim.engine.game import Game
 from sim.engine.rules import GameRules
 from sim.engine.values import show
+from sim.games import exposure
 from sim.sweep.arguments import MAX_VALUES, typed_values
 from sim.sweep.manifest import BOTS_AXIS, NAMED_AXIS, CounterInfo, GameInfo, Manifest, Variant
 from sim.sweep.spec import DEFAULT_GAMES, Sweep
@@ -77,6 +78,8 @@ def _notes(game: Game, rules: GameRules, bots: list[str]) -> list[str]:
             f"This game has no scripted bot, so its default, {game.default_bot}, plays. "
             "That is weak play: check what matters with a stronger bot."
         )
+    if set(bots) != {"random"} and (exposed := exposure(game)):
+        notes.append(exposed)
     return notes
 
 

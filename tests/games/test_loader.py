@@ -185,3 +185,32 @@ def test_new_writes_a_game_that_passes_the_check_and_never_overwrites(tmp_path, 
     assert path.read_text() == "mine"
     assert ".py" in run("new", tmp_path / "pig", status=2).stderr
     assert "cannot write" in run("new", path / "pig.py", status=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("changes", "bot", "warned"),
+    [
+        ((), "mcts:2", False),
+        (("def redraw", "def unused"), "mcts:2", True),
+        (("def redraw", "def unused", "def secret", "def spare"), "mcts:2", True),
+        (("def redraw", "def unused"), "random", False),
+    ],
+)
+def test_a_sweep_says_when_bots_may_see_hidden_cards(tmp_path, changes, bot, warned):
+    path = write(tmp_path / "poker.py", edited(POKER, *changes))
+    quick = ("--games", 2, "--workers", 1, "--no-report", "--out", tmp_path / "run")
+    notes = run_json("sweep", path, "--bots", bot, *quick)["variants"][0]["notes"]
+    assert any("bots see every hand" in note for note in notes) == warned
+
+
+@pytest.mark.parametrize("text", [PLAIN, COMPILED], ids=["plain", "compiled"])
+def test_a_game_without_a_drawing_shows_its_own_fields(tmp_path, text):
+    game = load_game(write(tmp_path / "pig.py", text))
+    lines = game.table(game.rules()).draw().splitlines()
+    assert {line.partition(":")[0] for line in lines} == {"scores", "at_stake", "busts"}
+
+
+def test_the_starter_game_is_a_fair_race_and_shows_no_snowball(tmp_path):
+    path = write(tmp_path / "pig.py", COMPILED)
+    (variant,) = run_json("sweep", path, "--no-report", "--out", tmp_path / "run")["variants"]
+    assert abs(variant["metrics"]["snowball"]["value"]) < 0.02 and not variant["notes"]

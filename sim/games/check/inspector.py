@@ -1,6 +1,5 @@
 """The course of a check."""
 
-import re
 import time
 import warnings
 from collections.abc import Mapping, Sequence
@@ -14,12 +13,13 @@ from sim.engine.rules import GameRules
 from sim.engine.state import UNFINISHED
 from sim.games.blame import defined_at
 from sim.games.check.effects import Effects
-from sim.games.check.findings import Findings, Found, code_of
+from sim.games.check.findings import Findings, Found
 from sim.games.check.hiding import Hiding
 from sim.games.check.ordering import check_ordering
 from sim.games.check.settings import Settings
 from sim.games.check.walk import PROBED, Walk
 from sim.games.faults import Problem, Trial, fault_in, in_python, problem_from
+from sim.games.loader import exposure
 from sim.games.patience import Stuck, patience
 
 WALKS = 200  # games looked into, at the most
@@ -164,11 +164,8 @@ class Inspector:
             message = "the game has hidden information but no redraw, so the bots see all of it"
             line = defined_at(game.part("secret") or game.part("guess"))
             findings.add(Problem("redraw_leaks", message, line, first, alone=False))
-        elif any(re.search(r"\.(shuffle|sample)\(", text) for text in code_of(game).values()):
-            findings.note(
-                "The game shuffles but has no redraw, so the bots see every hand and the order "
-                "of every deck. If players cannot, write redraw(state, rules, seat, rng)."
-            )
+        elif note := exposure(game):
+            findings.note(note)
 
     def _just_play(self, settings: list[GameRules], seconds: float) -> None:
         for rules in settings:
