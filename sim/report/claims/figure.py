@@ -1,6 +1,7 @@
 """A claim's figure: each check's interval against the threshold."""
 
 from math import inf
+from statistics import median
 from textwrap import fill
 
 from matplotlib.axes import Axes
@@ -11,11 +12,13 @@ from sim.report.claims import words
 from sim.report.claims.results import CheckResult, ClaimResult, Scale
 from sim.report.figures.style import BLUE, INK, ORANGE, SOFT, new_figure, styled, to_png
 from sim.report.text import plain, unmarked
+from sim.stats.estimate import Estimate
 
 HOLDS, THRESHOLD = "#e3f1e7", "#2f7d4f"
 MARKS = {"supported": (BLUE, "o"), "refuted": (ORANGE, "X"), "inconclusive": (SOFT, "D")}
 ROW, PANEL = 0.27, 0.85  # inches
 MOST_ROWS = 60
+FAR = 5  # times the span of the marks and the usual values, beyond which a value is off the scale
 _AXES: dict[Scale, str] = {
     "value": "{}",
     "difference": "{}: the difference",
@@ -39,9 +42,18 @@ def draw_claim(claim: ClaimResult) -> bytes:
         return to_png(figure)
 
 
+def _near(estimates: list[Estimate], marks: list[float]) -> list[Estimate]:
+    if not estimates:
+        return []
+    usual = [*marks, estimates[0].value, median(each.value for each in estimates)]
+    widths = [each.bounds[1] - each.bounds[0] for each in estimates if each.bounds] or [0.0]
+    reach = FAR * max(max(usual) - min(usual), median(widths)) or inf
+    return [each for each in estimates if min(usual) - reach <= each.value <= max(usual) + reach]
+
+
 def _limits(checks: list[CheckResult], marks: list[float]) -> tuple[float, float]:
-    """Every value and mark, and the intervals as far as they do not dwarf the others."""
-    estimates = [check.estimate for check in checks if check.estimate]
+    """Every mark, and the values and intervals as far as they do not dwarf the others."""
+    estimates = _near([check.estimate for check in checks if check.estimate], marks)
     points = [*marks, *(estimate.value for estimate in estimates)]
     bounds = [estimate.bounds for estimate in estimates if estimate.bounds]
     widths = sorted(high - low for low, high in bounds) or [0.0]
@@ -65,7 +77,10 @@ def _panel(axes: Axes, claim: ClaimResult, checks: list[CheckResult]) -> None:
     for chance in toss:
         axes.axvline(chance, color=SOFT, lw=1, ls=":")
     for row, check in enumerate(checks):
-        _interval(axes, row, check, left, right)
+        if check.estimate and not left < check.estimate.value < right:
+            _off_the_scale(axes, row, check, words.found(check, claim.unit))
+        else:
+            _interval(axes, row, check, left, right)
     axes.set_yticks(range(len(checks)), [shorten(plain(check.name), 34) for check in checks])
     for label, check in zip(axes.get_yticklabels(), checks, strict=True):
         label.set(color=INK, fontweight="bold" if check is claim.deciding else "normal")
@@ -83,6 +98,19 @@ def _panel(axes: Axes, claim: ClaimResult, checks: list[CheckResult]) -> None:
     ends = " to ".join(words.exact(end, unit, signed) for end in target.ends)
     side = " or less" if target.low == -inf else " or more" if target.high == inf else ""
     axes.set_title(f"holds at {ends}{side}" + "; dotted: coin toss" * bool(toss), color=THRESHOLD)
+
+
+def _off_the_scale(axes: Axes, row: int, check: CheckResult, found: str) -> None:
+    above = check.estimate is not None and check.estimate.value >= axes.get_xlim()[1]
+    axes.annotate(
+        f"{found} →" if above else f"← {found}",
+        (0.99 if above else 0.01, row),
+        xycoords=axes.get_yaxis_transform(),
+        color=MARKS[check.verdict][0],
+        fontsize=9,
+        ha="right" if above else "left",
+        va="center",
+    )
 
 
 def _interval(axes: Axes, row: int, check: CheckResult, left: float, right: float) -> None:

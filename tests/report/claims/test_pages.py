@@ -3,7 +3,7 @@ from urllib.parse import unquote
 
 import pytest
 
-from sim.report.claims import words
+from sim.report.claims import figure, words
 from sim.report.claims.results import CheckResult, ClaimResult, Target
 from sim.stats.estimate import Estimate
 from tests.commands import rulesweep
@@ -79,3 +79,14 @@ def test_a_refuted_comparison_says_which_way_the_effect_goes(value, ending):
     check = CheckResult("main", "", [], {}, "change", Target(high=-0.05), change, 1, 9, sides)
     said = words.both_sides(ClaimResult("x", "", side_names=["a", "b"], checks=[check]))
     assert said.endswith(ending)
+
+
+def test_a_wild_check_is_written_out_and_does_not_squash_the_others(monkeypatch):
+    checks = [
+        CheckResult("main", "", [], {}, "value", Target(8, 15), Estimate(x, x - 1, x + 1), 0.95, 9)
+        for x in (17, 16, 9, 208, 14)
+    ]
+    monkeypatch.setattr(figure, "to_png", lambda drawn: drawn.axes[0])
+    axes = figure.draw_claim(ClaimResult("id", "says", unit="minutes", checks=checks))
+    assert 5 < axes.get_xlim()[0] < 8 and 18 < axes.get_xlim()[1] < 20
+    assert [text.get_text() for text in axes.texts] == ["208.0 minutes (207.0 to 209.0) →"]
