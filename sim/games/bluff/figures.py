@@ -1,6 +1,6 @@
 """Bluff's own figures for the report."""
 
-from math import sqrt
+from math import fsum, sqrt
 from textwrap import fill
 from typing import Any
 
@@ -28,13 +28,15 @@ def _only_some(variants: list[VariantGames]) -> str:
 
 def after_losses(variant: VariantGames, losses: int) -> tuple[int, int, float] | None:
     """Finished games in which a seat lost the first rounds, its wins, and its coin-toss chance."""
+    import polars as pl
+
     games = variant.games.drop_nulls(["winner", "standings"])
     games = games.filter(games["first_losses"] >= losses)
     if len(games) < FEWEST_GAMES:
         return None
-    starts = zip(games["standings"].list.get(losses).to_list(), games["first_loser"], strict=True)
-    fair = np.mean([fair_chances(dice, variant.rules)[seat - 1] for dice, seat in starts])
-    return len(games), int((games["winner"] == games["first_loser"]).sum()), float(fair)
+    starts = games.group_by(pl.col("standings").list.get(losses), "first_loser").len().rows()
+    fair = fsum(n * fair_chances(dice, variant.rules)[seat - 1] for dice, seat, n in starts)
+    return len(games), int((games["winner"] == games["first_loser"]).sum()), fair / len(games)
 
 
 def _wilson(wins: int, games: int) -> tuple[float, float]:

@@ -1,5 +1,6 @@
 """The table as an onlooker sees it: a row of dice for each seat, and what each has said."""
 
+from functools import lru_cache
 from math import cos, pi, sin
 
 from sim.engine import OVER, SEAT_COLOURS, Picture, Shape
@@ -24,8 +25,9 @@ def _band(top: float, height: float, colour: str) -> Shape:
     return Shape("polygon", ((0, top), (WIDTH, top), (WIDTH, bottom), (0, bottom)), colour)
 
 
-def _die(x: float, y: float, side: float, face: int, fill: str, rules: Rules) -> list[Shape]:
-    """A rounded square with pips, or with a numeral if dice have more than six faces."""
+@lru_cache(maxsize=4096)
+def _die(x: float, y: float, side: float, face: int, fill: str, numeral: bool) -> list[Shape]:
+    """A rounded square with pips, or with a numeral."""
     radius, outline = side * 0.18, []
     for quarter, (across, down) in enumerate([(1, 1), (-1, 1), (-1, -1), (1, -1)]):
         for angle in (pi / 2 * (quarter + step / 3) for step in range(4)):
@@ -33,7 +35,7 @@ def _die(x: float, y: float, side: float, face: int, fill: str, rules: Rules) ->
             dy = down * (side / 2 - radius) + radius * sin(angle)
             outline.append((round(x + dx, 1), round(y + dy, 1)))
     body = Shape("polygon", tuple(outline), fill, stroke=SOFT)
-    if rules.faces > 6 and face:
+    if numeral and face:
         return [body, _text(x, y, str(face), round(side * 0.62))]
     gap, size = round(side * 0.26, 1), round(side * 0.095, 1)
     return [
@@ -71,7 +73,7 @@ def _hand(state: State, rules: Rules, hand: int, middle: float) -> list[Shape]:
     for i, face in enumerate(faces):
         x, y = DICE_LEFT + (i % across + 0.5) * pitch, top + i // across * pitch
         fill = MATCH if face in counting else WHITE if face else RULE
-        shapes += _die(x, y, pitch * 0.86, face, fill, rules)
+        shapes += _die(x, y, pitch * 0.86, face, fill, numeral=rules.faces > 6)
     return shapes
 
 
