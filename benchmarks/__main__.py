@@ -38,7 +38,7 @@ def measure(quick: bool, full: bool) -> dict[str, Any]:
         print("Each game and bot…", file=sys.stderr)
         rates = interleaved(ours.line_ups(), 1 if quick else 3, 0.3)
     print("Two workers against one…", file=sys.stderr)
-    ratios["two_workers"] = sweeps.two_workers(1 if quick else 5)
+    ratios["two_workers"] = sweeps.two_workers(1 if quick else 9)
     print("Whole sweeps…", file=sys.stderr)
     overhead = sweeps.overhead(8 if quick else 55)
     results = {
