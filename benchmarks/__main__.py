@@ -40,13 +40,15 @@ def measure(quick: bool, full: bool) -> dict[str, Any]:
     print("Two workers against one…", file=sys.stderr)
     ratios["two_workers"] = sweeps.two_workers(1 if quick else 9)
     print("Whole sweeps…", file=sys.stderr)
-    overhead = sweeps.overhead(8 if quick else 55)
+    whole = sweeps.whole_sweeps(8 if quick else 53)
+    overhead = {game: 1 - cost.playing / 2 / cost.seconds for game, cost in whole.items()}
     results = {
         "ratios": {name: ratio.median for name, ratio in ratios.items()}
         | {"overhead_share": max(overhead.values())},
         "ranges": {name: [ratio.low, ratio.high] for name, ratio in ratios.items()},
         "games_a_second": {name: spread(each).median for name, each in rates.items()},
         "overhead_shares": overhead,
+        "sweep_seconds": {game: cost.seconds for game, cost in whole.items()},
     }
     if full:
         print("Start-up, and ten million games…", file=sys.stderr)

@@ -43,9 +43,15 @@ def command(*words: object, cache: str | None = None) -> Cost:
 
 
 def _games_for(seconds: float, sweep: list[str]) -> int:
-    """The games a variant that keep two workers busy for about this long."""
-    trial = command("sweep", *sweep, "--games", 4_000, "--workers", 2, "--no-report")
-    return round(4_000 * 2 * seconds / trial.playing)
+    """The games a variant that keep two workers busy for about this long.
+
+    The first trial compiles all that a report needs, and is too short to go by.
+    """
+    games = 4_000
+    for wanted, options in ((4, []), (seconds, ["--no-report"])):
+        trial = command("sweep", *sweep, "--games", games, "--workers", 2, *options)
+        games = round(games * 2 * wanted / trial.playing)
+    return games
 
 
 def two_workers(rounds: int) -> Spread:
@@ -55,13 +61,12 @@ def two_workers(rounds: int) -> Spread:
     return spread([command(*line, 1).batches / command(*line, 2).batches for _ in range(rounds)])
 
 
-def overhead(seconds: float) -> dict[str, float]:
-    """For each game, the share of a whole command in which its two workers are not playing."""
-    shares = {}
-    for sweep in SWEEPS:
-        cost = command("sweep", *sweep, "--games", _games_for(seconds, sweep), "--workers", 2)
-        shares[sweep[0]] = 1 - cost.playing / 2 / cost.seconds
-    return shares
+def whole_sweeps(seconds: float) -> dict[str, Cost]:
+    """For each game, a sweep on two workers that plays for about this long, with its report."""
+    return {
+        sweep[0]: command("sweep", *sweep, "--games", _games_for(seconds, sweep), "--workers", 2)
+        for sweep in SWEEPS
+    }
 
 
 def start_up(games: list[str]) -> dict[str, float]:
