@@ -104,3 +104,26 @@ def test_recorded_random_games_show_when_the_rules_or_the_streams_change(name, d
     rows = game.play(Batch(rules, ("random",) * rules.seats, end=200)).rows
     results = repr([rows[field].tolist() for field in ("turns", "winner", "ending")])
     assert hashlib.sha256(results.encode()).hexdigest()[:12] == digest
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    ("name", "changes"),
+    [
+        ("barrage", {"board_side": 3, "max_turns": 8}),
+        ("bluff", {"players": 3, "dice": 2, "pool": 1, "believe_round": True, "help": True}),
+        (
+            "yama",
+            {"board": "..^../.~.../..^^./...~./.....", "imps": 2, "guards": 1, "max_turns": 4},
+        ),
+    ],
+)
+def test_bots_play_the_same_games_as_plain_python(name, changes):
+    """There an index is checked, small numbers overflow, and all scratch starts at zero."""
+    game = load_game(name)
+    rules = game.rules(changes)
+    bots = ("mcts:3", *["scripted"] * (rules.seats - 1))
+    batch = Batch(rules, bots, 0, 2, rotate=True, standings_until=2, logs_until=2)
+    compiled, plain = game.play(batch), game.in_python().play(batch)
+    assert compiled.fault is plain.fault is None
+    assert plain.log["choice"].tolist() == compiled.log["choice"].tolist()

@@ -120,5 +120,5 @@ def side_worth(state: State, rules: Rules, style: Style, seat: int) -> float:
 def lead(state: State, rules: Rules, style: Style, seat: int) -> float:
     """How far a seat is ahead at the start of a turn, if no succubus can be killed in it."""
     if state.mover == OVER:
-        return WIN * ((state.winner == seat) - (state.winner == 1 - seat))
+        return WIN * (int(state.winner == seat) - int(state.winner == 1 - seat))
     return side_worth(state, rules, style, seat) - side_worth(state, rules, style, 1 - seat)
