@@ -1,0 +1,63 @@
+"""A released game, bot and seed keep their moves, and a released run goes on."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+from polars.testing import assert_frame_equal
+
+from tests.commands import batch_files, stored_games
+from tests.released.cases import FOLDER, HERE, STUDIES, SWEEPS, copy_run, moves_in, play
+
+RELEASES = sorted(path.name for path in HERE.glob("release-*"))
+
+
+@pytest.fixture(scope="module")
+def games(tmp_path_factory):
+    return shutil.copytree(HERE / "games", tmp_path_factory.mktemp("released") / "games")
+
+
+@pytest.fixture(params=RELEASES)
+def old(request, name, games, monkeypatch):
+    """The recorded run of this name, beside the user's files."""
+    monkeypatch.chdir(games)
+    run = Path(f"{request.node.originalname}-{request.param}-{name}")
+    copy_run(HERE / request.param / name, run, FOLDER, games)
+    return run
+
+
+def assert_holds(new, then, path=()):
+    """All that was in a JSON document is still there, but for the version of the code."""
+    if isinstance(then, dict):
+        for key in then.keys() - {"rulesweep", "code", "run", "seconds"}:
+            assert_holds(new[key], then[key], (*path, key))
+    elif isinstance(then, list):
+        assert len(new) == len(then), path
+        for place, pair in enumerate(zip(new, then, strict=True)):
+            assert_holds(*pair, (*path, place))
+    else:
+        assert new == (pytest.approx(then) if isinstance(then, float) else then), path
+
+
+@pytest.mark.parametrize("name", SWEEPS)
+def test_a_replay_has_the_same_moves(old, name):
+    assert moves_in(old) == (old / "moves.txt").read_text("utf-8").splitlines()
+
+
+@pytest.mark.parametrize("name", SWEEPS | STUDIES)
+def test_the_same_command_gives_the_same_games_and_numbers(old, name):
+    printed, then = play(name), stored_games(old)
+    assert_frame_equal(stored_games(Path(name)).select(then.columns), then)
+    document = old / ("summary.json" if name in SWEEPS else "printed.json")
+    assert_holds(printed, json.loads(document.read_text("utf-8")))
+
+
+@pytest.mark.parametrize("name", SWEEPS | STUDIES)
+def test_an_interrupted_run_goes_on(old, name):
+    whole, (lost, *kept) = stored_games(old), batch_files(old)
+    lost.unlink()
+    written = {file: file.stat().st_mtime_ns for file in kept}
+    play(name, "--out", old)
+    assert {file: file.stat().st_mtime_ns for file in kept} == written
+    assert_frame_equal(stored_games(old).select(whole.columns), whole)
