@@ -7,7 +7,7 @@ from typing import Any
 
 from benchmarks import openspiel, ours, sweeps
 from benchmarks.timing import Spread, interleaved, one_core, spread
-from sim.games import built_in_names, load_game
+from sim.loading import built_in_names, load_game
 
 
 def against_openspiel(rounds: int) -> dict[str, Spread]:

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.timing import Work
-from sim.engine.batch import Batch
-from sim.engine.game import Game
-from sim.games import built_in_names, load_game
+from sim.engine.play.batch import Batch
+from sim.engine.play.game import Game
+from sim.loading import built_in_names, load_game
 
 CONNECT_FOUR = str(Path(__file__).parent.parent / "configs" / "games" / "connect_four.py")
 ONE_ROUND = {"players": 2, "dice": 5, "wild_ones": False, "max_rounds": 1}

@@ -10,7 +10,7 @@ from sim.version import __version__
 
 if TYPE_CHECKING:
     from sim.api import Run, open_run, run_sweep
-    from sim.engine.errors import InputError, RulesweepError
+    from sim.inputs.errors import InputError, RulesweepError
 
 __all__ = ["InputError", "RulesweepError", "Run", "__version__", "open_run", "run_sweep"]
 
@@ -19,4 +19,4 @@ def __getattr__(name: str) -> Any:
     """Imports on first use, so that the command line starts quickly."""
     if name not in __all__:
         raise AttributeError(f"module 'sim' has no attribute {name!r}")
-    return getattr(import_module("sim.engine.errors" if "Error" in name else "sim.api"), name)
+    return getattr(import_module("sim.inputs.errors" if "Error" in name else "sim.api"), name)

@@ -8,7 +8,7 @@ from typing import Any
 
 import polars as pl
 
-from sim.engine.errors import pick
+from sim.inputs.errors import pick
 from sim.stats.summary import summarise
 from sim.studies import balance
 from sim.studies.precision import catch_up

@@ -7,15 +7,15 @@ import sys
 
 import pytest
 
-from sim.games import built_in_names, load_game
+from sim.loading import built_in_names, load_game
 from tests.commands import ROOT
 
 SIM = ROOT / "sim"
 MAY_IMPORT = {
-    "engine": ["engine"],
+    "engine": ["inputs", "engine"],
     "games": ["engine", "games"],
-    "sweep": ["engine", "games", "sweep", "version"],
-    "stats": ["engine", "sweep.manifest", "sweep.schema", "stats"],
+    "sweep": ["inputs", "engine", "loading", "sweep", "version"],
+    "stats": ["inputs", "engine", "sweep.manifest", "sweep.schema", "stats"],
 }
 
 

@@ -8,14 +8,14 @@ from sim.cli import common
 from sim.cli.common import option
 
 if TYPE_CHECKING:
-    from sim.engine.game import Game
-    from sim.games.check import Findings
+    from sim.check import Findings
+    from sim.engine.play.game import Game
 
 
 def _number(name: str, typed: str, kind: type, least: float, most: float) -> Any:
-    from sim.engine.errors import InputError
-    from sim.engine.forms import about
-    from sim.engine.values import coerce
+    from sim.inputs.errors import InputError
+    from sim.inputs.forms import about
+    from sim.inputs.values import coerce
 
     with about(name):
         number = coerce(typed, kind)
@@ -56,9 +56,9 @@ def check(
     Plays random games over the range of each parameter, and reports each problem with its line
     and a command that shows it again. The exit status is 1 if there is one.
     """
-    from sim.games import load_game
-    from sim.games.check import Inspector
-    from sim.sweep.arguments import read_assignments
+    from sim.check import Inspector
+    from sim.inputs.arguments import read_assignments
+    from sim.loading import load_game
     from sim.sweep.plan import rule_values
 
     stream = _number("--seed", "1" if seed is None else seed, int, -(2**63), 2**64 - 1)

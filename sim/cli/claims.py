@@ -32,7 +32,7 @@ def claims(
     Each claim is checked with the scripted bots, then with a stronger bot and under each other
     reading of the rules. The same command again plays only what is missing.
     """
-    from sim.engine.errors import RulesweepError
+    from sim.inputs.errors import RulesweepError
     from sim.report.claims.document import to_json
     from sim.report.claims.terminal import print_findings
     from sim.report.text import listed

@@ -60,15 +60,15 @@ Measures = Annotated[
 
 def read_pace(typed: list[str] | None) -> dict[str, str]:
     """The [pace] table that --pace options make."""
-    from sim.sweep.arguments import read_pairs
+    from sim.inputs.arguments import read_pairs
 
     return read_pairs((t if "=" in t else f"preset={t}" for t in typed or []), "KEY=VALUE")
 
 
 def read_measures(typed: list[str] | None) -> dict[str, str]:
     """The [measures] table that --measure options make."""
-    from sim.engine.errors import InputError
-    from sim.sweep.arguments import read_pairs
+    from sim.inputs.arguments import read_pairs
+    from sim.inputs.errors import InputError
 
     measures = read_pairs(typed or [], "NAME=SQL")
     for name, text in measures.items():
@@ -147,7 +147,7 @@ def _streams() -> Iterator[None]:
 
 
 def _run(command: Callable[..., None], arguments: dict[str, Any]) -> int:
-    from sim.engine.errors import InputError, RulesweepError
+    from sim.inputs.errors import InputError, RulesweepError
 
     try:
         with _streams():
@@ -162,7 +162,7 @@ def _run(command: Callable[..., None], arguments: dict[str, Any]) -> int:
         note(f"rulesweep: {error.filename or 'the system says'}: {error.strerror or error}")
         return FAILED
     except Exception as error:
-        from sim.games import explain_error
+        from sim.loading import explain_error
 
         if (explained := explain_error(error)) is None:
             raise

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from sim.cli import common
 
 if TYPE_CHECKING:
-    from sim.engine.game import Game
+    from sim.engine.play.game import Game
 
 NARROW = 72  # columns
 SECTIONS = ("bots", "endings", "counters", "metrics")
@@ -16,7 +16,7 @@ def _outline(game: "Game") -> dict[str, Any]:
 
 
 def _details(game: "Game") -> dict[str, Any]:
-    from sim.engine.bots import SHARED_BOTS
+    from sim.engine.contract.bots import SHARED_BOTS
     from sim.stats.metrics import list_metrics
     from sim.sweep.plan import game_info
 
@@ -38,7 +38,7 @@ def _print_stacked(details: dict[str, Any]) -> None:
     """Each meaning under its name, where columns would break words apart."""
     from rich.padding import Padding
 
-    from sim.engine.values import show
+    from sim.inputs.values import show
     from sim.report.text import plain
 
     console = common.console()
@@ -54,7 +54,7 @@ def _print_stacked(details: dict[str, Any]) -> None:
 
 
 def _print_details(details: dict[str, Any]) -> None:
-    from sim.engine.values import show
+    from sim.inputs.values import show
     from sim.report.text import plain
 
     console = common.console()
@@ -84,7 +84,7 @@ def games(
     as_json: common.Json = False,
 ) -> None:
     """List the games, or one game's rules, bots and metrics."""
-    from sim.games import built_in_names, load_game
+    from sim.loading import built_in_names, load_game
 
     if name is not None:
         details = _details(load_game(name))

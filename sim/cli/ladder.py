@@ -53,8 +53,8 @@ def ladder(
     Each bot plays the one below it, with the seats rotated, under every combination of the values.
     The first value of each rule makes the baseline.
     """
+    from sim.inputs.arguments import read_assignments
     from sim.studies import ladder as study
-    from sim.sweep.arguments import read_assignments
 
     read_seed, options = common.read_play_options(seed, out, workers, scheduler, fresh)
     given: dict[str, Any] = {"sweep": read_assignments(assignments or []), "games": games}

@@ -11,7 +11,7 @@ from sim.cli import common
 
 
 def _write(path: Path, text: str) -> None:
-    from sim.engine.errors import InputError
+    from sim.inputs.errors import InputError
 
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -31,11 +31,11 @@ def new(
     as_json: common.Json = False,
 ) -> None:
     """Start a game of your own from a small, complete example."""
-    from sim.engine.errors import InputError
+    from sim.inputs.errors import InputError
 
     if path.suffix.lower() != ".py":
         raise InputError(f"a game's file has to end in .py, as in {path.stem or 'my_game'}.py")
-    template = files("sim") / "games" / "templates" / f"{'compiled' if compiled else 'plain'}.txt"
+    template = files("sim") / "cli" / "templates" / f"{'compiled' if compiled else 'plain'}.txt"
     name = shlex.quote(path.name) if path.name.isprintable() else "FILE.py"
     _write(path, template.read_text("utf-8").replace("$file", name))
     if as_json:

@@ -14,9 +14,9 @@ if TYPE_CHECKING:
 
 
 def _story(run: "Run", variant: str | None, index: str) -> "Story":
-    from sim.engine.errors import pick
-    from sim.engine.forms import about
-    from sim.engine.values import coerce
+    from sim.inputs.errors import pick
+    from sim.inputs.forms import about
+    from sim.inputs.values import coerce
     from sim.report.replay.story import Story
     from sim.studies.balance import stored_game
 
@@ -91,7 +91,7 @@ def replay(
     The game is played again from its seed. If that does not give the stored game, the exit
     status is 1.
     """
-    from sim.engine.errors import InputError, RulesweepError
+    from sim.inputs.errors import InputError, RulesweepError
     from sim.sweep.run import Run
 
     if to is not None and not (html and to.suffix.lower() in (".html", ".htm")):

@@ -14,9 +14,9 @@ def solve(
     as_json: common.Json = False,
 ) -> None:
     """Bound a two-player game's value under best play."""
-    from sim.engine.errors import InputError
-    from sim.games import built_in_names, load_game
-    from sim.sweep.arguments import read_settings
+    from sim.inputs.arguments import read_settings
+    from sim.inputs.errors import InputError
+    from sim.loading import built_in_names, load_game
     from sim.sweep.session import interruptibly
 
     game = load_game(name)

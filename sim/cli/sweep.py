@@ -39,8 +39,8 @@ def sweep(
     The variants are all combinations of the values, and the first value of each rule makes the
     baseline. The same command again plays only what is missing.
     """
+    from sim.inputs.arguments import read_assignments
     from sim.studies import balance
-    from sim.sweep.arguments import read_assignments
     from sim.sweep.request import read_request
     from sim.sweep.session import Options
 

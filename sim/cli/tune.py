@@ -59,9 +59,9 @@ def tune(
     It spends its games on the promising variants, prefers the fewest changes from the default
     rules, and reports its best few as measured on fresh games.
     """
+    from sim.inputs.arguments import read_assignments
     from sim.studies.tune import study, words
     from sim.studies.tune.request import read_request
-    from sim.sweep.arguments import read_assignments
 
     read_seed, options = common.read_play_options(seed, out, workers, scheduler, fresh)
     given: dict[str, Any] = {

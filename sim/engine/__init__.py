@@ -1,10 +1,10 @@
 """Everything that a game's file imports. docs/contract.md says how it fits together."""
 
-from sim.engine.bots import Bot
-from sim.engine.chance import Rng, below, mix, uniform
-from sim.engine.compiler import entry, kernel
-from sim.engine.errors import InputError
-from sim.engine.extras import (
+from sim.engine.compiled.compiler import entry, kernel
+from sim.engine.contract.bots import Bot
+from sim.engine.contract.chance import Rng, below, mix, uniform
+from sim.engine.contract.disk_cache import DiskCache
+from sim.engine.contract.presentation import (
     SEAT_COLOURS,
     Bounds,
     Caption,
@@ -13,10 +13,7 @@ from sim.engine.extras import (
     Shape,
     VariantGames,
 )
-from sim.engine.forms import Form
-from sim.engine.game import Table
-from sim.engine.parts import Search
-from sim.engine.primitives import (
+from sim.engine.contract.primitives import (
     Floats,
     Ints,
     assign,
@@ -25,9 +22,12 @@ from sim.engine.primitives import (
     local_floats,
     local_ints,
     lowest_bit,
+    unset_floats,
+    unset_ints,
 )
-from sim.engine.rules import GameRules, derived, limit, reading, setup, variant
-from sim.engine.state import (
+from sim.engine.contract.records import blank
+from sim.engine.contract.rules import GameRules, derived, limit, reading, setup, variant
+from sim.engine.contract.state import (
     MAX_SEATS,
     NOBODY,
     OVER,
@@ -39,7 +39,11 @@ from sim.engine.state import (
     finish,
     tag,
 )
-from sim.engine.values import Choice
+from sim.engine.play.game import Table
+from sim.engine.play.parts import Search
+from sim.inputs.errors import InputError
+from sim.inputs.forms import Form
+from sim.inputs.values import Choice
 
 __all__ = [
     "MAX_SEATS",
@@ -51,6 +55,7 @@ __all__ = [
     "Bounds",
     "Caption",
     "Choice",
+    "DiskCache",
     "Floats",
     "Form",
     "GameRules",
@@ -68,6 +73,7 @@ __all__ = [
     "assign",
     "below",
     "bit_count",
+    "blank",
     "copy_of",
     "counter",
     "derived",
@@ -84,5 +90,7 @@ __all__ = [
     "setup",
     "tag",
     "uniform",
+    "unset_floats",
+    "unset_ints",
     "variant",
 ]

@@ -28,7 +28,7 @@ from sim.report.text import named
 from sim.stats.results import Summary
 
 if TYPE_CHECKING:
-    from sim.engine.game import Game
+    from sim.engine.play.game import Game
     from sim.sweep.run import Run
 
 MOST_FINDINGS = 7

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from sim.engine.errors import RulesweepError, pick, shorten
+from sim.inputs.errors import RulesweepError, pick, shorten
 from sim.stats.measures import measure_expression
 from sim.stats.metrics import FAMILIES, MEASURE, averaged_counters, list_metrics
 from sim.stats.minutes import Minutes, measure_minutes

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 import polars as pl
 
-from sim.engine.errors import InputError, fold, pick, shorten
+from sim.inputs.errors import InputError, fold, pick, shorten
 from sim.stats.metrics import FAMILIES
 from sim.sweep.manifest import GameInfo, Measure
 from sim.sweep.schema import games_schema

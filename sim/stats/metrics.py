@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from sim.engine.errors import pick
+from sim.inputs.errors import pick
 from sim.stats.lead_curves import PHASES
 from sim.stats.means import Moments
 from sim.stats.results import Group, MetricInfo, Unit

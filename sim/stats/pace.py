@@ -5,8 +5,8 @@ from typing import Any, ClassVar
 
 from pydantic import Field
 
-from sim.engine.errors import pick
-from sim.engine.forms import Form, about
+from sim.inputs.errors import pick
+from sim.inputs.forms import Form, about
 
 # What each preset multiplies the normal thinking and handling times by. These are assumptions.
 PRESETS = {"brisk": (0.5, 0.75), "normal": (1.0, 1.0), "slow": (2.0, 1.5)}

@@ -7,9 +7,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from sim.engine.errors import InputError, RulesweepError
-from sim.engine.game import Game
-from sim.games import load_game
+from sim.engine.play.game import Game
+from sim.inputs.errors import InputError, RulesweepError
+from sim.loading import load_game
 from sim.report.csv import csv_bytes
 from sim.stats.measures import check_measures
 from sim.stats.pace import read_pace

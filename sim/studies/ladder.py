@@ -11,10 +11,10 @@ from math import ceil, hypot, sqrt
 from statistics import fmean
 from typing import Any
 
-from sim.engine.errors import InputError
-from sim.engine.forms import about
-from sim.engine.game import Game
-from sim.games import load_game
+from sim.engine.play.game import Game
+from sim.inputs.errors import InputError
+from sim.inputs.forms import about
+from sim.loading import load_game
 from sim.stats.contrast import difference, holm, p_value
 from sim.stats.estimate import ALPHA, LEVEL, Estimate, between
 from sim.stats.measured import Measured

@@ -3,15 +3,15 @@
 from pathlib import Path
 from typing import Any, ClassVar
 
-from sim.engine.errors import InputError
-from sim.engine.extras import Outcome
-from sim.engine.forms import Form, about
-from sim.engine.game import Game, Table
-from sim.engine.rules import GameRules
-from sim.engine.values import coerce
-from sim.games import load_game
+from sim.engine.contract.presentation import Outcome
+from sim.engine.contract.rules import GameRules
+from sim.engine.play.game import Game, Table
+from sim.inputs.errors import InputError
+from sim.inputs.files import UserFile
+from sim.inputs.forms import Form, about
+from sim.inputs.values import coerce
+from sim.loading import load_game
 from sim.sweep import spec
-from sim.sweep.files import UserFile
 from sim.sweep.session import interruptibly
 
 
@@ -19,8 +19,8 @@ class PositionFile(Form):
     key_noun: ClassVar[str] = "a key of a position file"
 
     game: str
-    rules: spec.Table = {}
-    position: spec.Table
+    rules: spec.TomlTable = {}
+    position: spec.TomlTable
 
 
 def _rules(game: Game, given: dict[str, Any]) -> GameRules:

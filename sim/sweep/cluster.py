@@ -11,12 +11,13 @@ from os.path import commonpath
 from pathlib import Path
 from typing import Any
 
-from sim.engine.errors import InputError, RulesweepError
-from sim.engine.game import Game
-from sim.games import game_files, load_game
-from sim.sweep.crews import Crew
+from sim.engine.play.game import Game
+from sim.inputs.errors import InputError, RulesweepError
+from sim.loading import game_files, load_game
 from sim.sweep.jobs import Job, Result, do_job
+from sim.sweep.workers import Workers
 
+_PLAYING = ("inputs", "engine", "games", "loading", "sweep")
 CONNECT_SECONDS = 5
 PATIENCE_SECONDS = 120  # with no worker at all
 _log = logging.getLogger("rulesweep")
@@ -25,7 +26,7 @@ _log = logging.getLogger("rulesweep")
 def package_digest() -> str:
     """Of all the code that a batch passes through on a worker."""
     root = Path(__file__).parent.parent
-    files = [file for part in ("engine", "games", "sweep") for file in (root / part).rglob("*.py")]
+    files = [file for part in _PLAYING for file in (root / part).rglob("*.py")]
     contents = sorted(file.read_bytes().replace(b"\r\n", b"\n") for file in files)
     return hashlib.sha256(b"".join(contents)).hexdigest()[:16]
 
@@ -112,7 +113,7 @@ def _connect(address: str) -> Any:
         ) from None
 
 
-class Cluster(Crew):
+class Cluster(Workers):
     """Dask plays a batch again elsewhere if its worker dies."""
 
     def __init__(self, game: Game, address: str) -> None:

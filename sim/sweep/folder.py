@@ -8,8 +8,8 @@ from pathlib import Path
 
 import polars as pl
 
-from sim.engine.errors import InputError
-from sim.sweep.batches import FOLDER, BatchFile, encode
+from sim.inputs.errors import InputError
+from sim.sweep.batch_files import FOLDER, BatchFile, encode
 from sim.sweep.manifest import Manifest
 from sim.sweep.run import (
     LEDGER,

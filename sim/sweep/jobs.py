@@ -3,13 +3,13 @@
 import time
 from dataclasses import dataclass
 
-from sim.engine.batch import Batch, new_stop
-from sim.engine.game import Game
-from sim.engine.primitives import Ints
-from sim.games import explain_fault
-from sim.sweep.batches import encode
+from sim.engine.contract.primitives import Ints
+from sim.engine.play.batch import Batch, new_stop
+from sim.engine.play.game import Game
+from sim.loading import explain_fault
+from sim.sweep.batch_files import encode
 from sim.sweep.manifest import LOGS_KEPT, STANDINGS_KEPT, Variant
-from sim.sweep.records import games_table
+from sim.sweep.rows import games_frame
 
 
 @dataclass(frozen=True)
@@ -50,6 +50,6 @@ def do_job(game: Game, job: Job, stop: Ints | None = None) -> Result:
     began = time.perf_counter()
     played = game.play(batch)
     seconds, games = time.perf_counter() - began, len(played.rows)
-    content = encode(games_table(game, job.variant.name, batch, played)) if games else b""
+    content = encode(games_frame(game, job.variant.name, batch, played)) if games else b""
     fault = explain_fault(game, batch, played) if played.fault else None
     return Result(games, content, seconds, fault)

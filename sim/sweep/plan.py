@@ -7,13 +7,13 @@ from itertools import chain, product
 from math import prod
 from typing import Any
 
-from sim.engine.errors import InputError, fold
-from sim.engine.forms import about
-from sim.engine.game import Game
-from sim.engine.rules import GameRules
-from sim.engine.values import show
-from sim.games import exposure
-from sim.sweep.arguments import MAX_VALUES, typed_values
+from sim.engine.contract.rules import GameRules
+from sim.engine.play.game import Game
+from sim.inputs.arguments import MAX_VALUES, typed_values
+from sim.inputs.errors import InputError, fold
+from sim.inputs.forms import about
+from sim.inputs.values import show
+from sim.loading import exposure
 from sim.sweep.manifest import BOTS_AXIS, NAMED_AXIS, CounterInfo, GameInfo, Manifest, Variant
 from sim.sweep.spec import DEFAULT_GAMES, Sweep
 from sim.version import __version__

@@ -10,12 +10,12 @@ from typing import Any
 
 import numpy as np
 
-from sim.engine.errors import InputError
-from sim.engine.game import Game
-from sim.engine.values import Choice, show
-from sim.games import load_game
-from sim.sweep.arguments import MAX_VALUES
-from sim.sweep.files import UserFile
+from sim.engine.play.game import Game
+from sim.inputs.arguments import MAX_VALUES
+from sim.inputs.errors import InputError
+from sim.inputs.files import UserFile
+from sim.inputs.values import Choice, show
+from sim.loading import load_game
 from sim.sweep.folder import slug
 from sim.sweep.manifest import NAMED_AXIS, Manifest
 from sim.sweep.plan import label, plan, read_lineup, rule_values

@@ -14,8 +14,8 @@ from typing import Self
 import polars as pl
 from filelock import FileLock, Timeout
 
-from sim.engine.errors import InputError, RulesweepError
-from sim.sweep.batches import BatchFile, gaps
+from sim.inputs.errors import InputError, RulesweepError
+from sim.sweep.batch_files import BatchFile, gaps
 from sim.sweep.manifest import FORMAT, Manifest, Variant
 from sim.sweep.schema import games_schema
 

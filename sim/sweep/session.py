@@ -9,11 +9,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
-from sim.engine.errors import GameError, RulesweepError
-from sim.engine.game import Game
+from sim.engine.contract.breaches import GameError
+from sim.engine.play.game import Game
+from sim.inputs.errors import RulesweepError
 from sim.sweep.backlog import Backlog, Line
-from sim.sweep.batches import BatchFile
-from sim.sweep.crews import Crew, Processes, Threads, usable_cores
+from sim.sweep.batch_files import BatchFile
 from sim.sweep.folder import (
     add_batch,
     check_folder,
@@ -26,6 +26,7 @@ from sim.sweep.jobs import Job, Result
 from sim.sweep.manifest import Manifest, Variant
 from sim.sweep.progress import Meter
 from sim.sweep.run import Run, locked
+from sim.sweep.workers import Processes, Threads, Workers, usable_cores
 
 SHORTEST_BATCH, LONGEST_BATCH = 0.5, 30.0  # seconds; what an interruption can cost each worker
 Value = TypeVar("Value")
@@ -65,11 +66,11 @@ def _prepare(game: Game, variants: list[Variant]) -> None:
 class Session:
     """A locked run, and the workers that add to it."""
 
-    def __init__(self, game: Game, run: Run, workers: int, cluster: Crew | None) -> None:
+    def __init__(self, game: Game, run: Run, workers: int, cluster: Workers | None) -> None:
         self.game, self.run, self.workers, self.cluster = game, run, workers, cluster
         self.games_played = 0
         self.seconds_in_play = 0.0  # summed over the workers
-        self._crews: dict[type[Crew], Crew] = {}
+        self._crews: dict[type[Workers], Workers] = {}
         self.prepared: set[str] = set()  # keys of variants
 
     def close(self) -> None:
@@ -96,7 +97,7 @@ class Session:
             with Meter(backlog.total) as meter:
                 self._work_off(backlog, crew, meter)
 
-    def _crew(self, variants: list[Variant]) -> Crew:
+    def _crew(self, variants: list[Variant]) -> Workers:
         game = self.game
         _prepare(game, [variant for variant in variants if variant.key not in self.prepared])
         self.prepared.update(variant.key for variant in variants)
@@ -106,7 +107,7 @@ class Session:
             self._crews[kind] = kind(game, self.workers)
         return self._crews[kind]
 
-    def _work_off(self, backlog: Backlog, crew: Crew, meter: Meter) -> None:
+    def _work_off(self, backlog: Backlog, crew: Workers, meter: Meter) -> None:
         began, shown = time.monotonic(), 0.0
         in_play: dict[Future[Result], tuple[Line, range]] = {}
         while True:

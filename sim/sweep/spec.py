@@ -4,10 +4,10 @@ from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from sim.engine.errors import InputError, fold
-from sim.engine.forms import Form, about, respell
-from sim.engine.values import read_number, show
-from sim.sweep.lenient import check_thousands
+from sim.inputs.errors import InputError, fold
+from sim.inputs.forms import Form, about, respell
+from sim.inputs.lenient_toml import check_thousands
+from sim.inputs.values import read_number, show
 from sim.sweep.manifest import Measure
 
 DEFAULT_GAMES = 4_000
@@ -62,7 +62,7 @@ def _pace(given: Any) -> Any:
     return {"preset": given} if isinstance(given, str) else _table(given)
 
 
-Table = Annotated[dict[str, Any], BeforeValidator(_table)]
+TomlTable = Annotated[dict[str, Any], BeforeValidator(_table)]
 Lineups = Annotated[Any, BeforeValidator(read_lineups)]
 Games = Annotated[int, Field(ge=1, le=MAX_GAMES)]
 Seed = Annotated[int, Field(ge=-(2**63), le=2**64)]
@@ -82,11 +82,11 @@ class Sweep(Form):
     bots: Lineups = []
     fixed_seats: bool = False
     one_at_a_time: bool = False
-    rules: Table = {}
-    sweep: Table = {}
-    variants: Annotated[dict[str, Table], BeforeValidator(_table)] = {}
+    rules: TomlTable = {}
+    sweep: TomlTable = {}
+    variants: Annotated[dict[str, TomlTable], BeforeValidator(_table)] = {}
     measures: Annotated[Any, BeforeValidator(read_measures)] = {}
-    pace: Table = {}
+    pace: TomlTable = {}
     out: str | None = None
     workers: Workers | None = None
 

@@ -2,8 +2,8 @@ import numpy as np
 from scipy.stats import chisquare
 
 from sim.engine import Rng, below, bit_count, entry, lowest_bit, mix, uniform
-from sim.engine.chance import CHANCE, _draw, stream_start
-from sim.engine.records import blank
+from sim.engine.contract.chance import CHANCE, _draw, stream_start
+from sim.engine.contract.records import blank
 
 
 @entry

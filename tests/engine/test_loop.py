@@ -3,9 +3,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from sim.engine.batch import Batch, new_stop
-from sim.games import load_game
-from sim.sweep.records import games_table
+from sim.engine.play.batch import Batch, new_stop
+from sim.loading import load_game
+from sim.sweep.rows import games_frame
 from tests.commands import GUESSING
 
 
@@ -17,7 +17,7 @@ def game():
 def table_of(game, batch):
     played = game.play(batch)
     assert played.fault is None
-    return games_table(game, "v", batch, played)
+    return games_frame(game, "v", batch, played)
 
 
 def test_a_game_depends_only_on_its_stream_and_index(game):
@@ -57,7 +57,7 @@ def test_a_mixed_line_up_moves_through_the_seats(game):
     batch = replace(batch, logs_until=3)
     played = game.play(batch)
     for index, log in enumerate(np.split(played.log, played.log_end[:-1])):
-        assert batch.seating(index).index("bookish") == index
+        assert batch.bots_in(index).index("bookish") == index
         assert set(log["choice"][log["seat"] == index]) == {3}
 
 

@@ -13,11 +13,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sim.engine import chance
+from sim.engine.contract.records import blank
 from sim.engine.plain.copying import copy_of
 from sim.engine.plain.dice import Dice
 from sim.engine.plain.spelling import spell
-from sim.engine.records import blank
-from sim.games import load_game
+from sim.loading import load_game
 from tests.games.files import COMPILED, PLAIN, POKER, ROOT, edited, play, run_json, write
 
 EVERYTHING = {"standings_until": 10**6, "logs_until": 10**6, "rotate": True}
@@ -164,7 +164,7 @@ def test_games_depend_neither_on_the_batch_nor_on_the_hash_seed(tmp_path):
     whole = play(game, bots, 40).rows.tolist()
     assert [play(game, bots, 1, first=i).rows.tolist()[0] for i in range(40)] == whole
     script = (
-        "from sim.games import load_game; from tests.games.files import play; "
+        "from sim.loading import load_game; from tests.games.files import play; "
         f"print(play(load_game({path!r}), {bots}, 40).rows.tolist(), list({{'pass', 'bet'}}))"
     )
     outputs = {

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from sim.engine.batch import Batch
-from sim.games import load_game
+from sim.engine.play.batch import Batch
+from sim.loading import load_game
 from tests.commands import CONNECT_FOUR, ROOT
 
 

@@ -7,11 +7,11 @@ from pathlib import Path
 from typer.testing import CliRunner
 
 from sim.cli.app import app
-from sim.engine.batch import Batch
+from sim.engine.play.batch import Batch
 
 ROOT = Path(__file__).parents[2]
 PLAIN, COMPILED = (
-    (ROOT / "sim/games/templates" / f"{kind}.txt").read_text() for kind in ("plain", "compiled")
+    (ROOT / "sim/cli/templates" / f"{kind}.txt").read_text() for kind in ("plain", "compiled")
 )
 
 # Kuhn's poker, without its stakes: the higher card wins unless its holder folds.

@@ -3,7 +3,7 @@ import shlex
 import polars as pl
 import pytest
 
-from sim.games import built_in_names, explain_error, load_game, patience
+from sim.loading import built_in_names, explain_error, load_game, timeouts
 from tests.games.files import COMPILED, PLAIN, POKER, ROOT, edited, line_of, run, run_json, write
 
 ROLL, SCORES = "die = rng.randint(1, 6)", "state.scores = [0] +"
@@ -170,8 +170,8 @@ BRIEF |= {"a rule that is read in vain": 1}
 
 @pytest.mark.parametrize("name", FAULTS)
 def test_a_fault_is_found_at_its_line_and_its_command_shows_it_again(tmp_path, monkeypatch, name):
-    monkeypatch.setattr(patience, "GRACE", 0.2 if "loop" in name else patience.GRACE)
-    monkeypatch.setattr("sim.games.check.inspector.LONGEST", 1.0 if "loop" in name else 20.0)
+    monkeypatch.setattr(timeouts, "GRACE", 0.2 if "loop" in name else timeouts.GRACE)
+    monkeypatch.setattr("sim.check.inspector.LONGEST", 1.0 if "loop" in name else 20.0)
     monkeypatch.setattr("sim.engine.plain.game.MOVE_LIMIT", 5000)
     kind, piece, text = FAULTS[name]
     path = write(tmp_path / "my game.py", text)

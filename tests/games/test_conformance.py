@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import pytest
 
-from sim.engine.batch import Batch
-from sim.games import load_game
-from sim.sweep.records import games_table
+from sim.engine.play.batch import Batch
+from sim.loading import load_game
+from sim.sweep.rows import games_frame
 
 CASES = [
     ("barrage", {}),
@@ -81,8 +81,8 @@ def test_games_do_not_depend_on_their_batch_and_replay_from_their_log(name, chan
         alone = replace(batch, first=3)
         played = game.play(alone)
         assert played.fault is None
-        row = games_table(game, "", alone, played)
-        assert row.equals(games_table(game, "", batch, game.play(batch)).tail(1))
+        row = games_frame(game, "", alone, played)
+        assert row.equals(games_frame(game, "", batch, game.play(batch)).tail(1))
         table = game.table(rules, 9, 3)
         for choice in played.log["choice"]:
             move = table.legal_moves()[choice]

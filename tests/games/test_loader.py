@@ -4,8 +4,8 @@ import sys
 
 import pytest
 
-from sim.engine.errors import InputError
-from sim.games import game_files, load_game
+from sim.inputs.errors import InputError
+from sim.loading import game_files, load_game
 from tests.games.files import COMPILED, PLAIN, POKER, edited, line_of, play, run, run_json, write
 
 GAME = """

@@ -4,8 +4,8 @@ from math import sqrt
 import numpy as np
 import pytest
 
-from sim.engine.errors import InputError
-from sim.games import load_game
+from sim.inputs.errors import InputError
+from sim.loading import load_game
 from tests.games.files import play, run, run_json, write
 
 pyspiel = pytest.importorskip("pyspiel")

@@ -1,8 +1,8 @@
 import pytest
 
-from sim.engine.batch import Batch
-from sim.engine.errors import InputError
-from sim.games import explain_fault, game_files, load_game
+from sim.engine.play.batch import Batch
+from sim.inputs.errors import InputError
+from sim.loading import explain_fault, game_files, load_game
 from tests.games.files import COMPILED, PLAIN, POKER, ROOT, play, run_json, write
 
 BOTS = '''

@@ -1,6 +1,6 @@
 import pytest
 
-from sim.engine.errors import InputError
+from sim.inputs.errors import InputError
 from sim.stats.measures import check_measures
 from sim.stats.samples import Share
 from sim.stats.summary import summarise

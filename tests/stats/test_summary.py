@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 import pytest
 
-from sim.engine.errors import InputError
+from sim.inputs.errors import InputError
 from sim.stats import tally
 from sim.stats.estimate import Estimate
 from sim.stats.metrics import pick_metric

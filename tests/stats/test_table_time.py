@@ -2,7 +2,7 @@ import numpy as np
 import polars as pl
 import pytest
 
-from sim.engine.errors import InputError
+from sim.inputs.errors import InputError
 from sim.stats.minutes import mean_minutes, median_minutes
 from sim.stats.pace import Pace, read_pace
 from sim.stats.summary import summarise

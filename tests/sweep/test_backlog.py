@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sim.sweep.backlog import Backlog, Line
-from sim.sweep.batches import BatchFile, gaps
+from sim.sweep.batch_files import BatchFile, gaps
 from sim.sweep.manifest import Variant
 
 

@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sim.engine import InputError
-from sim.sweep.files import MAX_BYTES
-from sim.sweep.lenient import parse
+from sim.inputs.files import MAX_BYTES
+from sim.inputs.lenient_toml import parse
 from sim.sweep.request import read_request
 from tests.commands import GUESSING, ROOT
 

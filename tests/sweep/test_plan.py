@@ -1,7 +1,7 @@
 import pytest
 
 from sim.engine import InputError
-from sim.sweep.arguments import read_assignments, typed_values
+from sim.inputs.arguments import read_assignments, typed_values
 from sim.sweep.request import read_request
 from tests.commands import GUESSING, ROOT
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from sim.engine.assemble import BOT_ARGUMENTS, arguments_of
+from sim.engine.compiled.assemble import BOT_ARGUMENTS, arguments_of
 from sim.engine.plain.dice import Dice
 
 ARGUMENTS = (*BOT_ARGUMENTS, "seat", "table")

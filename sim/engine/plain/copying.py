@@ -11,22 +11,14 @@ from typing import Any
 
 from numpy.random import Generator, RandomState
 
-from sim.engine.errors import GameError
-from sim.engine.rules import GameRules
+from sim.engine.contract.breaches import Breach
+from sim.engine.contract.rules import GameRules
 
 Memo = dict[int, Any]  # the copies made so far, by the original's id, as `deepcopy` keeps them
 _ATOMS: set[type] = {int, float, bool, str, bytes, NoneType, range, type, FunctionType, ModuleType}
 _WAITING = 0  # no id; the memo keeps under it the objects whose fields are still to be copied
 _only_atoms = _ATOMS.issuperset
 _CUSTOM = ("__deepcopy__", "__slots__", "__setstate__", "__new__", "__reduce__", "__reduce_ex__")
-
-
-class Breach(GameError):
-    """A function of a game, named by `part`, returned or left something that it must not."""
-
-    def __init__(self, message: str, part: str = "") -> None:
-        super().__init__(message)
-        self.part = part
 
 
 def _copy(value: Any, memo: Memo) -> Any:

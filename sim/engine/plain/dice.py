@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from random import Random
 from typing import Any, NoReturn, Self
 
-from sim.engine.errors import GameError
+from sim.engine.contract.breaches import GameError
 
 _MASK = 2**64 - 1
 _STRIDE, _FIRST, _SECOND = 0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB

@@ -6,20 +6,21 @@ from functools import cached_property
 from types import ModuleType
 from typing import Any, Self
 
-from sim.engine.assemble import BOT_ARGUMENTS, arguments_of
-from sim.engine.batch import Batch, Played, new_stop, run_batch
-from sim.engine.chance import CHANCE, stream_start
-from sim.engine.errors import GameError, InputError, shorten
-from sim.engine.game import Game, Table
+from sim.engine.compiled.assemble import BOT_ARGUMENTS, arguments_of
+from sim.engine.contract.breaches import GameError
+from sim.engine.contract.chance import CHANCE, stream_start
+from sim.engine.contract.records import record_type
+from sim.engine.contract.rules import GameRules
+from sim.engine.contract.state import GameState
+from sim.engine.plain.backend import Seating
 from sim.engine.plain.bots import ARGUMENTS
 from sim.engine.plain.copying import copy_of
 from sim.engine.plain.dice import Dice
 from sim.engine.plain.referee import Referee
-from sim.engine.plain.seating import Seating
 from sim.engine.plain.states import Blanks
-from sim.engine.records import record_type
-from sim.engine.rules import GameRules
-from sim.engine.state import GameState
+from sim.engine.play.batch import Batch, Played, new_stop, run_batch
+from sim.engine.play.game import Game, Table
+from sim.inputs.errors import InputError, shorten
 
 MOVE_LIMIT = 200_000  # in one game
 

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Set
 from typing import Any
 
-from sim.engine.errors import shorten
-from sim.engine.game import Game
-from sim.engine.plain.copying import Breach
+from sim.engine.contract.breaches import Breach
+from sim.engine.contract.state import NOBODY, OVER, UNFINISHED
 from sim.engine.plain.dice import Dice
 from sim.engine.plain.spelling import SIMPLE, is_value, spell
-from sim.engine.state import NOBODY, OVER, UNFINISHED
+from sim.engine.play.game import Game
+from sim.inputs.errors import shorten
 
 _MOVES_REMEMBERED = 100_000
 

@@ -7,9 +7,10 @@ from typing import Any, Union, get_args, get_origin, get_type_hints
 
 import numpy as np
 
-from sim.engine.errors import InputError, shorten
-from sim.engine.plain.copying import Breach, copy_of
-from sim.engine.state import MAX_SEATS, NOBODY, Counter, GameState
+from sim.engine.contract.breaches import Breach
+from sim.engine.contract.state import MAX_SEATS, NOBODY, Counter, GameState
+from sim.engine.plain.copying import copy_of
+from sim.inputs.errors import InputError, shorten
 
 NEVER = -(2**63)  # how a counter's None is stored
 _EMPTY = (int, float, bool, str, list, dict, set, tuple)

@@ -1,7 +1,6 @@
 """What helps `mcts`: it searches to the end of the round, and expects sensible rivals."""
 
-from sim.engine import Floats, Ints, Rng, Search, copy_of, kernel
-from sim.engine.records import blank
+from sim.engine import Floats, Ints, Rng, Search, blank, copy_of, kernel
 from sim.games.bluff.bots import believing_worth, speak, staying_worth, weigh_raising
 from sim.games.bluff.odds import larger
 from sim.games.bluff.rules import Rules

@@ -3,8 +3,7 @@
 from math import sqrt
 from typing import Annotated
 
-from sim.engine import Floats, Ints, Rng, kernel, uniform
-from sim.engine.records import blank
+from sim.engine import Floats, Ints, Rng, blank, kernel, uniform
 from sim.games.bluff.odds import (
     clamp,
     hinted_odds,

@@ -5,8 +5,7 @@ A win that it finds is real. It can miss one that needs several preparations.
 
 import numpy as np
 
-from sim.engine import OVER, Ints, copy_of, kernel, local_ints, mix
-from sim.engine.primitives import unset_ints
+from sim.engine import OVER, Ints, copy_of, kernel, local_ints, mix, unset_ints
 from sim.games.yama.actions import MOST_FOR_A_PIECE, act, add_hauls, add_walks
 from sim.games.yama.grid import ACTED, GARGOYLE, IMP, NOWHERE, SUCCUBUS, cells_of, distance, kind_of
 from sim.games.yama.rules import MOST_ACTIONS, Rules

@@ -14,8 +14,9 @@ from sim.engine import (
     local_ints,
     mix,
     uniform,
+    unset_floats,
+    unset_ints,
 )
-from sim.engine.primitives import unset_floats, unset_ints
 from sim.games.yama.actions import MAX_MOVES
 from sim.games.yama.deploy import rate_set_up
 from sim.games.yama.glance import glance

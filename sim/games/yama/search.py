@@ -11,8 +11,8 @@ from sim.engine import (
     kernel,
     local_ints,
     mix,
+    unset_floats,
 )
-from sim.engine.primitives import unset_floats
 from sim.games.yama.actions import MAX_MOVES, hand_over
 from sim.games.yama.bots import STEADY
 from sim.games.yama.deploy import rate_set_up

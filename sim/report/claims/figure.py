@@ -7,7 +7,7 @@ from textwrap import fill
 from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-from sim.engine.errors import shorten
+from sim.inputs.errors import shorten
 from sim.report.claims import words
 from sim.report.claims.results import CheckResult, ClaimResult, Scale
 from sim.report.figures.style import BLUE, INK, ORANGE, SOFT, new_figure, styled, to_png

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from sim.engine.game import Game
+from sim.engine.play.game import Game
 from sim.report.figures.leads import WHICH, by_snowball, curve
 from sim.report.figures.plate import Plate, chosen_note, having, labels
 from sim.report.figures.rows import key_above, tick_format

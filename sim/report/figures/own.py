@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from sim.engine.extras import VariantGames
+from sim.engine.contract.presentation import VariantGames
 from sim.report.figures.coin_toss import coin_toss
 from sim.report.figures.plate import Plate, attempt
 from sim.report.figures.style import new_figure, to_png
@@ -15,7 +15,7 @@ from sim.stats.results import Summary
 from sim.sweep.manifest import STANDINGS_KEPT
 
 if TYPE_CHECKING:
-    from sim.engine.game import Game
+    from sim.engine.play.game import Game
     from sim.sweep.run import Run
 
 ROWS = 2_000_000  # games that all variants together may bring into memory

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from matplotlib.font_manager import findfont, get_font
 
-from sim.engine.errors import shorten
+from sim.inputs.errors import shorten
 from sim.report.figures.style import styled
 from sim.report.text import plain
 from sim.stats.results import Summary, VariantSummary

@@ -14,7 +14,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
 
-from sim.engine.extras import SEAT_COLOURS
+from sim.engine.contract.presentation import SEAT_COLOURS
 
 COLOURS = SEAT_COLOURS
 MARKERS = ("o", "s", "^", "D", "v", "P")  # so that no line is told from another by colour alone

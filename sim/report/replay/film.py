@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from sim.engine.extras import SEAT_COLOURS, Picture
-from sim.engine.game import Table
+from sim.engine.contract.presentation import SEAT_COLOURS, Picture
+from sim.engine.play.game import Table
 from sim.report.replay.story import Story, result_of
 from sim.report.text import plain
 

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
-from sim.engine.errors import RulesweepError
-from sim.engine.game import Game
+from sim.engine.play.game import Game
+from sim.inputs.errors import RulesweepError
 from sim.report.replay import picks
 from sim.report.replay.film import film
 from sim.report.replay.story import Story, result_of

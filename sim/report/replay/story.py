@@ -6,13 +6,14 @@ from typing import Any
 
 import polars as pl
 
-from sim.engine.errors import GameError, InputError
-from sim.engine.game import Game, Table
-from sim.games import explain_fault
+from sim.engine.contract.breaches import GameError
+from sim.engine.play.game import Game, Table
+from sim.inputs.errors import InputError
+from sim.loading import explain_fault
 from sim.report.text import counted
 from sim.sweep.jobs import Job, batch_for
 from sim.sweep.manifest import Variant
-from sim.sweep.records import games_table
+from sim.sweep.rows import games_frame
 from sim.sweep.run import Run
 from sim.sweep.session import interruptibly
 
@@ -55,7 +56,7 @@ class Story:
         played = interruptibly(lambda: game.play(self._batch))
         if played.fault:
             raise GameError(explain_fault(game, self._batch, played))
-        self.row = games_table(game, variant.name, self._batch, played).row(0, named=True)
+        self.row = games_frame(game, variant.name, self._batch, played).row(0, named=True)
         self._choices: list[int] = played.log["choice"].tolist()
         kept = {name for name, value in self.stored.items() if value is not None} | {"winner"}
         compared = (kept & set(self.row)) - {"variant", "table_log"}

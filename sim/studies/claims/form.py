@@ -4,10 +4,10 @@ from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from sim.engine.errors import InputError, fold, shorten
-from sim.engine.forms import Form, about
-from sim.engine.values import show
-from sim.sweep.spec import Games, Seed, Table, read_lineups, read_measures
+from sim.inputs.errors import InputError, fold, shorten
+from sim.inputs.forms import Form, about
+from sim.inputs.values import show
+from sim.sweep.spec import Games, Seed, TomlTable, read_lineups, read_measures
 
 MOST_CLAIMS = 200  # in a file
 MOST_EXTRA_CHECKS = 20  # of a claim
@@ -91,7 +91,7 @@ class CheckForm(Measuring):
     key_noun: ClassVar[str] = "a key of a check"
 
     name: Name
-    rules: Table = Field(default_factory=dict)
+    rules: TomlTable = Field(default_factory=dict)
     bots: Lineup = None
     budget: Games | None = None
 
@@ -104,9 +104,9 @@ class ClaimForm(Playing, Measuring):
     implied: bool = False
     not_testable: Any = None
     label: Name = None
-    rules: Table = Field(default_factory=dict)
-    versus: Table | None = None
-    spread_over: Table | None = None
+    rules: TomlTable = Field(default_factory=dict)
+    versus: TomlTable | None = None
+    spread_over: TomlTable | None = None
     at_least: Any = None
     at_most: Any = None
     between: Any = None
@@ -116,7 +116,7 @@ class ClaimForm(Playing, Measuring):
     best_play: bool = False
     check: Tables = Field(default_factory=list)
     show: list[str] = Field(default_factory=list, max_length=MOST_SHOWN)
-    show_over: Table | None = None
+    show_over: TomlTable | None = None
     coin_toss: list[float] | None = None
 
     @model_validator(mode="after")
@@ -156,10 +156,10 @@ class FileForm(Playing):
     game: str | None = None
     title: Name = None
     seed: Seed = 1
-    rules: Table = Field(default_factory=dict)
-    readings: Table = Field(default_factory=dict)
+    rules: TomlTable = Field(default_factory=dict)
+    readings: TomlTable = Field(default_factory=dict)
     measures: Annotated[Any, BeforeValidator(read_measures)] = Field(default_factory=dict)
-    pace: Table = Field(default_factory=dict)
+    pace: TomlTable = Field(default_factory=dict)
     claim: Tables = Field(default_factory=list)
 
     def claims(self) -> list[ClaimForm]:

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from sim.engine.errors import InputError, shorten
-from sim.engine.forms import about
-from sim.engine.game import Game
+from sim.engine.play.game import Game
+from sim.inputs.errors import InputError, shorten
+from sim.inputs.forms import about
 from sim.report.claims.results import Kind
 from sim.report.text import listed, named
 from sim.stats.measures import check_measures

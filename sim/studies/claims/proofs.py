@@ -3,8 +3,8 @@
 import logging
 from collections.abc import Callable
 
-from sim.engine.errors import InputError
-from sim.engine.game import Game
+from sim.engine.play.game import Game
+from sim.inputs.errors import InputError
 from sim.report.claims.results import CheckResult
 from sim.report.text import named
 from sim.stats.estimate import Estimate, between

@@ -3,10 +3,10 @@
 from contextlib import suppress
 from typing import Any
 
-from sim.engine.errors import InputError
-from sim.engine.forms import about
-from sim.engine.game import Game
-from sim.engine.rules import Parameter
+from sim.engine.contract.rules import Parameter
+from sim.engine.play.game import Game
+from sim.inputs.errors import InputError
+from sim.inputs.forms import about
 from sim.sweep.plan import rule_values
 
 MOST_VALUES = 20  # of one reading

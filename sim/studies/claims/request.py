@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from sim.engine.errors import InputError, fold
-from sim.engine.forms import about
-from sim.engine.game import Game
-from sim.games import built_in_names, load_game
+from sim.engine.play.game import Game
+from sim.inputs.errors import InputError, fold
+from sim.inputs.files import UserFile
+from sim.inputs.forms import about
+from sim.loading import built_in_names, load_game
 from sim.studies.claims.form import FileForm
 from sim.studies.claims.plan import Claim, Planner
-from sim.sweep.files import UserFile
 from sim.sweep.folder import slug
 from sim.sweep.request import game_for, is_toml
 

@@ -4,9 +4,9 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Self
 
-from sim.engine.errors import InputError
-from sim.engine.forms import about
-from sim.engine.game import Game
+from sim.engine.play.game import Game
+from sim.inputs.errors import InputError
+from sim.inputs.forms import about
 from sim.studies.claims.form import Playing
 from sim.sweep.plan import default_games, read_lineup
 

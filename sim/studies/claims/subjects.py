@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from sim.engine.errors import InputError, fold, pick
-from sim.engine.forms import about
+from sim.inputs.errors import InputError, fold, pick
+from sim.inputs.forms import about
 from sim.stats.measures import is_true_or_false, measure_expression
 from sim.stats.metrics import MEASURE, pick_metric
 from sim.stats.results import Unit

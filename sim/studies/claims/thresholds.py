@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from math import inf
 from typing import Any
 
-from sim.engine.errors import InputError, shorten
-from sim.engine.forms import about
-from sim.engine.values import read_number, show
+from sim.inputs.errors import InputError, shorten
+from sim.inputs.forms import about
+from sim.inputs.values import read_number, show
 from sim.report.claims.results import Scale, Target
 from sim.report.claims.words import exact, noun, unit_on
 from sim.stats.results import Unit

@@ -8,10 +8,10 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import Field, ValidationError
 
-from sim.engine.errors import InputError
-from sim.engine.forms import Form
-from sim.engine.game import Game
-from sim.games import load_game
+from sim.engine.play.game import Game
+from sim.inputs.errors import InputError
+from sim.inputs.forms import Form
+from sim.loading import load_game
 from sim.stats.measures import check_measures, is_true_or_false
 from sim.stats.metrics import MEASURE, pick_metric
 from sim.stats.pace import read_pace

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.engine.values import show
+from sim.inputs.values import show
 from sim.stats.samples import Floats
 
 Point = tuple[int, ...]  # for each axis, the place of its value

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from math import inf
 from typing import Literal
 
-from sim.engine.errors import InputError, shorten
-from sim.engine.forms import about
-from sim.engine.values import read_number
+from sim.inputs.errors import InputError, shorten
+from sim.inputs.forms import about
+from sim.inputs.values import read_number
 from sim.stats.estimate import LEVEL
 from sim.stats.results import MetricInfo, Unit
 from sim.stats.samples import Sample

@@ -4,8 +4,8 @@ from operator import mul
 
 from hypothesis import strategies as st
 
-from sim.games import load_game
 from sim.games.barrage.board import axial, places_in
+from sim.loading import load_game
 from tests.games.barrage.reference import NAMES, Reference, board_of, neighbours, step
 
 GAME = load_game("barrage")

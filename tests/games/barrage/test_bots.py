@@ -7,7 +7,7 @@ import pytest
 from scipy.stats import binomtest
 
 from sim.engine import UNFINISHED
-from sim.engine.batch import Batch
+from sim.engine.play.batch import Batch
 from tests.games.barrage.tables import GAME, play_turn, table_at
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from sim.engine import InputError
-from sim.engine.batch import Batch
+from sim.engine.play.batch import Batch
 from tests.games.barrage.tables import GAME, listed, table_at
 
 ROW = [(0, 0), (0, 1)]

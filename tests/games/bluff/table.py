@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from sim.engine.batch import Batch
-from sim.games import load_game
+from sim.engine.play.batch import Batch
+from sim.loading import load_game
 
 GAME = load_game("bluff")
 _POSITION_KEYS = ("bid", "to_move", "bidder", "phase")

@@ -1,7 +1,7 @@
 import numpy as np
 
 from sim.engine import Rng, copy_of
-from sim.engine.records import blank
+from sim.engine.contract.records import blank
 from sim.games.bluff import guess
 from sim.games.bluff.state import POOL, matches
 from tests.games.bluff.table import GAME, position, say

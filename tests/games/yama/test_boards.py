@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from sim.engine import InputError
-from sim.engine.batch import Batch
+from sim.engine.play.batch import Batch
 from sim.games.yama.layouts import is_playable
 from sim.games.yama.room import seeded_board
 from tests.games.yama import reference

@@ -6,7 +6,7 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from sim.engine.batch import Batch
+from sim.engine.play.batch import Batch
 from sim.games.yama import BOTS, list_moves
 from sim.games.yama.grid import cells_of
 from sim.games.yama.hunt import shortest_win

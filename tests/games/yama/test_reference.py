@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sim.engine.batch import Batch
+from sim.engine.play.batch import Batch
 from sim.games.yama import list_moves
 from sim.games.yama.grid import COLUMN, EDGES, END_TURN, ROW, TERRAIN_SIGNS, cells_of
 from sim.games.yama.positions import drawn_pieces

@@ -2,7 +2,7 @@
 
 import pytest
 
-from sim.games import built_in_names, load_game
+from sim.loading import built_in_names, load_game
 from sim.report.claims.results import Target
 from sim.studies.claims.request import own_claims
 from tests.commands import CONNECT_FOUR, ROOT, refusal

@@ -2,7 +2,7 @@ from math import inf
 
 import pytest
 
-from sim.engine.errors import InputError
+from sim.inputs.errors import InputError
 from sim.stats.metrics import pick_metric
 from sim.stats.samples import Mean, Share
 from sim.studies.tune.targets import Target, read_targets, verdict

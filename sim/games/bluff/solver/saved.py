@@ -2,44 +2,33 @@
 
 import hashlib
 import io
-from contextlib import suppress
 from fractions import Fraction
 from functools import cache
 from pathlib import Path
 
 import numpy as np
 
-from sim.engine.cache import cache_dir, fetch, store
+from sim.engine import DiskCache
 from sim.games.bluff.solver.plans import Plan
 from sim.games.bluff.solver.rounds import Round
 from sim.games.bluff.solver.search import Proven, Solution, solve_round
 
 SOURCES = ("rounds", "tree", "regret", "plans", "proof", "search", "saved")
-FILES_KEPT = 20_000
+SOLVED = DiskCache("bluff", entries_kept=20_000)
 
 
-def path_of(round_: Round, effort: int) -> Path:
-    key = hashlib.sha256(_code() + repr((round_, effort)).encode())
-    return cache_dir() / "bluff" / key.hexdigest()[:32]
+def key_of(round_: Round, effort: int) -> bytes:
+    return _code() + repr((round_, effort)).encode()
 
 
 def solution(round_: Round, effort: int) -> Solution:
     """`solve_round`, unless it was done before."""
-    path = path_of(round_, effort)
-    if content := fetch(path):
+    key = key_of(round_, effort)
+    if content := SOLVED.fetch(key):
         return _unpack(content)
     found = solve_round(round_, effort)
-    store(path, _pack(found))
+    SOLVED.store(key, _pack(found))
     return found
-
-
-def prune() -> None:
-    """Forget the rounds that were used least lately."""
-    with suppress(OSError):
-        files = list((cache_dir() / "bluff").iterdir())
-        if len(files) > FILES_KEPT:
-            for stale in sorted(files, key=lambda file: file.stat().st_mtime)[:-FILES_KEPT]:
-                stale.unlink()
 
 
 @cache

@@ -10,7 +10,7 @@ from sim.engine import Bounds, InputError
 from sim.games.bluff.solver.budget import Pair, TooLarge, check_counts, efforts, throws
 from sim.games.bluff.solver.chain import Match, chain, stages
 from sim.games.bluff.solver.rounds import Round
-from sim.games.bluff.solver.saved import path_of, prune, solution
+from sim.games.bluff.solver.saved import SOLVED, key_of, solution
 from sim.games.bluff.solver.search import Solution
 
 _log = logging.getLogger("rulesweep")
@@ -30,10 +30,10 @@ def solve_match(match: Match) -> Bounds:
 
 
 def solutions(effort_of: dict[Round, int]) -> dict[Round, Solution]:
-    if not all(path_of(*job).exists() for job in effort_of.items()):
+    if not all(SOLVED.holds(key_of(*job)) for job in effort_of.items()):
         _log.info("Solving the two-player rounds. It can take a minute, and is done only once.")
     solved = {round_: solution(round_, effort) for round_, effort in effort_of.items()}
-    prune()
+    SOLVED.prune()
     return solved
 
 

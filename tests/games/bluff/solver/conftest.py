@@ -6,5 +6,5 @@ from sim.games.bluff.solver import saved
 @pytest.fixture(autouse=True)
 def rounds_folder(tmp_path, monkeypatch):
     """Each test solves its rounds afresh."""
-    monkeypatch.setattr(saved, "cache_dir", lambda: tmp_path)
+    monkeypatch.setattr(saved.SOLVED, "folder", str(tmp_path / "bluff"))
     return tmp_path / "bluff"

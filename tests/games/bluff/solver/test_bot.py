@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 
 from sim.engine import InputError
-from sim.engine.batch import Batch
-from sim.games import load_game
+from sim.engine.play.batch import Batch
 from sim.games.bluff.solver import solve
 from sim.games.bluff.solver.book import chosen_rounds
 from sim.games.bluff.solver.regret import MAX_BIDS
 from sim.games.bluff.state import RECALLED
+from sim.loading import load_game
 
 GAMES = 60_000
 NOISE = 4 * sqrt(0.25 / GAMES)

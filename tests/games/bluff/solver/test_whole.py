@@ -122,6 +122,6 @@ def test_other_solver_code_shares_no_rounds_and_old_ones_are_forgotten(rounds_fo
     monkeypatch.setattr(saved, "_code", lambda: b"edited")
     solve_match(Match((1, 1), faces=3))
     assert len(list(rounds_folder.iterdir())) == 2
-    monkeypatch.setattr(saved, "FILES_KEPT", 1)
+    monkeypatch.setattr(saved.SOLVED, "entries_kept", 1)
     solve_match(Match((1, 1), faces=3))
     assert len(list(rounds_folder.iterdir())) == 1

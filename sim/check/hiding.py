@@ -1,0 +1,154 @@
+"""Does `redraw` replace all that a seat cannot see, and nothing else?"""
+
+import time
+from collections import Counter, deque
+from functools import partial
+from random import Random
+from statistics import fmean, pstdev
+from typing import Any
+
+from sim.check.findings import Findings, Found
+from sim.check.tracing import line_that_changes
+from sim.engine.plain.spelling import contents, is_value, spell
+from sim.engine.play.game import Game, Table
+from sim.loading.blame import defined_at
+from sim.loading.faults import Problem, Trial
+
+SAMPLES = 250  # redraws of one position, in the test of whether they depend on what they replace
+SAMPLED_POSITIONS, SAMPLING_SECONDS = 6, 0.3
+SURE = 6.0  # standard errors, which chance alone all but never reaches
+ENOUGH = 30  # redraws that all kept another seat's secret
+Place = tuple[Any, ...]  # the field, and the keys within it
+
+
+def leaves(state: Any) -> set[tuple[Place, str]]:
+    """Each number or word in a state, with its place."""
+    found, seen = set(), {}
+    waiting: deque[tuple[Place, Any]] = deque([((), state)])
+    while waiting:
+        place, value = waiting.popleft()
+        held = contents(value)
+        if held is None:
+            found.add((place, spell(value)))
+        elif id(value) not in seen or is_value(value):
+            seen[id(value)] = value
+            keys = (key if isinstance(key, int | str) else spell(key) for key in held)
+            waiting.extend(zip(((*place, key) for key in keys), held.values(), strict=True))
+    return found
+
+
+def ask(table: Table, part: str, *more: Any) -> Any:
+    """What one of the game's functions of the state and the rules says, run as Python."""
+    function = table.game.part(part)
+    rules = table.rules.record if hasattr(function, "py_func") else table.rules
+    return function(table.state, rules, *more)
+
+
+def _seen_by(table: Table, seat: int) -> dict[str, str]:
+    status, game = table.status, table.game
+    seen = {f"state.{name}": spell(getattr(status, name)) for name in ("mover", "turns")}
+    if game.part("secret"):
+        seen["its secret"] = spell(ask(table, "secret", seat))
+    if game.part("is_out"):
+        seen["who is out"] = str([bool(ask(table, "is_out", s)) for s in range(table.rules.seats)])
+    if seat == status.mover:
+        seen["its legal moves"] = str(sorted(map(spell, table.legal_moves())))
+    return seen
+
+
+def _redrawn(table: Table, seat: int, seed: int) -> Table:
+    twin = table.copy()
+    twin.redraw(seat, seed)
+    return twin
+
+
+class Hiding:
+    """Gathers evidence about `redraw` from the positions that a check passes through."""
+
+    def __init__(self, game: Game) -> None:
+        self.game, self.line = game, defined_at(game.part("redraw"))
+        self.replaced: set[str] = set()
+        self.own_replaced: set[str] = set()
+        self.not_by_seat: set[str] = set()  # a deck, too, at times has an item for each seat
+        self.rivals_secrets: set[str] = set()
+        self.kept = self.changed = self.sampled = 0
+        self.to_sample = SAMPLED_POSITIONS
+
+    def probe(self, table: Table, seed: int) -> Table:
+        """Examine one position. Returns it as redrawn for its mover."""
+        mover, seats = int(table.status.mover), table.rules.seats
+        self._probe_seat(table, (mover + 1) % seats, seed)
+        twin = self._probe_seat(table, mover, seed)
+        if self.sampled < self.to_sample:
+            self.sampled += 1
+            self._independent(table, mover, seed)
+        return twin
+
+    def _probe_seat(self, table: Table, seat: int, seed: int) -> Table:
+        before, twin = _seen_by(table, seat), _redrawn(table, seat, seed)
+        after = _seen_by(twin, seat)
+        if what := next((name for name in before if before[name] != after.get(name)), None):
+            fresh = table.copy()
+            line = line_that_changes(
+                lambda: _seen_by(fresh, seat).get(what), partial(fresh.redraw, seat, seed)
+            )
+            message = f"redraw for seat {seat + 1} changed what that seat can see: {what}"
+            raise Found("redraw_changes_seen", message, line or self.line)
+        fields = contents(table.state) or {}
+        for place, _ in leaves(table.state) ^ leaves(twin.state):
+            self.replaced.add(place[0])
+            if len(contents(fields.get(place[0])) or ()) != table.rules.seats:
+                self.not_by_seat.add(place[0])
+            elif place[1:2] == (seat,):
+                self.own_replaced.add(place[0])
+        for rival in range(table.rules.seats):
+            if rival != seat and self.game.part("secret"):
+                old, new = (spell(ask(each, "secret", rival)) for each in (table, twin))
+                self.rivals_secrets.add(old)
+                self.kept, self.changed = self.kept + (old == new), self.changed + (old != new)
+        return twin
+
+    def _independent(self, table: Table, seat: int, seed: int) -> None:
+        """In a chain of redraws, each must be as like the one before as like any other."""
+        chain: list[set[tuple[Place, str]]] = []
+        deadline = time.process_time() + SAMPLING_SECONDS
+        while len(chain) < (SAMPLES if time.process_time() < deadline else SAMPLES // 4):
+            table = _redrawn(table, seat, seed * SAMPLES + len(chain))
+            chain.append(leaves(table.state))
+        rng, count = Random(seed), len(chain)
+        pairs = [
+            (chain[i] & chain[i + 1], chain[i] & chain[(i + rng.randrange(2, count)) % count])
+            for i in range(count - 1)
+        ]
+        gaps = [len(next_shares) - len(other_shares) for next_shares, other_shares in pairs]
+        if abs(fmean(gaps)) * len(gaps) ** 0.5 <= SURE * max(pstdev(gaps), 0.1):
+            return
+        excess = Counter(place[0] for shared, _ in pairs for place, _ in shared)
+        excess.subtract(place[0] for _, shared in pairs for place, _ in shared)
+        name = max(excess, key=lambda field: abs(excess[field]))
+        raise Found(
+            "redraw_leaks",
+            f"what redraw puts into state.{name} depends on what was there, so a bot learns "
+            "something hidden; gather all that the seat cannot see, and deal it all again",
+            self.line,
+        )
+
+    def conclude(self, findings: Findings, trial: Trial) -> None:
+        if not self.changed and self.kept >= ENOUGH and len(self.rivals_secrets) > 1:
+            message = f"redraw never changed another seat's secret in {self.kept} tries, so a bot "
+            message += "sees it; deal the other seats' hidden things again"
+            findings.add(Problem("redraw_leaks", message, self.line, trial, alone=False))
+        elif self.line is None:  # it is OpenSpiel's, and the fields say nothing
+            return
+        elif self.replaced:
+            fields = ", ".join(sorted(self.replaced))
+            findings.note(f"redraw replaces only {fields}. The bots see every other field.")
+        elif self.sampled:
+            findings.note("redraw never changed anything, so the bots see every field.")
+        if not self.game.part("secret"):
+            by_seat = sorted(self.own_replaced - self.not_by_seat)
+            own = "".join(f" It changes {name}[seat]." for name in by_seat)
+            findings.note(
+                "Without secret(state, rules, seat), it is not known whether redraw keeps what "
+                f"only that seat sees.{own}"
+            )

@@ -1,0 +1,193 @@
+"""One random game under the magnifying glass."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import islice
+from typing import Any
+
+from sim.check.findings import Findings, Found
+from sim.check.hiding import Hiding, ask
+from sim.check.tracing import global_chance, line_that_changes, line_that_varies, outside
+from sim.engine.contract.breaches import GameError
+from sim.engine.contract.chance import stream_start
+from sim.engine.contract.primitives import Ints
+from sim.engine.plain.dice import Dice, below
+from sim.engine.plain.game import PlainGame
+from sim.engine.plain.spelling import spell
+from sim.engine.play.game import Game, Table
+from sim.loading.blame import defined_at
+from sim.loading.faults import Trial
+from sim.loading.timeouts import Stuck
+
+Readers = dict[str, Callable[[], str]]
+MOST_MOVES = 3000  # of one game
+PROBED = frozenset({0, 1, 3, 6, 11, 20, 35, 60, 100, 170, 300, 600, 1200})  # moves into a game
+
+
+def snapshot(table: Table) -> bytes | str:
+    return table.state.tobytes() if hasattr(table.state, "dtype") else spell(table.state)
+
+
+def positions(game: Game, trial: Trial) -> Iterator[Table]:
+    """The one table, at each step of the very game that random bots play in this trial."""
+    rules, _, seed, index = trial
+    table = game.table(rules, seed, index)
+    rngs = [Dice(stream_start(seed, index, seat)) for seat in range(rules.seats)]
+    while not table.over:
+        seat = int(table.status.mover)
+        if not 0 <= seat < rules.seats:
+            raise GameError(f"state.mover is {seat}, but the seats are 0 to {rules.seats - 1}")
+        yield table
+        moves = table.legal_moves()
+        if not moves:
+            raise GameError(f"seat {seat + 1} is to move but has no legal move")
+        if len(moves) > (game.part("MAX_MOVES") or len(moves)) and hasattr(table.state, "dtype"):
+            raise GameError(f"seat {seat + 1} has {len(moves)} legal moves, more than MAX_MOVES")
+        table.apply(moves[below(rngs[seat], len(moves))])
+    yield table
+
+
+def _questions(table: Table) -> Iterator[tuple[str, Callable[[], Any]]]:
+    """The functions that may only look at a state."""
+    game, seats = table.game, range(table.rules.seats)
+    yield "legal_moves", table.legal_moves
+    for move in table.legal_moves()[:: max(len(table.legal_moves()) // 3, 1)]:
+        yield "describe", partial(table.describe, move)
+    for part in ("draw", "picture"):
+        if game.part(part):
+            yield part, partial(ask, table, part)
+    for part in ("standing", "is_out", "secret"):
+        yield from ((part, partial(ask, table, part, seat)) for seat in seats if game.part(part))
+
+
+def _play_on(table: Table, rng: Dice) -> None:
+    for _ in range(3):
+        if moves := table.legal_moves():
+            table.apply(rng.choice(moves))
+
+
+class Walk:
+    """Plays a trial as Python. A plain game is played twice, and must go the same way."""
+
+    def __init__(self, game: Game, trial: Trial, hiding: Hiding, findings: Findings) -> None:
+        self.game, self.hiding, self.findings = game, hiding, findings
+        self.trial = trial._replace(rules=game.rules(trial.rules.as_json()))  # it may get changed
+        self.steps: list[bytes | str] = []
+
+    def examine(self, stop: Ints) -> None:
+        """Raises Found, or whatever the game raises."""
+        plain = isinstance(self.game, PlainGame)
+        readers = outside(self.game, self.trial.rules) if plain else {}
+        before, chance = {name: read() for name, read in readers.items()}, global_chance()
+        crash = None
+        try:
+            self._first_time(stop)
+        except (Found, Stuck):
+            raise
+        except Exception as error:
+            crash = error
+        if global_chance() != chance:
+            raise Found(
+                "randomness",
+                "this draws from Python's or NumPy's own generator, which bypasses the seed; "
+                "take all chance from rng",
+                line_that_changes(global_chance, self._with_probes),
+            )
+        changed = {name: read for name, read in readers.items() if read() != before[name]}
+        if plain and not self._goes_the_same_way(crash is not None):
+            self._explain(changed or self._changed_in_play(readers))
+        if crash:
+            raise crash
+
+    def _first_time(self, stop: Ints) -> None:
+        for step, table in enumerate(islice(positions(self.game, self.trial), MOST_MOVES)):
+            self.steps.append(snapshot(table))
+            self._maybe_probe(table, step)
+            if stop[0]:
+                return
+
+    def _with_probes(self) -> None:
+        for step, table in enumerate(islice(positions(self.game, self.trial), len(self.steps) + 1)):
+            self._maybe_probe(table, step)
+
+    def _quietly(self) -> list[bytes | str]:
+        return [*map(snapshot, islice(positions(self.game, self.trial), max(len(self.steps), 1)))]
+
+    def _goes_the_same_way(self, crashed: bool) -> bool:
+        try:
+            return self._quietly() == self.steps
+        except Stuck:
+            raise
+        except Exception:
+            return crashed
+
+    def _changed_in_play(self, readers: Readers) -> Readers:
+        """For something that is put back as it was before a game is over."""
+        before = {name: read() for name, read in readers.items()}
+        changed: Readers = {}
+        try:
+            for _ in islice(positions(self.game, self.trial), min(len(self.steps), 100)):
+                changed |= {name: read for name, read in readers.items() if read() != before[name]}
+        except Stuck:
+            raise
+        except Exception:  # the same fault, showing in another way
+            pass
+        return changed
+
+    def _explain(self, changed: Readers) -> None:
+        if changed:
+            name, read = next(iter(changed.items()))
+            raise Found(
+                "shared_state",
+                f"{name} changes in play but lies outside the State, so all copies of a game share "
+                "it; keep it in the State, or work on a copy of it",
+                line_that_changes(read, self._with_probes) or defined_at(self.game.part("start")),
+            )
+        if line := line_that_varies(self._quietly):
+            message = "the same seed gave another game, so this has randomness that bypasses the "
+            raise Found("randomness", message + "seed; take all chance from rng", line)
+        raise Found(
+            "shared_state",
+            "the same seed gave another game, so something that changes in play lies outside the "
+            "State, or some chance does not come from rng",
+            defined_at(self.game.part("apply")),
+        )
+
+    def _maybe_probe(self, table: Table, step: int) -> None:
+        if not (table.over or step - self.trial.index % 5 in PROBED):
+            return
+        self._only_looks(table)
+        moves = table.legal_moves()
+        if not moves:
+            return
+        if len(set(map(spell, moves))) < len(moves):
+            self.findings.note("legal_moves lists a move twice, so random bots favour that move.")
+        seed = (self.trial.seed + 7919 * self.trial.index + step) % 2**40
+        before = snapshot(table)
+
+        def on_copies() -> None:
+            _play_on(table.copy(), Dice(seed))
+            if self.game.part("redraw"):
+                _play_on(self.hiding.probe(table, seed), Dice(seed))
+
+        on_copies()
+        if snapshot(table) != before:
+            raise Found(
+                "shared_state",
+                "a move on a copy of the state changed the original too, so they share something",
+                line_that_changes(partial(snapshot, table), on_copies)
+                or defined_at(self.game.part("State")),
+            )
+
+    def _only_looks(self, table: Table) -> None:
+        """A first call may fill a cache in the state, but a second must change nothing."""
+        twin = table.copy()
+        for part, question in _questions(twin):
+            question()
+            before = snapshot(twin)
+            question()
+            if snapshot(twin) != before:
+                line = line_that_changes(partial(snapshot, twin), question)
+                message = f"{part} changes the state, which it may only look at"
+                message += "; it is meant to show the position as text" * (part == "draw")
+                raise Found("contract", message, line or defined_at(self.game.part(part)))

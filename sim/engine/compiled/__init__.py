@@ -1,0 +1,1 @@
+"""Games written as kernels, which Numba compiles."""

@@ -1,0 +1,69 @@
+"""Results that are slow to work out, kept on disk between runs."""
+
+import hashlib
+import logging
+import os
+import tempfile
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+_log = logging.getLogger("rulesweep")
+
+
+def _root() -> Path:
+    return Path(os.environ.get("RULESWEEP_CACHE") or user_cache_path("rulesweep", appauthor=False))
+
+
+@dataclass
+class DiskCache:
+    """Bytes by key, in a folder of rulesweep's cache. A key names all that its bytes depend on."""
+
+    folder: str
+    entries_kept: int = 1_000
+
+    def _path(self, key: bytes) -> Path:
+        return _root() / self.folder / hashlib.sha256(key).hexdigest()[:32]
+
+    def holds(self, key: bytes) -> bool:
+        return self._path(key).exists()
+
+    def store(self, key: bytes, content: bytes) -> None:
+        """Keep `content` whole or not at all. A cache that cannot be written only costs time."""
+        path = self._path(key)
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
+                draft = Path(scratch, path.name)
+                draft.write_bytes(hashlib.sha256(content).digest() + content)
+                draft.replace(path)
+        except OSError as error:
+            _log.warning(
+                "Cannot write to the cache %s (%s), so this work will be repeated next time. "
+                "Set RULESWEEP_CACHE to a writable folder.",
+                _root(),
+                error.strerror,
+            )
+
+    def fetch(self, key: bytes) -> bytes | None:
+        """What was stored under the key, or None if it is missing or damaged."""
+        path = self._path(key)
+        try:
+            stored = path.read_bytes()
+        except OSError:
+            return None
+        with suppress(OSError):
+            os.utime(path)  # marks it as in use, for `prune`
+        digest, content = stored[:32], stored[32:]
+        return content if hashlib.sha256(content).digest() == digest else None
+
+    def prune(self) -> None:
+        """Remove all but the `entries_kept` entries that were used last."""
+        with suppress(OSError):
+            entries = list((_root() / self.folder).iterdir())
+            if len(entries) > self.entries_kept:
+                entries.sort(key=lambda entry: entry.stat().st_mtime)
+                for stale in entries[: -self.entries_kept]:
+                    stale.unlink()

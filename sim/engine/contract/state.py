@@ -1,0 +1,68 @@
+"""What every game's state holds, and how a game declares its counters."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from sim.engine.compiled.compiler import kernel
+from sim.engine.contract.primitives import Ints
+
+MAX_SEATS = 10
+OVER = -1  # the mover, once the game has ended
+NOBODY = -1  # the winner of a draw or of an unfinished game
+UNFINISHED = -1  # the ending of a game that reached its limit
+
+
+class GameState:
+    """The fields that the engine reads. A game's `State` adds its own; all start at zero."""
+
+    mover: int  # the seat to move, from 0
+    winner: int
+    ending: int
+    turns: int  # turns played
+    checkpoints: int  # the standings are taken each time that this goes up
+    setting_up: bool  # while this is on, the first standings wait
+
+
+@kernel(inline=True)
+def end_turn(state: GameState) -> None:
+    """Count a turn, and have the standings taken."""
+    state.turns += 1
+    state.checkpoints += 1
+
+
+@kernel(inline=True)
+def finish(state: GameState, winner: int, ending: int = 0) -> None:
+    """End the game."""
+    state.mover, state.winner, state.ending = OVER, winner, ending
+
+
+class Handling:
+    """What the players' hands do for one move, for the estimate of time at the table."""
+
+    options: Annotated[int, "i4"]  # what the mover chose from: preset to the number of legal moves
+    moved: Annotated[int, "i2"]  # pieces that the mover handles, one after another
+    rolled: Annotated[int, "i2"]  # dice then rolled in one throw, while the others wait
+    counted: Annotated[Ints, "i2", (MAX_SEATS,)]  # dice that all seats then count at once
+    shaken: Annotated[Ints, "i2", (MAX_SEATS,)]  # dice that all seats then shake at once
+
+
+@dataclass(frozen=True)
+class Counter:
+    """A field of the state that is stored with each game."""
+
+    doc: str
+    missing: int | None = None  # the value that stands for "never happened"
+    tag: bool = False
+    names: tuple[str, ...] = ()
+    by_seat: bool = False  # these two are read off the field's type
+    real: bool = False
+
+
+def counter(doc: str, *, missing: int | None = None) -> Any:
+    """Declare a number, or an array with one for each seat, whose mean is a metric."""
+    return Counter(doc, missing)
+
+
+def tag(doc: str, *, names: tuple[str, ...] = ()) -> Any:
+    """Declare a number that identifies something. With `names`, it is stored as that name."""
+    return Counter(doc, tag=True, names=names)

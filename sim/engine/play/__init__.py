@@ -1,0 +1,1 @@
+"""The play loop and the search, written once for every kind of game."""

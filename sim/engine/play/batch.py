@@ -1,0 +1,130 @@
+"""Playing a range of games, for any kind of game."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from sim.engine.contract.breaches import GameError
+from sim.engine.contract.primitives import Ints
+from sim.engine.contract.records import blank, layout
+from sim.engine.contract.rules import GameRules
+from sim.engine.play import workspace as desk
+from sim.engine.play.workspace import Desk, LogEntry, Progress, Sheet
+
+_FAULTS = {
+    desk.NO_LEGAL_MOVE: "seat {seat} is to move but has no legal move",
+    desk.TOO_MANY_MOVES: "seat {seat} has more legal moves than MAX_MOVES",
+    desk.ILLEGAL_MOVE: "the bot {bot} in seat {seat} chose the illegal move {move}",
+    desk.ENDLESS: "it has not ended after {limit:,} moves; give the game a limit",
+    desk.BAD_SEAT: "the mover or the winner is not one of the seats",
+}
+
+
+def new_stop() -> Ints:
+    """A flag that ends a batch early once its [0] is set, from any thread."""
+    return np.zeros(1, np.int64)
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Games `first` up to `end` of a variant. Each depends only on `stream` and its index."""
+
+    rules: GameRules
+    bots: tuple[str, ...]  # by seat, in game 0
+    first: int = 0
+    end: int = 1
+    stream: int = 1
+    rotate: bool = False  # whether the bots move on by one seat in each game
+    standings_until: int = 0  # games below this index keep their standings
+    logs_until: int = 0  # games below this index keep their moves
+    stop: Ints = field(default_factory=new_stop, compare=False)
+
+    def bots_in(self, game: int) -> tuple[str, ...]:
+        """The bots by seat in one game."""
+        shift = game % len(self.bots) if self.rotate else 0
+        return self.bots[-shift:] + self.bots[:-shift]
+
+
+@dataclass(frozen=True)
+class Played:
+    """A batch's first `len(rows)` games: all of them, unless it was stopped or hit a `fault`."""
+
+    rows: Any  # turns, winner (from 0), ending (an index, or UNFINISHED), and each counter
+    standings: Any  # all games' checkpoints, a row each
+    standings_end: Ints
+    log: Any  # all games' LogEntry records
+    log_end: Ints
+    fault: GameError | None = None  # what went wrong in the next game
+
+
+def _with_room(table: Any, kept: int, needed: int) -> Any:
+    larger = np.zeros((max(len(table), 2 * needed), *table.shape[1:]), table.dtype)
+    larger[:kept] = table[:kept]
+    return larger
+
+
+def _orders(batch: Batch, move_limit: int) -> Progress:
+    progress: Progress = blank(Progress)
+    progress.stream, progress.rotate, progress.move_limit = batch.stream, batch.rotate, move_limit
+    progress.game, progress.first, progress.end = batch.first, batch.first, batch.end
+    progress.standings_until, progress.logs_until = batch.standings_until, batch.logs_until
+    return progress
+
+
+def _fault(status: int, batch: Batch, progress: Progress, name_move: Callable[[int], str]) -> str:
+    seat = int(progress.seat)
+    bot = batch.bots_in(progress.game)[seat % len(batch.bots)]
+    move = name_move(int(progress.move)) if status == desk.ILLEGAL_MOVE else ""
+    return _FAULTS[status].format(seat=seat + 1, bot=bot, move=move, limit=progress.move_limit)
+
+
+def run_batch(
+    batch: Batch,
+    play: Callable[[Desk, Progress, Sheet], int],
+    bots: Desk,
+    row_type: Any,
+    move_limit: int,
+    name_move: Callable[[int], str] = str,
+) -> Played:
+    """Call a bound `loop.play` until the batch is done, making room for its record as needed."""
+    count, progress = batch.end - batch.first, _orders(batch, move_limit)
+    measured, logged = (
+        max(min(until, batch.end) - batch.first, 0)
+        for until in (batch.standings_until, batch.logs_until)
+    )
+    sheet = Sheet(
+        np.zeros(count, row_type),
+        np.zeros((4096 + 64 * measured, batch.rules.seats)),
+        np.zeros(4096 + 256 * logged, layout(LogEntry)),
+        np.zeros(count, np.int64),
+        np.zeros(count, np.int64),
+    )
+    fault = None
+    while True:
+        try:
+            status = play(bots, progress, sheet)
+        except Exception as error:  # the game's own code, so anything can happen
+            fault = GameError(f"{type(error).__name__}: {error}")
+            fault.__cause__, status = error, desk.DONE
+        done = progress.game - batch.first
+        checkpoints = int(sheet.standings_end[done - 1]) if done else 0
+        moves = int(sheet.log_end[done - 1]) if done else 0
+        if status != desk.NEEDS_ROOM:
+            break
+        sheet = sheet._replace(
+            standings=_with_room(sheet.standings, checkpoints, progress.standings_used),
+            log=_with_room(sheet.log, moves, progress.log_used),
+        )
+        progress.standings_used, progress.log_used = checkpoints, moves
+    if status in _FAULTS:
+        fault = GameError(_fault(status, batch, progress, name_move))
+    return Played(
+        sheet.rows[:done],
+        sheet.standings[:checkpoints],
+        sheet.standings_end[:done],
+        sheet.log[:moves],
+        sheet.log_end[:done],
+        fault,
+    )

@@ -1,0 +1,78 @@
+"""The search's memory: allocated once, and reused for every decision."""
+
+from typing import Annotated, Any, NamedTuple
+
+import numpy as np
+
+from sim.engine.contract.primitives import Floats, Ints
+from sim.engine.contract.records import layout, zeroed
+from sim.engine.contract.state import MAX_SEATS
+from sim.engine.play.parts import Search
+
+MAX_BUDGET = 1_000_000
+MAX_DEPTH = 256
+MAX_EDGES = 8_000_000  # 256 MB; a search that fills them goes on without growing its tree
+
+
+class Node:
+    """All positions that look alike to their mover. A slot in a hash table."""
+
+    key: int
+    search: int  # the slot is free unless this is the number of the current search
+    total: float
+    first: Annotated[int, "i4"]  # its edges are `count` in a row, from here
+    count: Annotated[int, "i4"]
+    visits: Annotated[int, "i4"]
+    seat: Annotated[int, "i1"]
+    proven: Annotated[int, "i1"]  # the seat that is certain to win from here, or NOBODY
+    complete: bool  # every legal move has an edge, so a loss can be proven
+
+
+class Edge:
+    """One move from a node."""
+
+    move: int
+    worth: float  # the mean result for the node's seat
+    spread: Annotated[float, "f4"]  # scales its bonus for exploring
+    prior: Annotated[float, "f4"]
+    visits: Annotated[int, "i4"]
+    proven: Annotated[int, "i1"]
+
+
+class Step:
+    """One move of the simulation in progress."""
+
+    node: int
+    edge: int
+    certain: bool  # no chance followed the move
+
+
+class Tree(NamedTuple):
+    nodes: Any
+    edges: Any
+    path: Any
+    counts: Ints  # searches begun, and edges in use
+    moves: Ints
+    weights: Floats
+    chances: Floats
+    advice: Search
+
+
+def slots_for(budget: int) -> int:
+    """A simulation adds at most one node, so this keeps the table under half full."""
+    return 2 << (budget + 1).bit_length()
+
+
+def new_tree(budget: int, max_moves: int, advice: Search) -> Tree:
+    """Room for searches of up to `budget` simulations."""
+    edges = max(min((budget + 1) * max_moves, MAX_EDGES), max_moves)
+    return Tree(
+        zeroed(layout(Node), slots_for(budget)),
+        zeroed(layout(Edge), edges),
+        zeroed(layout(Step), MAX_DEPTH),
+        zeroed(np.int64, 2),
+        zeroed(np.int64, max_moves + 1),
+        zeroed(np.float64, max_moves + 1),
+        zeroed(np.float64, MAX_SEATS),
+        Search(float(advice.explore), *advice[1:]),
+    )

@@ -1,0 +1,1 @@
+"""What people type: values, ranges and TOML files, and the errors that name a mistake."""

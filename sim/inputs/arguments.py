@@ -1,0 +1,143 @@
+"""RULE=VALUES, as typed on the command line or listed in a file."""
+
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Any
+
+from sim.inputs.errors import InputError, fold, shorten
+from sim.inputs.forms import about
+from sim.inputs.lenient_toml import check_decimal_commas, check_thousands, parse
+from sim.inputs.values import coerce, list_depth, read_number, show, value_depth
+
+MAX_VALUES = 2_000  # of one rule
+_NUMBER = r"\s*([+-]?\d[\d_]*(?:\.\d+)?[kKmM]?)\s*"
+_RANGE = re.compile(rf"{_NUMBER}\.\.{_NUMBER}(?::{_NUMBER})?")
+
+
+def _split(text: str) -> list[str]:
+    """At the commas that stand outside brackets and quotes."""
+    items, depth = [""], 0
+    for piece in re.findall(r"""\"[^"]*"|'[^']*'|.""", text, re.DOTALL):
+        depth += (piece == "[") - (piece == "]")
+        if piece == "," and depth == 0:
+            items.append("")
+        else:
+            items[-1] += piece
+    if depth:
+        raise InputError("its brackets do not match")
+    return [item.strip() for item in items if item.strip()]
+
+
+def _item(text: str) -> Any:
+    if text[0] not in "[\"'“‘«":
+        check_thousands(text)
+        return text
+    try:
+        return parse(f"value = {text}")[0]["value"]
+    except InputError as error:
+        raise InputError(str(error).partition(": ")[2].partition("\n")[0]) from None
+
+
+def read_values(text: str) -> list[Any]:
+    """The values in `2,3` or `[1,4],[2,3]`, still untyped."""
+    if "[" not in text:
+        check_decimal_commas(text)
+    if values := [_item(item) for item in _split(text)]:
+        return values
+    raise InputError("no value follows the =")
+
+
+def read_pairs(arguments: Iterable[str], shape: str = "RULE=VALUES") -> dict[str, str]:
+    """Each NAME=TEXT argument. A space after a comma, or around the =, has not ended one."""
+    joined: list[str] = []
+    for argument in arguments:
+        if joined and (argument[:1] in "=," or (joined[-1][-1:] in "=," and "=" not in argument)):
+            joined[-1] += " " + argument
+        else:
+            joined.append(argument)
+    pairs: dict[str, str] = {}
+    for argument in joined:
+        name, equals, text = argument.partition("=")
+        if not equals or not name.strip():
+            mend = "; join a list with commas, and no spaces" if shape == "RULE=VALUES" else ""
+            raise InputError(f"{shorten(argument)} is not of the form {shape}{mend}")
+        if name.rstrip()[-1] in "<>!" or text[:1] == "=":  # the = belongs to a comparison
+            raise InputError(f"{shorten(argument)} is not of the form {shape}; put a name first")
+        if fold(name) in map(fold, pairs):
+            raise InputError(f"{name} is given twice; give it once")
+        pairs[name.strip()] = text.strip()
+    return pairs
+
+
+def read_assignments(arguments: Iterable[str]) -> dict[str, list[Any]]:
+    """The untyped values of each RULE=VALUES argument."""
+    assignments = {}
+    for name, text in read_pairs(arguments).items():
+        with about(name):
+            assignments[name] = read_values(text)
+    return assignments
+
+
+def read_settings(arguments: Iterable[str]) -> dict[str, Any]:
+    """The one untyped value of each RULE=VALUE argument."""
+    assignments = read_assignments(arguments)
+    for name, values in assignments.items():
+        if len(values) > 1:
+            raise InputError(f"{name} takes one value here; a list is written as {show(values)}")
+    return {name: values[0] for name, values in assignments.items()}
+
+
+def _expand(value: Any, most: int) -> list[Any]:
+    """The values of `2..6` or `20..60:10`, or else the value itself."""
+    match = _RANGE.fullmatch(value) if isinstance(value, str) else None
+    if match is None:
+        return [value]
+    low, high, step = (read_number(part or "1") for part in match.groups())
+    if step <= 0:
+        raise InputError(f"the step of {value} must be above 0")
+    if match[3] is None and (low % 1 or high % 1):
+        raise InputError(f"{value} needs a step, as in {value}:0.1")
+    count = int(abs(high - low) / step) + 1
+    if count > most:
+        raise InputError(f"{value} has {count:,} values, which is past the limit of {most:,}")
+    return [f"{low + i * step.copy_sign(high - low):f}" for i in range(count)]
+
+
+def _typed(value: Any, hint: Any) -> Any:
+    try:
+        return coerce(value, hint)
+    except InputError as error:
+        if ends := re.fullmatch(r"(\d+) ?(?:[-–…]|\.\.\.|to) ?(\d+)", show(value)):
+            raise InputError(f"{error}; write a range as {ends[1]}..{ends[2]}") from None
+        raise
+
+
+def _is_one_value(listed: Any, hint: Any) -> bool:
+    """Whether a list is one value of a rule that takes lists: [1, 4] is, and [none] is not."""
+    if not listed or value_depth(listed) != list_depth(hint):
+        return False
+    with suppress(InputError):
+        coerce(listed, hint)
+        return True
+    return not any(show(item).lower() in ("none", "[]") for item in listed)
+
+
+def typed_values(given: Any, hint: Any, most: int = MAX_VALUES) -> list[Any]:
+    """A rule's distinct values in order, from a list, a range or a single value."""
+    if isinstance(given, range):
+        given = list(given[: most + 1])
+    if isinstance(given, str) and "," in given and hint is not str:
+        given = read_values(given)
+    if value_depth(given) == 0 or _is_one_value(given, hint):
+        given = [given]
+    distinct: dict[str, Any] = {}
+    for item in given:
+        for value in _expand(item, most):
+            typed = _typed(value, hint)
+            distinct.setdefault(show(typed), typed)
+        if len(distinct) > most:
+            raise InputError(f"it has more values than the limit of {most:,}")
+    if not distinct:
+        raise InputError("its list of values is empty")
+    return list(distinct.values())

@@ -1,0 +1,197 @@
+"""From what a user calls a game or a bot to the loaded thing."""
+
+import copy
+import hashlib
+import importlib
+import inspect
+import os
+import re
+import threading
+from collections.abc import Iterable, Mapping
+from difflib import get_close_matches
+from functools import cache
+from pathlib import Path
+from types import ModuleType
+from weakref import WeakKeyDictionary
+
+import sim.engine
+from sim.engine.compiled.assemble import arguments_of
+from sim.engine.contract.bots import Bot
+from sim.engine.plain.bots import ARGUMENTS
+from sim.engine.plain.game import PlainGame
+from sim.engine.play.game import Game
+from sim.inputs.errors import InputError, fold, pick, shorten
+from sim.inputs.forms import about
+from sim.loading.blame import loading
+from sim.loading.hosted import HostGame
+from sim.loading.sources import Sources
+from sim.loading.validation import check_parts, is_compiled
+
+_HERE = Path(__file__).parent
+_GAMES = _HERE.with_name("games")
+_lock = threading.RLock()
+_games: dict[Path, Game] = {}
+_bot_files: dict[tuple[Path, Sources | None], tuple[Sources, ModuleType]] = {}
+_sources: WeakKeyDictionary[Game, list[Sources]] = WeakKeyDictionary()  # its own, then its bots'
+
+
+def built_in_names() -> list[str]:
+    """The games that ship with rulesweep."""
+    return sorted(rules.parent.name for rules in _GAMES.glob("*/rules.py"))
+
+
+def _digest(contents: Iterable[bytes]) -> str:
+    digests = sorted(hashlib.sha256(item.replace(b"\r\n", b"\n")).digest() for item in contents)
+    return hashlib.sha256(b"".join(digests)).hexdigest()[:16]
+
+
+@cache
+def _engine_code() -> bytes:
+    files = [*Path(sim.engine.__file__).parent.rglob("*.py"), _HERE / "hosted.py"]
+    return _digest(file.read_bytes() for file in files).encode()
+
+
+def code_digest(files: Iterable[Path]) -> str:
+    """The version of a game's code: its files and the engine's, wherever they lie."""
+    return _digest([_engine_code(), *(file.read_bytes() for file in files)])
+
+
+def _users_code(sources: Sources) -> list[bytes]:
+    """The main file may be renamed, but the others are found by their names."""
+    return [
+        (b"" if path == sources.main else os.fsencode(path.name)) + b"\0" + content
+        for path, content in sources.contents.items()
+    ]
+
+
+@cache
+def _built_in(name: str) -> Game:
+    module = importlib.import_module(f"sim.games.{name}")
+    return HostGame(module, name, name, code_digest((_GAMES / name).rglob("*.py")))
+
+
+def _existing(typed: str, folder: Path, what: str) -> Path:
+    try:
+        path = (folder / os.path.expanduser(typed)).resolve()  # noqa: PTH111
+        if path.is_file():
+            path.open("rb").close()
+            return path
+        beside = [file.name for file in path.parent.glob("*.py") if file.is_file()]
+    except (OSError, ValueError, RuntimeError) as error:
+        reason = getattr(error, "strerror", error)
+        raise InputError(f"{shorten(typed, 200)}: cannot read the {what} ({reason})") from None
+    close = get_close_matches(path.name, beside, n=1, cutoff=0.75)
+    mend = f"did you mean {close[0]}?" if close else f"it was sought in {path.parent}"
+    raise InputError(f"{shorten(typed, 200)}: there is no such {what}; {mend}")
+
+
+def _from_file(path: Path) -> Game:
+    if path in _games and not _sources[_games[path]][0].changed():
+        return _games[path]
+    sources = Sources(path)
+    with loading(path):
+        module = sources.load()
+        check_parts(module)
+        kind = HostGame if is_compiled(module) else PlainGame
+        game = kind(module, path.stem, str(path), _digest([_engine_code(), *_users_code(sources)]))
+        game.rules()  # its defaults may break its own limits
+    _games[path], _sources[game] = game, [sources]
+    return game
+
+
+def _game(source: str, folder: Path) -> Game:
+    kind, colon, name = source.partition(":")
+    if source.lower().endswith(".py"):
+        return _from_file(_existing(source, folder, "game file"))
+    if fold(kind) == "openspiel":
+        if not colon:
+            raise InputError("name one of OpenSpiel's games, as in openspiel:tic_tac_toe")
+        from sim.loading.openspiel.game import load_openspiel
+
+        return load_openspiel(name.strip(), code_digest((_HERE / "openspiel").glob("*.py")))
+    try:
+        return _built_in(pick(source, built_in_names(), "a game"))
+    except InputError as error:
+        if os.path.isfile(folder / f"{source}.py"):  # noqa: PTH113
+            raise InputError(f"{source} is not a game; did you mean {source}.py?") from None
+        if "did you mean" in str(error):
+            raise
+        raise InputError(f"{error}, or give a .py file or openspiel:NAME") from None
+
+
+def is_own_bot(name: str) -> bool:
+    """Whether a bot's name, such as mybot.py:careful, refers to a user's file."""
+    return name.strip().lower().endswith(".py") or ".py:" in name.lower()
+
+
+def _bot_file(path: Path, shared: Sources | None) -> tuple[Sources, ModuleType]:
+    if (path, shared) not in _bot_files or _bot_files[path, shared][0].changed():
+        sources = Sources(path, shared)
+        with loading(path):
+            _bot_files[path, shared] = sources, sources.load()
+    return _bot_files[path, shared]
+
+
+def _add_bot(game: Game, name: str, typed: str, folder: Path, shared: Sources | None) -> None:
+    file, _, wanted = (f"{typed}:" if typed.lower().endswith(".py") else typed).rpartition(":")
+    path = _existing(file, folder, "bot file")
+    sources, module = _bot_file(path, shared)
+    functions = {
+        n: f for n, f in vars(module).items() if inspect.isroutine(getattr(f, "py_func", f))
+    }
+    if not wanted.strip():
+        own = (n for n, f in functions.items() if f.__module__ == module.__name__)
+        raise InputError(f"{file}: name the bot's function too, as in {file}:{next(own, 'NAME')}")
+    wanted = pick(wanted.strip(), functions, f"a function in {file}")
+    with about(file):
+        arguments_of(functions[wanted], [name for name in ARGUMENTS if name != "book"])
+    game.bots[name] = Bot(functions[wanted])
+    game.bot_sources[name] = f"{path}:{wanted}"
+    game.bot_code[name] = _digest([wanted.encode(), *_users_code(sources)])
+    _sources[game].append(sources)
+
+
+def load_game(
+    source: str, folder: Path = Path(), bots: Iterable[str] | Mapping[str, str] = ()
+) -> Game:
+    """A built-in game, `openspiel:NAME` or the game in a Python file, with users' `bots` added.
+
+    `bots` holds names as typed, or maps each to its file and function. Paths start from `folder`.
+    """
+    typed = bots if isinstance(bots, Mapping) else {name.strip(): name.strip() for name in bots}
+    with _lock:
+        game = _game(source, folder)
+        if not any(map(is_own_bot, typed.values())):
+            return game
+        own, host = _sources.get(game, []), copy.copy(game)
+        host.bots, host.bot_sources, host.bot_code = dict(game.bots), {}, {}
+        _sources[host] = own.copy()
+        for name, place in typed.items():
+            if is_own_bot(place):
+                _add_bot(host, name, place, folder, own[0] if own else None)
+        return host
+
+
+def exposure(game: Game) -> str | None:
+    """A warning, if a user's game seems to hide things and yet shows its bots everything."""
+    if game.part("redraw"):
+        return None
+    code = (text for each in _sources.get(game, [])[:1] for text in each.contents.values())
+    if game.part("secret") or game.part("guess"):
+        sign = "has secrets"
+    elif any(re.search(rb"\.(shuffle|sample)\(", text) for text in code):
+        sign = "shuffles"
+    else:
+        return None
+    return (
+        f"The game {sign} but has no redraw, so the bots see every hand and the order of every "
+        "deck. If players cannot, write redraw(state, rules, seat, rng)."
+    )
+
+
+def game_files(game: Game) -> list[Path]:
+    """The user's files that a game and its bots need, the game's own first.
+
+    They work anywhere, with the same `code`, if they keep their places relative to each other.
+    """
+    return list(dict.fromkeys(path for each in _sources.get(game, []) for path in each.contents))

@@ -1,0 +1,116 @@
+"""What can be told about a game's file before any game is played."""
+
+import inspect
+from collections.abc import Mapping
+from types import ModuleType
+from typing import Any
+
+from sim.engine.compiled.assemble import REQUIRED
+from sim.engine.compiled.compiler import Kernel
+from sim.engine.contract.bots import Bot
+from sim.engine.contract.rules import GameRules
+from sim.engine.contract.state import Counter
+from sim.engine.play.parts import Search
+from sim.inputs.errors import InputError, fold
+from sim.inputs.values import Choice
+
+RESERVED = ("variant", "game", "turns", "winner", "ending", "bots", "standings", "table_log")
+_PLAIN = {
+    "start": "state, rules, rng",
+    "legal_moves": "state, rules",
+    "apply": "state, rules, move, rng",
+    "redraw": "state, rules, seat, rng",
+    "guess": "state, rules, seat, rng",
+    "secret": "state, rules, seat",
+    "standing": "state, rules, seat",
+    "is_out": "state, rules, seat",
+    "tally": "state, rules, move",
+    "handling": "before, after, rules, move, hands",
+    "evaluate": "state, rules",
+    "rate_moves": "state, rules, moves",
+    "describe": "state, rules, move",
+    "draw": "state, rules",
+    "picture": "state, rules",
+}
+_COMPILED = _PLAIN | {
+    "legal_moves": "state, rules, moves",
+    "evaluate": "state, rules, chances",
+    "rate_moves": "state, rules, moves, weights",
+}
+_CLASSES = {"Rules": GameRules, "Ending": Choice}
+_VALUES: dict[str, tuple[Any, str]] = {
+    "TITLE": (str, "text"),
+    "STANDING": (str, "text"),
+    "SEARCH": (Search, "a Search(...)"),
+    "BOTS": (Mapping, 'a dict such as {"scripted": scripted}'),
+    "DEFAULT_GAMES": (int, "a whole number"),
+    "NOT_IN_POSITIONS": (tuple | list, "the names of rules that play no part in a position"),
+    "LADDER": (tuple | list, 'bots\' names, weakest first, as in ("random", "mcts:100")'),
+}
+
+
+def is_compiled(module: ModuleType) -> bool:
+    return any(isinstance(getattr(module, name, None), Kernel) for name in REQUIRED)
+
+
+def _check_functions(module: ModuleType) -> None:
+    for name, arguments in (_COMPILED if is_compiled(module) else _PLAIN).items():
+        function = getattr(module, name, None)
+        if function is None:
+            if name in REQUIRED:
+                raise InputError(
+                    f"a game needs the function {name}({arguments}); "
+                    "`rulesweep new FILE.py` writes an example"
+                )
+            continue
+        try:
+            inspect.signature(getattr(function, "py_func", function)).bind(*arguments.split())
+        except (TypeError, ValueError):
+            other = "" if name in REQUIRED else ", or else have another name"
+            raise InputError(f"{name} must be a function of ({arguments}){other}") from None
+
+
+def _check_draw(module: ModuleType) -> None:
+    """A card game's own helper, such as draw(state, seat), is easily taken for the part."""
+    if hasattr(module, "draw"):
+        ours, theirs = (
+            [*inspect.signature(getattr(part, "py_func", part)).parameters][1:2]
+            for part in (module.apply, module.draw)
+        )
+        if theirs not in (ours, ["rules"], []) and not theirs[0].startswith("_"):
+            raise InputError(
+                f"draw(state, rules) shows a position as text; as yours takes {theirs[0]}, "
+                "give it another name, such as draw_card"
+            )
+
+
+def check_parts(module: ModuleType) -> None:
+    """Refuse a file that lacks a part of the contract, or has one of the wrong shape."""
+    _check_functions(module)
+    _check_draw(module)
+    _check_counters(getattr(module, "State", None))
+    for name, base in _CLASSES.items():
+        cls = getattr(module, name, base)
+        if not (isinstance(cls, type) and issubclass(cls, base)):
+            raise InputError(f"{name} must be declared as class {name}({base.__name__})")
+    for name, (kind, wanted) in _VALUES.items():
+        if hasattr(module, name) and not isinstance(getattr(module, name), kind):
+            raise InputError(f"{name} must be {wanted}")
+    if getattr(module, "DEFAULT_GAMES", 1) < 1:
+        raise InputError("DEFAULT_GAMES must be at least 1")
+    if "UNFINISHED" in map(str.upper, getattr(module, "Ending", Choice).__members__):
+        raise InputError("Ending cannot have UNFINISHED; import that from sim.engine")
+    for name, bot in getattr(module, "BOTS", {}).items():
+        if not callable(bot.function if isinstance(bot, Bot) else bot):
+            raise InputError(f"the bot {name} in BOTS must be a function")
+        if not str(name).replace("-", "_").isidentifier() or fold(name) in ("random", "mcts"):
+            raise InputError(f"a bot in BOTS cannot be called {name}; choose another word")
+
+
+def _check_counters(state: Any) -> None:
+    for name in dir(state):
+        if fold(name) in RESERVED and isinstance(getattr(state, name), Counter):
+            raise InputError(
+                f"a counter cannot be called {name}, which every game's record has already; "
+                f"the names taken are {', '.join(RESERVED)}"
+            )

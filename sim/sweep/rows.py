@@ -1,0 +1,74 @@
+"""A played batch as a table with one row a game."""
+
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from sim.engine.contract.state import Counter
+from sim.engine.play.batch import Batch, Played
+from sim.engine.play.game import Game
+from sim.sweep.plan import game_info
+from sim.sweep.schema import games_schema
+
+
+def _by_seat(flat: pl.Series, seats: int) -> pl.Series:
+    if flat.is_empty():
+        return pl.Series(dtype=pl.List(flat.dtype))
+    return flat.reshape((-1, seats)).arr.to_list()
+
+
+def _numbers(values: Any) -> pl.Series:
+    series = pl.Series(np.ascontiguousarray(values).ravel())
+    return series.set(~series.is_finite(), None) if series.dtype.is_float() else series
+
+
+def _counter(counter: Counter, values: Any, seats: int) -> pl.Series:
+    column = _numbers(values[:, :seats] if counter.by_seat else values)
+    if counter.missing is not None:
+        column = column.set(column == counter.missing, None)
+    if counter.names:
+        names = dict(enumerate(counter.names))
+        column = column.cast(pl.Int64).replace_strict(names, default=None, return_dtype=pl.String)
+    return _by_seat(column, seats) if counter.by_seat else column
+
+
+def _by_game(entries: pl.Series, ends: Any) -> pl.Series:
+    """The entries of each game as a list, or null for a game that kept none."""
+    sizes = np.diff(ends, prepend=0)
+    owners = pl.Series(np.repeat(np.arange(len(ends)), sizes)).set_sorted()
+    frame = pl.DataFrame({"owner": owners, "entry": entries})
+    lists = frame.group_by("owner", maintain_order=True).agg("entry")["entry"]
+    return lists.gather(pl.Series(np.cumsum(sizes > 0) - 1).set(pl.Series(sizes == 0), None))
+
+
+def _log(log: Any, seats: int) -> pl.Series:
+    fields = {"seat": pl.Series(log["seat"] + 1)}
+    fields |= {name: _numbers(log[name]) for name in ("turn", "options", "moved", "rolled")}
+    fields |= {n: _by_seat(_numbers(log[n][:, :seats]), seats) for n in ("counted", "shaken")}
+    return pl.DataFrame(fields | {"out": _numbers(log["out"])}).to_struct()
+
+
+def games_frame(game: Game, variant: str, batch: Batch, played: Played) -> pl.DataFrame:
+    """The rows that games/*.parquet holds."""
+    rows, seats = played.rows, len(batch.bots)
+    index = np.arange(batch.first, batch.first + len(rows))
+    winners = pl.Series(rows["winner"] + 1)
+    seatings = pl.Series([list(batch.bots_in(shift)) for shift in range(seats)])
+    columns: dict[str, Any] = {
+        "variant": pl.lit(variant),
+        "turns": _numbers(rows["turns"]),
+        "winner": winners.set(winners == 0, None),
+        "ending": pl.Series(list(game.endings)).gather(rows["ending"] % len(game.endings)),
+        "bots": seatings.gather(index % seats),
+        "standings": pl.lit(None),
+        "table_log": pl.lit(None),
+    }
+    columns |= {name: _counter(c, rows[name], seats) for name, c in game.counters.items()}
+    if len(played.standings):
+        checkpoints = _by_seat(_numbers(played.standings), seats)
+        columns["standings"] = _by_game(checkpoints, played.standings_end)
+    if len(played.log):
+        columns["table_log"] = _by_game(_log(played.log, seats), played.log_end)
+    schema = games_schema(game_info(game))
+    return pl.DataFrame({"game": index}).with_columns(**columns).select(schema.names()).cast(schema)
