@@ -2,51 +2,24 @@
 other ship, or join two opposite sides with a chain of mines.
 """
 
-from sim.games.barrage.bots import BOTS
-from sim.games.barrage.figures import FIGURES
-from sim.games.barrage.picture import picture
-from sim.games.barrage.play import (
-    STANDING,
-    apply,
-    handling,
-    legal_moves,
-    standing,
-    start,
-    tally,
-)
-from sim.games.barrage.positions import Position, set_up
+# The rules are in rules.py (the parameters), state.py and play.py (a turn), which leaves its steps
+# to sailing.py, drifting.py and chains.py. All work on the bit boards of board.py and cells.py.
+# measures.py and wins.py count what happens, bots/ plays, and display/ shows the game to people.
+#
+# The loader finds the game's parts here by name, so the imports only look unused.
+# ruff: noqa: F401
+
+from sim.games.barrage.bots.scripted import BOTS
+from sim.games.barrage.bots.search import SEARCH, evaluate, rate_moves
+from sim.games.barrage.display.figures import FIGURES
+from sim.games.barrage.display.picture import picture
+from sim.games.barrage.display.positions import Position, set_up
+from sim.games.barrage.display.text import describe, draw
+from sim.games.barrage.display.turns import list_moves
+from sim.games.barrage.measures import STANDING, handling, standing, tally
+from sim.games.barrage.play import apply, legal_moves, start
 from sim.games.barrage.rules import Rules
-from sim.games.barrage.search import SEARCH, evaluate, rate_moves
 from sim.games.barrage.state import MAX_MOVES, Ending, State
-from sim.games.barrage.text import describe, draw
-from sim.games.barrage.turns import list_moves
 
 TITLE = "Drifting Barrage"
 LADDER = ("random", "scripted", "mcts:16", "mcts:256")
-
-__all__ = [
-    "BOTS",
-    "FIGURES",
-    "LADDER",
-    "MAX_MOVES",
-    "SEARCH",
-    "STANDING",
-    "TITLE",
-    "Ending",
-    "Position",
-    "Rules",
-    "State",
-    "apply",
-    "describe",
-    "draw",
-    "evaluate",
-    "handling",
-    "legal_moves",
-    "list_moves",
-    "picture",
-    "rate_moves",
-    "set_up",
-    "standing",
-    "start",
-    "tally",
-]

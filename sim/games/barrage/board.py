@@ -1,7 +1,14 @@
 """The hexagonal board: its directions, and the numbers that its cells go by.
 
-A cell's number is its bit in a set of four words. Row r lies in word r % 4, sixteen bits to a
-row, so a step across rows mostly renames words. No step leads from one row's end into another.
+People name a cell by its axial coordinates [q, r]. Kernels name it by a number, which is its bit in
+a bit board of four 64-bit words, so that all mines drift in a few shifts (see `cells.py`).
+
+A row of one r takes 16 bits, of which the last is always clear, so no step leads from one row's end
+into another. The rows are dealt out to the four words in turn. A step across rows therefore mostly
+renames the words, where rows packed in order would have to carry bits between them.
+
+A direction, called a `way` for short, is a number from 0 (north) to 5, clockwise. A set of
+directions, `ways`, has a bit for each.
 """
 
 from collections.abc import Callable, Iterable
@@ -16,8 +23,8 @@ COMPASS: tuple[Compass, ...] = get_args(Compass)
 STEPS = ((0, -1), (1, -1), (1, 0), (0, 1), (-1, 1), (-1, 0))
 N, NE, SE, S, SW, NW = range(6)
 MAX_RADIUS = 7
-MAX_CELLS = 169
-NO_CELL = 0  # far off every board
+MAX_CELLS = 169  # of the largest board
+NO_CELL = 0  # far off every board, so it can be put in a set without changing play
 
 
 def cell_at(q: int, r: int) -> int:
@@ -65,6 +72,7 @@ def written(place: Axial) -> str:
 
 
 def _next_cells() -> np.ndarray:
+    """Each cell's neighbours on the largest board, with NO_CELL beyond its edge."""
     table = np.full((6, 256), NO_CELL, np.int64)
     for direction, (dq, dr) in enumerate(STEPS):
         for q, r in hexagon(MAX_RADIUS):
@@ -80,6 +88,6 @@ def _sets(members: Callable[[int], Iterable[int]]) -> np.ndarray:
 
 
 NEXT_CELL = _next_cells()  # by direction and cell
-AXIAL = np.array([axial(cell) for cell in range(256)])
-ALONE = _sets(lambda cell: [cell])
+AXIAL = np.array([axial(cell) for cell in range(256)])  # by cell: its q and r
+ALONE = _sets(lambda cell: [cell])  # the set of that one cell
 NEARBY = _sets(lambda cell: {cell, *NEXT_CELL[:, cell]} - {NO_CELL})  # the cell and its neighbours

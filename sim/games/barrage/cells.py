@@ -1,4 +1,8 @@
-"""Sets of cells, as four words of bits. `board.py` says which bit is which cell."""
+"""Sets of cells, as bit boards of four words. `board.py` says which bit is which cell.
+
+A set is a tuple, which the compiler keeps in registers, and so each operation is written out for
+the four words. A state or a table keeps a set as an array: see `load` and `store`.
+"""
 
 from sim.engine import Ints, bit_count, kernel, lowest_bit, mix
 from sim.games.barrage.board import ALONE, NEARBY
@@ -9,11 +13,13 @@ NOWHERE = (0, 0, 0, 0)
 
 @kernel(inline=True)
 def load(words: Ints) -> Cells:
+    """The set in an array. `int()` lets plain Python shift the words without NumPy's overflow."""
     return int(words[0]), int(words[1]), int(words[2]), int(words[3])
 
 
 @kernel(inline=True)
 def load_row(table: Ints, row: int) -> Cells:
+    """The set in one row of a table."""
     return int(table[row, 0]), int(table[row, 1]), int(table[row, 2]), int(table[row, 3])
 
 
@@ -24,6 +30,7 @@ def store(words: Ints, cells: Cells) -> None:
 
 @kernel(inline=True)
 def only(cell: int) -> Cells:
+    """The set of one cell. Looking it up saves a branch on which word holds it."""
     return load_row(ALONE, cell)
 
 
@@ -35,11 +42,13 @@ def nearby(cell: int) -> Cells:
 
 @kernel(inline=True)
 def either(a: Cells, b: Cells) -> Cells:
+    """The union."""
     return a[0] | b[0], a[1] | b[1], a[2] | b[2], a[3] | b[3]
 
 
 @kernel(inline=True)
 def both(a: Cells, b: Cells) -> Cells:
+    """The intersection."""
     return a[0] & b[0], a[1] & b[1], a[2] & b[2], a[3] & b[3]
 
 
@@ -50,11 +59,13 @@ def without(a: Cells, b: Cells) -> Cells:
 
 @kernel(inline=True)
 def some(cells: Cells) -> bool:
+    """Whether the set has any cell."""
     return (cells[0] | cells[1] | cells[2] | cells[3]) != 0
 
 
 @kernel(inline=True)
 def meet(a: Cells, b: Cells) -> bool:
+    """Whether two sets share a cell."""
     return some(both(a, b))
 
 
@@ -70,7 +81,7 @@ def count(cells: Cells) -> int:
 
 @kernel(inline=True)
 def take(cells: Cells) -> tuple[int, Cells]:
-    """The first cell of a set that has one, and the rest."""
+    """The first cell of a set that has one, and the rest. `a & a - 1` clears the lowest bit."""
     a, b, c, d = cells
     if a:
         return lowest_bit(a), (a & a - 1, b, c, d)
@@ -82,8 +93,8 @@ def take(cells: Cells) -> tuple[int, Cells]:
 
 
 @kernel(inline=True)
-def lot(seed: int, choice: int) -> float:
-    """A number from 0 up to 1, as if drawn at random for this choice."""
+def random_fraction(seed: int, choice: int) -> float:
+    """A number from 0 up to 1 that looks random, but is the same for the same seed and choice."""
     return (mix(seed, choice) & 0xFFFF_FFFF) / 2.0**32
 
 
@@ -91,7 +102,7 @@ def lot(seed: int, choice: int) -> float:
 def any_of(cells: Cells, seed: int) -> int:
     """One cell, each as likely as the next."""
     cell = 0
-    for _ in range(1 + int(lot(seed, -1) * count(cells))):
+    for _ in range(1 + int(random_fraction(seed, -1) * count(cells))):
         cell, cells = take(cells)
     return cell
 
@@ -109,12 +120,15 @@ def ahead(cells: Cells, direction: int) -> Cells:
         a, b, c, d = b, c, d, a >> 16
     elif 2 < direction < 5:  # S and SW lead down one
         a, b, c, d = d << 16, a, b, c
-    west = 0x221001 >> 4 * direction & 3  # a digit a direction: 1 minus the step in q
+    # Then the step in q, without a branch. The constant has a hex digit for each direction, N last,
+    # which is 1 minus that step: every cell goes one bit east, and then 0, 1 or 2 bits back.
+    west = 0x221001 >> 4 * direction & 3
     return a << 1 >> west, b << 1 >> west, c << 1 >> west, d << 1 >> west
 
 
 @kernel(inline=True)
 def behind(cells: Cells, direction: int) -> Cells:
+    """The cells from which one step in this direction leads into the set."""
     return ahead(cells, opposite(direction))
 
 
@@ -122,6 +136,8 @@ def behind(cells: Cells, direction: int) -> Cells:
 def around(cells: Cells) -> Cells:
     """The cells and all their neighbours, some of which may be off the board."""
     a, b, c, d = cells
+    # Spread each cell along its row. The two neighbours in the row above are at q and q + 1, so
+    # they are `east` moved up a row. Those in the row beneath are `west` moved down.
     east = a | a << 1, b | b << 1, c | c << 1, d | d << 1
     west = a | a >> 1, b | b >> 1, c | c >> 1, d | d >> 1
     above = east[1], east[2], east[3], east[0] >> 16
@@ -131,14 +147,18 @@ def around(cells: Cells) -> Cells:
 
 @kernel(inline=True)
 def q_lines(cells: Cells) -> int:
-    """How many values of q the cells have."""
+    """How many values of q the cells have: the bits that are set once all rows are overlaid."""
     rows = cells[0] | cells[1] | cells[2] | cells[3]
     return bit_count((rows | rows >> 16 | rows >> 32 | rows >> 48) & 0xFFFF)
 
 
 @kernel(inline=True)
 def _filled_rows(word: int) -> int:
-    """A bit for each of a word's rows that has a cell: in three of them, the carry of a sum."""
+    """A bit for each of a word's four rows that has a cell.
+
+    Adding 0x7FFF to a row carries into its spare bit unless the row is empty, which tests three
+    rows at once. The top row's spare bit is the word's sign, so that row is tested by itself.
+    """
     return (word + 0x7FFF_7FFF_7FFF) >> 3 & 0x1000_1000_1000 | (word >> 48 != 0)
 
 
@@ -151,7 +171,7 @@ def r_lines(cells: Cells) -> int:
 
 @kernel(inline=True)
 def _skewed(word: int) -> int:
-    """A word's four rows laid over each other, each moved along by its r."""
+    """A word's four rows overlaid, each shifted by its r, so that equal q + r share a bit."""
     return word & 0xFFFF | word >> 12 & 0xFFFF0 | word >> 24 & 0xFFFF00 | word >> 36 & 0xFFFF000
 
 

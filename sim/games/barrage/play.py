@@ -1,17 +1,10 @@
-"""A turn, from the wind to the verdict."""
+"""A turn, from the wind to the verdict.
 
-from sim.engine import (
-    NOBODY,
-    OVER,
-    UNFINISHED,
-    Handling,
-    Ints,
-    Rng,
-    below,
-    end_turn,
-    finish,
-    kernel,
-)
+The rule's steps are 1. roll the wind, 2. sail and lay, 3. drift and 4. judge. The player's choices
+in steps 2 and 3 are asked for as the small moves of `state.py`: LAY, SAIL and sometimes ORDER.
+"""
+
+from sim.engine import NOBODY, OVER, UNFINISHED, Ints, Rng, below, end_turn, finish, kernel
 from sim.games.barrage.board import AXIAL, NO_CELL
 from sim.games.barrage.cells import (
     NOWHERE,
@@ -26,23 +19,22 @@ from sim.games.barrage.cells import (
     take,
 )
 from sim.games.barrage.chains import has_chain
-from sim.games.barrage.drifting import Drift, drift, early_by_rule, followers, struck
+from sim.games.barrage.drifting import Drift, drift, early_by_rule, followers
 from sim.games.barrage.rules import DoubleHit, DriftOrder, Rules
-from sim.games.barrage.sailing import open_water, sea_room, steps_to
+from sim.games.barrage.sailing import end_cells_in, scene_of, sites_in
 from sim.games.barrage.state import LAY, ORDER, SAIL, Ending, State, lay_move, mine_and_drift
-from sim.games.barrage.wins import berths_in, scene_of, sites_in, winning_drifts
-
-STANDING = "sea room: the cells that a ship could reach in three free steps"
 
 
 @kernel(inline=True)
 def put_ship(state: State, seat: int, cell: int) -> None:
+    """Move a ship, and keep up the q and r that are stored with the game."""
     state.ships[seat] = cell
     state.ship_q[seat], state.ship_r[seat] = AXIAL[cell, 0], AXIAL[cell, 1]
 
 
 @kernel
 def start(state: State, rules: Rules, rng: Rng) -> None:
+    """The ships start in opposite corners of an empty board, and the first wind is rolled."""
     for seat in range(2):
         put_ship(state, seat, rules.harbours[seat])
     state.wind = below(rng, 6)
@@ -67,6 +59,7 @@ def mines_to_order(state: State, rules: Rules) -> Cells:
 @kernel
 def legal_moves(state: State, rules: Rules, moves: Ints) -> int:
     listed = 0
+    # LAY: each site for the mine, with each direction that the wind allows.
     if state.stage == LAY:
         sites, ways = sites_in(rules, scene_of(state)), rules.drifts_under[state.wind]
         while some(sites):
@@ -76,8 +69,9 @@ def legal_moves(state: State, rules: Rules, moves: Ints) -> int:
                     moves[listed] = lay_move(mine, way)
                     listed += 1
         return listed
+    # SAIL: each cell on which the ship can end. ORDER: each mine to move early, or no more of them.
     if state.stage == SAIL:
-        cells = berths_in(rules, scene_of(state), state.new_mine)
+        cells = end_cells_in(rules, scene_of(state), state.new_mine)
     else:
         cells = either(only(NO_CELL), mines_to_order(state, rules))
     while some(cells):
@@ -88,6 +82,7 @@ def legal_moves(state: State, rules: Rules, moves: Ints) -> int:
 
 @kernel
 def drift_mines(state: State, rules: Rules) -> None:
+    """Step 3: carry out the drift, count it, and add the new mine to the others."""
     done = planned_drift(state, rules)
     state.mines_held += state.mines - count(done.moved)
     state.cells_drifted += count(done.moved) + count(done.moved_twice)
@@ -97,8 +92,8 @@ def drift_mines(state: State, rules: Rules) -> None:
 
 
 @kernel
-def judge(state: State, rules: Rules) -> None:
-    """End the game, or pass the turn."""
+def end_game_or_pass_turn(state: State, rules: Rules) -> None:
+    """Step 4: the first ending that fits decides. A ship is sunk if a mine shares its cell."""
     mines, mover, other = load(state.minefield), state.mover, 1 - state.mover
     mover_sunk, other_sunk = holds(mines, state.ships[mover]), holds(mines, state.ships[other])
     if mover_sunk and other_sunk:
@@ -118,15 +113,18 @@ def judge(state: State, rules: Rules) -> None:
 
 @kernel
 def close_turn(state: State, rules: Rules) -> None:
+    """Steps 3 and 4, once every choice is made."""
     drift_mines(state, rules)
     end_turn(state)
     state.stage = LAY
-    judge(state, rules)
+    end_game_or_pass_turn(state, rules)
 
 
 @kernel
 def make_move(state: State, rules: Rules, move: int) -> None:
+    """All of `apply` but the next wind, so that the bots can try a move without chance."""
     if state.stage == LAY:
+        # The mine and the drift are only noted. The minefield changes when the turn closes.
         state.new_mine, state.drift = mine_and_drift(move)
         state.stage = SAIL
         return
@@ -134,6 +132,7 @@ def make_move(state: State, rules: Rules, move: int) -> None:
         put_ship(state, state.mover, move)
     else:
         store(state.early, either(load(state.early), only(move)))
+    # The turn closes when the player picks no more early mines, or there are none to pick.
     if move != NO_CELL and some(mines_to_order(state, rules)):
         state.stage = ORDER
     else:
@@ -143,38 +142,6 @@ def make_move(state: State, rules: Rules, move: int) -> None:
 @kernel
 def apply(state: State, rules: Rules, move: int, rng: Rng) -> None:
     make_move(state, rules, move)
+    # Step 1 of the next turn, if this move closed one.
     if state.stage == LAY and state.mover != OVER:
         state.wind = below(rng, 6)
-
-
-@kernel
-def tally(state: State, rules: Rules, move: int) -> None:
-    scene, ways = scene_of(state), rules.drifts_under[state.wind]
-    if state.stage == LAY:
-        state.turns_winnable += winning_drifts(rules, scene, ways) != 0
-    elif state.stage == SAIL:
-        water, fatal = open_water(rules, scene.mines, scene.rival), NOWHERE
-        state.cells_sailed += steps_to(rules, water, scene.ship, state.new_mine, move)
-        for way in range(6):
-            if ways >> way & 1:
-                fatal = either(fatal, struck(rules, scene.mines, state.new_mine, scene.rival, way))
-        state.turns_perilous += holds(fatal, move)
-
-
-@kernel
-def standing(state: State, rules: Rules, seat: int) -> float:
-    """A sunk ship is measured where it lies, so that the last step is like any other."""
-    ship = state.ships[seat]
-    water = open_water(rules, load(state.minefield), state.ships[1 - seat])
-    return float(sea_room(either(water, only(ship)), ship))
-
-
-@kernel
-def handling(before: State, after: State, rules: Rules, move: int, hands: Handling) -> None:
-    if before.stage == LAY:
-        hands.moved = int(after.new_mine != NO_CELL)
-    else:
-        hands.moved = int(after.ships[before.mover] != before.ships[before.mover])
-    if after.turns > before.turns:
-        hands.moved += before.mines - (after.mines_held - before.mines_held)
-        hands.rolled = int(after.mover != OVER)

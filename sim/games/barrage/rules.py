@@ -1,4 +1,8 @@
-"""The parameters, and the tables that follow from them."""
+"""The parameters, and the tables that follow from them.
+
+A `derived` table is worked out once for a variant, so that the kernels only look things up. Where
+its shape ends in 4, each row is a set of cells.
+"""
 
 from typing import Literal, Self
 
@@ -103,6 +107,7 @@ class Rules(GameRules):
 
     @derived()
     def shortest_chain(self) -> int:
+        """The fewest mines that can join two opposite sides."""
         return 2 * self.radius + 1
 
     @derived("i8", (2,))
@@ -118,6 +123,7 @@ class Rules(GameRules):
     @derived("i8", (6, 4))
     def sides(self) -> Ints:
         """The cells of each side. Sides three apart are opposite."""
+        # A cell is on a side if its q, r or q + r is as far from 0 as it can be, in either sign.
         board = [((q, r), (q, r, q + r, -q, -r, -q - r)) for q, r in hexagon(self.radius)]
         sides = ([at for at, far in board if far[side] == self.radius] for side in range(6))
         return np.array([words_of(side) for side in sides])
@@ -133,6 +139,7 @@ class Rules(GameRules):
         """By direction, the whole lines on which a mine may drift two cells."""
         flows, board, lanes = self.flows(), hexagon(self.radius), []
         for way, (dq, dr) in enumerate(STEPS):
+            # This cross product is the same for all cells of a line that runs in this direction.
             lines = {q * dr - r * dq for (q, r), flow in flows.items() if flow == way}
             lanes.append(words_of((q, r) for q, r in board if q * dr - r * dq in lines))
         return np.array(lanes)

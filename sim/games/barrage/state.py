@@ -9,7 +9,7 @@ from typing import Annotated
 from sim.engine import Choice, GameState, Ints, counter, kernel, tag
 from sim.games.barrage.board import MAX_CELLS
 
-MAX_MOVES = 6 * MAX_CELLS
+MAX_MOVES = 6 * MAX_CELLS  # a mine on any cell, with any drift
 
 LAY = 0  # the move is `lay_move(mine, drift)`, with NO_CELL if no mine is laid
 SAIL = 1  # the move is the cell on which the ship ends
@@ -26,10 +26,10 @@ class Ending(Choice):
 class State(GameState):
     minefield: Annotated[Ints, "i8", (4,)]  # without this turn's mine, until the drift is done
     early: Annotated[Ints, "i8", (4,)]  # the mines picked to move before the one ahead
-    ships: Annotated[Ints, "i8", (2,)]
-    stage: int
-    wind: int
-    drift: int
+    ships: Annotated[Ints, "i8", (2,)]  # each seat's cell
+    stage: int  # LAY, SAIL or ORDER
+    wind: int  # the direction rolled
+    drift: int  # the direction that the mover has called
     new_mine: int  # the last one laid
 
     mines: int = counter("Mines on the board at the end.")
@@ -44,9 +44,11 @@ class State(GameState):
 
 @kernel(inline=True)
 def lay_move(mine: int, drift: int) -> int:
+    """A move must be one number, so the drift takes the low three bits and the mine the rest."""
     return mine << 3 | drift
 
 
 @kernel(inline=True)
 def mine_and_drift(move: int) -> tuple[int, int]:
+    """The two parts of a `lay_move`."""
     return move >> 3, move & 7

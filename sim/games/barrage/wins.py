@@ -1,6 +1,8 @@
-"""The ways to win in one turn, found without trying every turn."""
+"""The ways to win in one turn, found without trying every turn.
 
-from typing import NamedTuple
+The counter `turns_winnable` asks this of the mover. The bots ask it of themselves, and of the rival
+after each turn that they consider, which is where much of their time goes.
+"""
 
 from sim.engine import kernel
 from sim.games.barrage.board import NEXT_CELL, NO_CELL
@@ -11,7 +13,6 @@ from sim.games.barrage.cells import (
     count,
     either,
     holds,
-    load,
     load_row,
     meet,
     only,
@@ -21,49 +22,26 @@ from sim.games.barrage.cells import (
     without,
 )
 from sim.games.barrage.chains import chain_order, has_chain, missing_links
-from sim.games.barrage.drifting import early_by_rule, landing_cells, struck
+from sim.games.barrage.drifting import early_by_rule, landing_cells, struck_cells
 from sim.games.barrage.rules import DoubleHit, Rules
-from sim.games.barrage.sailing import berths, mine_sites, open_water
-from sim.games.barrage.state import State
+from sim.games.barrage.sailing import Scene, end_cells_in, sites_in
 
-ALL_WAYS = 63
-
-
-class Scene(NamedTuple):
-    """The board at the start of a turn, as the mover sees it."""
-
-    mines: Cells
-    ship: int
-    rival: int
-
-
-@kernel(inline=True)
-def scene_of(state: State) -> Scene:
-    return Scene(load(state.minefield), state.ships[state.mover], state.ships[1 - state.mover])
-
-
-@kernel(inline=True)
-def sites_in(rules: Rules, scene: Scene) -> Cells:
-    return mine_sites(rules, scene.mines, scene.ship, scene.rival)
-
-
-@kernel(inline=True)
-def berths_in(rules: Rules, scene: Scene, mine: int) -> Cells:
-    water = open_water(rules, scene.mines, scene.rival)
-    return berths(rules, water, scene.ship, mine, rules.ship_range)
+ALL_WAYS = 63  # a bit for each of the six directions
 
 
 @kernel
-def winning_berths(rules: Rules, scene: Scene, mine: int, way: int, at_any_cost: bool) -> Cells:
+def winning_end_cells(rules: Rules, scene: Scene, mine: int, way: int, at_any_cost: bool) -> Cells:
     """Where the ship can end so that this mine and drift win. It may sink too `at_any_cost`."""
     mines = scene.mines
-    fatal = struck(rules, mines, mine, scene.rival, way)
+    fatal = struck_cells(rules, mines, mine, scene.rival, way)
+    # By sinking the rival. A ship on the cell just before the rival's would take the mine instead.
     if holds(fatal, scene.rival):
         shield = only(NEXT_CELL[opposite(way), scene.rival])
-        return without(berths_in(rules, scene, mine), shield if at_any_cost else fatal)
+        return without(end_cells_in(rules, scene, mine), shield if at_any_cost else fatal)
+    # By a chain, which counts only if the mover stays afloat.
     early = early_by_rule(rules, mines)
     if rules.chain_win and chain_order(rules, mines, mine, way, early, NOWHERE)[0]:
-        return without(berths_in(rules, scene, mine), fatal)
+        return without(end_cells_in(rules, scene, mine), fatal)
     return NOWHERE
 
 
@@ -75,17 +53,22 @@ def promising_sites(rules: Rules, scene: Scene, sites: Cells, way: int) -> Cells
     that the row's last mine would have left. Only on a fast lane can it change more.
     """
     mines = scene.mines
-    blocking = struck(rules, mines, NO_CELL, scene.rival, way)
+    # The cells that the drift enters if no mine is laid. If it hits the rival, any site may win.
+    blocking = struck_cells(rules, mines, NO_CELL, scene.rival, way)
     if holds(blocking, scene.rival):
         return sites
+    # Otherwise only a chain can win.
     if not rules.chain_win or count(mines) + 1 < rules.shortest_chain:
         return NOWHERE
     landed = landing_cells(rules, mines, NO_CELL, way, early_by_rule(rules, mines), NOWHERE)
     links = missing_links(rules, landed)
+    # The older mines may make one by themselves.
     if meet(links, landed):
         return sites
+    # A link is missing where a mine lies now, so a new mine that blocks its row may keep it there.
     if meet(links, mines):
         return both(sites, either(links, blocking))
+    # On a fast lane, a new mine may stop others on any cell that they start on or enter.
     fast = both(either(mines, blocking), load_row(rules.fast_lanes, way))
     if meet(fast, sites) and has_chain(rules, either(landed, fast)):
         return both(sites, either(links, fast))
@@ -100,7 +83,7 @@ def winning_sites(
     sites, found = promising_sites(rules, scene, sites, way), NOWHERE
     while some(sites) and count(found) < enough:
         mine, sites = take(sites)
-        if some(winning_berths(rules, scene, mine, way, at_any_cost)):
+        if some(winning_end_cells(rules, scene, mine, way, at_any_cost)):
             found = either(found, only(mine))
     return found
 

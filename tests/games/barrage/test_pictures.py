@@ -4,8 +4,8 @@ import polars as pl
 from matplotlib.figure import Figure
 
 from sim.engine import VariantGames
-from sim.games.barrage.figures import where_ships_sink, wrecks
-from sim.games.barrage.picture import BUOY, picture
+from sim.games.barrage.display.figures import where_ships_sink, wrecks
+from sim.games.barrage.display.picture import BUOY, picture
 from tests.games.barrage.tables import GAME, table_at
 
 GAMES = pl.DataFrame(

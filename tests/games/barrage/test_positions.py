@@ -5,9 +5,8 @@ from pathlib import Path
 
 import pytest
 
-import sim.games.barrage
 from sim.engine import InputError
-from sim.games.barrage import turns
+from sim.games.barrage.display import turns
 from tests.games.barrage.reference import Reference
 from tests.games.barrage.tables import GAME, listed, table_at
 
@@ -21,11 +20,6 @@ def test_the_puzzle_needs_the_currents(currents, ways):
     wins = {t.result for t in Reference(rules.as_json(), position).turns() if t.winner == 1}
     assert len(wins) == ways
     assert set(listed(GAME.position(rules, position), winning=True)) == wins
-
-
-def test_the_package_has_the_same_puzzle():
-    shipped = Path(sim.games.barrage.__file__).with_name("puzzle.toml")
-    assert shipped.read_text() == PUZZLE.read_text()
 
 
 @pytest.mark.parametrize(

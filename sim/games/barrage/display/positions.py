@@ -1,4 +1,4 @@
-"""Position files."""
+"""Position files: the `[position]` table, and how it is checked and put on the board."""
 
 from pydantic import Field
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from sim.engine import Caption, VariantGames
 from sim.games.barrage.board import Axial, hexagon
-from sim.games.barrage.picture import FAINT, INK, centre_of, corners, towards
+from sim.games.barrage.display.picture import FAINT, INK, centre_of, corners, towards
 
 MOST_MAPS, COLUMNS = 6, 3
 NAME_WIDTH, NAME_LINES = 24, 3

@@ -1,5 +1,6 @@
 """Moves and positions as text."""
 
+from sim.engine import OVER
 from sim.games.barrage.board import COMPASS, NO_CELL, Axial, axial, hexagon, places_in, written
 from sim.games.barrage.rules import Rules
 from sim.games.barrage.state import LAY, SAIL, State, mine_and_drift
@@ -37,6 +38,7 @@ def draw(state: State, rules: Rules) -> str:
     """North is up. A column is one q, and r falls away to the south-east from its label."""
     radius, flows = rules.radius, rules.flows()
     columns = range(-radius, radius + 1)
+    # A line of text is half a cell high, because each column of hexagons is offset by that much.
     rows = [["    "] * (len(columns) + 1) for _ in range(4 * radius + 2)]
     for (q, r), sign in _signs(state, rules).items():
         covered = (q, r) in flows and sign not in _CURRENTS
@@ -48,7 +50,7 @@ def draw(state: State, rules: Rules) -> str:
         rows[2 * (r + radius) + q + 1][q + radius + 1] = f"r={r}".rjust(4)
     heading = "q = " + "".join(f"{q:3} " for q in columns)
     lines = [heading, *("".join(row) for row in rows), _KEY]
-    if state.mover >= 0:
+    if state.mover != OVER:
         called = "" if state.stage == LAY else f", drift {COMPASS[state.drift]}"
         lines.append(f"Seat {state.mover + 1} to move, wind {COMPASS[state.wind]}{called}")
     return "\n".join(line.rstrip() for line in lines)

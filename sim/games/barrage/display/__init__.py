@@ -1,0 +1,1 @@
+"""Drifting Barrage for people: words, pictures, figures, position files and lists of turns."""
