@@ -45,7 +45,10 @@ def handling(before: State, after: State, rules: Rules, move: int, hands: Handli
 
 @cache
 def _losses_by_time() -> tuple[Floats, Floats]:
-    """Poisson chances of exactly k losses, weighted for integrating over time, and of k or more."""
+    """Poisson chances of exactly k losses, weighted for integrating over time, and of k or more.
+
+    The times are Gauss-Legendre points, which run on until even the largest hand is surely gone.
+    """
     points, weights = np.polynomial.legendre.leggauss(12)
     starts = np.arange(0, 2.2 * MAX_HELD, 2.0)
     times = (starts[:, None] + 1 + points).ravel()

@@ -1,4 +1,13 @@
-"""The rules of Bluff, with the house rules."""
+"""The rules of Bluff, with the house rules. `apply`, at the end, shows which move leads where.
+
+A round has these steps:
+
+1. Everyone who has dice rolls them, and the pool is rolled (`start_round`).
+2. The opener bids, and each player in turn raises (`name_bid`) or challenges. With `believe_round`
+   the others first believe or doubt each bid, and then raise or pass (`ask_next_player`).
+3. A challenge shows the dice, and whoever was wrong loses one (`show_down`).
+4. With `help`, each player may give a die away (`offer_gift` and `give`).
+"""
 
 from sim.engine import NOBODY, UNFINISHED, Ints, Rng, finish, kernel
 from sim.games.bluff.dice import roll
@@ -23,12 +32,14 @@ from sim.games.bluff.state import (
     slot_of,
 )
 
-BLOCK = 32  # bids are listed this many at a time, which is quicker; it divides MAX_MOVES
+BLOCK = 32  # bids are listed this many at a time; a power of two that divides MAX_MOVES
 
 
 @kernel(inline=True)
 def start_round(state: State, rules: Rules, rng: Rng) -> None:
+    """Step 1: clear the bidding, give the opener the word, and roll all the dice."""
     state.phase, state.mover, state.bid, state.round_bids = Phase.BID, state.opener, NO_BID, 0
+    # The pool's size may depend on how many players are left.
     state.in_play = state.held[POOL] = rules.pool_for[state.live]
     roll(state, rules, POOL, rng)
     for seat in range(rules.seats):
@@ -38,6 +49,7 @@ def start_round(state: State, rules: Rules, rng: Rng) -> None:
 
 @kernel(inline=True)
 def start(state: State, rules: Rules, rng: Rng) -> None:
+    """Deal the dice. Seat 1 opens, since `opener` starts at 0."""
     state.live = rules.seats
     for seat in range(rules.seats):
         state.held[seat] = rules.dealt[seat]
@@ -46,6 +58,7 @@ def start(state: State, rules: Rules, rng: Rng) -> None:
 
 @kernel
 def list_gifts(state: State, rules: Rules, moves: Ints) -> int:
+    """The mover may keep the die, or give it to any other player who is still in."""
     moves[0], seat = NO_GIFT, state.mover
     for i in range(1, state.live):
         seat = next_live(state, rules, seat)
@@ -64,9 +77,12 @@ def legal_moves(state: State, rules: Rules, moves: Ints) -> int:
     if state.phase == Phase.ANSWER:
         moves[0], moves[1] = BELIEVE, DOUBT
         return 2
+    # Every larger number up to the highest bid is a raise. Their count is rounded up to whole
+    # blocks, which spares the vectorised loop a slow remainder. The surplus is never read.
     lowest, raises = state.bid + 1, highest_bid(state, rules) - state.bid
     for i in range((raises + BLOCK - 1) & -BLOCK):
         moves[i] = lowest + i
+    # The opener has to bid, and so has a player who has decided to raise.
     if state.bid == NO_BID or state.phase == Phase.NAME:
         return raises
     moves[raises] = PASS if state.phase == Phase.RAISE else CHALLENGE
@@ -75,6 +91,7 @@ def legal_moves(state: State, rules: Rules, moves: Ints) -> int:
 
 @kernel(inline=True)
 def name_bid(state: State, rules: Rules, bid: int) -> None:
+    """Step 2: the mover makes a bid, and the next player has to answer it."""
     slot = slot_of(state.round_bids)
     state.bid = state.said[slot] = bid
     state.bidder = state.said_by[slot] = state.mover
@@ -87,7 +104,11 @@ def name_bid(state: State, rules: Rules, bid: int) -> None:
 
 @kernel
 def roll_and_raise(state: State, rules: Rules, bid: int, rng: Rng) -> None:
-    """A face-down pool shows nothing new, so the bid is named in the same move."""
+    """Step 2 with `pool_reroll=bid`: a raise first rolls the pool again.
+
+    If the pool lies face up, the same player sees it and then names any raise, and `bid` is
+    ignored. A face-down pool shows nothing new, so the bid is named in the same move.
+    """
     roll(state, rules, POOL, rng)
     if raises_blind(state, rules):
         state.phase = Phase.NAME
@@ -96,15 +117,18 @@ def roll_and_raise(state: State, rules: Rules, bid: int, rng: Rng) -> None:
 
 
 @kernel(inline=True)
-def keep_score(state: State, rules: Rules, winner: int, loser: int) -> None:
+def record_round(state: State, rules: Rules, winner: int, loser: int) -> None:
+    """Update the counters, before any die changes hands, and settle the side bet."""
     state.round_winner, state.round_loser = winner, loser
     state.rounds += 1
     state.right_challenges += loser == state.bidder
     state.last_winner_dice, state.last_loser_dice = state.held[winner], state.held[loser]
+    # `first_loser` counts from 1. Its run goes on while it has lost every round so far.
     if state.rounds == 1:
         state.first_loser = loser + 1
     if state.first_loser == loser + 1 and state.first_losses == state.rounds - 1:
         state.first_losses += 1
+    # Everyone who played the round pays the stake, and the winner takes the pot.
     if rules.stake > 0:
         for seat in range(rules.seats):
             state.chips[seat] -= rules.stake if state.held[seat] > 0 else 0
@@ -124,27 +148,33 @@ def offer_gift(state: State, rules: Rules, seat: int) -> bool:
 
 @kernel
 def next_round(state: State, rules: Rules, rng: Rng) -> None:
+    """Have the standings taken, now that any gifts are made, and start again at step 1."""
     state.checkpoints += 1
     start_round(state, rules, rng)
 
 
 @kernel(inline=True)
 def show_down(state: State, rules: Rules, rng: Rng) -> None:
-    """The mover challenges the bid."""
+    """Step 3: the mover challenges the bid."""
+    # The bid holds if the whole table has at least that many of its face.
     holds = matches_in_play(state, rules, rules.bid_face[state.bid]) >= rules.bid_count[state.bid]
+    # Adding 0 widens the byte, so that both pairs below have one type in compiled code.
     bidder, challenger = int(state.bidder) + 0, state.mover
     winner, loser = (bidder, challenger) if holds else (challenger, bidder)
-    keep_score(state, rules, winner, loser)
+    record_round(state, rules, winner, loser)
+    # The loser gives up a die. With eating the winner takes it: a true rule adds 1.
     state.held[loser] -= 1
     state.held[winner] += rules.eating
     if state.held[loser] == 0:
         state.live -= 1
         state.out_round[loser] = state.rounds
+    # The game ends with one player left, or at its limit.
     if state.live == 1:
         finish(state, winner, Ending.LAST_STANDING)
     elif state.rounds >= rules.max_rounds:
         finish(state, NOBODY, UNFINISHED)
     else:
+        # Otherwise the next opener is found, and any gifts come before the next round.
         opener = winner if rules.next_opener == Opener.WINNER else loser
         state.opener = opener if state.held[opener] > 0 else next_live(state, rules, opener)
         if not (rules.help and offer_gift(state, rules, state.opener)):
@@ -153,6 +183,7 @@ def show_down(state: State, rules: Rules, rng: Rng) -> None:
 
 @kernel
 def give(state: State, rules: Rules, move: int, rng: Rng) -> None:
+    """Step 4: the mover gives a die or keeps it. The offer goes round the table once."""
     if move != NO_GIFT:
         state.held[state.mover] -= 1
         state.held[move - GIFT] += 1
@@ -164,18 +195,18 @@ def give(state: State, rules: Rules, move: int, rng: Rng) -> None:
 
 @kernel(inline=True)
 def challenges(state: State, rules: Rules, move: int) -> bool:
-    """A doubt is a challenge, and so is the last pass."""
+    """Whether a move challenges the bid. A doubt does, and so does the last pass."""
     return move in (CHALLENGE, DOUBT) or (move == PASS and answers_last(state, rules))
 
 
 @kernel(inline=True)
 def rolls_pool(state: State, rules: Rules, move: int) -> bool:
-    """The opening bid is no raise: the pool has only just been rolled."""
+    """Whether a move rolls the pool again. The opening bid does not: it was only just rolled."""
     return rules.rerolls and move > 0 and state.bid != NO_BID and state.phase != Phase.NAME
 
 
 @kernel
-def hand_on(state: State, rules: Rules) -> None:
+def ask_next_player(state: State, rules: Rules) -> None:
     """After a belief or a pass. Once all have believed, the same players may raise."""
     if answers_last(state, rules):
         state.phase, state.mover = Phase.RAISE, state.bidder
@@ -184,6 +215,7 @@ def hand_on(state: State, rules: Rules) -> None:
 
 @kernel(inline=True)
 def apply(state: State, rules: Rules, move: int, rng: Rng) -> None:
+    # A move above zero is a bid. It counts as a turn once it is named.
     if rolls_pool(state, rules, move):
         roll_and_raise(state, rules, move, rng)
     elif move > 0:
@@ -191,8 +223,9 @@ def apply(state: State, rules: Rules, move: int, rng: Rng) -> None:
     elif state.phase == Phase.GIVE:
         give(state, rules, move, rng)
     else:
+        # A challenge, a belief, a doubt or a pass.
         state.turns += 1
         if challenges(state, rules, move):
             show_down(state, rules, rng)
         else:
-            hand_on(state, rules)
+            ask_next_player(state, rules)

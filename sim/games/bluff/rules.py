@@ -1,4 +1,7 @@
-"""Bluff's parameters, and the tables that follow from them."""
+"""Bluff's parameters, and the tables that follow from them.
+
+A `derived` table is worked out once for a variant, so that the kernels only look things up.
+"""
 
 from typing import Annotated, Literal, Self
 
@@ -134,6 +137,7 @@ class Rules(GameRules):
         """The binomial odds: [n, k] is the chance that k or more of n unseen dice match."""
         table, hit = np.zeros((MAX_IN_PLAY + 1, MAX_IN_PLAY + 2)), self.match_chance
         table[:, 0] = 1
+        # One more die either matches, and then k - 1 of the others will do, or it does not.
         for n in range(MAX_IN_PLAY):
             table[n + 1, 1:] = hit * table[n, :-1] + (1 - hit) * table[n, 1:]
         return np.where(table < 1e-20, 0, table)  # subnormal numbers are slow to multiply

@@ -1,4 +1,9 @@
-"""A position of Bluff, its moves, and what can be read off it."""
+"""A position of Bluff, its moves, and what can be read off it.
+
+A hand is kept as a count for each face, since the order of its dice never matters. Most fields are
+narrow, because a search copies the state for every simulation. So the kernels wrap them in `int()`
+before any arithmetic: run as plain Python, a NumPy byte would overflow.
+"""
 
 from typing import Annotated
 
@@ -29,17 +34,17 @@ class Ending(Choice):
 
 
 class State(GameState):
-    phase: Annotated[int, "i1"]
+    phase: Annotated[int, "i1"]  # a Phase
     live: Annotated[int, "i1"]  # players who have dice
     in_play: Annotated[int, "i1"]  # dice in this round, the pool's included
     opener: Annotated[int, "i1"]
     bidder: Annotated[int, "i1"]
     round_winner: Annotated[int, "i1"]  # of the latest round
     round_loser: Annotated[int, "i1"]
-    bid: int
+    bid: int  # the standing bid, or NO_BID
     round_bids: int  # so far; see `slot_of`
-    said: Annotated[Ints, "i2", (RECALLED,)]
-    said_by: Annotated[Ints, "i1", (RECALLED,)]
+    said: Annotated[Ints, "i2", (RECALLED,)]  # the latest bids,
+    said_by: Annotated[Ints, "i1", (RECALLED,)]  # and who made them
     showing: Annotated[Ints, "i1", (MAX_SEATS + 1, HAND_SIZE)]  # dice by hand and face
     held: Annotated[Ints, "i1", (MAX_SEATS + 1,)]  # dice by hand
 
@@ -65,18 +70,22 @@ class State(GameState):
 
 @kernel(inline=True)
 def slot_of(number: int) -> int:
-    """Where `said` and `said_by` keep the round's bid with this number, from 0."""
+    """Where `said` and `said_by` keep the round's bid with this number, from 0: a ring buffer."""
     return number & (RECALLED - 1)
 
 
 @kernel(inline=True)
 def bid_of(rules: Rules, count: int, face: int) -> int:
-    """The number of a bid. `rules.bid_count` and `rules.bid_face` turn it back."""
+    """The number of a bid. `rules.bid_count` and `rules.bid_face` turn it back.
+
+    Bids are numbered by count and then by face, so the raises are exactly the larger numbers.
+    """
     return (count - 1) * rules.bids_a_count + face - rules.lowest_face + 1
 
 
 @kernel(inline=True)
 def highest_bid(state: State, rules: Rules) -> int:
+    """The bid that every die in play shows the highest face."""
     return int(state.in_play) * rules.bids_a_count
 
 
@@ -89,6 +98,7 @@ def matches(state: State, rules: Rules, hand: int, face: int) -> int:
 
 @kernel(inline=True)
 def matches_in_play(state: State, rules: Rules, face: int) -> int:
+    """All the dice on the table that count toward a bid on this face."""
     found = matches(state, rules, POOL, face)
     for seat in range(rules.seats):
         found += matches(state, rules, seat, face)

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sim.games.bluff import state as moves
-from sim.games.bluff.text import faces_of
+from sim.games.bluff.display.text import faces_of
 from tests.games.bluff.reference import Reference
 from tests.games.bluff.table import GAME, play
 

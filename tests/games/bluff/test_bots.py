@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from scipy.stats import binom, chisquare, ttest_ind
 
-from sim.games.bluff.odds import plain_odds
+from sim.games.bluff.bots.odds import plain_odds
 from sim.games.bluff.state import bid_of
 from tests.games.bluff.table import GAME, play, position, say, win_share
 

@@ -4,8 +4,8 @@ from matplotlib.figure import Figure
 
 from sim.engine import VariantGames
 from sim.games.bluff import FIGURES, picture
-from sim.games.bluff.figures import after_losses, rounds_by_players
-from sim.games.bluff.picture import MATCH
+from sim.games.bluff.display.figures import after_losses, rounds_by_players
+from sim.games.bluff.display.picture import MATCH
 from tests.games.bluff.table import GAME, position
 
 

@@ -5,8 +5,8 @@ import pytest
 from scipy.stats import binom, chisquare
 
 from sim.engine import InputError
+from sim.games.bluff.display.text import faces_of
 from sim.games.bluff.state import POOL
-from sim.games.bluff.text import faces_of
 from tests.games.bluff.table import GAME, held, options, play, position, say
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from sim.games.bluff.solver import saved
+from sim.games.bluff.bots.solver import saved
 
 
 @pytest.fixture(autouse=True)

@@ -7,9 +7,9 @@ import pytest
 
 from sim.engine import InputError
 from sim.engine.play.batch import Batch
-from sim.games.bluff.solver import solve
-from sim.games.bluff.solver.book import chosen_rounds
-from sim.games.bluff.solver.regret import MAX_BIDS
+from sim.games.bluff.bots.solver.book import chosen_rounds
+from sim.games.bluff.bots.solver.matches import solve
+from sim.games.bluff.bots.solver.regret import MAX_BIDS
 from sim.games.bluff.state import RECALLED
 from sim.loading import load_game
 

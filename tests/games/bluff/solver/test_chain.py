@@ -3,8 +3,8 @@ from fractions import Fraction
 
 import pytest
 
-from sim.games.bluff.solver.chain import Match, chain
-from sim.games.bluff.solver.whole import pairs_of
+from sim.games.bluff.bots.solver.chain import Match, chain
+from sim.games.bluff.bots.solver.whole import pairs_of
 from tests.games.bluff.solver import reference
 
 HALF = Fraction(1, 2)

@@ -7,10 +7,10 @@ from functools import cache
 import numpy as np
 import pytest
 
-from sim.games.bluff.solver.plans import UNIT, Plan
-from sim.games.bluff.solver.proof import guarantee
-from sim.games.bluff.solver.rounds import lay_out, rolls, table_of
-from sim.games.bluff.solver.search import solve_round
+from sim.games.bluff.bots.solver.plans import UNIT, Plan
+from sim.games.bluff.bots.solver.proof import guarantee
+from sim.games.bluff.bots.solver.rounds import counts_of, lay_out, rolls
+from sim.games.bluff.bots.solver.search import solve_round
 from tests.games.bluff.solver import reference
 
 
@@ -64,7 +64,7 @@ def test_the_guarantee_of_any_plan_is_what_a_search_of_every_history_finds(
     dice, faces, wild, player
 ):
     round_ = lay_out(dice, faces, wild).round
-    table, rng = table_of(round_), random.Random(1)
+    table, rng = counts_of(round_), random.Random(1)
     plans = [random_plan(player, table.hands[player], len(table.face), rng) for _ in range(3)]
     plans += [solve_round(round_, effort)[player].plan for effort in (10**5, 10**8)]
     value = reference.round_value(dice, faces, wild)
@@ -82,7 +82,7 @@ def opening(said, weight=UNIT):
 
 
 def test_always_opening_with_the_highest_bid_wins_when_both_dice_show_it():
-    table = table_of(lay_out((1, 1), 2, False).round)
+    table = counts_of(lay_out((1, 1), 2, False).round)
     assert guarantee(table, 0, opening(3)) == Fraction(1, 4)
 
 
@@ -93,4 +93,4 @@ def test_always_opening_with_the_highest_bid_wins_when_both_dice_show_it():
 )
 def test_what_is_no_strategy_proves_nothing(player, plan):
     with pytest.raises(ValueError, match="not a strategy"):
-        guarantee(table_of(lay_out((1, 1), 2, False).round), player, plan)
+        guarantee(counts_of(lay_out((1, 1), 2, False).round), player, plan)

@@ -6,10 +6,10 @@ from dataclasses import replace
 import pytest
 
 from sim.engine import InputError
-from sim.games.bluff.solver import budget, saved
-from sim.games.bluff.solver.chain import Match
-from sim.games.bluff.solver.rounds import SURE, Rung, lay_out
-from sim.games.bluff.solver.whole import pairs_of, solve_match
+from sim.games.bluff.bots.solver import budget, saved
+from sim.games.bluff.bots.solver.chain import Match
+from sim.games.bluff.bots.solver.rounds import SURE, Rung, lay_out
+from sim.games.bluff.bots.solver.whole import pairs_of, solve_match
 from tests.games.bluff.solver import reference
 
 

@@ -119,7 +119,7 @@ def _after(table: Table) -> dict[str, Any]:
         "bid": bid if bidding else None,
         "bidder": int(state.bidder) + 1 if bidding else None,
         "to_move": None if table.over else int(state.mover) + 1,
-        "phase": None if table.over else list(Phase)[state.phase].label,
+        "phase": None if table.over else list(Phase)[state.phase].name.lower(),
         "chips": state.chips[: rules.seats].tolist(),
     }
 

@@ -1,8 +1,25 @@
-"""Bluff's own bots."""
+"""The bots `scripted`, `cautious`, `bold` and `honest`, and their gifts.
+
+The first three share `choose_call`, which weighs the raises of `move_values` against a challenge, a
+doubt or a pass. They differ only in their `Style`. `honest` goes by the plain odds alone. `search`
+reuses the weighing, and `solved` plays as `scripted` in rounds that it has no plan for.
+"""
 
 from sim.engine import Rng, below, copy_of, kernel, uniform
+from sim.games.bluff.bots.move_values import (
+    BARRED,
+    NO_OUTLOOK,
+    Outlook,
+    challenge_value,
+    hear_bids,
+    list_raises,
+    pick,
+    weigh_raises,
+    winning_value,
+)
+from sim.games.bluff.bots.odds import plain_odds
+from sim.games.bluff.bots.style import BOLD, CAUTIOUS, SCRIPTED, Style
 from sim.games.bluff.dice import roll
-from sim.games.bluff.odds import plain_odds
 from sim.games.bluff.rules import Rules
 from sim.games.bluff.state import (
     BELIEVE,
@@ -19,18 +36,6 @@ from sim.games.bluff.state import (
     highest_bid,
     raises_blind,
 )
-from sim.games.bluff.style import BOLD, CAUTIOUS, SCRIPTED, Style
-from sim.games.bluff.worth import (
-    BARRED,
-    NO_OUTLOOK,
-    Outlook,
-    challenge_worth,
-    list_raises,
-    listen,
-    pick,
-    weigh_raises,
-    winning_worth,
-)
 
 NEEDY = 2  # the most dice with which a player is helped
 NEARLY_ALL = 0.9  # of what a challenge can gain: at a large table, enough to doubt out of turn
@@ -46,6 +51,7 @@ def choose_gift(state: State, rules: Rules, generosity: float, rng: Rng) -> int:
         if dice > held:
             return NO_GIFT
         if 0 < dice <= fewest:
+            # Reservoir sampling: each of the poorest so far is equally likely to be the one kept.
             fewest, ties = dice, 1 if dice < fewest else ties + 1
             poorest = seat if below(rng, ties) == 0 else poorest
     needed = state.live > 2 and fewest <= min(NEEDY, held - 2)
@@ -53,7 +59,7 @@ def choose_gift(state: State, rules: Rules, generosity: float, rng: Rng) -> int:
 
 
 @kernel(inline=True)
-def staying_move(state: State) -> int:
+def no_raise_move(state: State) -> int:
     """What the mover says instead of raising."""
     return CHALLENGE if state.phase == Phase.BID else DOUBT if state.phase == Phase.ANSWER else PASS
 
@@ -68,11 +74,12 @@ def weigh_blind_raise(state: State, rules: Rules, style: Style, view: Outlook, r
         weigh_raises(trial, rules, style, view)
         total += view.best
     view.raises, view.bids[0] = 1, state.bid + 1
-    view.best = view.worths[0] = total / IMAGINED_POOLS
+    view.best = view.values[0] = total / IMAGINED_POOLS
 
 
 @kernel(inline=True)
 def weigh_raising(state: State, rules: Rules, style: Style, view: Outlook, rng: Rng) -> None:
+    """Fill in the outlook's raises and their values."""
     if raises_blind(state, rules) and state.bid < highest_bid(state, rules):
         weigh_blind_raise(state, rules, style, view, rng)
     else:
@@ -81,38 +88,40 @@ def weigh_raising(state: State, rules: Rules, style: Style, view: Outlook, rng: 
 
 
 @kernel(inline=True)
-def staying_worth(state: State, rules: Rules, style: Style, view: Outlook) -> float:
-    """The worth of not raising. A pass risks nothing unless it is the last."""
+def no_raise_value(state: State, rules: Rules, style: Style, view: Outlook) -> float:
+    """The value of not raising. A pass risks nothing unless it is the last."""
     if state.phase == Phase.NAME:
         return BARRED
     if state.phase == Phase.RAISE and not answers_last(state, rules):
-        return style.repose
-    return challenge_worth(state, rules, style, view)
+        return style.pass_value
+    return challenge_value(state, rules, style, view)
 
 
 @kernel
-def believing_worth(state: State, rules: Rules, style: Style, view: Outlook, rng: Rng) -> float:
+def believing_value(state: State, rules: Rules, style: Style, view: Outlook, rng: Rng) -> float:
     """The last to answer loses nothing by waiting, so a close call is left for the next turn."""
     if not answers_last(state, rules):
-        return min(style.patience, NEARLY_ALL * winning_worth(state, rules))
+        return min(style.believe_value, NEARLY_ALL * winning_value(state, rules))
     weigh_raising(state, rules, style, view, rng)
-    return view.best + style.whim
+    return view.best + style.tolerance
 
 
 @kernel
-def speak(state: State, rules: Rules, style: Style, rng: Rng) -> int:
-    """Weigh the raises against not raising."""
+def choose_call(state: State, rules: Rules, style: Style, rng: Rng) -> int:
+    """What to say during the bidding: a raise, a challenge, an answer or a pass."""
     view, must_bid = copy_of(NO_OUTLOOK), state.bid == NO_BID or state.phase == Phase.NAME
+    # A bid that cannot hold is never raised or believed.
     if not must_bid and plain_odds(state, rules, state.mover, state.bid) == 0:
-        return staying_move(state)
-    listen(state, rules, style, state.mover, state.round_bids, view)
-    staying = staying_worth(state, rules, style, view)
+        return no_raise_move(state)
+    hear_bids(state, rules, style, state.mover, state.round_bids, view)
+    no_raise = no_raise_value(state, rules, style, view)
     if state.phase == Phase.ANSWER:
-        return DOUBT if staying > believing_worth(state, rules, style, view, rng) else BELIEVE
+        return DOUBT if no_raise > believing_value(state, rules, style, view, rng) else BELIEVE
     weigh_raising(state, rules, style, view, rng)
-    choice = pick(view, staying, style.whim, rng)
+    choice = pick(view, no_raise, style.tolerance, rng)
     if choice == view.raises:
-        return staying_move(state)
+        return no_raise_move(state)
+    # Having chosen to raise, a bluff picks again from a wider range of raises.
     if uniform(rng) < style.bluff:
         choice = pick(view, BARRED, style.daring, rng)
     return int(view.bids[choice])
@@ -122,7 +131,7 @@ def speak(state: State, rules: Rules, style: Style, rng: Rng) -> int:
 def play_in_style(state: State, rules: Rules, style: Style, rng: Rng) -> int:
     if state.phase == Phase.GIVE:
         return choose_gift(state, rules, style.generosity, rng)
-    return speak(state, rules, style, rng)
+    return choose_call(state, rules, style, rng)
 
 
 @kernel
@@ -147,7 +156,7 @@ def bold(state: State, rules: Rules, rng: Rng) -> int:
 
 @kernel
 def likeliest_raise(state: State, rules: Rules, rng: Rng) -> int:
-    """The best of each face's lowest raise."""
+    """The likeliest of each face's lowest raise, with ties broken at random."""
     best, best_odds, ties = 0, -1.0, 0
     last = min(state.bid + rules.bids_a_count, highest_bid(state, rules))
     for bid in range(state.bid + 1, last + 1):
@@ -171,5 +180,5 @@ def honest(state: State, rules: Rules, rng: Rng) -> int:
     if state.phase == Phase.ANSWER:
         return DOUBT if doubtful else BELIEVE
     if doubtful or state.bid == highest_bid(state, rules):
-        return staying_move(state)
+        return no_raise_move(state)
     return likeliest_raise(state, rules, rng)

@@ -1,13 +1,18 @@
-"""The chance that a bid holds, from one seat's dice, a face-up pool and the others' bids."""
+"""The chance that a bid holds, from one seat's dice, a face-up pool and the others' bids.
+
+`plain_odds` is the exact binomial chance, which is all that `honest` uses. The other bots also take
+each rival's bid as a `hint`, a number of unseen dice that are presumed to match its face.
+`read_bids` gathers the hints, and `move_values` turns them into chances with `hinted_odds`.
+"""
 
 from math import sqrt
 
 import numpy as np
 
 from sim.engine import Floats, kernel
+from sim.games.bluff.bots.style import Style
 from sim.games.bluff.rules import Rules
 from sim.games.bluff.state import POOL, RECALLED, Phase, State, matches, slot_of
-from sim.games.bluff.style import Style
 
 _SUREST = 0.9  # hints never account for more than this share of the dice that they are about
 
@@ -65,6 +70,7 @@ def plain_odds(state: State, rules: Rules, seat: int, bid: int) -> float:
 @kernel(inline=True)
 def hinted_odds(rules: Rules, style: Style, unseen: int, needed: int, hint: float) -> float:
     """The chance of `needed` matches if `hint` of the unseen dice match, or below 0, do not."""
+    # A hint is seldom a whole number, so interpolate between the whole numbers on each side of it.
     size = smaller(abs(hint), _SUREST * unseen)
     known, matching = int(size), int(hint > 0)
     fewer = tail(rules, unseen - known, needed - known * matching)
@@ -107,5 +113,6 @@ def read_bids(
             hint = hint_in(state, rules, style, number)
             hints[rules.bid_face[state.said[slot_of(number)]]] += hint
             read, total = read | bidder, total + hint
+    # Dice that are presumed to show one face are a little less likely to show any other.
     for face in range(rules.lowest_face, rules.faces + 1):
         hints[face] -= style.spill * (total - hints[face])

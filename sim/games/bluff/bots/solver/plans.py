@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from sim.engine import entry, kernel
-from sim.games.bluff.solver.regret import Learner
-from sim.games.bluff.solver.tree import CELLS, EDGES, Odds, Tree
+from sim.games.bluff.bots.solver.regret import Learner
+from sim.games.bluff.bots.solver.tree import CELLS, EDGES, Odds, Tree
 
 UNIT = 1 << 20  # the weight of certainty
 FAINT = 0.0005  # a move made less often is taken for a trace of early learning, and dropped

@@ -1,4 +1,8 @@
-"""The solver's plans as one flat array, laid out as `bot` describes."""
+"""The solver's plans as one flat array, laid out as `bot` describes.
+
+A compiled bot can be given only an array of floats. The engine calls `write_book` once for a
+variant in which `solved` plays.
+"""
 
 from contextlib import suppress
 from functools import reduce
@@ -7,14 +11,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from sim.engine import Floats
+from sim.games.bluff.bots.solver.bot import STEP
+from sim.games.bluff.bots.solver.budget import Pair, TooLarge, efforts, layouts
+from sim.games.bluff.bots.solver.chain import Match
+from sim.games.bluff.bots.solver.matches import covered, match_of, possible_pairs
+from sim.games.bluff.bots.solver.plans import Plan
+from sim.games.bluff.bots.solver.rounds import Dice, Layout, Round, rolls
+from sim.games.bluff.bots.solver.whole import solutions
 from sim.games.bluff.rules import Rules
-from sim.games.bluff.solver.bot import STEP
-from sim.games.bluff.solver.budget import Pair, TooLarge, efforts, layouts
-from sim.games.bluff.solver.chain import Match
-from sim.games.bluff.solver.matches import covered, match_of, possible_pairs
-from sim.games.bluff.solver.plans import Plan
-from sim.games.bluff.solver.rounds import Dice, Layout, Round, rolls
-from sim.games.bluff.solver.whole import solutions
 
 GOOD_DEPTH = 8000  # where rounds can be left to `scripted`, only those solved this well are kept
 
@@ -34,6 +38,8 @@ def chosen_rounds(rules: Rules) -> tuple[list[Pair], dict[Round, int]]:
 
 
 class _Pages:
+    """The book while it is being written."""
+
     def __init__(self) -> None:
         self.parts: list[Floats] = []
         self.end = 0

@@ -11,8 +11,17 @@ Nothing here needs to be right for the bounds to hold: `proof` judges the result
 import numpy as np
 
 from sim.engine import entry, kernel
-from sim.games.bluff.solver.rounds import Table
-from sim.games.bluff.solver.tree import CELLS, EDGES, NODES, Odds, Scratch, Tree, allocate, odds_of
+from sim.games.bluff.bots.solver.rounds import Counts
+from sim.games.bluff.bots.solver.tree import (
+    CELLS,
+    EDGES,
+    NODES,
+    Odds,
+    Scratch,
+    Tree,
+    allocate,
+    odds_of,
+)
 
 MAX_BIDS = 16  # before a raise; the game's state recalls no more
 GROW_AT = 0.001  # the chance of reaching a history, summed over iterations, that makes it a node
@@ -25,10 +34,10 @@ RARE = np.float32(1e-7)  # a hand that reaches a node less often is ignored ther
 class Learner:
     """The search for the strategy of `player`, who never bids below the rung `floor`."""
 
-    def __init__(self, table: Table, player: int, floor: int, hopeful: bool, effort: int) -> None:
+    def __init__(self, counts: Counts, player: int, floor: int, hopeful: bool, effort: int) -> None:
         self.player = player
-        self.hands = int(table.hands[player])
-        self.odds = odds_of(table, player, floor, hopeful)
+        self.hands = int(counts.hands[player])
+        self.odds = odds_of(counts, player, floor, hopeful)
         self.tree, self.scratch = allocate(self.odds, effort)
         self.iterations = 0
 

@@ -7,11 +7,11 @@ from dataclasses import replace
 from fractions import Fraction
 
 from sim.engine import Bounds, InputError
-from sim.games.bluff.solver.budget import Pair, TooLarge, check_counts, efforts, throws
-from sim.games.bluff.solver.chain import Match, chain, stages
-from sim.games.bluff.solver.rounds import Round
-from sim.games.bluff.solver.saved import SOLVED, key_of, solution
-from sim.games.bluff.solver.search import Solution
+from sim.games.bluff.bots.solver.budget import Pair, TooLarge, check_counts, efforts, throws
+from sim.games.bluff.bots.solver.chain import Match, chain, stages
+from sim.games.bluff.bots.solver.rounds import Round
+from sim.games.bluff.bots.solver.saved import SOLVED, key_of, solution
+from sim.games.bluff.bots.solver.search import Solution
 
 _log = logging.getLogger("rulesweep")
 

@@ -1,12 +1,12 @@
-"""From the game's `Rules` to the `Match` that the solver works on."""
+"""From the game's `Rules` to the `Match` that the solver works on, for `solve` and the book."""
 
 from itertools import product
 
 from sim.engine import Bounds, InputError
+from sim.games.bluff.bots.solver.budget import Pair
+from sim.games.bluff.bots.solver.chain import Match
+from sim.games.bluff.bots.solver.whole import pairs_of, solve_match
 from sim.games.bluff.rules import Opener, Rules
-from sim.games.bluff.solver.budget import Pair
-from sim.games.bluff.solver.chain import Match
-from sim.games.bluff.solver.whole import pairs_of, solve_match
 
 
 def solve(rules: Rules) -> Bounds:

@@ -12,7 +12,7 @@ A roll's key is its sorted faces, from 0, read as digits. A place is an index in
 """
 
 from sim.engine import Floats, Rng, below, kernel
-from sim.games.bluff.bots import scripted
+from sim.games.bluff.bots.scripted import scripted
 from sim.games.bluff.rules import Rules
 from sim.games.bluff.state import (
     BELIEVE,

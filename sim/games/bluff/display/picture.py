@@ -4,9 +4,9 @@ from functools import lru_cache
 from math import cos, pi, sin
 
 from sim.engine import OVER, SEAT_COLOURS, Picture, Shape
+from sim.games.bluff.display.text import bid_in_words, faces_of, recalled_bids, task_in_words
 from sim.games.bluff.rules import Rules
 from sim.games.bluff.state import NO_BID, POOL, Phase, State, matches_in_play
-from sim.games.bluff.text import bid_in_words, faces_of, recalled_bids, task_in_words
 
 WIDTH, HEADER, FOOTER = 400, 62, 30
 DICE_LEFT, DICE_WIDTH = 84, 220

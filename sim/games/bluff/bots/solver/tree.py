@@ -1,10 +1,10 @@
-"""The arrays that the search for a strategy works on."""
+"""The arrays that `regret` works on, allocated here because its kernels cannot allocate."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from sim.games.bluff.solver.rounds import Table
+from sim.games.bluff.bots.solver.rounds import Counts
 
 MAX_NODES = 30_000
 MAX_CELLS = 24_000_000
@@ -14,7 +14,7 @@ NODES, EDGES, CELLS = 0, 1, 2
 
 
 class Odds(NamedTuple):
-    """A `Table` in chances, with padded rows, and how each player searches."""
+    """A `Counts` in chances, with padded rows, and how each player searches."""
 
     dice: np.ndarray
     width: np.ndarray  # [player]
@@ -54,18 +54,18 @@ class Scratch(NamedTuple):
     wins: np.ndarray  # [the learner's matches]
 
 
-def odds_of(table: Table, player: int, floor: int, hopeful: bool) -> Odds:
-    width = np.where(table.hands < LANES // 2, table.hands, -(-table.hands // LANES) * LANES)
-    padding = (0, width.max() - table.hands.max())
-    chance = table.ways / table.ways.sum(axis=1, keepdims=True)
+def odds_of(counts: Counts, player: int, floor: int, hopeful: bool) -> Odds:
+    width = np.where(counts.hands < LANES // 2, counts.hands, -(-counts.hands // LANES) * LANES)
+    padding = (0, width.max() - counts.hands.max())
+    chance = counts.ways / counts.ways.sum(axis=1, keepdims=True)
     rival = np.arange(2) != player
     return Odds(
-        table.dice,
+        counts.dice,
         width,
         np.pad(chance, ((0, 0), padding)).astype(np.float32),
-        np.pad(table.matches, ((0, 0), (0, 0), padding)),
-        table.face,
-        (table.holds / table.pools).astype(np.float32),
+        np.pad(counts.matches, ((0, 0), (0, 0), padding)),
+        counts.face,
+        (counts.holds / counts.pools).astype(np.float32),
         np.where(rival, 0, floor),
         rival | hopeful,
     )

@@ -1,12 +1,15 @@
-"""Which rounds a game needs, whether they are small enough, and how much effort each gets."""
+"""Which rounds a game needs, whether they are small enough, and how much effort each gets.
+
+`whole` and `book` ask `efforts` before they solve anything, so too large a game is found at once.
+"""
 
 from collections import Counter
 from collections.abc import Collection
 from math import sqrt
 
-from sim.games.bluff.solver.chain import Match
-from sim.games.bluff.solver.proof import MAX_THROWS
-from sim.games.bluff.solver.rounds import Dice, Layout, Round, count_rolls, lay_out, rolls
+from sim.games.bluff.bots.solver.chain import Match
+from sim.games.bluff.bots.solver.proof import MAX_THROWS
+from sim.games.bluff.bots.solver.rounds import Dice, Layout, Round, count_rolls, lay_out, rolls
 
 Pair = tuple[int, int]  # the opener's dice, then the other player's
 

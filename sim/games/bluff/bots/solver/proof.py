@@ -9,29 +9,29 @@ from fractions import Fraction
 import numpy as np
 
 from sim.engine import entry, kernel
-from sim.games.bluff.solver.plans import UNIT, Plan
-from sim.games.bluff.solver.rounds import Table
+from sim.games.bluff.bots.solver.plans import UNIT, Plan
+from sim.games.bluff.bots.solver.rounds import Counts
 
 MAX_THROWS = (1 << 62) // UNIT  # of all unseen dice together, so that no sum overflows
 
 
-def guarantee(table: Table, player: int, plan: Plan) -> Fraction:
+def guarantee(counts: Counts, player: int, plan: Plan) -> Fraction:
     """The chance that `player` wins the round by following `plan` against its best response."""
-    throws = table.pools * int(table.ways[0].sum()) * int(table.ways[1].sum())
+    throws = counts.pools * int(counts.ways[0].sum()) * int(counts.ways[1].sum())
     if throws > MAX_THROWS:
         raise OverflowError("too many dice for exact 64-bit sums")
-    _check(table, player, plan)
-    hands = table.hands[1 - player]
+    _check(counts, player, plan)
+    hands = counts.hands[1 - player]
     value = np.zeros((len(plan.said), hands), np.int64)
-    tally = np.zeros((table.matches.shape[1], table.dice[player] + 1), np.int64)
-    rows = np.zeros((3, max(hands, *table.dice + 1)), np.int64)
-    _respond(table, player, plan, value, tally, rows)
-    return 1 - Fraction(int(value[0] @ table.ways[1 - player, :hands]), throws * UNIT)
+    tally = np.zeros((counts.matches.shape[1], counts.dice[player] + 1), np.int64)
+    rows = np.zeros((3, max(hands, *counts.dice + 1)), np.int64)
+    _respond(counts, player, plan, value, tally, rows)
+    return 1 - Fraction(int(value[0] @ counts.ways[1 - player, :hands]), throws * UNIT)
 
 
-def _check(table: Table, player: int, plan: Plan) -> None:
+def _check(counts: Counts, player: int, plan: Plan) -> None:
     """Refuse a plan that is no strategy: it must bid legally, and spend only weight it has."""
-    hands, rungs, steps = table.hands[player], len(table.face), len(plan.said)
+    hands, rungs, steps = counts.hands[player], len(counts.face), len(plan.said)
     parent = np.repeat(np.arange(steps), np.diff(plan.replies))
     heard, said = plan.heard[1:], plan.said[1:]
     opening = (parent == 0) & (player == 0)
@@ -61,11 +61,11 @@ def _check(table: Table, player: int, plan: Plan) -> None:
 
 @entry
 def _respond(
-    table: Table, player: int, plan: Plan, value: np.ndarray, tally: np.ndarray, rows: np.ndarray
+    counts: Counts, player: int, plan: Plan, value: np.ndarray, tally: np.ndarray, rows: np.ndarray
 ) -> None:
     """Fill in, for each step and responding hand, the weight of the deals that it can win."""
     responder = 1 - player
-    hands, option = table.hands[responder], rows[0]
+    hands, option = counts.hands[responder], rows[0]
     for step in range(len(plan.said) - 1, -1, -1):
         best, said = value[step], plan.said[step]
         reply, end = plan.replies[step], plan.replies[step + 1]
@@ -76,17 +76,17 @@ def _respond(
             return
         tally[:] = 0
         for face in range(len(tally)):
-            _count(table, player, plan, step, face, 1, tally[face])
+            _count(counts, player, plan, step, face, 1, tally[face])
         if step > 0:
-            _showdown(table, responder, said, False, tally[table.face[said]], rows[1], best)
-        for bid in range(said + 1, len(table.face)):
-            face, challengers, first = table.face[bid], rows[2], reply
+            _showdown(counts, responder, said, False, tally[counts.face[said]], rows[1], best)
+        for bid in range(said + 1, len(counts.face)):
+            face, challengers, first = counts.face[bid], rows[2], reply
             for matches in range(tally.shape[1]):
                 challengers[matches] = tally[face, matches]
             while reply < end and plan.heard[reply] == bid:
-                _count(table, player, plan, reply, face, -1, challengers)
+                _count(counts, player, plan, reply, face, -1, challengers)
                 reply += 1
-            _showdown(table, responder, bid, True, challengers, rows[1], option)
+            _showdown(counts, responder, bid, True, challengers, rows[1], option)
             for raised in range(first, reply):
                 for hand in range(hands):
                     option[hand] += value[raised, hand]
@@ -96,18 +96,18 @@ def _respond(
 
 @kernel
 def _count(
-    table: Table, player: int, plan: Plan, step: int, face: int, sign: int, tally: np.ndarray
+    counts: Counts, player: int, plan: Plan, step: int, face: int, sign: int, tally: np.ndarray
 ) -> None:
     """Add or take away the weight at a step, by how many of a hand's dice match `face`."""
     for index in range(plan.entries[step], plan.entries[step + 1]):
         hand = plan.hand[index]
-        weight = table.ways[player, hand] * plan.weight[index]
-        tally[table.matches[player, face, hand]] += sign * weight
+        weight = counts.ways[player, hand] * plan.weight[index]
+        tally[counts.matches[player, face, hand]] += sign * weight
 
 
 @kernel
 def _showdown(
-    table: Table,
+    counts: Counts,
     responder: int,
     bid: int,
     bidder: bool,
@@ -116,10 +116,10 @@ def _showdown(
     out: np.ndarray,
 ) -> None:
     """What each responding hand wins from the tallied weight when `bid` is challenged."""
-    for own in range(table.dice[responder] + 1):
+    for own in range(counts.dice[responder] + 1):
         wins[own] = 0
-        for other in range(table.dice[1 - responder] + 1):
-            holds = table.holds[bid, own + other]
-            wins[own] += tally[other] * (holds if bidder else table.pools - holds)
-    for hand in range(table.hands[responder]):
-        out[hand] = wins[table.matches[responder, table.face[bid], hand]]
+        for other in range(counts.dice[1 - responder] + 1):
+            holds = counts.holds[bid, own + other]
+            wins[own] += tally[other] * (holds if bidder else counts.pools - holds)
+    for hand in range(counts.hands[responder]):
+        out[hand] = wins[counts.matches[responder, counts.face[bid], hand]]

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sim.games.bluff.solver.plans import Plan, plan_of
-from sim.games.bluff.solver.proof import guarantee
-from sim.games.bluff.solver.regret import Learner
-from sim.games.bluff.solver.rounds import Round, Table, table_of
+from sim.games.bluff.bots.solver.plans import Plan, plan_of
+from sim.games.bluff.bots.solver.proof import guarantee
+from sim.games.bluff.bots.solver.regret import Learner
+from sim.games.bluff.bots.solver.rounds import Counts, Round, counts_of
 
 CLOSE_ENOUGH = 1e-4  # between a round's bounds
 FIRST_LOOK = 40  # iterations
@@ -29,8 +29,8 @@ Solution = tuple[Proven, Proven]  # the opener's, then the other player's
 
 def solve_round(round_: Round, effort: int) -> Solution:
     """`effort` counts steps of work, never time, so that the result is the same on every run."""
-    table = table_of(round_)
-    sides = [_Side(table, player, effort) for player in (0, 1)]
+    counts = counts_of(round_)
+    sides = [_Side(counts, player, effort) for player in (0, 1)]
     while (gap := float(1 - sides[0].best.wins - sides[1].best.wins)) > CLOSE_ENOUGH:
         left = effort - sum(side.work for side in sides)
         unfinished = [side for side in sides if side.attempts]
@@ -43,9 +43,9 @@ def solve_round(round_: Round, effort: int) -> Solution:
 class _Side:
     """One player's attempts, each of which lasts until its plan stops improving."""
 
-    def __init__(self, table: Table, player: int, effort: int) -> None:
-        self.table, self.player, self.effort = table, player, effort
-        self.attempts = list(dict.fromkeys((_floor(table, safe), hope) for safe, hope in ATTEMPTS))
+    def __init__(self, counts: Counts, player: int, effort: int) -> None:
+        self.counts, self.player, self.effort = counts, player, effort
+        self.attempts = list(dict.fromkeys((_floor(counts, safe), hope) for safe, hope in ATTEMPTS))
         self.learner: Learner | None = None
         self.work, self.given_up, self.change = 0, 0, 1.0
         self.best = self.latest = self._look(effort // 2)
@@ -66,17 +66,17 @@ class _Side:
 
     def _look(self, effort: int) -> Proven:
         if self.learner is None:
-            self.learner = Learner(self.table, self.player, *self.attempts[0], self.effort)
+            self.learner = Learner(self.counts, self.player, *self.attempts[0], self.effort)
         self.work += self.learner.learn(max(FIRST_LOOK, self.learner.iterations // 2), effort)
         plan = plan_of(self.learner)
         self.work += 300_000 + 3_000 * len(plan.said)
-        return Proven(plan, guarantee(self.table, self.player, plan))
+        return Proven(plan, guarantee(self.counts, self.player, plan))
 
 
-def _floor(table: Table, safe: float) -> int:
+def _floor(counts: Counts, safe: float) -> int:
     """The lowest rung above which no bid holds more often than `safe`, before any hand is seen."""
-    chance = table.ways / table.ways.sum(axis=1, keepdims=True)
-    face = table.face[-1]  # all faces that may be bid are alike
-    opener, other = (np.bincount(table.matches[p, face], chance[p]) for p in (0, 1))
-    holds = table.holds @ np.convolve(opener, other) / table.pools
+    chance = counts.ways / counts.ways.sum(axis=1, keepdims=True)
+    face = counts.face[-1]  # all faces that may be bid are alike
+    opener, other = (np.bincount(counts.matches[p, face], chance[p]) for p in (0, 1))
+    holds = counts.holds @ np.convolve(opener, other) / counts.pools
     return int(np.flatnonzero(holds > safe + 1e-9).max(initial=0))

@@ -1,21 +1,25 @@
-"""Hidden hands for the search, drawn by how likely `scripted` was to bid as the rivals did."""
+"""Hidden hands for the search, drawn by how likely `scripted` was to bid as the rivals did.
+
+This is the contract's `guess`, which `mcts` calls. It works by rejection sampling: a rival's hand
+is rolled, and kept with a chance in proportion to that of the rival's bids with such a hand.
+"""
 
 from sim.engine import Rng, copy_of, kernel, uniform
-from sim.games.bluff.dice import roll
-from sim.games.bluff.odds import larger, pool_unchanged
-from sim.games.bluff.rules import Rules
-from sim.games.bluff.state import POOL, RECALLED, Phase, State, slot_of
-from sim.games.bluff.style import SCRIPTED
-from sim.games.bluff.worth import (
+from sim.games.bluff.bots.move_values import (
     NO_OUTLOOK,
     Outlook,
-    appeal,
-    challenge_worth,
+    challenge_value,
+    hear_bids,
     list_raises,
-    listen,
-    raises_appeal,
+    raises_weight,
     weigh_raises,
+    weight_of,
 )
+from sim.games.bluff.bots.odds import larger, pool_unchanged
+from sim.games.bluff.bots.style import SCRIPTED
+from sim.games.bluff.dice import roll
+from sim.games.bluff.rules import Rules
+from sim.games.bluff.state import POOL, RECALLED, Phase, State, slot_of
 
 TRIES = 24  # at a hand that fits, before any will do
 ODD_BID = 0.04  # the chance of a bid that the hand gives no reason for
@@ -33,12 +37,12 @@ def bid_before(state: State, seat: int, number: int) -> int:
 
 
 @kernel
-def recall(state: State, rules: Rules, number: int, view: Outlook) -> int:
+def past_outlook(state: State, rules: Rules, number: int, view: Outlook) -> int:
     """Fill in the outlook from which a bid was made, and return its place among the raises.
 
     A bid that `scripted` would not consider is taken for the nearest one on the same face.
     """
-    listen(state, rules, SCRIPTED, int(state.said_by[slot_of(number)]), number, view)
+    hear_bids(state, rules, SCRIPTED, int(state.said_by[slot_of(number)]), number, view)
     list_raises(state, rules, SCRIPTED, view)
     bid, place = state.said[slot_of(number)], -1
     for i in range(view.raises):
@@ -52,20 +56,23 @@ def recall(state: State, rules: Rules, number: int, view: Outlook) -> int:
 @kernel
 def fits(state: State, rules: Rules, view: Outlook, place: int, rng: Rng) -> bool:
     """True in proportion to the chance that the hand would have made the raise in this place."""
+    # Draw the bar first: the chance of the bid that this hand has to reach to be kept.
     needed, style = (uniform(rng) * LIKELY - ODD_BID) / (1 - ODD_BID), SCRIPTED
     if needed <= 0 or place < 0:
         return True
     weigh_raises(state, rules, style, view)
-    candid = (1 - style.bluff) * appeal(view.worths[place], view.best, style.whim)
-    daring = style.bluff * appeal(view.worths[place], view.best, style.daring)
+    candid = (1 - style.bluff) * weight_of(view.values[place], view.best, style.tolerance)
+    daring = style.bluff * weight_of(view.values[place], view.best, style.daring)
     if candid + daring < needed:  # the rest can only lower the chance
         return False
-    candid /= raises_appeal(view, view.best, style.whim)
-    daring /= raises_appeal(view, view.best, style.daring)
-    staying = challenge_worth(state, rules, style, view)
-    best = larger(view.best, staying)
-    raising = raises_appeal(view, best, style.whim)
-    return (candid + daring) * raising >= needed * (raising + appeal(staying, best, style.whim))
+    candid /= raises_weight(view, view.best, style.tolerance)
+    daring /= raises_weight(view, view.best, style.daring)
+    # The hand must also have chosen to raise at all.
+    no_raise = challenge_value(state, rules, style, view)
+    best = larger(view.best, no_raise)
+    raising = raises_weight(view, best, style.tolerance)
+    total = raising + weight_of(no_raise, best, style.tolerance)
+    return (candid + daring) * raising >= needed * total
 
 
 @kernel
@@ -74,7 +81,7 @@ def fits_afresh(state: State, rules: Rules, number: int, rng: Rng) -> bool:
     past, view = copy_of(state), copy_of(NO_OUTLOOK)
     if not pool_unchanged(state, rules, number):
         roll(past, rules, POOL, rng)
-    return fits(past, rules, view, recall(past, rules, number, view), rng)
+    return fits(past, rules, view, past_outlook(past, rules, number, view), rng)
 
 
 @kernel
@@ -85,7 +92,7 @@ def guess_hand(state: State, rules: Rules, rival: int, rng: Rng) -> None:
         roll(state, rules, rival, rng)
         return
     view, earlier = copy_of(NO_OUTLOOK), bid_before(state, rival, latest)
-    place = recall(state, rules, latest, view)
+    place = past_outlook(state, rules, latest, view)
     for _ in range(TRIES):
         roll(state, rules, rival, rng)
         if pool_unchanged(state, rules, latest):

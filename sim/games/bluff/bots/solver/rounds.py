@@ -88,7 +88,7 @@ def rolls(dice: int, faces: int) -> dict[Dice, int]:
     }
 
 
-class Table(NamedTuple):
+class Counts(NamedTuple):
     """A round as arrays of whole numbers, for compiled code."""
 
     dice: np.ndarray  # [player]
@@ -100,11 +100,11 @@ class Table(NamedTuple):
     pools: int  # all face-down pools
 
 
-def table_of(round_: Round) -> Table:
+def counts_of(round_: Round) -> Counts:
     ways, matching = _hands(round_.dice, round_.faces, round_.wild_ones)
     held = range(sum(round_.dice) + 1)
     holds = [[_pools_with(need - both, round_) for both in held] for need, _ in round_.ladder]
-    return Table(
+    return Counts(
         np.array(round_.dice, np.int64),
         np.array([count_rolls(dice, round_.faces) for dice in round_.dice], np.int64),
         ways,

@@ -1,6 +1,6 @@
 """Bluff's own figures for the report."""
 
-from math import fsum, sqrt
+from math import erf, fsum, sqrt
 from textwrap import fill
 from typing import Any
 
@@ -12,7 +12,7 @@ from sim.games.bluff.measures import fair_chances
 SHOWN = 10  # variants, at the most
 FEWEST_GAMES = 30  # for a share to be drawn
 LOSSES = {1: "Lost the first round", 2: "The first two", 3: "The first three"}
-_Z = 1.96
+CONFIDENCE = erf(1.96 / sqrt(2))  # 95%, taken as 1.96 standard errors
 
 
 def _name_rows(figure: Any, axes: Any, variants: list[VariantGames]) -> None:
@@ -39,13 +39,9 @@ def after_losses(variant: VariantGames, losses: int) -> tuple[int, int, float] |
     return len(games), int((games["winner"] == games["first_loser"]).sum()), fair / len(games)
 
 
-def _wilson(wins: int, games: int) -> tuple[float, float]:
-    spread = _Z * sqrt(wins * (games - wins) / games + _Z**2 / 4)
-    middle, size = wins + _Z**2 / 2, games + _Z**2
-    return (middle - spread) / size, (middle + spread) / size
-
-
 def bad_start(figure: Any, variants: list[VariantGames]) -> Caption | None:
+    from scipy.stats import binomtest
+
     shown = variants[:SHOWN]
     found = {(row, k): after_losses(v, k) for row, v in enumerate(shown) for k in LOSSES}
     if not any(found.values()):
@@ -55,7 +51,8 @@ def bad_start(figure: Any, variants: list[VariantGames]) -> Caption | None:
         if result:
             games, wins, fair = result
             axes, colour = panels[losses - 1], SEAT_COLOURS[0]
-            axes.plot(np.multiply(100, _wilson(wins, games)), [row, row], color=colour)
+            interval = binomtest(wins, games).proportion_ci(CONFIDENCE, "wilson")
+            axes.plot(np.multiply(100, interval), [row, row], color=colour)
             axes.plot(100 * wins / games, row, "o", color=colour, markersize=5)
             axes.plot(100 * fair, row, "|", color="black", markersize=14, markeredgewidth=1.5)
     for axes, title in zip(panels, LOSSES.values(), strict=True):

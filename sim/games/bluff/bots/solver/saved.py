@@ -9,9 +9,9 @@ from pathlib import Path
 import numpy as np
 
 from sim.engine import DiskCache
-from sim.games.bluff.solver.plans import Plan
-from sim.games.bluff.solver.rounds import Round
-from sim.games.bluff.solver.search import Proven, Solution, solve_round
+from sim.games.bluff.bots.solver.plans import Plan
+from sim.games.bluff.bots.solver.rounds import Round
+from sim.games.bluff.bots.solver.search import Proven, Solution, solve_round
 
 SOURCES = ("rounds", "tree", "regret", "plans", "proof", "search", "saved")
 SOLVED = DiskCache("bluff", entries_kept=20_000)

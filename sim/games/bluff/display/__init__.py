@@ -1,0 +1,1 @@
+"""Bluff for people: words, pictures, figures and position files."""
