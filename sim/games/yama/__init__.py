@@ -2,17 +2,26 @@
 for each game. Imps push, guards block and gargoyles carry; who first kills an enemy succubus wins.
 """
 
+# The rules are in rules.py (the parameters), state.py, play.py (set-up and turns) and actions.py
+# (what pieces do), on the numbers of grid.py. layouts.py deals a board, maps.py reads a drawn one,
+# and board_checks.py refuses one that cannot be played. measures.py counts what happens, bots/
+# plays, and display/ shows the game to people.
+#
+# The loader finds the game's parts here by name, so the imports only look unused.
+# ruff: noqa: F401
+
 from sim.games.yama.actions import MAX_MOVES
-from sim.games.yama.bots import BOTS
-from sim.games.yama.figures import FIGURES
-from sim.games.yama.picture import picture
-from sim.games.yama.plans import Memory
-from sim.games.yama.play import STANDING, apply, handling, legal_moves, standing, start, tally
-from sim.games.yama.positions import Position, list_moves, set_up
+from sim.games.yama.bots.planning import Memory
+from sim.games.yama.bots.scripted import BOTS
+from sim.games.yama.bots.search import SEARCH, evaluate, quick_move, rate_moves
+from sim.games.yama.display.figures import FIGURES
+from sim.games.yama.display.picture import picture
+from sim.games.yama.display.positions import Position, list_moves, set_up
+from sim.games.yama.display.text import describe, draw
+from sim.games.yama.measures import STANDING, handling, standing, tally
+from sim.games.yama.play import apply, legal_moves, start
 from sim.games.yama.rules import Rules
-from sim.games.yama.search import SEARCH, evaluate, quick_move, rate_moves
 from sim.games.yama.state import Ending, State
-from sim.games.yama.text import describe, draw
 
 TITLE = "Yama"
 DEFAULT_GAMES = 1000
@@ -21,34 +30,3 @@ NOT_IN_POSITIONS = (
     *("imps", "guards", "gargoyles", "succubi", "home_depth", "layout", "edge_choice"),
     *("board", "board_seed", "deployment", "tile_cells"),
 )
-
-__all__ = [
-    "BOTS",
-    "DEFAULT_GAMES",
-    "FIGURES",
-    "LADDER",
-    "MAX_MOVES",
-    "NOT_IN_POSITIONS",
-    "SEARCH",
-    "STANDING",
-    "TITLE",
-    "Ending",
-    "Memory",
-    "Position",
-    "Rules",
-    "State",
-    "apply",
-    "describe",
-    "draw",
-    "evaluate",
-    "handling",
-    "legal_moves",
-    "list_moves",
-    "picture",
-    "quick_move",
-    "rate_moves",
-    "set_up",
-    "standing",
-    "start",
-    "tally",
-]

@@ -1,6 +1,7 @@
 """Cells, terrain, pieces and actions, as numbers.
 
-Every board lies in one grid with holes all round it, so no action needs a test for the rim.
+Every board lies in one flat grid with holes all round it. A step in any direction is then an
+addition, and no action needs a test for the rim.
 """
 
 import numpy as np
@@ -9,8 +10,9 @@ from sim.engine import kernel
 
 SIDE = 15  # the most rows or columns
 EAST, SOUTH = 1, SIDE + 3  # three holes end each row, so that no flight reaches the next
-TOP_LEFT, CELLS = 80, 432
+TOP_LEFT, CELLS = 80, 432  # with room above and below for the longest carry from any cell
 ROW, COLUMN = (part.astype("i1") for part in np.divmod(np.arange(CELLS) - TOP_LEFT, SOUTH))
+# The steps to a cell's neighbours. AROUND has the diagonals last, so its first four are the lines.
 ORTHOGONAL = np.array([-SOUTH, EAST, SOUTH, -EAST])
 AROUND = np.array([*ORTHOGONAL, EAST - SOUTH, EAST + SOUTH, SOUTH - EAST, -SOUTH - EAST])
 
@@ -19,7 +21,7 @@ TERRAIN_SIGNS = "#.^~"
 
 EDGES = ("bottom", "top", "left", "right")  # opposite edges differ in their last bit
 BOTTOM, TOP, LEFT, RIGHT = range(4)
-INWARD = np.array([-SOUTH, SOUTH, EAST, -EAST])
+INWARD = np.array([-SOUTH, SOUTH, EAST, -EAST])  # by edge: a step away from it
 
 IMP, GUARD, GARGOYLE, SUCCUBUS = range(4)
 KINDS = ("imp", "guard", "gargoyle", "succubus")
@@ -28,8 +30,8 @@ EMPTY, ACTED = 0, 16  # a piece is its kind, a bit for its seat, and ACTED once 
 MOST_OF_A_KIND = 12
 MOST_PIECES = 4 * MOST_OF_A_KIND
 
-NOWHERE = 0
-END_TURN = 0
+NOWHERE = 0  # a cell in the margin, which is always an empty hole
+END_TURN = 0  # the one move that is no action, since no piece stands on NOWHERE
 
 
 @kernel(inline=True)
@@ -45,17 +47,19 @@ def distance(cell: int, other: int) -> int:
 
 @kernel(inline=True)
 def colour(seat: int) -> int:
-    """The bit that all of a seat's pieces have."""
+    """The bit that all of a seat's pieces have. Each seat has its own, so no piece is EMPTY."""
     return 4 << seat
 
 
 @kernel(inline=True)
 def kind_of(piece: int) -> int:
+    """A piece's two low bits. `int()` keeps plain Python from going on in a NumPy byte."""
     return int(piece) & 3
 
 
 @kernel(inline=True)
 def seat_of(piece: int) -> int:
+    """The seat of a piece: whether it has the second seat's colour."""
     return int(piece) >> 3 & 1
 
 
@@ -69,7 +73,8 @@ def alike(piece: int, other: int) -> bool:
 def action(origin: int, landing: int, load: int, drop: int) -> int:
     """The piece on `origin` goes to `landing`, and moves the piece on `load` to `drop`.
 
-    A pushing imp lands on its origin. A step or a bare flight has its load and drop NOWHERE.
+    A pushing imp lands on its origin. A step or a bare flight has its load and drop NOWHERE. A move
+    must be one number, so the four cells are packed into it, with nine bits for each.
     """
     return origin | landing << 9 | load << 18 | drop << 27
 

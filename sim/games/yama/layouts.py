@@ -1,4 +1,8 @@
-"""Laying the tiles, telling boards apart, and finding the homes."""
+"""Steps 1 and 2 of a game: laying the tiles, telling boards apart, and finding the homes.
+
+`Rules` checks itself with these functions, so this module cannot import it, and `rules` is `Any`. A
+`file` is a row or column that leads away from an edge.
+"""
 
 from typing import Any
 
@@ -46,6 +50,7 @@ def lay_tile(terrain: Ints, corner: int, tile: int, special: Ints) -> None:
 def lay_tiles(terrain: Ints, rules: Any, rng: Rng) -> None:
     """Shuffle and turn the tiles, and lay them on a grid of holes."""
     tiles, shifts = local_ints(TILES), local_ints(3)
+    # An inside-out Fisher-Yates shuffle. The ninth tile is number 0 again, which is all lava.
     for i in range(TILES):
         j = below(rng, i + 1)
         tiles[i] = tiles[j]
@@ -53,6 +58,7 @@ def lay_tiles(terrain: Ints, rules: Any, rng: Rng) -> None:
     if rules.layout == Layout.SHIFTED:
         for i in range(3):
             shifts[i] = below(rng, 3)
+    # The row of tiles that slid least starts in column 0.
     margin = min(shifts[0], shifts[1], shifts[2])
     for i in range(TILES):
         if rules.layout != Layout.RING or i != MIDDLE_TILE:
@@ -73,13 +79,16 @@ def extent(terrain: Ints) -> tuple[int, int, int, int]:
 
 
 @kernel
-def identify(terrain: Ints) -> int:
+def board_hash(terrain: Ints) -> int:
     """A hash that a board shares with its quarter turns, but not with its mirror image."""
     top, bottom, left, right = extent(terrain)
     hashes = local_ints(4)
     for cell in range(cell_at(top, left), cell_at(bottom, right) + 1):
         if terrain[cell] != HOLE:
             row, column = int(ROW[cell]), int(COLUMN[cell])
+            # Two neighbouring margins are a cell's row and column after some quarter turn. Each
+            # turn gets a hash of its own, and the least of the four does not depend on how the
+            # board lies.
             margins = (row - top, column - left, bottom - row, right - column)
             for turn in range(4):
                 place = margins[turn] * SIDE + margins[(turn + 1) % 4]
@@ -122,7 +131,7 @@ def has_room(terrain: Ints, edge: int, rules: Any) -> bool:
 
 
 @kernel
-def can_have(terrain: Ints, edge: int, rules: Any) -> bool:
+def can_take_edge(terrain: Ints, edge: int, rules: Any) -> bool:
     """Whether the game can be set up with seat 1 on this edge."""
     if homes_overlap(terrain, edge, rules.home_depth):
         return False
@@ -131,9 +140,9 @@ def can_have(terrain: Ints, edge: int, rules: Any) -> bool:
 
 @kernel
 def is_playable(terrain: Ints, rules: Any) -> bool:
-    """Whether there is an edge that seat 1 can have."""
-    sideways = not rules.only_bottom and can_have(terrain, LEFT, rules)
-    return sideways or can_have(terrain, BOTTOM, rules)
+    """Whether there is an edge that seat 1 can have. Opposite edges are alike in that."""
+    sideways = not rules.only_bottom and can_take_edge(terrain, LEFT, rules)
+    return sideways or can_take_edge(terrain, BOTTOM, rules)
 
 
 @kernel

@@ -1,25 +1,19 @@
-"""Yama's parameters, and the tables that follow from them."""
+"""Yama's parameters, and the tables that follow from them.
+
+A `derived` table is worked out once for a variant, so that the kernels only look things up. A
+`haul` is a push or a carry: an action that moves another piece, its `load`, to a `drop`.
+"""
 
 from typing import Self
 
 import numpy as np
 from pydantic import field_validator, model_validator
 
-from sim.engine import (
-    Choice,
-    GameRules,
-    InputError,
-    Ints,
-    derived,
-    limit,
-    reading,
-    setup,
-    variant,
-)
+from sim.engine import Choice, GameRules, InputError, Ints, derived, limit, reading, setup, variant
+from sim.games.yama.board_checks import check_board, check_layout, layout_fault, seeded_board
 from sim.games.yama.grid import AROUND, CELLS, GARGOYLE, IMP, MOST_OF_A_KIND, SOUTH
 from sim.games.yama.layouts import Layout
 from sim.games.yama.maps import read_terrain, terrain_grid
-from sim.games.yama.room import check_board, check_layout, layout_fault, seeded_board
 
 MOST_ACTIONS = 6
 Cell = tuple[int, int]
@@ -142,12 +136,16 @@ class Rules(GameRules):
 
     def _hauls(self) -> list[tuple[int, int, int, int]]:
         lines = AROUND[: self.directions]
+        # An imp stays where it is, and its neighbour goes one cell farther.
         hauls = [(IMP, 0, line, 2 * line) for line in lines]
         for line in lines:
             if self.carry == Carry.LINE:
+                # Cells along the line to the landing, the load and the drop. The load is flown
+                # over, and is put down beyond where it stood, at most one cell past the landing.
                 spans = ((2, 1, 3), (3, 1, 2), (3, 1, 4), (3, 2, 4))
                 hauls += [(GARGOYLE, a * line, b * line, c * line) for a, b, c in spans]
             elif self.carry == Carry.BESIDE:
+                # Any neighbour makes the same flight as the gargoyle.
                 flights = (2 * line, 3 * line)
                 hauls += [(GARGOYLE, f, side, side + f) for f in flights for side in AROUND]
         return hauls

@@ -1,4 +1,8 @@
-"""A position of Yama, and what is counted in a game."""
+"""A position of Yama, and what is counted in a game.
+
+The pieces are kept twice: by cell, to see what stands somewhere, and in a list for each seat, to go
+through a side without scanning the board. `put`, `shift` and `remove` keep the two in step.
+"""
 
 from typing import Annotated
 
@@ -16,14 +20,14 @@ class Ending(Choice):
 
 class State(GameState):
     terrain: Annotated[Ints, "i1", (CELLS,)]
-    piece: Annotated[Ints, "i1", (CELLS,)]
+    piece: Annotated[Ints, "i1", (CELLS,)]  # by cell
     cells: Annotated[Ints, "i2", (2, MOST_PIECES)]  # where each seat's pieces stand
     pieces: Annotated[Ints, "i8", (2,)]  # how many each seat has
     rows: Annotated[int, "i1"]
     columns: Annotated[int, "i1"]
-    choosing_edge: bool
+    choosing_edge: bool  # the first part of the set-up
     has_acted: bool  # whether the mover has made an action in this turn
-    actions_left: int
+    actions_left: int  # in this turn
     last_death: int  # the turn in which a piece last died
     edge: int = tag("Seat 1's edge.", names=EDGES)
     board_id: int = tag("The board's layout, as a number that its quarter turns share.")
@@ -45,7 +49,10 @@ class State(GameState):
 
 @kernel(inline=True)
 def piece_on(state: State, cell: int) -> int:
-    """The index is unsigned, which saves the test for a negative one in the bots' inner loops."""
+    """The piece on a cell, or EMPTY.
+
+    The index is unsigned, which saves the test for a negative one in the bots' inner loops.
+    """
     return int(state.piece[np.uint64(cell)])
 
 
@@ -65,6 +72,7 @@ def put(state: State, cell: int, piece: int) -> None:
 
 @kernel(inline=True)
 def _slot(state: State, seat: int, cell: int) -> int:
+    """The place, in its seat's list, of the piece on this cell."""
     slot = 0
     while state.cells[seat, slot] != cell:
         slot += 1
@@ -85,6 +93,7 @@ def remove(state: State, cell: int) -> None:
     """Take a dead piece off the board."""
     seat = seat_of(state.piece[cell])
     state.pieces[seat] -= 1
+    # The last of the list fills the gap.
     state.cells[seat, _slot(state, seat, cell)] = state.cells[seat, state.pieces[seat]]
     state.piece[cell] = EMPTY
     state.last_death = state.turns

@@ -1,7 +1,7 @@
 """Positions drawn in one picture: a cell is its terrain, its piece, or both, as in `^I`."""
 
+from sim.games.yama.display.positions import drawn_pieces
 from sim.games.yama.grid import END_TURN, NOWHERE, action, cell_at
-from sim.games.yama.positions import drawn_pieces
 from sim.loading import load_game
 
 GAME = load_game("yama")

@@ -8,8 +8,8 @@ import pytest
 
 from sim.engine import InputError
 from sim.engine.play.batch import Batch
+from sim.games.yama.board_checks import seeded_board
 from sim.games.yama.layouts import is_playable
-from sim.games.yama.room import seeded_board
 from tests.games.yama import reference
 from tests.games.yama.drawn import GAME
 from tests.games.yama.test_reference import terrain_of

@@ -8,10 +8,10 @@ import pytest
 
 from sim.engine.play.batch import Batch
 from sim.games.yama import BOTS, list_moves
+from sim.games.yama.bots.win_search import shortest_win
+from sim.games.yama.display.positions import drawn_pieces
+from sim.games.yama.display.winning import winning_lines
 from sim.games.yama.grid import cells_of
-from sim.games.yama.hunt import shortest_win
-from sim.games.yama.positions import drawn_pieces
-from sim.games.yama.winning import winning_lines
 from tests.games.yama import reference
 from tests.games.yama.drawn import GAME, finish_turn, position
 from tests.games.yama.test_reference import READINGS, scatter, spot

@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 
 from sim.engine import VariantGames
 from sim.games.yama import picture
-from sim.games.yama.figures import fairness_by_home, least_fair_boards
+from sim.games.yama.display.figures import fairness_by_home, least_fair_boards
 from tests.games.yama.drawn import GAME, go, position
 
 

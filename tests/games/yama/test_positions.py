@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 
 from sim.engine import InputError
-from sim.games.yama import list_moves, winning
+from sim.games.yama import list_moves
+from sim.games.yama.display import winning
 from tests.games.yama.drawn import GAME, carry, go, position, push
 
 EXAMPLE = {"terrain": "..~.\n.^^.\n...#", "pieces": "s..w\n.Ii.\nG.S."}

@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 
 from sim.engine.play.batch import Batch
 from sim.games.yama import list_moves
+from sim.games.yama.display.positions import drawn_pieces
+from sim.games.yama.display.text import board_cells
+from sim.games.yama.display.winning import winning_lines
 from sim.games.yama.grid import COLUMN, EDGES, END_TURN, ROW, TERRAIN_SIGNS, cells_of
-from sim.games.yama.positions import drawn_pieces
-from sim.games.yama.text import board_cells
-from sim.games.yama.winning import winning_lines
 from tests.games.yama import reference
 from tests.games.yama.drawn import GAME
 

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from pydantic import Field, field_validator
 
 from sim.engine import Form, InputError, Outcome, Table
+from sim.games.yama.display.text import board_cells, describe_action, sign_of
+from sim.games.yama.display.winning import winning_lines
 from sim.games.yama.grid import (
     ACTED,
     EMPTY,
@@ -20,12 +22,10 @@ from sim.games.yama.grid import (
     colour,
     seat_of,
 )
-from sim.games.yama.layouts import identify
+from sim.games.yama.layouts import board_hash
 from sim.games.yama.maps import read_rows, read_terrain, terrain_grid
 from sim.games.yama.rules import Cell, Rules
 from sim.games.yama.state import State, put
-from sim.games.yama.text import board_cells, describe_action, sign_of
-from sim.games.yama.winning import winning_lines
 
 PIECES = {
     sign: colour(seat) | kind
@@ -108,7 +108,7 @@ def set_up(state: State, rules: Rules, position: Position) -> None:
     _check_armies(position.pieces)
     state.terrain[:], state.piece[:], state.pieces[:] = terrain_grid(terrain), EMPTY, 0
     state.rows, state.columns = len(terrain), len(terrain[0])
-    state.board_id = identify(state.terrain)
+    state.board_id = board_hash(state.terrain)
     state.setting_up = state.choosing_edge = False
     state.mover = position.to_move - 1
     for cell, sign in drawn:

@@ -1,10 +1,16 @@
-"""How the bots value a position, and an action at a glance. An imp is worth 100."""
+"""How the bots value a position, in units of which an imp is worth 100.
+
+`lead` is the verdict, by which `planning` compares whole turns and `search` judges a position. It
+adds up the pieces and their `posts`, the cells on which they stand, and takes off a share of those
+that the enemy could kill. `gains` values single actions with the same parts.
+"""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from sim.engine import OVER, Ints, kernel, local_ints
+from sim.games.yama.bots.reach import is_exposed, map_reach
 from sim.games.yama.grid import (
     CELLS,
     COLUMN,
@@ -18,7 +24,6 @@ from sim.games.yama.grid import (
     SUCCUBUS,
     kind_of,
 )
-from sim.games.yama.reach import is_exposed, survey
 from sim.games.yama.rules import Rules
 from sim.games.yama.state import State, piece_on, terrain_of
 
@@ -50,13 +55,13 @@ class Style(NamedTuple):
 @kernel(inline=True)
 def cover(state: State, style: Style, cell: int) -> float:
     """What a cell's terrain does for a succubus. Walkers cannot flank it from lava or the rim."""
-    worth, rims = 0.0, 0
+    value, rims = 0.0, 0
     for line in (EAST, SOUTH):
         one, other = terrain_of(state, cell + line), terrain_of(state, cell - line)
         rims += one == HOLE or other == HOLE
-        worth += (one == HOLE) | (other == HOLE) | (one == LAVA) | (other == LAVA)
-    worth += 0.5 * (terrain_of(state, cell) == LAVA)
-    return style.shelter * worth + style.corner * (rims == 2)
+        value += (one == HOLE) | (other == HOLE) | (one == LAVA) | (other == LAVA)
+    value += 0.5 * (terrain_of(state, cell) == LAVA)
+    return style.shelter * value + style.corner * (rims == 2)
 
 
 @kernel(inline=True)
@@ -69,6 +74,7 @@ def hurry(state: State, style: Style) -> float:
 def list_prey(state: State, style: Style, enemy: int, found: Ints) -> int:
     """The SPOTs to march on: the succubi, and by turns, if that gets nowhere, the other pieces."""
     besieges, count = int(hurry(state, style)) % 2 == 0, 0
+    # The second pass falls back on the succubi, if the enemy has no other piece.
     for _ in range(2):
         for slot in range(state.pieces[enemy]):
             cell = state.cells[enemy, slot]
@@ -81,10 +87,11 @@ def list_prey(state: State, style: Style, enemy: int, found: Ints) -> int:
 
 
 @kernel(inline=True)
-def post_worth(state: State, style: Style, haste: float, prey: Ints, cell: int, kind: int) -> float:
+def post_value(state: State, style: Style, haste: float, prey: Ints, cell: int, kind: int) -> float:
     """What it is worth to have a piece on a cell, given where its prey is."""
     way, here = 999, SPOT[cell] + NO_WAY
     for spot in prey:
+        # The mask changes nothing, but shows the compiler that the index is not negative.
         way = min(way, WAY[(here - spot) & 1023])
     if kind == SUCCUBUS:
         return cover(state, style, cell) - style.sally * haste * (way / 4)
@@ -100,20 +107,21 @@ def material(state: State, seat: int) -> float:
 
 
 @kernel
-def side_worth(state: State, rules: Rules, style: Style, seat: int) -> float:
+def side_value(state: State, rules: Rules, style: Style, seat: int) -> float:
     """A side's pieces and their posts, less what it stands to lose."""
     reach, found = local_ints(CELLS), local_ints(MOST_PIECES)
     prey = found[: list_prey(state, style, 1 - seat, found)]
-    survey(state, rules, 1 - seat, reach)
-    worth, worst, exposed, haste = 0.0, 0.0, 0.0, hurry(state, style)
+    map_reach(state, rules, 1 - seat, reach)
+    value, worst, exposed, haste = 0.0, 0.0, 0.0, hurry(state, style)
     for slot in range(state.pieces[seat]):
         cell = int(state.cells[seat, slot])
         kind = kind_of(piece_on(state, cell))
-        worth += VALUE[kind] + post_worth(state, style, haste, prey, cell, kind)
+        value += VALUE[kind] + post_value(state, style, haste, prey, cell, kind)
         risk = VALUE[kind] * is_exposed(state, reach, 1 - seat, cell, kind, NOWHERE)
         worst, exposed = max(worst, risk), exposed + risk
     share = style.menace if seat == state.mover else style.caution / (1 + haste)
-    return worth - share * (worst + 0.3 * (exposed - worst))
+    # The worst threat counts most, since one turn cannot carry them all out.
+    return value - share * (worst + 0.3 * (exposed - worst))
 
 
 @kernel
@@ -121,4 +129,4 @@ def lead(state: State, rules: Rules, style: Style, seat: int) -> float:
     """How far a seat is ahead at the start of a turn, if no succubus can be killed in it."""
     if state.mover == OVER:
         return WIN * (int(state.winner == seat) - int(state.winner == 1 - seat))
-    return side_worth(state, rules, style, seat) - side_worth(state, rules, style, 1 - seat)
+    return side_value(state, rules, style, seat) - side_value(state, rules, style, 1 - seat)

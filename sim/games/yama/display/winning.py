@@ -1,4 +1,7 @@
-"""Every way to win in this turn, by trying all sequences of actions."""
+"""Every way to win in this turn, for `rulesweep moves --winning`.
+
+Unlike the bots' search, this tries all sequences of actions, so it misses none.
+"""
 
 from typing import Any
 
@@ -12,7 +15,7 @@ from sim.games.yama.state import State
 
 MOST_POSITIONS = 2_000_000
 MOST_WINS = 10_000
-SLOTS = 1 << 22
+SLOTS = 1 << 22  # in the hash table `seen`, of positions tried and sets of actions that win
 POSITIONS, WINS = 0, 1  # what is counted: positions that may yet be tried, and wins found
 
 
@@ -39,12 +42,14 @@ def key_of(line: Ints, chosen: int) -> int:
     key = 0
     for i in range(MOST_ACTIONS):
         if chosen >> i & 1:
+            # A sum does not depend on the order, and the shift keeps it from overflowing.
             key += mix(0, line[i]) >> 4
     return key
 
 
 @kernel
 def with_position(key: int, state: State) -> int:
+    """A hash of a key together with where every piece stands."""
     for seat in range(2):
         for slot in range(state.pieces[seat]):
             cell = int(state.cells[seat, slot])
@@ -86,6 +91,7 @@ def extend(
             continue
         after, line[made] = copy_of(state), moves[i]
         act(after, rules, moves[i])
+        # Keep a line only if it wins with its last action, and does not end the game sooner.
         if last != (after.mover == OVER) or (last and after.winner != state.mover):
             continue
         key = key_of(line, (2 << made) - 1)

@@ -1,4 +1,9 @@
-"""Refusing, before any game, rules under which the game cannot be set up."""
+"""Refusing, before any game, rules under which the game cannot be set up.
+
+`Rules` calls `check_board` for a fixed board and `check_layout` for dealt ones. This runs as plain
+Python, so nothing has to be compiled before a mistake is named. To `flood` a home is to deal so
+much lava into it that the army no longer fits.
+"""
 
 from functools import cache
 from itertools import islice, product
@@ -6,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from sim.engine import InputError, Ints, Rng, mix
+from sim.engine import InputError, Ints, Rng, blank, mix
 from sim.games.yama.grid import BOTTOM, CELLS, LEFT, cell_at
 from sim.games.yama.layouts import (
     MIDDLE_TILE,
@@ -27,8 +32,8 @@ Flood = tuple[frozenset[int], int]  # a home, and how many cells of lava leave i
 
 def seeded_board(rules: Any, seed: int) -> Ints:
     """The layout with this number, whether or not it can be played."""
-    terrain, rng = np.zeros(CELLS, np.int64), Rng()
-    rng.word, rng.trail = mix(0, seed), 0
+    terrain, rng = np.zeros(CELLS, np.int64), blank(Rng)
+    rng.word = mix(0, seed)
     lay_tiles(terrain, rules, rng)
     return terrain
 
@@ -52,7 +57,8 @@ def check_layout(rules: Any) -> None:
     if fault := layout_fault(rules):
         playable = (seed for seed in range(TRIED) if is_playable(seeded_board(rules, seed), rules))
         if len(list(islice(playable, NEEDED))) < NEEDED:
-            raise InputError(f"layout={rules.layout.label} mostly deals boards on which {fault}")
+            layout = rules.layout.name.lower()
+            raise InputError(f"layout={layout} mostly deals boards on which {fault}")
 
 
 def layout_fault(rules: Any) -> str | None:
@@ -60,6 +66,7 @@ def layout_fault(rules: Any) -> str | None:
     edges = (BOTTOM,) if rules.only_bottom else (BOTTOM, LEFT)
     turns = tuple(map(tuple, rules.turned_cells.tolist()))
     for corners in _outlines(rules.layout):
+        # The pairs of homes that do not overlap. A deal fails if it floods one home of each pair.
         axes = [homes for edge in edges if (homes := _homes(corners, edge, rules.home_depth))]
         floods = [[_flood(home, rules) for home in homes] for homes in axes]
         if not axes:
@@ -77,6 +84,7 @@ def layout_fault(rules: Any) -> str | None:
 
 
 def _cramped(rules: Any) -> tuple[str, str]:
+    """The cause and the mend, for a home that is too small."""
     return (
         f"a home has no room for {rules.army} pieces, {rules.army - rules.succubi} of them "
         "out of the lava",
@@ -85,6 +93,7 @@ def _cramped(rules: Any) -> tuple[str, str]:
 
 
 def _flood(home: frozenset[int], rules: Any) -> Flood:
+    """A home, and the cells of lava that flood it: none, if it is too small anyway."""
     return home, 0 if len(home) < rules.army else len(home) - (rules.army - rules.succubi) + 1
 
 
@@ -120,12 +129,17 @@ def _less(lack: int, added: int) -> int:
 
 @cache
 def _can_flood(corners: tuple[int, ...], turns: Turns, floods: tuple[Flood, ...]) -> bool:
-    """Whether one deal puts too much lava in each of these homes."""
+    """Whether one deal puts too much lava in each of these homes.
+
+    A depth-first search gives each place a tile and a turn. It gives up on a branch when even
+    all-lava tiles in the remaining places could not make up what is `lacking`.
+    """
 
     def lava(corner: int, tile: int) -> set[tuple[int, ...]]:
         pools = ({corner + c for i, c in enumerate(turn) if not tile >> i & 1} for turn in turns)
         return {tuple(len(pool & home) for home, _ in floods) for pool in pools}
 
+    # By place and tile: the lava that each of its turns would add to each home.
     places = [[lava(corner, tile % 8) for tile in range(TILES)] for corner in corners]
 
     @cache

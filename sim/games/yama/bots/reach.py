@@ -1,5 +1,7 @@
 """What a side could do with one action a piece, as a map that is quick to ask.
 
+`evaluation` and `gains` fill a map once with `map_reach`, and then ask `is_exposed` of many cells.
+
 Each cell of a seat's reach has a bit for each piece that stands there or could go there, in one
 field for each kind, and two more for what its pushes and carries could do to a piece on that cell.
 """
@@ -42,13 +44,14 @@ FIT_WITH = np.array(
 
 
 @kernel
-def survey_walks(state: State, rules: Rules, seat: int, reach: Ints) -> None:
+def map_walks(state: State, rules: Rules, seat: int, reach: Ints) -> None:
     """Fill in where a seat's pieces stand, and where those that have not acted could go."""
     for slot in range(state.pieces[seat]):
         cell = int(state.cells[seat, slot])
         kind = kind_of(piece_on(state, cell))
+        # The map's first cells are never on the board, so they serve to number each kind's pieces.
         bit = 1 << FIELD * kind + reach[kind]
-        reach[kind] += 1  # the first cells are never on the board
+        reach[kind] += 1
         reach[cell] |= bit
         if piece_on(state, cell) & ACTED:
             continue
@@ -61,9 +64,9 @@ def survey_walks(state: State, rules: Rules, seat: int, reach: Ints) -> None:
 
 
 @kernel
-def survey(state: State, rules: Rules, seat: int, reach: Ints) -> None:
+def map_reach(state: State, rules: Rules, seat: int, reach: Ints) -> None:
     """Fill in a seat's whole reach: its walks, and the perils of its pushes and carries."""
-    survey_walks(state, rules, seat, reach)
+    map_walks(state, rules, seat, reach)
     for slot in range(state.pieces[seat]):
         cell = int(state.cells[seat, slot])
         if piece_on(state, cell) == colour(seat) | IMP:
@@ -80,13 +83,15 @@ def survey(state: State, rules: Rules, seat: int, reach: Ints) -> None:
 
 @kernel(inline=True)
 def peril(state: State, load: int, drop: int) -> int:
+    """FALLS and BURNS, for what being hauled from `load` to `drop` would do to a piece."""
     falls = (terrain_of(state, load) == PILLAR) & (terrain_of(state, drop) != PILLAR)
     return FALLS * falls | BURNS * (terrain_of(state, drop) == LAVA)
 
 
 @kernel(inline=True)
-def comers(state: State, reach: Ints, seat: int, cell: int, vacated: int) -> int:
+def occupants(state: State, reach: Ints, seat: int, cell: int, vacated: int) -> int:
     """The pieces of `seat` that could stand on a cell after one action."""
+    # The `vacated` cell counts as empty. The masks show the compiler that no index is negative.
     piece = piece_on(state, cell) & 31 * (cell != vacated)
     return reach[cell] & LIVE_ON[terrain_of(state, cell) & 3] & FIT_WITH[seat & 1, piece]
 
@@ -95,6 +100,9 @@ def comers(state: State, reach: Ints, seat: int, cell: int, vacated: int) -> int
 def can_flank(one: int, other: int) -> bool:
     """Whether two different pieces of one kind are found, one in each set."""
     both = one | other
+    # All four kinds are tested at once. Taking 1 from a field clears its lowest bit, so something
+    # is left only if it had two. Adding ALL_BITS carries into the spare bit of each field that is
+    # not 0.
     several = both & ((both | SPARE_BITS) - LOWEST_BITS)
     return (one + ALL_BITS) & (other + ALL_BITS) & (several + ALL_BITS) & SPARE_BITS != 0
 
@@ -104,6 +112,6 @@ def is_exposed(state: State, reach: Ints, enemy: int, cell: int, kind: int, vaca
     """Whether the enemy could plainly kill a piece on `cell`: by one haul, or from both sides."""
     exposed = reach[cell] & DEADLY[kind] != 0
     for i in range(2):
-        one = comers(state, reach, enemy, cell + ORTHOGONAL[i], vacated)
-        exposed |= can_flank(one, comers(state, reach, enemy, cell - ORTHOGONAL[i], vacated))
+        one = occupants(state, reach, enemy, cell + ORTHOGONAL[i], vacated)
+        exposed |= can_flank(one, occupants(state, reach, enemy, cell - ORTHOGONAL[i], vacated))
     return exposed

@@ -1,8 +1,8 @@
-"""Yama's own bots: one way of planning, in several temperaments."""
+"""Yama's four scripted bots: the one way of playing in `planning`, with four `Style`s."""
 
 from sim.engine import Ints, Rng, kernel
-from sim.games.yama.judge import Style
-from sim.games.yama.plans import Memory, choose
+from sim.games.yama.bots.evaluation import Style
+from sim.games.yama.bots.planning import Memory, choose
 from sim.games.yama.rules import Rules
 from sim.games.yama.state import State
 

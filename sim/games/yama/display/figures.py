@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sim.engine import SEAT_COLOURS, Caption, VariantGames
+from sim.games.yama.display.picture import COLOURS, SEAM
 from sim.games.yama.grid import EDGES, GROUND, HOLE, LAVA, PILLAR, cell_at
 from sim.games.yama.layouts import extent
-from sim.games.yama.picture import COLOURS, SEAM
 
 MOST_BOARDS, MOST_VARIANTS = 6, 4
 FEWEST_GAMES = 30  # with a winner, behind any share that is drawn

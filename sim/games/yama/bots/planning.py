@@ -1,4 +1,10 @@
-"""Planning a whole turn: sketch several, and keep the best that leaves no succubus to be killed."""
+"""How the scripted bots play a turn: sketch several whole turns, and keep the best.
+
+`choose` takes a win if there is one. Otherwise `plan_turn` sketches turns by picking each action by
+its estimated gain plus noise, and compares them by `evaluation.lead`. A sketch after which the
+enemy can kill a succubus raises `alarms` on the cells that the kill uses, and those draw later
+sketches to meet the threat. The plan is kept in the bot's memory for the turn's other actions.
+"""
 
 from typing import Annotated, NamedTuple
 
@@ -18,19 +24,19 @@ from sim.engine import (
     unset_ints,
 )
 from sim.games.yama.actions import MAX_MOVES
-from sim.games.yama.deploy import rate_set_up
-from sim.games.yama.glance import glance
+from sim.games.yama.bots.deployment import rate_set_up
+from sim.games.yama.bots.evaluation import WIN, Style, lead
+from sim.games.yama.bots.gains import estimate_gains
+from sim.games.yama.bots.win_search import LINE, SALT, find_win, shortest_win
 from sim.games.yama.grid import CELLS, NOWHERE, SUCCUBUS, cells_of
-from sim.games.yama.hunt import LINE, SALT, hunt, shortest_win
-from sim.games.yama.judge import WIN, Style, lead
 from sim.games.yama.play import kind_to_place, legal_moves, place, play
 from sim.games.yama.rules import MOST_ACTIONS, Rules
 from sim.games.yama.state import State
 
 RESCUE_PLANS = 60  # further turns that it sketches while all so far lose
-ALARM = 150.0  # the most that an action gains, at a glance, by meddling with a known threat
+ALARM = 150.0  # the most noise, for each level of alarm, in favour of meeting a known threat
 SET_UP_NOISE = 5.0
-PAGES, NOTED_MOVES = 48, MAX_MOVES + 1024
+PAGES, NOTED_MOVES = 48, MAX_MOVES + 1024  # the positions, and the moves, that `Notes` can hold
 
 
 class Memory:
@@ -40,16 +46,18 @@ class Memory:
 
 @kernel(inline=True)
 def moment(state: State) -> int:
+    """A number for this turn and the actions left in it, which each action lowers by 1."""
     return state.turns * (MOST_ACTIONS + 1) + state.actions_left
 
 
 @kernel(inline=True)
 def new_salt(rng: Rng) -> int:
+    """A seed for `win_search` to break ties with. It is never 0, which turns that off."""
     return 1 + below(rng, 1 << 30)
 
 
 @kernel(inline=True)
-def meddling(alarms: Ints, move: int) -> int:
+def alarm_level(alarms: Ints, move: int) -> int:
     """The loudest alarm on the cells that a move empties or fills."""
     origin, landing, load, drop = cells_of(move)
     own = max(alarms[origin], alarms[landing]) if origin != landing else 0
@@ -61,7 +69,7 @@ def pick(moves: Ints, gains: Floats, noise: float, alarms: Ints, rng: Rng) -> in
     """The move that seems best after some noise, which also breaks all ties evenly."""
     best, best_gain = 0, -2 * WIN
     for i in range(len(moves)):
-        gain = gains[i] + uniform(rng) * (noise + ALARM * meddling(alarms, moves[i]))
+        gain = gains[i] + uniform(rng) * (noise + ALARM * alarm_level(alarms, moves[i]))
         if gain > best_gain:
             best, best_gain = moves[i], gain
     return best
@@ -72,7 +80,7 @@ def is_lost(state: State, rules: Rules, alarms: Ints, salt: int) -> bool:
     """Whether the mover can win in this turn. If so, the cells that it uses get alarms."""
     line = local_ints(LINE)
     line[SALT] = salt
-    prey = hunt(state, rules, line)
+    prey = find_win(state, rules, line)
     if prey != NOWHERE:
         alarms[prey] = 2
         for i in range(MOST_ACTIONS):
@@ -99,7 +107,7 @@ def look_up(state: State, rules: Rules, style: Style, notes: Notes, key: int) ->
             return first, notes.ends[page]
         page, first = page + 1, notes.ends[page]
     end = first + legal_moves(state, rules, notes.moves[first:])
-    glance(state, rules, style, notes.moves[first:end], notes.gains[first:end])
+    estimate_gains(state, rules, style, notes.moves[first:end], notes.gains[first:end])
     if page + 1 < PAGES and end + MAX_MOVES <= NOTED_MOVES:
         notes.keys[page], notes.ends[page] = key, end
     return first, end
@@ -115,21 +123,25 @@ def plan_turn(state: State, rules: Rules, style: Style, rng: Rng, memory: Memory
         if tried >= style.plans and best > -WIN / 2:
             break
         trial, key = copy_of(state), 0
+        # The first sketch is nearly greedy, and later ones stray further.
         noise = style.noise * (0.1 + 2 * min(tried / style.plans, 1.0))
         while trial.turns == state.turns:
+            # Half of the actions heed the alarms, and all do while every sketch so far loses.
             heeded = alarms if best < -WIN / 2 or below(rng, 2) else calm
             first, end = look_up(trial, rules, style, notes, key)
             move = pick(moves[first:end], gains[first:end], noise, heeded, rng)
             sketch[trial.actions_left - 1], key = move, mix(key, move)
             play(trial, rules, move)
         trial.last_death = state.last_death  # all sketches are judged in the same hurry
-        worth = lead(trial, rules, style, seat)
+        value = lead(trial, rules, style, seat)
+        # A game that has ended outweighs one that only could. The costly search for the enemy's win
+        # is made only for a sketch that would be the best so far.
         if trial.mover == OVER:
-            worth *= 2
-        elif worth > best and is_lost(trial, rules, alarms, new_salt(rng)):
-            worth -= WIN
-        if worth > best:
-            best = worth
+            value *= 2
+        elif value > best and is_lost(trial, rules, alarms, new_salt(rng)):
+            value -= WIN
+        if value > best:
+            best = value
             for i in range(MOST_ACTIONS):
                 memory.plan[i] = sketch[i]
 
@@ -145,7 +157,7 @@ def choose_set_up(state: State, rules: Rules, style: Style, moves: Ints, rng: Rn
             place(trial, rules, moves[i])
             if state.mover == 0:  # seat 2 strikes with a usual turn
                 trial.actions_left = rules.actions_per_turn
-            gains[i] -= WIN * (hunt(trial, rules, line) != NOWHERE)
+            gains[i] -= WIN * (find_win(trial, rules, line) != NOWHERE)
     return pick(moves, gains, SET_UP_NOISE, calm, rng)
 
 

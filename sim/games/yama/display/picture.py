@@ -3,6 +3,7 @@
 from math import pi, sin
 
 from sim.engine import SEAT_COLOURS, Picture, Shape
+from sim.games.yama.display.text import board_cells
 from sim.games.yama.grid import (
     ACTED,
     COLUMN,
@@ -20,7 +21,6 @@ from sim.games.yama.grid import (
 )
 from sim.games.yama.rules import Rules
 from sim.games.yama.state import State
-from sim.games.yama.text import board_cells
 
 CELL, MARGIN, KEY_HEIGHT, KEY_WIDTH = 40.0, 22.0, 66.0, 382.0
 COLOURS = {GROUND: "#f3efe6", PILLAR: "#77808c", LAVA: "#ffcf70"}

@@ -1,0 +1,1 @@
+"""Yama for people: words, pictures, figures, position files and lists of wins."""
