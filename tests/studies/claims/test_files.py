@@ -124,7 +124,7 @@ def test_a_file_about_a_built_in_game_gets_the_shipped_checks(tmp_path):
 @pytest.mark.parametrize("game", built_in_names())
 def test_shipped_claims_are_visible_and_checked_under_every_reading(game):
     loaded = load_game(game)
-    assert own_claims(loaded).read_bytes() == (ROOT / f"configs/claims/{game}.toml").read_bytes()
+    assert own_claims(loaded).samefile(ROOT / f"configs/claims/{game}.toml")
     readings = {p.name for p in loaded.rules_class.parameters().values() if p.kind == "reading"}
     for planned in study(game).claims:
         changed = {rule for c in planned.checks if c.kind == "reading" for rule in c.reading}
