@@ -8,6 +8,7 @@ from typing import Any
 
 from sim.check.findings import Findings, code_of
 from sim.check.settings import Settings
+from sim.engine.contract.breaches import Kind
 from sim.engine.play.batch import Played
 from sim.engine.play.game import Game
 from sim.inputs.values import show
@@ -88,4 +89,6 @@ class Effects:
             return
         message += "" if read else f"; no line reads rules.{name}"
         trial = Trial(first, ("random",) * first.seats, self.seed, 0)
-        self.findings.add(Problem("no_effect", message, self._declared(name), trial, alone=False))
+        self.findings.add(
+            Problem(Kind.NO_EFFECT, message, self._declared(name), trial, alone=False)
+        )

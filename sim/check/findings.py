@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from sim.engine.contract.breaches import Kind
 from sim.engine.play.game import Game
 from sim.loading.blame import Line, is_game_code
 from sim.loading.faults import Problem
@@ -12,7 +13,7 @@ from sim.loading.loader import game_files
 class Found(Exception):
     """Ends the examination of one game."""
 
-    def __init__(self, kind: str, message: str, line: Line | None) -> None:
+    def __init__(self, kind: Kind, message: str, line: Line | None) -> None:
         self.kind, self.message, self.line = kind, message, line
 
 
@@ -28,14 +29,14 @@ class Findings:
     def add(self, problem: Problem) -> None:
         """Keep the first sighting of each fault."""
         same = (p for p in self.problems if (p.kind, p.line) == (problem.kind, problem.line))
-        if not any(problem.kind != "no_effect" or p.message == problem.message for p in same):
+        if not any(problem.kind != Kind.NO_EFFECT or p.message == problem.message for p in same):
             self.problems.append(problem)
 
     def note(self, text: str) -> None:
         if text not in self.notes:
             self.notes.append(text)
 
-    def has(self, *kinds: str) -> bool:
+    def has(self, *kinds: Kind) -> bool:
         return any(problem.kind in kinds for problem in self.problems)
 
 

@@ -9,6 +9,7 @@ from typing import Any
 
 from sim.check.findings import Findings, Found
 from sim.check.tracing import line_that_changes
+from sim.engine.contract.breaches import Kind
 from sim.engine.plain.spelling import contents, is_value, spell
 from sim.engine.play.game import Game, Table
 from sim.loading.blame import defined_at
@@ -45,7 +46,7 @@ def ask(table: Table, part: str, *more: Any) -> Any:
 
 
 def _seen_by(table: Table, seat: int) -> dict[str, str]:
-    status, game = table.status, table.game
+    status, game = table.state, table.game
     seen = {f"state.{name}": spell(getattr(status, name)) for name in ("mover", "turns")}
     if game.part("secret"):
         seen["its secret"] = spell(ask(table, "secret", seat))
@@ -76,7 +77,7 @@ class Hiding:
 
     def probe(self, table: Table, seed: int) -> Table:
         """Examine one position. Returns it as redrawn for its mover."""
-        mover, seats = int(table.status.mover), table.rules.seats
+        mover, seats = int(table.state.mover), table.rules.seats
         self._probe_seat(table, (mover + 1) % seats, seed)
         twin = self._probe_seat(table, mover, seed)
         if self.sampled < self.to_sample:
@@ -93,7 +94,7 @@ class Hiding:
                 lambda: _seen_by(fresh, seat).get(what), partial(fresh.redraw, seat, seed)
             )
             message = f"redraw for seat {seat + 1} changed what that seat can see: {what}"
-            raise Found("redraw_changes_seen", message, line or self.line)
+            raise Found(Kind.REDRAW_CHANGES_SEEN, message, line or self.line)
         fields = contents(table.state) or {}
         for place, _ in leaves(table.state) ^ leaves(twin.state):
             self.replaced.add(place[0])
@@ -127,7 +128,7 @@ class Hiding:
         excess.subtract(place[0] for _, shared in pairs for place, _ in shared)
         name = max(excess, key=lambda field: abs(excess[field]))
         raise Found(
-            "redraw_leaks",
+            Kind.REDRAW_LEAKS,
             f"what redraw puts into state.{name} depends on what was there, so a bot learns "
             "something hidden; gather all that the seat cannot see, and deal it all again",
             self.line,
@@ -137,7 +138,7 @@ class Hiding:
         if not self.changed and self.kept >= ENOUGH and len(self.rivals_secrets) > 1:
             message = f"redraw never changed another seat's secret in {self.kept} tries, so a bot "
             message += "sees it; deal the other seats' hidden things again"
-            findings.add(Problem("redraw_leaks", message, self.line, trial, alone=False))
+            findings.add(Problem(Kind.REDRAW_LEAKS, message, self.line, trial, alone=False))
         elif self.line is None:  # it is OpenSpiel's, and the fields say nothing
             return
         elif self.replaced:

@@ -11,14 +11,15 @@ from sim.check.hiding import Hiding
 from sim.check.ordering import check_ordering
 from sim.check.settings import Settings
 from sim.check.walk import PROBED, Walk
+from sim.engine.contract.breaches import Kind
+from sim.engine.contract.result import UNFINISHED
 from sim.engine.contract.rules import GameRules
-from sim.engine.contract.state import UNFINISHED
 from sim.engine.plain.game import PlainGame
 from sim.engine.play.batch import Played
 from sim.engine.play.game import Game
 from sim.inputs.errors import InputError
 from sim.loading.blame import defined_at
-from sim.loading.faults import Problem, Trial, fault_in, in_python, problem_from
+from sim.loading.faults import Problem, Trial, fault_in, problem_from
 from sim.loading.loader import exposure
 from sim.loading.timeouts import Stuck, time_limit
 
@@ -26,7 +27,7 @@ WALKS = 200  # games looked into, at the most
 GAMES = 256  # games just played, at the most for each setting
 LONGEST = 20.0  # CPU seconds for one game, after which it is taken to have no end
 SEARCH = "mcts:8"
-_UNREPEATABLE = ("randomness", "shared_state")
+_UNREPEATABLE = (Kind.RANDOMNESS, Kind.SHARED_STATE)
 
 
 class Inspector:
@@ -39,7 +40,7 @@ class Inspector:
         lineup: Sequence[str] = (),
         seed: int = 1,
     ) -> None:
-        self.game, self.slow, self.findings = game, in_python(game), Findings()
+        self.game, self.slow, self.findings = game, game.in_python(), Findings()
         self.seed = (seed + 2**63) % 2**64 - 2**63
         self.settings = Settings(game, given or {}, self.findings)
         self.lineup = [game.bot_name(name) for name in lineup]
@@ -85,7 +86,7 @@ class Inspector:
             self._play(trial._replace(index=trial.index + done), 1)
         elif set(trial.bots) == {"random"}:
             message = f"the game has not ended after {LONGEST:.0f} seconds; give the game a limit"
-            self.findings.add(Problem("never_ends", message, self._apply, trial))
+            self.findings.add(Problem(Kind.NEVER_ENDS, message, self._apply, trial))
         return None
 
     def _play_for(self, trial: Trial, seconds: float, most: int) -> None:
@@ -134,8 +135,8 @@ class Inspector:
         plain = isinstance(self.game, PlainGame)
         if plain and not findings.problems and (problem := check_ordering(self.game, first)):
             findings.add(problem)
-        unsafe = self.slow is not self.game and findings.has("crash", "too_many_moves")
-        if not (unsafe or findings.has("never_ends", *_UNREPEATABLE)):
+        unsafe = self.slow is not self.game and findings.has(Kind.CRASH, Kind.TOO_MANY_MOVES)
+        if not (unsafe or findings.has(Kind.NEVER_ENDS, *_UNREPEATABLE)):
             self._just_play(settings, 0 if findings.problems else seconds / 4)
         if findings.problems:
             findings.note("The bots and the parameters' effects are checked once these are mended.")
@@ -153,7 +154,7 @@ class Inspector:
                 share = seconds / (4 if rules is settings[0] else len(settings))
                 self._walk(self._trial(rules, ["random"], index), share)
                 late = index > 0 and (time.process_time() > deadline or self.findings.problems)
-                if late or self.findings.has("never_ends", *_UNREPEATABLE):
+                if late or self.findings.has(Kind.NEVER_ENDS, *_UNREPEATABLE):
                     return
 
     def _check_hiding(self, first: Trial) -> None:
@@ -163,14 +164,14 @@ class Inspector:
         elif game.part("secret") or game.part("guess"):
             message = "the game has hidden information but no redraw, so the bots see all of it"
             line = defined_at(game.part("secret") or game.part("guess"))
-            findings.add(Problem("redraw_leaks", message, line, first, alone=False))
+            findings.add(Problem(Kind.REDRAW_LEAKS, message, line, first, alone=False))
         elif note := exposure(game):
             findings.note(note)
 
     def _just_play(self, settings: list[GameRules], seconds: float) -> None:
         for rules in settings:
             self._play_for(self._trial(rules, ["random"]), seconds / len(settings), GAMES)
-            if self.findings.has("never_ends"):
+            if self.findings.has(Kind.NEVER_ENDS):
                 return
 
     def _check_bots(self, settings: list[GameRules], seconds: float) -> None:
@@ -195,10 +196,10 @@ class Inspector:
     def _check_endings(self, first: Trial) -> None:
         if not self.endings:
             message = "no game came to an end: each one was stopped as UNFINISHED at its limit"
-            self.findings.add(Problem("never_ends", message, self._apply, first, alone=False))
+            self.findings.add(Problem(Kind.NEVER_ENDS, message, self._apply, first, alone=False))
         if not self.turns:
             message = "every game lasted 0 turns; call end_turn(state) when a turn is over"
-            self.findings.add(Problem("contract", message, self._apply, first, alone=False))
+            self.findings.add(Problem(Kind.CONTRACT, message, self._apply, first, alone=False))
 
     def _check_effects(self, seconds: float) -> None:
         effects = Effects(self.settings, self._play, self.seed, self.findings)

@@ -12,7 +12,8 @@ from pathlib import Path
 
 import sim
 from sim.check.findings import code_of
-from sim.check.walk import positions, snapshot
+from sim.check.walk import snapshot
+from sim.engine.contract.breaches import Kind
 from sim.engine.play.game import Game
 from sim.loading.blame import Line
 from sim.loading.faults import Problem, Trial
@@ -34,7 +35,7 @@ def _makes_a_set(node: ast.AST) -> bool:
 def _digest(game: Game, trial: Trial) -> str:
     digest = hashlib.sha256()
     for index in range(trial.index, trial.index + GAMES):
-        for table in islice(positions(game, trial._replace(index=index)), MOVES):
+        for table in islice(trial._replace(index=index).positions(game), MOVES):
             digest.update(ascii(snapshot(table)).encode())
     return digest.hexdigest()
 
@@ -66,7 +67,7 @@ def check_ordering(game: Game, trial: Trial) -> Problem | None:
                 "bypasses the seed; write sorted(...) around a set before going through it"
             )
             message += f" (sets are also made in {others})" if others else ""
-            return Problem("randomness", message, lines[0], trial, alone=False)
+            return Problem(Kind.RANDOMNESS, message, lines[0], trial, alone=False)
     return None
 
 

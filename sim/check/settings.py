@@ -5,6 +5,7 @@ from random import Random
 from typing import Any, get_args
 
 from sim.check.findings import Findings
+from sim.engine.contract.breaches import Kind
 from sim.engine.contract.rules import GameRules, Parameter
 from sim.engine.play.game import Game
 from sim.inputs.errors import InputError
@@ -60,7 +61,7 @@ class Settings:
         except Exception as error:
             setting = " ".join(f"{name}={show(value)}" for name, value in changes.items())
             message = f"Rules crashed at {setting or 'its defaults'} with {in_words(error)}"
-            self.findings.add(Problem("crash", message, raised_at(error)))
+            self.findings.add(Problem(Kind.CRASH, message, raised_at(error)))
             return None
 
     def single_changes(self) -> list[dict[str, Any]]:

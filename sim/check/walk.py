@@ -2,18 +2,18 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import islice
+from itertools import islice, product
 from typing import Any
 
 from sim.check.findings import Findings, Found
 from sim.check.hiding import Hiding, ask
 from sim.check.tracing import global_chance, line_that_changes, line_that_varies, outside
-from sim.engine.contract.breaches import GameError
-from sim.engine.contract.chance import stream_start
+from sim.engine.contract.breaches import Kind
+from sim.engine.contract.parts import FUNCTIONS
 from sim.engine.contract.primitives import Ints
-from sim.engine.plain.dice import Dice, below
 from sim.engine.plain.game import PlainGame
 from sim.engine.plain.spelling import spell
+from sim.engine.play.dice import Dice
 from sim.engine.play.game import Game, Table
 from sim.loading.blame import defined_at
 from sim.loading.faults import Trial
@@ -28,36 +28,15 @@ def snapshot(table: Table) -> bytes | str:
     return table.state.tobytes() if hasattr(table.state, "dtype") else spell(table.state)
 
 
-def positions(game: Game, trial: Trial) -> Iterator[Table]:
-    """The one table, at each step of the very game that random bots play in this trial."""
-    rules, _, seed, index = trial
-    table = game.table(rules, seed, index)
-    rngs = [Dice(stream_start(seed, index, seat)) for seat in range(rules.seats)]
-    while not table.over:
-        seat = int(table.status.mover)
-        if not 0 <= seat < rules.seats:
-            raise GameError(f"state.mover is {seat}, but the seats are 0 to {rules.seats - 1}")
-        yield table
-        moves = table.legal_moves()
-        if not moves:
-            raise GameError(f"seat {seat + 1} is to move but has no legal move")
-        if len(moves) > (game.part("MAX_MOVES") or len(moves)) and hasattr(table.state, "dtype"):
-            raise GameError(f"seat {seat + 1} has {len(moves)} legal moves, more than MAX_MOVES")
-        table.apply(moves[below(rngs[seat], len(moves))])
-    yield table
-
-
 def _questions(table: Table) -> Iterator[tuple[str, Callable[[], Any]]]:
-    """The functions that may only look at a state."""
-    game, seats = table.game, range(table.rules.seats)
+    """Calls of each function that may only look at a state."""
+    moves = table.legal_moves()
+    tried = {"seat": range(table.rules.seats), "move": moves[:: max(len(moves) // 3, 1)]}
     yield "legal_moves", table.legal_moves
-    for move in table.legal_moves()[:: max(len(table.legal_moves()) // 3, 1)]:
-        yield "describe", partial(table.describe, move)
-    for part in ("draw", "picture"):
-        if game.part(part):
-            yield part, partial(ask, table, part)
-    for part in ("standing", "is_out", "secret"):
-        yield from ((part, partial(ask, table, part, seat)) for seat in seats if game.part(part))
+    for name, part in FUNCTIONS.items():
+        if part.only_looks and not part.required and table.game.part(name):
+            for more in product(*(tried[argument] for argument in part.arguments()[2:])):
+                yield name, partial(ask, table, name, *more)
 
 
 def _play_on(table: Table, rng: Dice) -> None:
@@ -88,7 +67,7 @@ class Walk:
             crash = error
         if global_chance() != chance:
             raise Found(
-                "randomness",
+                Kind.RANDOMNESS,
                 "this draws from Python's or NumPy's own generator, which bypasses the seed; "
                 "take all chance from rng",
                 line_that_changes(global_chance, self._with_probes),
@@ -100,18 +79,18 @@ class Walk:
             raise crash
 
     def _first_time(self, stop: Ints) -> None:
-        for step, table in enumerate(islice(positions(self.game, self.trial), MOST_MOVES)):
+        for step, table in enumerate(islice(self.trial.positions(self.game), MOST_MOVES)):
             self.steps.append(snapshot(table))
             self._maybe_probe(table, step)
             if stop[0]:
                 return
 
     def _with_probes(self) -> None:
-        for step, table in enumerate(islice(positions(self.game, self.trial), len(self.steps) + 1)):
+        for step, table in enumerate(islice(self.trial.positions(self.game), len(self.steps) + 1)):
             self._maybe_probe(table, step)
 
     def _quietly(self) -> list[bytes | str]:
-        return [*map(snapshot, islice(positions(self.game, self.trial), max(len(self.steps), 1)))]
+        return [*map(snapshot, islice(self.trial.positions(self.game), max(len(self.steps), 1)))]
 
     def _goes_the_same_way(self, crashed: bool) -> bool:
         try:
@@ -126,7 +105,7 @@ class Walk:
         before = {name: read() for name, read in readers.items()}
         changed: Readers = {}
         try:
-            for _ in islice(positions(self.game, self.trial), min(len(self.steps), 100)):
+            for _ in islice(self.trial.positions(self.game), min(len(self.steps), 100)):
                 changed |= {name: read for name, read in readers.items() if read() != before[name]}
         except Stuck:
             raise
@@ -138,16 +117,16 @@ class Walk:
         if changed:
             name, read = next(iter(changed.items()))
             raise Found(
-                "shared_state",
+                Kind.SHARED_STATE,
                 f"{name} changes in play but lies outside the State, so all copies of a game share "
                 "it; keep it in the State, or work on a copy of it",
                 line_that_changes(read, self._with_probes) or defined_at(self.game.part("start")),
             )
         if line := line_that_varies(self._quietly):
             message = "the same seed gave another game, so this has randomness that bypasses the "
-            raise Found("randomness", message + "seed; take all chance from rng", line)
+            raise Found(Kind.RANDOMNESS, message + "seed; take all chance from rng", line)
         raise Found(
-            "shared_state",
+            Kind.SHARED_STATE,
             "the same seed gave another game, so something that changes in play lies outside the "
             "State, or some chance does not come from rng",
             defined_at(self.game.part("apply")),
@@ -173,7 +152,7 @@ class Walk:
         on_copies()
         if snapshot(table) != before:
             raise Found(
-                "shared_state",
+                Kind.SHARED_STATE,
                 "a move on a copy of the state changed the original too, so they share something",
                 line_that_changes(partial(snapshot, table), on_copies)
                 or defined_at(self.game.part("State")),
@@ -190,4 +169,4 @@ class Walk:
                 line = line_that_changes(partial(snapshot, twin), question)
                 message = f"{part} changes the state, which it may only look at"
                 message += "; it is meant to show the position as text" * (part == "draw")
-                raise Found("contract", message, line or defined_at(self.game.part(part)))
+                raise Found(Kind.CONTRACT, message, line or defined_at(self.game.part(part)))

@@ -17,7 +17,7 @@ def solve(
     from sim.inputs.arguments import read_settings
     from sim.inputs.errors import InputError
     from sim.loading import built_in_names, load_game
-    from sim.sweep.session import interruptibly
+    from sim.sweep.workers import interruptibly
 
     game = load_game(name)
     if game.part("solve") is None:

@@ -1,9 +1,10 @@
 """Everything that a game's file imports. docs/contract.md says how it fits together."""
 
-from sim.engine.compiled.compiler import entry, kernel
-from sim.engine.contract.bots import Bot
+from sim.engine.compiled.entries import entry
+from sim.engine.contract.bots import Bot, Search
 from sim.engine.contract.chance import Rng, below, mix, uniform
 from sim.engine.contract.disk_cache import DiskCache
+from sim.engine.contract.kernels import kernel
 from sim.engine.contract.presentation import (
     SEAT_COLOURS,
     Bounds,
@@ -26,21 +27,10 @@ from sim.engine.contract.primitives import (
     unset_ints,
 )
 from sim.engine.contract.records import blank
+from sim.engine.contract.result import NOBODY, UNFINISHED, finish
 from sim.engine.contract.rules import GameRules, derived, limit, reading, setup, variant
-from sim.engine.contract.state import (
-    MAX_SEATS,
-    NOBODY,
-    OVER,
-    UNFINISHED,
-    GameState,
-    Handling,
-    counter,
-    end_turn,
-    finish,
-    tag,
-)
+from sim.engine.contract.state import MAX_SEATS, OVER, GameState, Handling, counter, end_turn, tag
 from sim.engine.play.game import Table
-from sim.engine.play.parts import Search
 from sim.inputs.errors import InputError
 from sim.inputs.forms import Form
 from sim.inputs.values import Choice

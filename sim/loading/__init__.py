@@ -2,6 +2,7 @@
 
 from sim.loading.faults import explain_error, explain_fault
 from sim.loading.loader import built_in_names, exposure, game_files, is_own_bot, load_game
+from sim.loading.versions import our_version
 
 __all__ = [
     "built_in_names",
@@ -11,4 +12,5 @@ __all__ = [
     "game_files",
     "is_own_bot",
     "load_game",
+    "our_version",
 ]

@@ -10,13 +10,10 @@ from pathlib import Path
 from types import FrameType
 from typing import Any, NamedTuple
 
-from numba.core.errors import NumbaError, UnsupportedBytecodeError
-
 from sim.inputs.errors import InputError, RulesweepError, shorten
 from sim.loading.sources import is_library
 
-_COMPILE_ERRORS = (NumbaError, UnsupportedBytecodeError)
-_GAMES = Path(__file__).parent.with_name("games")
+GAMES = Path(__file__).parent.with_name("games")
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _NUMBA_PLACE = re.compile(r'File "(.+?)", line (\d+)| at (\S.*?\.py) \((\d+)\)')
 _NUMBA_NOISE = ("Failed in ", "Internal error at", "During:", "File ", "Enable logging")
@@ -37,8 +34,8 @@ class Line(NamedTuple):
 def is_game_code(filename: str) -> bool:
     """Whether a file is a user's, or a built-in game's."""
     path = Path(filename)
-    if path.is_relative_to(_GAMES):
-        return (_GAMES / path.relative_to(_GAMES).parts[0] / "rules.py").is_file()
+    if path.is_relative_to(GAMES):
+        return (GAMES / path.relative_to(GAMES).parts[0] / "rules.py").is_file()
     return path.is_absolute() and not is_library(path)
 
 
@@ -96,7 +93,7 @@ def _numba_frames(error: BaseException) -> list[FrameType]:
 
 def is_compile_error(error: BaseException) -> bool:
     """Numba lets some errors through as they are, such as the KeyError for an unknown field."""
-    return isinstance(error, _COMPILE_ERRORS) or bool(_numba_frames(error))
+    return type(error).__module__.startswith("numba.") or bool(_numba_frames(error))
 
 
 def compile_error(error: BaseException, source: str) -> InputError:

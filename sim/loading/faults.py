@@ -3,30 +3,24 @@
 import json
 import re
 import shlex
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from sim.engine.contract.breaches import Breach, GameError
+from sim.engine.contract.breaches import Breach, GameError, Kind, no_legal_move
+from sim.engine.contract.chance import stream_start
 from sim.engine.contract.primitives import Ints
 from sim.engine.contract.rules import GameRules
 from sim.engine.play.batch import Batch, Played, new_stop
-from sim.engine.play.game import Game
+from sim.engine.play.dice import Dice
+from sim.engine.play.game import Game, Table
 from sim.inputs.errors import InputError
 from sim.inputs.values import show
 from sim.loading.blame import Line, defined_at, in_words, raised_at
-from sim.loading.hosted import HostGame
 from sim.loading.timeouts import Stuck, time_limit
 
 REPLAY_SECONDS = 10.0  # spent on running a compiled game as Python, to find the line
-_KINDS = (  # words in the engine's message, the kind of problem, and the part to look at
-    ("no legal move", "no_legal_move", "legal_moves"),
-    ("MAX_MOVES", "too_many_moves", "legal_moves"),
-    ("has not ended", "never_ends", "apply"),
-    ("illegal move", "illegal_move", ""),
-    ("random generator", "randomness", "start"),
-    ("rng is seeded", "randomness", ""),
-)
 
 
 class Trial(NamedTuple):
@@ -42,10 +36,29 @@ class Trial(NamedTuple):
         end, stop = self.index + games, new_stop() if stop is None else stop
         return Batch(self.rules, self.bots, self.index, end, self.seed, False, end, end, stop)
 
+    def positions(self, game: Game) -> Iterator[Table]:
+        """The one table, at each step of the very game that random bots play in this trial."""
+        rules, _, seed, index = self
+        table = game.table(rules, seed, index)
+        rngs = [Dice(stream_start(seed, index, seat)) for seat in range(rules.seats)]
+        while not table.over:
+            seat = int(table.state.mover)
+            if not 0 <= seat < rules.seats:
+                raise Breach(f"state.mover is {seat}, but the seats are 0 to {rules.seats - 1}")
+            yield table
+            moves = table.legal_moves()
+            if not moves:
+                raise no_legal_move(seat)
+            if len(moves) > game.max_moves:
+                message = f"seat {seat + 1} has {len(moves)} legal moves, more than MAX_MOVES"
+                raise Breach(message, "legal_moves", Kind.TOO_MANY_MOVES)
+            table.apply(rngs[seat].choice(moves))
+        yield table
+
 
 @dataclass(frozen=True)
 class Problem:
-    kind: str
+    kind: Kind
     message: str
     line: Line | None = None
     trial: Trial | None = None
@@ -57,7 +70,7 @@ class Problem:
             return None
         rules, bots, seed, index = self.trial
         words = ["rulesweep", "check", _nearby(game.source)]
-        words += [f"{name}={_typed(value)}" for name, value in changes(game, rules).items()]
+        words += [f"{name}={_typed(value)}" for name, value in game.changes(rules).items()]
         if set(bots) != {"random"}:
             line_up = bots if len(set(bots)) > 1 else bots[:1]
             places = (_nearby(game.bot_sources.get(bot, bot)) for bot in line_up)
@@ -72,7 +85,7 @@ class Problem:
             "message": self.message,
             "file": line and str(line.file),
             "line": line and line.number,
-            "rules": trial and changes(game, trial.rules),
+            "rules": trial and game.changes(trial.rules),
             "bots": trial and list(trial.bots),
             "seed": trial and trial.seed % 2**64,
             "game": trial.index if trial and self.alone else None,
@@ -101,15 +114,9 @@ def _typed(value: Any) -> str:
     return show(value) if bare else json.dumps(value, ensure_ascii=False)
 
 
-def changes(game: Game, rules: GameRules) -> dict[str, Any]:
-    """The rules that differ from their defaults."""
-    defaults = game.rules().as_json()
-    return {name: value for name, value in rules.as_json().items() if value != defaults[name]}
-
-
-def in_python(game: Game) -> Game:
-    """The game in a form that gives tracebacks and checks its indexes."""
-    return game.in_python() if isinstance(game, HostGame) else game
+def is_out_of_range(error: BaseException) -> bool:
+    """Whether NumPy refused an index, which compiled code would have taken."""
+    return isinstance(error, IndexError) and "out of bounds" in str(error)
 
 
 def problem_from(game: Game, error: BaseException, trial: Trial | None) -> Problem:
@@ -119,22 +126,18 @@ def problem_from(game: Game, error: BaseException, trial: Trial | None) -> Probl
     line, words = raised_at(error), in_words(error)
     if isinstance(error, Stuck):
         message = "one move has run for many seconds; is there a loop here that never ends?"
-        return Problem("never_ends", message, line, trial)
+        return Problem(Kind.NEVER_ENDS, message, line, trial)
     if isinstance(error, InputError):
-        return Problem("crash", words, line, trial)
-    if not isinstance(error, GameError):
-        ranged = isinstance(error, IndexError) and "out of bounds" in words
-        message = f"an index is out of range: {error}" if ranged else f"crashed with {words}"
-        return Problem("crash", message, line, trial)
-    kind, part = next(((k, p) for key, k, p in _KINDS if key in words), ("contract", "apply"))
-    culprit = game.part(error.part if isinstance(error, Breach) and error.part else part)
-    if kind == "illegal_move":
-        named = (bot.function for name, bot in game.bots.items() if f"bot {name} in" in words)
-        culprit = next(named, game.part("redraw"))  # a search plays what the redrawn state allows
-    if kind == "no_legal_move":
+        return Problem(Kind.CRASH, words, line, trial)
+    if is_out_of_range(error):
+        return Problem(Kind.CRASH, f"an index is out of range: {error}", line, trial)
+    if not isinstance(error, Breach):
+        return Problem(Kind.CRASH, f"crashed with {words}", line, trial)
+    bot = game.bots.get(error.bot)
+    if error.kind is Kind.NO_LEGAL_MOVE:
         words += "; offer a move such as a pass, or end the game before this"
-    words = words.replace("it has not ended", "the game has not ended")
-    return Problem(kind, words, line or defined_at(culprit), trial)
+    line = line or defined_at(bot.function if bot else game.part(error.part))
+    return Problem(error.kind, words, line, trial)
 
 
 def fault_in(game: Game, batch: Batch, played: Played) -> Problem:
@@ -143,10 +146,10 @@ def fault_in(game: Game, batch: Batch, played: Played) -> Problem:
     index = batch.first + len(played.rows)
     trial = Trial(batch.rules, batch.bots_in(index), batch.stream, index)
     problem = problem_from(game, played.fault, trial)
-    compiled = isinstance(game, HostGame) and not game.interpreted
-    if compiled and problem.kind != "never_ends" and not raised_at(played.fault.__cause__):
+    lineless = game.runs_compiled and not raised_at(played.fault.__cause__)
+    if lineless and problem.kind is not Kind.NEVER_ENDS:
         with time_limit(REPLAY_SECONDS) as stop:
-            again = in_python(game).play(replace(batch, first=index, end=index + 1, stop=stop))
+            again = game.in_python().play(replace(batch, first=index, end=index + 1, stop=stop))
         if again.fault and not isinstance(again.fault.__cause__, Stuck):
             return problem_from(game, again.fault, trial)
     return problem

@@ -1,7 +1,6 @@
 """From what a user calls a game or a bot to the loaded thing."""
 
 import copy
-import hashlib
 import importlib
 import inspect
 import os
@@ -14,21 +13,17 @@ from pathlib import Path
 from types import ModuleType
 from weakref import WeakKeyDictionary
 
-import sim.engine
-from sim.engine.compiled.assemble import arguments_of
-from sim.engine.contract.bots import Bot
-from sim.engine.plain.bots import ARGUMENTS
+from sim.engine.contract.bots import PYTHON_ARGUMENTS, Bot, arguments_of
 from sim.engine.plain.game import PlainGame
 from sim.engine.play.game import Game
 from sim.inputs.errors import InputError, fold, pick, shorten
 from sim.inputs.forms import about
-from sim.loading.blame import loading
-from sim.loading.hosted import HostGame
+from sim.loading.blame import GAMES, loading
+from sim.loading.compiled_game import ExplainedGame
 from sim.loading.sources import Sources
 from sim.loading.validation import check_parts, is_compiled
+from sim.loading.versions import bot_version, game_version, our_version
 
-_HERE = Path(__file__).parent
-_GAMES = _HERE.with_name("games")
 _lock = threading.RLock()
 _games: dict[Path, Game] = {}
 _bot_files: dict[tuple[Path, Sources | None], tuple[Sources, ModuleType]] = {}
@@ -37,37 +32,15 @@ _sources: WeakKeyDictionary[Game, list[Sources]] = WeakKeyDictionary()  # its ow
 
 def built_in_names() -> list[str]:
     """The games that ship with rulesweep."""
-    return sorted(rules.parent.name for rules in _GAMES.glob("*/rules.py"))
-
-
-def _digest(contents: Iterable[bytes]) -> str:
-    digests = sorted(hashlib.sha256(item.replace(b"\r\n", b"\n")).digest() for item in contents)
-    return hashlib.sha256(b"".join(digests)).hexdigest()[:16]
-
-
-@cache
-def _engine_code() -> bytes:
-    files = [*Path(sim.engine.__file__).parent.rglob("*.py"), _HERE / "hosted.py"]
-    return _digest(file.read_bytes() for file in files).encode()
-
-
-def code_digest(files: Iterable[Path]) -> str:
-    """The version of a game's code: its files and the engine's, wherever they lie."""
-    return _digest([_engine_code(), *(file.read_bytes() for file in files)])
-
-
-def _users_code(sources: Sources) -> list[bytes]:
-    """The main file may be renamed, but the others are found by their names."""
-    return [
-        (b"" if path == sources.main else os.fsencode(path.name)) + b"\0" + content
-        for path, content in sources.contents.items()
-    ]
+    return sorted(rules.parent.name for rules in GAMES.glob("*/rules.py"))
 
 
 @cache
 def _built_in(name: str) -> Game:
     module = importlib.import_module(f"sim.games.{name}")
-    return HostGame(module, name, name, code_digest((_GAMES / name).rglob("*.py")))
+    game = ExplainedGame(module, name, name)
+    game.code = our_version()
+    return game
 
 
 def _existing(typed: str, folder: Path, what: str) -> Path:
@@ -92,8 +65,8 @@ def _from_file(path: Path) -> Game:
     with loading(path):
         module = sources.load()
         check_parts(module)
-        kind = HostGame if is_compiled(module) else PlainGame
-        game = kind(module, path.stem, str(path), _digest([_engine_code(), *_users_code(sources)]))
+        game = (ExplainedGame if is_compiled(module) else PlainGame)(module, path.stem, str(path))
+        game.code = game_version(sources, getattr(game, "backend", None))
         game.rules()  # its defaults may break its own limits
     _games[path], _sources[game] = game, [sources]
     return game
@@ -108,7 +81,7 @@ def _game(source: str, folder: Path) -> Game:
             raise InputError("name one of OpenSpiel's games, as in openspiel:tic_tac_toe")
         from sim.loading.openspiel.game import load_openspiel
 
-        return load_openspiel(name.strip(), code_digest((_HERE / "openspiel").glob("*.py")))
+        return load_openspiel(name.strip())
     try:
         return _built_in(pick(source, built_in_names(), "a game"))
     except InputError as error:
@@ -144,10 +117,10 @@ def _add_bot(game: Game, name: str, typed: str, folder: Path, shared: Sources | 
         raise InputError(f"{file}: name the bot's function too, as in {file}:{next(own, 'NAME')}")
     wanted = pick(wanted.strip(), functions, f"a function in {file}")
     with about(file):
-        arguments_of(functions[wanted], [name for name in ARGUMENTS if name != "book"])
+        arguments_of(functions[wanted], [name for name in PYTHON_ARGUMENTS if name != "book"])
     game.bots[name] = Bot(functions[wanted])
     game.bot_sources[name] = f"{path}:{wanted}"
-    game.bot_code[name] = _digest([wanted.encode(), *_users_code(sources)])
+    game.bot_code[name] = bot_version(sources, wanted)
     _sources[game].append(sources)
 
 

@@ -15,6 +15,7 @@ import threading
 from collections.abc import Iterator, Sequence
 from contextlib import chdir, contextmanager, redirect_stdout
 from functools import cache
+from importlib import import_module
 from importlib.util import decode_source, find_spec
 from pathlib import Path
 from types import ModuleType
@@ -209,6 +210,8 @@ class Sources:
             if level:
                 raise ModuleNotFoundError(f"No module named {'.' * level + name!r}")
             with _noting(None):
+                if name.partition(".")[0] == "numba":  # its own njit functions may call kernels
+                    import_module("sim.engine.compiled.compiler")
                 return builtins.__import__(name, names, None, fromlist or ())
         modules = [self._module(path) for path in chain]
         for package, part, module in zip(

@@ -1,63 +1,30 @@
 """What can be told about a game's file before any game is played."""
 
 import inspect
-from collections.abc import Mapping
 from types import ModuleType
 from typing import Any
 
-from sim.engine.compiled.assemble import REQUIRED
-from sim.engine.compiled.compiler import Kernel
 from sim.engine.contract.bots import Bot
-from sim.engine.contract.rules import GameRules
+from sim.engine.contract.kernels import Kernel
+from sim.engine.contract.parts import CLASSES, FUNCTIONS, VALUES
 from sim.engine.contract.state import Counter
-from sim.engine.play.parts import Search
 from sim.inputs.errors import InputError, fold
 from sim.inputs.values import Choice
 
 RESERVED = ("variant", "game", "turns", "winner", "ending", "bots", "standings", "table_log")
-_PLAIN = {
-    "start": "state, rules, rng",
-    "legal_moves": "state, rules",
-    "apply": "state, rules, move, rng",
-    "redraw": "state, rules, seat, rng",
-    "guess": "state, rules, seat, rng",
-    "secret": "state, rules, seat",
-    "standing": "state, rules, seat",
-    "is_out": "state, rules, seat",
-    "tally": "state, rules, move",
-    "handling": "before, after, rules, move, hands",
-    "evaluate": "state, rules",
-    "rate_moves": "state, rules, moves",
-    "describe": "state, rules, move",
-    "draw": "state, rules",
-    "picture": "state, rules",
-}
-_COMPILED = _PLAIN | {
-    "legal_moves": "state, rules, moves",
-    "evaluate": "state, rules, chances",
-    "rate_moves": "state, rules, moves, weights",
-}
-_CLASSES = {"Rules": GameRules, "Ending": Choice}
-_VALUES: dict[str, tuple[Any, str]] = {
-    "TITLE": (str, "text"),
-    "STANDING": (str, "text"),
-    "SEARCH": (Search, "a Search(...)"),
-    "BOTS": (Mapping, 'a dict such as {"scripted": scripted}'),
-    "DEFAULT_GAMES": (int, "a whole number"),
-    "NOT_IN_POSITIONS": (tuple | list, "the names of rules that play no part in a position"),
-    "LADDER": (tuple | list, 'bots\' names, weakest first, as in ("random", "mcts:100")'),
-}
 
 
 def is_compiled(module: ModuleType) -> bool:
-    return any(isinstance(getattr(module, name, None), Kernel) for name in REQUIRED)
+    required = (getattr(module, name, None) for name, part in FUNCTIONS.items() if part.required)
+    return any(isinstance(function, Kernel) for function in required)
 
 
 def _check_functions(module: ModuleType) -> None:
-    for name, arguments in (_COMPILED if is_compiled(module) else _PLAIN).items():
+    for name, part in FUNCTIONS.items():
         function = getattr(module, name, None)
+        arguments = ", ".join(part.arguments(is_compiled(module)))
         if function is None:
-            if name in REQUIRED:
+            if part.required:
                 raise InputError(
                     f"a game needs the function {name}({arguments}); "
                     "`rulesweep new FILE.py` writes an example"
@@ -66,7 +33,7 @@ def _check_functions(module: ModuleType) -> None:
         try:
             inspect.signature(getattr(function, "py_func", function)).bind(*arguments.split())
         except (TypeError, ValueError):
-            other = "" if name in REQUIRED else ", or else have another name"
+            other = "" if part.required else ", or else have another name"
             raise InputError(f"{name} must be a function of ({arguments}){other}") from None
 
 
@@ -89,11 +56,11 @@ def check_parts(module: ModuleType) -> None:
     _check_functions(module)
     _check_draw(module)
     _check_counters(getattr(module, "State", None))
-    for name, base in _CLASSES.items():
+    for name, base in CLASSES.items():
         cls = getattr(module, name, base)
         if not (isinstance(cls, type) and issubclass(cls, base)):
             raise InputError(f"{name} must be declared as class {name}({base.__name__})")
-    for name, (kind, wanted) in _VALUES.items():
+    for name, (kind, wanted) in VALUES.items():
         if hasattr(module, name) and not isinstance(getattr(module, name), kind):
             raise InputError(f"{name} must be {wanted}")
     if getattr(module, "DEFAULT_GAMES", 1) < 1:

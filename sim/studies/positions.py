@@ -12,7 +12,7 @@ from sim.inputs.forms import Form, about
 from sim.inputs.values import coerce
 from sim.loading import load_game
 from sim.sweep import spec
-from sim.sweep.session import interruptibly
+from sim.sweep.workers import interruptibly
 
 
 class PositionFile(Form):

@@ -12,8 +12,8 @@ GROWTH = 16  # a batch is at most this many times the games that its pace was me
 
 
 @dataclass(eq=False)
-class Line:
-    """One variant's share of the backlog."""
+class Todo:
+    """The games that one variant still lacks, and how long its games have taken."""
 
     variant: Variant
     waiting: list[range]
@@ -29,51 +29,51 @@ class Line:
 class Backlog:
     """Takes the variants in turn, so that a run that is cut short has some games of each."""
 
-    def __init__(self, lines: list[Line]) -> None:
-        self.lines = [line for line in lines if line.total]
-        self.total = sum(line.total for line in self.lines)
+    def __init__(self, todos: list[Todo]) -> None:
+        self.todos = [todo for todo in todos if todo.total]
+        self.total = sum(todo.total for todo in self.todos)
         self.done = 0
         self._by_bots: dict[frozenset[str], list[float]] = {}  # games done, and their seconds
 
-    def _measure(self, line: Line) -> tuple[float, float]:
-        """Games and seconds to go by: the line's own, or else those of the same bots."""
-        if line.done:
-            return line.done, line.seconds
-        games, seconds = self._by_bots.get(frozenset(line.variant.bots), (0, 0))
+    def _measure(self, todo: Todo) -> tuple[float, float]:
+        """Games and seconds to go by: the todo's own, or else those of the same bots."""
+        if todo.done:
+            return todo.done, todo.seconds
+        games, seconds = self._by_bots.get(frozenset(todo.variant.bots), (0, 0))
         return min(games, 4), seconds * min(games, 4) / max(games, 1)
 
-    def take(self, seconds: float, workers: int) -> tuple[Line, range] | None:
+    def take(self, seconds: float, workers: int) -> tuple[Todo, range] | None:
         """The next batch, of about this many seconds."""
-        waiting = (line for line in self.lines if line.waiting)
-        line = min(waiting, key=lambda line: line.started / line.total, default=None)
-        if line is None:
+        waiting = (todo for todo in self.todos if todo.waiting)
+        todo = min(waiting, key=lambda todo: todo.started / todo.total, default=None)
+        if todo is None:
             return None
-        gap = line.waiting.pop(0)
-        games, took = self._measure(line)
+        gap = todo.waiting.pop(0)
+        games, took = self._measure(todo)
         pace = max(took / games, 1e-9) if games else seconds
-        left = self.total - sum(line.started for line in self.lines)
+        left = self.total - sum(todo.started for todo in self.todos)
         share = max(left / workers, 0.1 / pace)  # near the end, leave some for the other workers
         most = MOST_WITH_STANDINGS if gap.start < STANDINGS_KEPT else MOST_GAMES
         size = max(ceil(min(seconds / pace, GROWTH * games, share, most)), 1)
         if gap[size:]:
-            line.waiting.insert(0, gap[size:])
-        line.started += len(gap[:size])
-        return line, gap[:size]
+            todo.waiting.insert(0, gap[size:])
+        todo.started += len(gap[:size])
+        return todo, gap[:size]
 
-    def record(self, line: Line, games: int, seconds: float) -> None:
-        line.done += games
-        line.seconds += seconds
+    def record(self, todo: Todo, games: int, seconds: float) -> None:
+        todo.done += games
+        todo.seconds += seconds
         self.done += games
-        measured = self._by_bots.setdefault(frozenset(line.variant.bots), [0, 0])
+        measured = self._by_bots.setdefault(frozenset(todo.variant.bots), [0, 0])
         measured[0] += games
         measured[1] += seconds
 
     def seconds_left(self) -> float | None:
         """Of one worker's time, or None before any game has ended."""
-        measures = [self._measure(line) for line in self.lines]
+        measures = [self._measure(todo) for todo in self.todos]
         paces = [seconds / games if games else None for games, seconds in measures]
         if not (known := [pace for pace in paces if pace is not None]):
             return None
         usual = fmean(known)
-        pairs = zip(self.lines, paces, strict=True)
-        return sum((line.total - line.done) * (usual if p is None else p) for line, p in pairs)
+        pairs = zip(self.todos, paces, strict=True)
+        return sum((todo.total - todo.done) * (usual if p is None else p) for todo, p in pairs)

@@ -1,34 +1,25 @@
 """Playing batches on a Dask cluster. Nothing is shared but the messages."""
 
-import hashlib
 import logging
 import tempfile
 import threading
 import time
 from concurrent.futures import Future
 from dataclasses import dataclass
+from importlib.util import find_spec
 from os.path import commonpath
 from pathlib import Path
 from typing import Any
 
 from sim.engine.play.game import Game
 from sim.inputs.errors import InputError, RulesweepError
-from sim.loading import game_files, load_game
-from sim.sweep.jobs import Job, Result, do_job
+from sim.loading import game_files, load_game, our_version
+from sim.sweep.jobs import Job, JobResult, do_job
 from sim.sweep.workers import Workers
 
-_PLAYING = ("inputs", "engine", "games", "loading", "sweep")
 CONNECT_SECONDS = 5
-PATIENCE_SECONDS = 120  # with no worker at all
+UNSTAFFED_SECONDS = 120  # with no worker at all
 _log = logging.getLogger("rulesweep")
-
-
-def package_digest() -> str:
-    """Of all the code that a batch passes through on a worker."""
-    root = Path(__file__).parent.parent
-    files = [file for part in _PLAYING for file in (root / part).rglob("*.py")]
-    contents = sorted(file.read_bytes().replace(b"\r\n", b"\n") for file in files)
-    return hashlib.sha256(b"".join(contents)).hexdigest()[:16]
 
 
 @dataclass(frozen=True)
@@ -53,7 +44,7 @@ def pack(game: Game) -> Parcel:
         carried(game.source),
         {name: carried(source) for name, source in game.bot_sources.items()},
         {carried(str(path)): path.read_bytes() for path in paths},
-        package_digest(),
+        our_version(),
         (game.code, game.bot_code),
     )
 
@@ -63,7 +54,7 @@ _unpacking = threading.Lock()
 
 
 def _unpack(parcel: Parcel) -> Game:
-    if package_digest() != parcel.package:
+    if our_version() != parcel.package:
         raise RulesweepError("a worker has other rulesweep code; install the same on all of them")
     scratch = tempfile.TemporaryDirectory(prefix="rulesweep-")
     folder = Path(scratch.name)
@@ -82,7 +73,7 @@ def _identity(parcel: Parcel) -> str:
     return repr((parcel.source, parcel.package, parcel.codes))
 
 
-def work(parcel: Parcel, job: Job) -> Result:
+def work(parcel: Parcel, job: Job) -> JobResult:
     """Runs on a worker."""
     with _unpacking:
         known = _unpacked.get(_identity(parcel))
@@ -132,18 +123,18 @@ class Cluster(Workers):
 
         def their_digest() -> str:  # travels by value, to a worker that may lack rulesweep
             try:
-                from sim.sweep import cluster
+                from sim import loading
             except ImportError:
-                return "none"
-            return cluster.package_digest()
+                return "other" if find_spec("sim") else "none"
+            return loading.our_version()
 
         for worker, digest in self.client.run(their_digest, on_error="ignore").items():
             if digest != self.parcel.package:
                 what = "no rulesweep" if digest == "none" else "other rulesweep code"
                 raise RulesweepError(f"the worker {worker} has {what}; install the same as here")
 
-    def submit(self, job: Job) -> Future[Result]:
-        result: Future[Result] = Future()
+    def submit(self, job: Job) -> Future[JobResult]:
+        result: Future[JobResult] = Future()
 
         def deliver(remote: Any) -> None:
             try:
@@ -180,8 +171,8 @@ class Cluster(Workers):
             _log.info("Waiting for a worker: start one with `dask worker %s`.", self.address)
         self._checked, self.size, self._waiting = now, max(threads, 1), not threads
         self._staffed = now if threads else self._staffed
-        if now - self._staffed > PATIENCE_SECONDS:
-            raise self._lost(f"it has had no worker for {PATIENCE_SECONDS} seconds")
+        if now - self._staffed > UNSTAFFED_SECONDS:
+            raise self._lost(f"it has had no worker for {UNSTAFFED_SECONDS} seconds")
 
     def close(self) -> None:
         self.client.close(timeout=1)

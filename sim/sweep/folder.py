@@ -3,14 +3,17 @@
 import logging
 import re
 from contextlib import suppress
+from functools import partial
 from itertools import count
 from pathlib import Path
 
 import polars as pl
 
+from sim.engine.play.game import Game
 from sim.inputs.errors import InputError
 from sim.sweep.batch_files import FOLDER, BatchFile, encode
 from sim.sweep.manifest import Manifest
+from sim.sweep.resuming import plays_the_same, users_code_changed
 from sim.sweep.run import (
     LEDGER,
     MANIFEST,
@@ -20,10 +23,10 @@ from sim.sweep.run import (
     remove_written,
     write_whole,
 )
+from sim.sweep.workers import interruptibly
 
 RUNS = Path("runs")
 _OURS = ("summary.json", "summary.csv", "report.html", "report.md", f"{FOLDER}/*.parquet", MANIFEST)
-_OTHER_CODE = "games that were played by other code"
 _log = logging.getLogger("rulesweep")
 
 
@@ -33,7 +36,7 @@ def slug(*words: str) -> str:
 
 
 def _difference(old: Manifest, new: Manifest, played: set[str]) -> str | None:
-    """What a folder holds that keeps the new run from going on in it, if anything."""
+    """How a folder's run is another than the new one, their code aside."""
     if (old.kind, old.game.name) != (new.kind, new.game.name):
         return f"a {old.kind} run of {old.game.name}"
     if new.kind == "sweep" and not played:
@@ -43,8 +46,7 @@ def _difference(old: Manifest, new: Manifest, played: set[str]) -> str | None:
     dropped = played - {variant.key for variant in new.variants}
     if new.kind == "sweep" and (lost := [v.name for v in old.variants if v.key in dropped]):
         return f"another sweep, whose variant {lost[0]} has rules or bots that are not in this one"
-    bots_changed = any(new.bot_code.get(bot, code) != code for bot, code in old.bot_code.items())
-    return _OTHER_CODE if old.game.code != new.game.code or bots_changed else None
+    return None
 
 
 def _strangers_file(folder: Path) -> Path | None:
@@ -57,51 +59,68 @@ def _strangers_file(folder: Path) -> Path | None:
     return next((path for pattern in _OURS for path in folder.glob(pattern)), None)
 
 
-def _obstacle(folder: Path, manifest: Manifest) -> str | None:
-    played = {file.key for file in BatchFile.all_in(folder)}
-    if not (folder / MANIFEST).exists():
-        return f"games without a {MANIFEST}" if played else None
-    try:
-        return _difference(read_manifest(folder), manifest, played)
-    except InputError:
-        return f"a {MANIFEST} that this rulesweep cannot read"
+class FolderFinder:
+    """Where a run may go. With `fresh`, it may replace the games that are there."""
 
+    def __init__(self, game: Game, manifest: Manifest, fresh: bool) -> None:
+        self.game, self.manifest, self.fresh = game, manifest, fresh
+        self._compared: dict[tuple[Path, str], bool] = {}
 
-def _starting_another(folder: Path, manifest: Manifest) -> bool:
-    """Whether another sweep is at work there, which may not have stored a game yet."""
-    with suppress(InputError):
-        old = read_manifest(folder)
-        keys = {variant.key for variant in old.variants}
-        return bool(_difference(old, manifest, keys)) and is_locked(folder)
-    return False
+    def _same_games(self, folder: Path, old: Manifest) -> bool:
+        if users_code_changed(old, self.game):
+            return False
+        if old.rulesweep_code == self.manifest.rulesweep_code:
+            return True
+        if (key := (folder, old.rulesweep_code)) not in self._compared:
+            compare = partial(plays_the_same, Run(folder, old), self.game)
+            self._compared[key] = interruptibly(compare)
+        return self._compared[key]
 
+    def _obstacle(self, folder: Path) -> str | None:
+        """What a folder holds that keeps this run from going on in it, if anything."""
+        played = {file.key for file in BatchFile.all_in(folder)}
+        if not (folder / MANIFEST).exists():
+            return f"games without a {MANIFEST}" if played else None
+        try:
+            old = read_manifest(folder)
+        except InputError:
+            return f"a {MANIFEST} that this rulesweep cannot read"
+        if difference := _difference(old, self.manifest, played):
+            return difference
+        if self.fresh or (old.kind == "sweep" and not played) or self._same_games(folder, old):
+            return None
+        return "games that were played by other code"
 
-def default_folder(name: str, manifest: Manifest, fresh: bool) -> Path:
-    """The folder under runs/ that holds this run already, or else a free one."""
-    for number in count(1):
-        folder = RUNS / (name if number == 1 else f"{name}-{number}")
-        if folder.is_file() or _strangers_file(folder) or _starting_another(folder, manifest):
-            continue
-        obstacle = _obstacle(folder, manifest)
-        if obstacle is None or (fresh and obstacle == _OTHER_CODE):
-            break
-    if number > 1 and not folder.exists():
-        _log.info(
-            "%s holds another run or older code's games, so this goes to %s.", RUNS / name, folder
-        )
-    return folder
+    def _is_taken(self, folder: Path) -> bool:
+        """Whether another sweep is at work there, which may not have stored a game yet."""
+        with suppress(InputError):
+            old = read_manifest(folder)
+            other = _difference(old, self.manifest, {variant.key for variant in old.variants})
+            return bool(other or users_code_changed(old, self.game)) and is_locked(folder)
+        return False
 
+    def default_folder(self, name: str) -> Path:
+        """The folder under runs/ that holds this run already, or else a free one."""
+        for number in count(1):
+            folder = RUNS / (name if number == 1 else f"{name}-{number}")
+            barred = folder.is_file() or _strangers_file(folder) or self._is_taken(folder)
+            if not (barred or self._obstacle(folder)):
+                break
+        if number > 1 and not folder.exists():
+            message = "%s holds another run or older code's games, so this goes to %s."
+            _log.info(message, RUNS / name, folder)
+        return folder
 
-def check_folder(folder: Path, manifest: Manifest, fresh: bool) -> None:
-    """Refuse a folder in which the run would put a user's file or another run at risk."""
-    if re.search("[\ud800-\udfff]", str(folder.absolute())):  # Polars could not read from it
-        raise InputError(f"the path of {folder} is not UTF-8; choose another --out")
-    if stranger := _strangers_file(folder):
-        raise InputError(f"{stranger} was not written by rulesweep; choose another --out")
-    if not fresh and (obstacle := _obstacle(folder, manifest)):
-        raise InputError(
-            f"{folder} holds {obstacle}; choose another --out, or replace it with --fresh"
-        )
+    def check_folder(self, folder: Path) -> None:
+        """Refuse a folder in which the run would put a user's file or another run at risk."""
+        if re.search("[\ud800-\udfff]", str(folder.absolute())):  # Polars could not read from it
+            raise InputError(f"the path of {folder} is not UTF-8; choose another --out")
+        if stranger := _strangers_file(folder):
+            raise InputError(f"{stranger} was not written by rulesweep; choose another --out")
+        if not self.fresh and (obstacle := self._obstacle(folder)):
+            raise InputError(
+                f"{folder} holds {obstacle}; choose another --out, or replace it with --fresh"
+            )
 
 
 def make_folder(folder: Path) -> None:
@@ -146,7 +165,6 @@ def _drop_copies(run: Run) -> None:
 
 def take_over(folder: Path, manifest: Manifest, fresh: bool) -> Run:
     """The run in a locked folder, with whatever of it is stored there already."""
-    check_folder(folder, manifest, fresh)
     if fresh:
         for file in BatchFile.all_in(folder):
             (folder / file.name).unlink()

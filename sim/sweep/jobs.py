@@ -21,7 +21,7 @@ class Job:
 
 
 @dataclass(frozen=True)
-class Result:
+class JobResult:
     """The job's first `games` games as a Parquet file, and what went wrong in the next, if any."""
 
     games: int
@@ -45,11 +45,11 @@ def batch_for(game: Game, job: Job, stop: Ints | None = None) -> Batch:
     )
 
 
-def do_job(game: Game, job: Job, stop: Ints | None = None) -> Result:
+def do_job(game: Game, job: Job, stop: Ints | None = None) -> JobResult:
     batch = batch_for(game, job, stop)
     began = time.perf_counter()
     played = game.play(batch)
     seconds, games = time.perf_counter() - began, len(played.rows)
     content = encode(games_frame(game, job.variant.name, batch, played)) if games else b""
     fault = explain_fault(game, batch, played) if played.fault else None
-    return Result(games, content, seconds, fault)
+    return JobResult(games, content, seconds, fault)

@@ -27,7 +27,7 @@ class GameInfo(BaseModel):
     name: str
     source: str  # what loads it again: a built-in name, openspiel:NAME or a file's full path
     title: str
-    code: str  # a digest of the game's and the engine's code
+    code: str  # the version of the game's code
     standing: str | None  # what a standing is, in words; None if the game has none
     endings: dict[str, str]  # name to meaning, `unfinished` included
     counters: list[CounterInfo]
@@ -64,6 +64,7 @@ class Manifest(BaseModel):
     format: int = FORMAT
     kind: str = "sweep"  # or the study that adds variants as it goes, such as "claims"
     rulesweep: str  # the version that played it
+    rulesweep_code: str = ""  # a digest of the code of ours that played it, or vouched for it
     game: GameInfo
     title: str
     seed: int

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, product
 from math import prod
@@ -13,7 +14,7 @@ from sim.inputs.arguments import MAX_VALUES, typed_values
 from sim.inputs.errors import InputError, fold
 from sim.inputs.forms import about
 from sim.inputs.values import show
-from sim.loading import exposure
+from sim.loading import exposure, our_version
 from sim.sweep.manifest import BOTS_AXIS, NAMED_AXIS, CounterInfo, GameInfo, Manifest, Variant
 from sim.sweep.spec import DEFAULT_GAMES, Sweep
 from sim.version import __version__
@@ -43,6 +44,7 @@ def new_manifest(game: Game, title: str, seed: int, command: str, **more: Any) -
     """A run of this game. Without `variants`, it has none yet."""
     return Manifest(
         rulesweep=__version__,
+        rulesweep_code=our_version(),
         game=game_info(game),
         title=title,
         seed=seed,
@@ -83,6 +85,19 @@ def _notes(game: Game, rules: GameRules, bots: list[str]) -> list[str]:
     return notes
 
 
+def _key(game: Game, rules: GameRules, bots: list[str], rotate: bool, purpose: str = "") -> str:
+    """By the changes alone, so that a new rule at its default leaves every variant its games."""
+    identity = json.dumps([game.changes(rules), bots, rotate], sort_keys=True)
+    key = hashlib.sha256(identity.encode()).hexdigest()[:16]
+    return hashlib.sha256(f"{key} {purpose}".encode()).hexdigest()[:16] if purpose else key
+
+
+def has_todays_key(game: Game, variant: Variant) -> bool:
+    """False if a default has changed, so that the variant's key now stands for other rules."""
+    rules, purposes = game.rules(variant.rules), ["", *re.findall(r" \((\w+)\)$", variant.name)]
+    return variant.key in (_key(game, rules, variant.bots, variant.rotate, p) for p in purposes)
+
+
 def make_variant(
     game: Game,
     rules: GameRules,
@@ -90,8 +105,12 @@ def make_variant(
     games: int,
     fixed_seats: bool = False,
     name: str | None = None,
+    purpose: str = "",
 ) -> Variant:
-    """One variant. Its default name lists all that sets it apart from any other."""
+    """One variant. Its default name lists all that sets it apart from any other.
+
+    With a `purpose`, which is one word, it has a stream of games that nothing else sees.
+    """
     short = read_lineup(game, lineup)
     if len(short) > rules.seats:
         raise InputError(
@@ -99,15 +118,13 @@ def make_variant(
         )
     bots = [*short, *short[-1:] * (rules.seats - len(short))]
     rotate = len(set(bots)) > 1 and not fixed_seats
-    values, defaults = rules.as_json(), game.rules().as_json()
-    changes = {rule: value for rule, value in values.items() if value != defaults[rule]}
-    identity = json.dumps([changes, bots, rotate], sort_keys=True)
-    words = [f"{rule}={label(value)}" for rule, value in changes.items()]
+    words = [f"{rule}={label(value)}" for rule, value in game.changes(rules).items()]
     words += [f"bots={','.join(short)}", *["fixed_seats"] * (len(short) > 1 and fixed_seats)]
+    words += [f"({purpose})"] if purpose else []
     return Variant(
         name=name or " ".join(words),
-        key=hashlib.sha256(identity.encode()).hexdigest()[:16],
-        rules=values,
+        key=_key(game, rules, bots, rotate, purpose),
+        rules=rules.as_json(),
         bots=bots,
         rotate=rotate,
         games=games,

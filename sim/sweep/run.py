@@ -162,6 +162,10 @@ class Run:
         folder = run_folder(path)
         return cls(folder, read_manifest(folder))
 
+    @property
+    def stored_games(self) -> int:
+        return sum(file.end - file.first for files in self.files.values() for file in files)
+
     def slot(self, variant: Variant) -> str:
         """What a variant's files are named after: its key, numbered if others have it too."""
         variants = self.manifest.variants

@@ -2,34 +2,31 @@
 
 import logging
 import time
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, ThreadPoolExecutor, wait
+from collections.abc import Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
 
 from sim.engine.contract.breaches import GameError
 from sim.engine.play.game import Game
 from sim.inputs.errors import RulesweepError
-from sim.sweep.backlog import Backlog, Line
+from sim.sweep.backlog import Backlog, Todo
 from sim.sweep.batch_files import BatchFile
 from sim.sweep.folder import (
+    FolderFinder,
     add_batch,
-    check_folder,
-    default_folder,
     make_folder,
     save_manifest,
     take_over,
 )
-from sim.sweep.jobs import Job, Result
+from sim.sweep.jobs import Job, JobResult
 from sim.sweep.manifest import Manifest, Variant
 from sim.sweep.progress import Meter
 from sim.sweep.run import Run, locked
-from sim.sweep.workers import Processes, Threads, Workers, usable_cores
+from sim.sweep.workers import Processes, Threads, Workers, interruptibly, usable_cores
 
 SHORTEST_BATCH, LONGEST_BATCH = 0.5, 30.0  # seconds; what an interruption can cost each worker
-Value = TypeVar("Value")
 _log = logging.getLogger("rulesweep")
 
 
@@ -41,16 +38,6 @@ class Options:
     workers: int | None = None
     scheduler: str | None = None
     fresh: bool = False
-
-
-def interruptibly(work: Callable[[], Value]) -> Value:
-    """Do long native work, such as compiling, on another thread, so that Ctrl-C is still heard."""
-    pool = ThreadPoolExecutor(1)
-    future = pool.submit(work)
-    pool.shutdown(wait=False)
-    while not wait([future], timeout=0.2).done:
-        pass
-    return future.result()
 
 
 def _prepare(game: Game, variants: list[Variant]) -> None:
@@ -70,13 +57,13 @@ class Session:
         self.game, self.run, self.workers, self.cluster = game, run, workers, cluster
         self.games_played = 0
         self.seconds_in_play = 0.0  # summed over the workers
-        self._crews: dict[type[Workers], Workers] = {}
+        self._local: dict[type[Workers], Workers] = {}
         self.prepared: set[str] = set()  # keys of variants
 
     def close(self) -> None:
         """Let the local workers go."""
-        while self._crews:
-            self._crews.popitem()[1].close()
+        while self._local:
+            self._local.popitem()[1].close()
 
     def play(self, variants: Sequence[Variant]) -> None:
         """Add these variants to the run, or raise their games, and play what is missing."""
@@ -91,57 +78,57 @@ class Session:
         if changed:
             manifest.variants = list((known | changed).values())
             save_manifest(self.run)
-        backlog = Backlog([Line(variant, self.run.missing(variant)) for variant in asked.values()])
+        backlog = Backlog([Todo(variant, self.run.missing(variant)) for variant in asked.values()])
         if backlog.total:
-            crew = self.cluster or self._crew([line.variant for line in backlog.lines])
+            workers = self.cluster or self._local_workers([todo.variant for todo in backlog.todos])
             with Meter(backlog.total) as meter:
-                self._work_off(backlog, crew, meter)
+                self._work_off(backlog, workers, meter)
 
-    def _crew(self, variants: list[Variant]) -> Workers:
+    def _local_workers(self, variants: list[Variant]) -> Workers:
         game = self.game
         _prepare(game, [variant for variant in variants if variant.key not in self.prepared])
         self.prepared.update(variant.key for variant in variants)
         in_python = any(game.holds_gil(tuple(variant.bots)) for variant in variants)
         kind = Processes if in_python and self.workers > 1 else Threads
-        if kind not in self._crews:
-            self._crews[kind] = kind(game, self.workers)
-        return self._crews[kind]
+        if kind not in self._local:
+            self._local[kind] = kind(game, self.workers)
+        return self._local[kind]
 
-    def _work_off(self, backlog: Backlog, crew: Workers, meter: Meter) -> None:
+    def _work_off(self, backlog: Backlog, workers: Workers, meter: Meter) -> None:
         began, shown = time.monotonic(), 0.0
-        in_play: dict[Future[Result], tuple[Line, range]] = {}
+        in_play: dict[Future[JobResult], tuple[Todo, range]] = {}
         while True:
             seconds = min(max((time.monotonic() - began) / 30, SHORTEST_BATCH), LONGEST_BATCH)
-            while len(in_play) <= crew.size and (taken := backlog.take(seconds, crew.size)):
-                line, games = taken
-                job = Job(line.variant, self.run.stream(line.variant), games.start, games.stop)
-                in_play[crew.submit(job)] = taken
+            while len(in_play) <= workers.size and (taken := backlog.take(seconds, workers.size)):
+                todo, games = taken
+                job = Job(todo.variant, self.run.stream(todo.variant), games.start, games.stop)
+                in_play[workers.submit(job)] = taken
             if not in_play:
                 return
             for future in wait(in_play, timeout=0.25, return_when=FIRST_COMPLETED).done:
                 self._store(backlog, *in_play.pop(future), future)
-            crew.check()
+            workers.check()
             if time.monotonic() - shown >= 0.2:  # the estimate goes through every variant
                 left, shown = backlog.seconds_left(), time.monotonic()
-                meter.show(backlog.done, None if left is None else left / crew.size)
+                meter.show(backlog.done, None if left is None else left / workers.size)
 
-    def _store(self, backlog: Backlog, line: Line, games: range, future: Future[Result]) -> None:
+    def _store(self, backlog: Backlog, todo: Todo, games: range, future: Future[JobResult]) -> None:
         kept = f"The finished games are kept in {self.run.path}."
         try:
             result = future.result()
         except BrokenExecutor:
             raise RulesweepError(
-                f"a worker died while {line.variant.name} was in play: memory ran out, it was "
+                f"a worker died while {todo.variant.name} was in play: memory ran out, it was "
                 f"killed, or the game's or a bot's code ended it. {kept}"
             ) from None
         if result.games:
-            slot, end = self.run.slot(line.variant), games.start + result.games
+            slot, end = self.run.slot(todo.variant), games.start + result.games
             add_batch(self.run, slot, games.start, end, result.content)
-        backlog.record(line, result.games, result.seconds)
+        backlog.record(todo, result.games, result.seconds)
         self.games_played += result.games
         self.seconds_in_play += result.seconds
         if result.fault:
-            raise GameError(f"{result.fault}\nThat was in the variant {line.variant.name}. {kept}")
+            raise GameError(f"{result.fault}\nThat was in the variant {todo.variant.name}. {kept}")
 
 
 @contextmanager
@@ -154,18 +141,20 @@ def open_session(game: Game, manifest: Manifest, name: str, options: Options) ->
 
             cluster = Cluster(game, options.scheduler)
             stack.callback(cluster.close)
-        folder = (options.out or default_folder(name, manifest, options.fresh)).expanduser()
-        check_folder(folder, manifest, options.fresh)
+        finder = FolderFinder(game, manifest, options.fresh)
+        folder = (options.out or finder.default_folder(name)).expanduser()
+        finder.check_folder(folder)
         played = set() if options.fresh else {file.key for file in BatchFile.all_in(folder)}
         untried = [variant for variant in manifest.variants if variant.key not in played]
         if cluster is None or options.fresh:  # a refusal must leave the folder as it is
             _prepare(game, untried)
         make_folder(folder)
         stack.enter_context(locked(folder))
+        finder.check_folder(folder)  # another run may have been there meanwhile
         run = take_over(folder, manifest, options.fresh)
         session = Session(game, run, options.workers or usable_cores(), cluster)
         session.prepared.update(variant.key for variant in untried)
         stack.callback(session.close)
-        if stored := sum(file.end - file.first for files in run.files.values() for file in files):
+        if stored := run.stored_games:
             _log.info("%s holds %s games already.", folder, f"{stored:,}")
         yield session

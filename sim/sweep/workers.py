@@ -5,18 +5,21 @@ import signal
 import threading
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
 from math import ceil
 from multiprocessing import resource_tracker
 from pathlib import Path
+from typing import TypeVar
 
 from sim.engine.play.batch import new_stop
 from sim.engine.play.game import Game
 from sim.inputs.errors import RulesweepError
 from sim.loading import load_game
-from sim.sweep.jobs import Job, Result, do_job
+from sim.sweep.jobs import Job, JobResult, do_job
+
+Value = TypeVar("Value")
 
 
 def usable_cores() -> int:
@@ -28,11 +31,21 @@ def usable_cores() -> int:
     return cores or 1
 
 
+def interruptibly(work: Callable[[], Value]) -> Value:
+    """Do long native work, such as compiling, on another thread, so that Ctrl-C is still heard."""
+    pool = ThreadPoolExecutor(1)
+    future = pool.submit(work)
+    pool.shutdown(wait=False)
+    while not wait([future], timeout=0.2).done:
+        pass
+    return future.result()
+
+
 class Workers(ABC):
     size: int  # how many batches it plays at once
 
     @abstractmethod
-    def submit(self, job: Job) -> Future[Result]: ...
+    def submit(self, job: Job) -> Future[JobResult]: ...
 
     @abstractmethod
     def close(self) -> None:
@@ -47,7 +60,7 @@ class Threads(Workers):
         self.game, self.size, self.stop = game, size, new_stop()
         self.pool = ThreadPoolExecutor(size)
 
-    def submit(self, job: Job) -> Future[Result]:
+    def submit(self, job: Job) -> Future[JobResult]:
         return self.pool.submit(do_job, self.game, job, self.stop)
 
     def close(self) -> None:
@@ -85,7 +98,9 @@ def _deaf_to_ctrl_c() -> Iterator[None]:
 _loaded: dict[str, Game] = {}  # a worker process serves one game, as it first found it
 
 
-def _work(source: str, bots: dict[str, str], codes: tuple[str, dict[str, str]], job: Job) -> Result:
+def _work(
+    source: str, bots: dict[str, str], codes: tuple[str, dict[str, str]], job: Job
+) -> JobResult:
     if source not in _loaded:
         _loaded[source] = load_game(source, bots=bots)
     game = _loaded[source]
@@ -107,7 +122,7 @@ class Processes(Workers):
             env={"POLARS_MAX_THREADS": "1"},
         )
 
-    def submit(self, job: Job) -> Future[Result]:
+    def submit(self, job: Job) -> Future[JobResult]:
         game = self.game
         codes = game.code, game.bot_code
         with _deaf_to_ctrl_c():  # this may start the workers

@@ -6,7 +6,7 @@ from types import ModuleType
 import numpy as np
 import pytest
 
-from sim.engine.compiled.compiler import Entry
+from sim.engine.compiled.entries import Entry
 from tests.commands import ROOT
 
 HELPER = """
@@ -79,7 +79,7 @@ def test_a_new_process_loads_what_the_cached_code_needs_of_numba(tmp_path):
     script = tmp_path / "count.py"
     script.write_text(
         "import logging, numpy as np\n"
-        "from sim.engine.compiled.compiler import Entry\n"
+        "from sim.engine.compiled.entries import Entry\n"
         "logging.basicConfig(level='INFO')\n"
         "def total(n): return np.arange(n).sum()\n"
         "print(Entry(total, allocates=True, notice='compiling')(5))\n"

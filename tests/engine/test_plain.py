@@ -12,11 +12,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sim.engine import chance
+from sim.engine.contract import chance
 from sim.engine.contract.records import blank
 from sim.engine.plain.copying import copy_of
-from sim.engine.plain.dice import Dice
 from sim.engine.plain.spelling import spell
+from sim.engine.play.dice import Dice
 from sim.loading import load_game
 from tests.games.files import COMPILED, PLAIN, POKER, ROOT, edited, play, run_json, write
 

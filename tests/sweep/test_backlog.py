@@ -2,13 +2,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sim.sweep.backlog import Backlog, Line
+from sim.sweep.backlog import Backlog, Todo
 from sim.sweep.batch_files import BatchFile, gaps
 from sim.sweep.manifest import Variant
 
 
 def line(waiting, bot="random"):
-    return Line(Variant(name="", key="", rules={}, bots=[bot], rotate=False, games=0), waiting)
+    return Todo(Variant(name="", key="", rules={}, bots=[bot], rotate=False, games=0), waiting)
 
 
 def test_gaps_are_what_no_file_holds():

@@ -1,45 +1,38 @@
 """A game written as kernels over a record."""
 
 import copy
-import hashlib
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cached_property
-from types import FunctionType, ModuleType
+from functools import partial
+from types import ModuleType
 from typing import Any, Self
 
 import numpy as np
 
-from sim.engine.compiled.assemble import assemble
-from sim.engine.compiled.cache import constant_bytes, reach
-from sim.engine.compiled.compiler import Entry, Kernel, apart
-from sim.engine.contract.bots import search_budget
-from sim.engine.contract.breaches import GameError
-from sim.engine.contract.chance import CHANCE, Rng, stream_start
+from sim.engine.compiled.backend import assemble
+from sim.engine.compiled.entries import Entry
+from sim.engine.compiled.mixed_backend import MixedBackend
+from sim.engine.contract.chance import Rng
+from sim.engine.contract.parts import called_by
 from sim.engine.contract.primitives import Floats, Ints, copy_of
 from sim.engine.contract.records import blank, layout, record_type, zeroed
+from sim.engine.contract.result import RESULT_FIELDS, clear_result
 from sim.engine.contract.rules import GameRules
-from sim.engine.contract.state import NOBODY, Counter, GameState
+from sim.engine.contract.state import Counter, GameState
+from sim.engine.play import loop
+from sim.engine.play.backend import Seated
 from sim.engine.play.batch import Batch, Played, new_stop, run_batch
-from sim.engine.play.binding import bind
 from sim.engine.play.game import Game, Table
 from sim.engine.play.tree import new_tree
-from sim.engine.play.workspace import RANDOM, SEARCH, Desk, Player
+from sim.engine.play.workspace import LogEntry, Player, Workspace, fill_players
 from sim.inputs.errors import InputError
 
 MOVE_LIMIT = 5_000_000  # in one game
-_INLINED = {"deal", "play_game", "select", "find_node", "descend", "score", "play_out", "back_up"}
-_APART = {"choose", "take_standings", "log_move"}
 _OVERRUN = 4096  # spare room that lets too long a move list be reported instead of doing harm
 
 
 class NoMemory:
     """For a game whose bots remember nothing."""
-
-
-def _as_kernel(function: Any) -> Kernel:
-    name = function.__name__
-    return apart(function) if name in _APART else Kernel(function, inline=name in _INLINED)
 
 
 def _counters(state: type, dtype: Any) -> dict[str, Counter]:
@@ -52,10 +45,10 @@ def _counters(state: type, dtype: Any) -> dict[str, Counter]:
 
 
 class CompiledGame(Game):
-    """Plays on threads, with the GIL released."""
+    """Plays on threads, with the GIL released, unless a user's bot sits at it."""
 
-    def __init__(self, module: ModuleType, name: str, source: str, code: str) -> None:
-        super().__init__(module, name, source, code)
+    def __init__(self, module: ModuleType, name: str, source: str) -> None:
+        super().__init__(module, name, source)
         state, self.max_moves = self.part("State"), self.part("MAX_MOVES")
         if not (isinstance(state, type) and issubclass(state, GameState)):
             raise InputError("a compiled game needs a class State(GameState)")
@@ -63,134 +56,120 @@ class CompiledGame(Game):
             raise InputError("a compiled game needs MAX_MOVES, the most legal moves at any time")
         self.state_type = layout(self.module.State)
         self.counters = _counters(state, self.state_type)
-        kept = ["turns", "winner", "ending", *self.counters]
+        kept = ["turns", *RESULT_FIELDS, *self.counters]
         self.row_type = record_type([(n, self.state_type[n]) for n in kept], "State")
-        self.parts = assemble(module, self.bots, self.row_type)
-        self.loop = bind(self.parts, _as_kernel)
-        self._books: dict[tuple[str, str], Floats] = {}
-        self._entries: dict[str, Callable[..., Any]] = {}
-        constants = (c for c in reach(self.loop.play.py_func) if isinstance(c, np.ndarray | int))
-        baked = b"".join(sorted(set(map(constant_bytes, constants))))  # may come from a data file
-        self.code = hashlib.sha256(code.encode() + baked).hexdigest()[:16]
+        self.backend = assemble(module, self.bots, self.row_type)
+        self.runs_compiled = True
+        self._entries: dict[Any, Callable[..., Any]] = {}
 
-    def call(self, function: Any, *arguments: Any) -> Any:
-        """Run one of the game's kernels compiled. It must always get the same types."""
-        return self.compiled(function, *arguments)(*arguments)
+    def in_python(self) -> Self:
+        twin = copy.copy(self)
+        twin.runs_compiled = False
+        return twin
 
-    def compiled(self, function: Any, *arguments: Any) -> Callable[..., Any]:
-        """One of the game's kernels, compiled for arguments like these."""
-        name = f"{function.__name__}@{id(function)}"
-        if name not in self._entries:
-            slow = function is self.loop.play or function is self.loop.decide
+    def call(self, kernel: Any, *arguments: Any) -> Any:
+        """Run one of the backend's kernels. It must always get the same types."""
+        return (self.compiled(kernel, *arguments) if self.runs_compiled else kernel)(*arguments)
+
+    def compiled(self, kernel: Any, *arguments: Any) -> Callable[..., Any]:
+        """One of the backend's kernels, compiled for arguments like these."""
+        if kernel not in self._entries:
+            slow = kernel in (self.backend.play, self.backend.run_bot)
             notice = f"Compiling {self.name}. This happens once, and takes up to a minute."
-            source: FunctionType = function.py_func
-            self._entries[name] = Entry(source, notice=notice if slow else None).fixed(*arguments)
-        return self._entries[name]
+            entry = Entry(kernel.py_func, notice=notice if slow else None)
+            self._entries[kernel] = entry.fixed(*arguments)
+        return self._entries[kernel]
 
-    def _book(self, name: str, rules: GameRules) -> Floats:
-        make = self.bots[name].book if name in self.bots else None
-        if make is None:
-            return np.zeros(0)
-        key = (name, rules.model_dump_json())
-        if key not in self._books:
-            self._books[key] = np.ascontiguousarray(make(rules), np.float64).ravel()
-        return self._books[key]
+    def _as_book(self, made: Any) -> Floats:
+        return np.ascontiguousarray(made, np.float64).ravel()
 
-    def desk(self, rules: GameRules, bots: tuple[str, ...], stop: Ints) -> Desk:
-        """Everything that this line-up needs to play."""
+    def _workspace(self, rules: GameRules, bots: tuple[str, ...], stop: Ints) -> Workspace:
         players = zeroed(layout(Player), len(bots))
-        books = {name: self._book(name, rules) for name in bots}
+        fill_players(players, bots, self.bots)
+        books = {name: self.book(name, rules, np.zeros(0)) for name in bots}
         ends = dict(zip(books, np.cumsum([len(book) for book in books.values()]), strict=True))
-        kinds = {name: kind for kind, name in enumerate(self.bots)} | {"random": RANDOM}
         for player, name in zip(players, bots, strict=True):
-            player.budget = search_budget(name) or 0
-            player.kind = SEARCH if player.budget else kinds[name]
             player.book_start, player.book_end = ends[name] - len(books[name]), ends[name]
         filled = [book for book in books.values() if len(book)] or [np.zeros(0)]
-        return Desk(
-            players,
-            zeroed(layout(Rng), len(bots) + 1),
-            zeroed(layout(self.part("Memory") or NoMemory), len(bots) + 1),
-            np.require(filled[0] if len(filled) == 1 else np.concatenate(filled), requirements="W"),
-            zeroed(np.int64, self.max_moves + _OVERRUN),
-            zeroed(np.int64, self.max_moves),
-            stop,
-            new_tree(int(players["budget"].max()), self.max_moves, self.advice),
+        joined = filled[0] if len(filled) == 1 else np.concatenate(filled)  # one may be huge
+        return Workspace(
+            players=players,
+            rngs=zeroed(layout(Rng), len(bots) + 1),
+            memories=zeroed(layout(self.part("Memory") or NoMemory), len(bots) + 1),
+            moves=zeroed(np.int64, self.max_moves + _OVERRUN),
+            stop=stop,
+            tree=new_tree(int(players["budget"].max()), self.max_moves, self.advice),
+            books=np.require(joined, requirements="W"),
+            offered=zeroed(np.int64, self.max_moves),
         )
+
+    def seat_bots(self, rules: GameRules, bots: tuple[str, ...], stop: Ints) -> Seated:
+        guests = self.python_bots(rules, set(bots) & set(self.bot_sources))
+        backend = MixedBackend(self.backend, self.call, guests)
+        return Seated(backend, self._workspace(rules, bots, stop), rules.record)
 
     def holds_gil(self, bots: tuple[str, ...]) -> bool:
-        return False
+        return any(name in self.bot_sources for name in bots)
 
-    def play(self, batch: Batch) -> Played:
-        state, rules = zeroed(self.state_type, 1)[0], batch.rules.record
-        if self.standing is None:
-            batch = replace(batch, standings_until=0)
+    def prepare(self, rules: GameRules, bots: tuple[str, ...]) -> None:
+        if fault := self.play(Batch(rules, bots, end=0)).fault:
+            raise fault.__cause__ if isinstance(fault.__cause__, InputError) else fault
+        if self.holds_gil(bots):
+            self._compile_pieces(rules)
+
+    def _compile_pieces(self, rules: GameRules) -> None:
+        """All that a `MixedBackend` calls. Each worker would do this, in its first game."""
+        backend, state = self.backend, self.new_state(rules)
+        work = self._workspace(rules, ("random",), new_stop())
+        self.compiled(backend.run_bot, work, work.players[0], state, rules.record, 0)
+        self.compiled(backend.run_search, work, work.players[0], state, rules.record)
+        self.compiled(backend.keep, state, zeroed(self.row_type, 1)[0])
+        examples = dict.fromkeys(("state", "before", "after"), state) | {"move": 0, "seat": 0}
+        examples |= {"rules": rules.record, "moves": work.moves}
+        examples |= {"rng": blank(Rng), "hands": blank(LogEntry)}
+        for name, part in called_by("loop").items():
+            self.compiled(getattr(backend, name), *(examples[each] for each in part.arguments()))
+
+    def _play(self, batch: Batch) -> Played:
+        mixed, work, rules = self.seat_bots(batch.rules, batch.bots, batch.stop)
+        state, play = self.new_state(batch.rules), partial(self.call, self.backend.play)
+        if self.holds_gil(batch.bots):
+            play = partial(loop.play, mixed)
         return run_batch(
-            batch,
-            lambda *orders: self.call(self.loop.play, *orders, state, rules),
-            self.desk(batch.rules, batch.bots, batch.stop),
-            self.row_type,
-            MOVE_LIMIT,
+            batch, lambda *orders: play(work, *orders, state, rules), self.row_type, MOVE_LIMIT
         )
 
-    def table(self, rules: GameRules, stream: int = 1, index: int = 0) -> "CompiledTable":
-        return CompiledTable(self, rules, stream_start(stream, index, CHANCE))
+    def new_state(self, rules: GameRules) -> Any:
+        state = zeroed(self.state_type, 1)[0]
+        clear_result(state)
+        return state
 
-
-def _rng(word: int) -> Rng:
-    rng: Rng = blank(Rng)
-    rng.word = word
-    return rng
+    def table_at(self, state: Any, rules: GameRules, word: int) -> "CompiledTable":
+        return CompiledTable(self, state, rules, word)
 
 
 class CompiledTable(Table):
     game: CompiledGame
 
-    def __init__(self, game: CompiledGame, rules: GameRules, word: int) -> None:
-        self.game, self.rules, self.chance = game, rules, _rng(word)
-        self.state = zeroed(game.state_type, 1)[0]
-        self.state.winner = NOBODY
-        game.call(game.parts.start, self.state, rules.record, self.chance)
+    def _stream(self, word: int) -> Rng:
+        rng: Rng = blank(Rng)
+        rng.word = word
+        return rng
 
-    @property
-    def status(self) -> Any:
-        return self.state
+    def _call(self, part: str, *arguments: Any) -> Any:
+        kernel = getattr(self.game.backend, part)
+        # Compiled code does not check its arguments' types, so a move or a seat becomes an int.
+        fixed = (
+            each if isinstance(each, np.void | np.ndarray) else int(each) for each in arguments
+        )
+        return self.game.call(kernel, self.state, self.rules.record, *fixed)
 
-    def legal_moves(self) -> list[int]:
-        if self.over:
-            return []
+    def _list_moves(self) -> list[int]:
         moves = np.empty(self.game.max_moves + _OVERRUN, np.int64)
-        count = self.game.call(self.game.parts.legal_moves, self.state, self.rules.record, moves)
-        return moves[:count].tolist()
+        return moves[: self._call("legal_moves", moves)].tolist()
 
-    def apply(self, move: int) -> None:
-        if move not in self.legal_moves():
-            raise GameError(f"{move} is not a legal move of {self.game.name} here")
-        game, position = self.game, (self.state, self.rules.record, int(move))
-        game.call(game.parts.tally, *position)
-        game.call(game.parts.apply, *position, self.chance)
-
-    def copy(self) -> Self:
-        twin = copy.copy(self)
-        twin.state, twin.chance = copy_of(self.state), copy_of(self.chance)
-        vars(twin).pop("_desks", None)
-        return twin
-
-    def redraw(self, seat: int, seed: int) -> None:
-        self.chance = _rng(stream_start(seed, 1, CHANCE))
-        rng = _rng(stream_start(seed, 2, CHANCE))
-        self.game.call(self.game.parts.redraw, self.state, self.rules.record, int(seat), rng)
-
-    @cached_property
-    def _desks(self) -> dict[str, Desk]:
-        return {}
+    def _copies(self) -> tuple[Any, Rng]:
+        return copy_of(self.state), copy_of(self.chance)
 
     def choose(self, bot: str, seed: int = 1) -> int:
-        if not self.legal_moves():
-            raise GameError(f"there is no move to choose in {self.game.name} here")
-        if bot not in self._desks:
-            bots = (self.game.bot_name(bot),) * self.rules.seats
-            self._desks[bot] = self.game.desk(self.rules, bots, new_stop())
-        desk, seat = self._desks[bot], int(self.state.mover)
-        desk.rngs[seat].word = stream_start(seed, 0, seat)
-        return self.game.call(self.game.loop.decide, desk, self.state, self.rules.record)
+        return int(super().choose(bot, seed))

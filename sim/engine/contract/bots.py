@@ -1,16 +1,19 @@
-"""Naming bots, and declaring a game's own."""
+"""Naming bots, declaring a game's own, and advising the search."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from sim.engine.contract.primitives import Floats
-from sim.engine.play.tree import MAX_BUDGET
 from sim.inputs.errors import InputError, fold, pick
 from sim.inputs.forms import about
 from sim.inputs.values import coerce
 
+MAX_BUDGET = 1_000_000  # simulations of one search
+QUICK_MOVE_ARGUMENTS = ("state", "rules", "moves", "rng")
+COMPILED_ARGUMENTS = (*QUICK_MOVE_ARGUMENTS, "memory", "book")
+PYTHON_ARGUMENTS = (*COMPILED_ARGUMENTS, "seat", "table")
 SHARED_BOTS = {
     "random": "Picks any legal move, each equally often.",
     "mcts:N": "Searches the game's tree, with N simulations a decision.",
@@ -28,6 +31,27 @@ class Bot:
     def doc(self) -> str:
         """The first paragraph of the function's docstring."""
         return " ".join((inspect.getdoc(self.function) or "").split("\n\n")[0].split())
+
+
+class Search(NamedTuple):
+    """A game's advice to the tree search. A step runs from one checkpoint to the next."""
+
+    explore: float = 0.7  # how much an untried move is worth a look
+    playout_steps: int = 1_000_000  # steps played beyond the tree before `evaluate` judges
+    horizon_steps: int = 1_000_000  # steps beyond the real position, at the most
+    model_rivals: bool = False  # expect `quick_move` from the other seats, not their best
+    guess_reuse: int = 1  # simulations in a row that share one guess at what is hidden
+
+
+def arguments_of(function: Any, allowed: Sequence[str]) -> list[str]:
+    """A bot takes the arguments that it needs, by name."""
+    names = list(inspect.signature(function).parameters)
+    if unknown := [name for name in names if name not in allowed]:
+        raise InputError(
+            f"{function.__name__} takes {unknown[0]}, but a bot's arguments are chosen by name "
+            f"from {', '.join(allowed)}"
+        )
+    return names
 
 
 def search_budget(name: str) -> int | None:

@@ -1,15 +1,50 @@
 """The ways in which a game or a bot can break the contract."""
 
+from enum import StrEnum, auto
+
 from sim.inputs.errors import RulesweepError
 
 
+class Kind(StrEnum):
+    """The kinds of problem, as `rulesweep check --json` names them."""
+
+    CRASH = auto()
+    NO_LEGAL_MOVE = auto()
+    TOO_MANY_MOVES = auto()
+    NEVER_ENDS = auto()
+    RANDOMNESS = auto()
+    SHARED_STATE = auto()
+    REDRAW_CHANGES_SEEN = auto()
+    REDRAW_LEAKS = auto()
+    NO_EFFECT = auto()
+    ILLEGAL_MOVE = auto()
+    CONTRACT = auto()
+
+
 class GameError(RulesweepError):
-    """A game or a bot broke the contract while it was played."""
+    """A game could not be played to its end."""
 
 
 class Breach(GameError):
-    """A function of a game, named by `part`, returned or left something that it must not."""
+    """A game or a bot did what it must not. The `part` of the game, or the `bot`, is at fault."""
 
-    def __init__(self, message: str, part: str = "") -> None:
+    def __init__(
+        self, message: str, part: str = "apply", kind: Kind = Kind.CONTRACT, bot: str = ""
+    ) -> None:
         super().__init__(message)
-        self.part = part
+        self.part, self.kind, self.bot = part, kind, bot
+
+
+def no_legal_move(seat: int, when: str = "is to move but has no legal move") -> Breach:
+    return Breach(f"seat {seat + 1} {when}", "legal_moves", Kind.NO_LEGAL_MOVE)
+
+
+def illegal_move(bot: str, seat: int, move: str) -> Breach:
+    """If the bot is the search, then `redraw` is at fault: it plays what a redrawn state allows."""
+    message = f"the bot {bot} in seat {seat + 1} chose the illegal move {move}"
+    return Breach(message, "redraw", Kind.ILLEGAL_MOVE, bot)
+
+
+def never_ends(after: str) -> Breach:
+    message = f"the game has not ended after {after}; give the game a limit"
+    return Breach(message, "apply", Kind.NEVER_ENDS)

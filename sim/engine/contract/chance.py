@@ -1,6 +1,6 @@
 """Random streams: SplitMix64, with one stream for a game's chance and one for each of its bots."""
 
-from sim.engine.compiled.compiler import kernel
+from sim.engine.contract.kernels import kernel
 from sim.engine.contract.primitives import add64, multiply64
 
 _STRIDE = 0x9E3779B97F4A7C15 - 2**64

@@ -3,13 +3,11 @@
 from dataclasses import dataclass
 from typing import Annotated, Any
 
-from sim.engine.compiled.compiler import kernel
+from sim.engine.contract.kernels import kernel
 from sim.engine.contract.primitives import Ints
 
 MAX_SEATS = 10
 OVER = -1  # the mover, once the game has ended
-NOBODY = -1  # the winner of a draw or of an unfinished game
-UNFINISHED = -1  # the ending of a game that reached its limit
 
 
 class GameState:
@@ -28,12 +26,6 @@ def end_turn(state: GameState) -> None:
     """Count a turn, and have the standings taken."""
     state.turns += 1
     state.checkpoints += 1
-
-
-@kernel(inline=True)
-def finish(state: GameState, winner: int, ending: int = 0) -> None:
-    """End the game."""
-    state.mover, state.winner, state.ending = OVER, winner, ending
 
 
 class Handling:

@@ -11,7 +11,7 @@ from typing import Any
 
 from numpy.random import Generator, RandomState
 
-from sim.engine.contract.breaches import Breach
+from sim.engine.contract.breaches import Breach, Kind
 from sim.engine.contract.rules import GameRules
 
 Memo = dict[int, Any]  # the copies made so far, by the original's id, as `deepcopy` keeps them
@@ -90,6 +90,7 @@ def _generator(value: Any, memo: Memo) -> Any:
         "the state holds a random generator, so a bot could foresee the dice; "
         "use the rng that each function is given",
         "start",
+        Kind.RANDOMNESS,
     )
 
 

@@ -1,11 +1,14 @@
 """A plain game's rules, with checks on what they return."""
 
 from collections.abc import Iterable, Set
-from typing import Any
+from functools import cache
+from typing import Any, cast
 
 from sim.engine.contract.breaches import Breach
-from sim.engine.contract.state import NOBODY, OVER, UNFINISHED
-from sim.engine.plain.dice import Dice
+from sim.engine.contract.chance import Rng
+from sim.engine.contract.parts import Parts, called_by
+from sim.engine.contract.result import NOBODY, UNFINISHED
+from sim.engine.contract.state import OVER
 from sim.engine.plain.spelling import SIMPLE, is_value, spell
 from sim.engine.play.game import Game
 from sim.inputs.errors import shorten
@@ -13,22 +16,32 @@ from sim.inputs.errors import shorten
 _MOVES_REMEMBERED = 100_000
 
 
-class Referee:
-    """Runs `start`, `legal_moves` and `apply` under one set of rules."""
+@cache
+def _unchecked(referee: type) -> list[str]:
+    """The parts for which this class has no method of its own."""
+    parts = called_by("loop", "search")
+    return [name for name, part in parts.items() if getattr(referee, name) is part.default]
+
+
+class Referee(Parts):
+    """A plain game's parts under one set of rules. Unchecked ones are called directly."""
 
     def __init__(self, game: Game, seats: int) -> None:
         module = game.module
         self._start, self._legal_moves, self._apply = module.start, module.legal_moves, module.apply
+        for name in _unchecked(cast(type, type(self))):
+            if function := game.part(name):
+                setattr(self, name, function)
         self.seats = range(seats)
         self.endings = range(UNFINISHED, len(game.endings) - 1)
         self.finishes = 0  # in real games and in playouts
         self._values: set[Any] = set()
 
-    def start(self, state: Any, rules: Any, rng: Dice) -> None:
+    def start(self, state: Any, rules: Any, rng: Rng) -> None:
         self._check_result(self._start(state, rules, rng), state, "start")
         self._settle(state, "start")
 
-    def apply(self, state: Any, rules: Any, move: Any, rng: Dice) -> None:
+    def apply(self, state: Any, rules: Any, move: Any, rng: Rng) -> None:
         result = self._apply(state, rules, move, rng)
         if result is not None or state.ending is not None or state.mover not in self.seats:
             self._check_result(result, state, "apply")
@@ -46,7 +59,7 @@ class Referee:
             )
         return sorted(moves, key=spell) if isinstance(moves, Set) else list(moves)
 
-    def legal_moves(self, state: Any, rules: Any) -> list[Any]:
+    def checked_moves(self, state: Any, rules: Any) -> list[Any]:
         """`listed`, where each move has to mean the same in a copy of the state."""
         moves = self.listed(state, rules)
         if SIMPLE.issuperset(map(type, moves)):

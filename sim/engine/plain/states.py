@@ -8,7 +8,8 @@ from typing import Any, Union, get_args, get_origin, get_type_hints
 import numpy as np
 
 from sim.engine.contract.breaches import Breach
-from sim.engine.contract.state import MAX_SEATS, NOBODY, Counter, GameState
+from sim.engine.contract.result import NOBODY, RESULT_FIELDS
+from sim.engine.contract.state import MAX_SEATS, Counter, GameState
 from sim.engine.plain.copying import copy_of
 from sim.inputs.errors import InputError, shorten
 
@@ -29,7 +30,7 @@ def _mentions(hint: Any, kind: type) -> bool:
     return kind in (hint, get_origin(hint)) or any(_mentions(a, kind) for a in get_args(hint))
 
 
-class Blanks:
+class StateMaker:
     """Makes new objects of a game's State or Memory, and the rows of finished games."""
 
     def __init__(self, cls: type) -> None:
@@ -74,7 +75,7 @@ class Blanks:
             (name, "f8" if counter.real else "i8", (MAX_SEATS,) if counter.by_seat else ())
             for name, counter in self.counters.items()
         ]
-        return [("turns", "i8"), ("winner", "i8"), ("ending", "i8"), *kept]
+        return [*((name, "i8") for name in ("turns", *RESULT_FIELDS)), *kept]
 
     def new(self, seats: int) -> Any:
         """A state in which each field is its default, or else zero, empty or None."""
@@ -94,7 +95,8 @@ class Blanks:
 
     def keep(self, state: Any, row: Any, seats: int) -> None:
         """Copy a finished game's result and counters into its row."""
-        row["turns"], row["winner"], row["ending"] = state.turns, state.winner, state.ending
+        for name in ("turns", *RESULT_FIELDS):
+            row[name] = getattr(state, name)
         for name, counter in self.counters.items():
             value = getattr(state, name)
             if not counter.by_seat:

@@ -6,20 +6,19 @@ from typing import Any
 
 import numpy as np
 
-from sim.engine.contract.breaches import GameError
+from sim.engine.contract.breaches import (
+    Breach,
+    GameError,
+    Kind,
+    illegal_move,
+    never_ends,
+    no_legal_move,
+)
 from sim.engine.contract.primitives import Ints
 from sim.engine.contract.records import blank, layout
 from sim.engine.contract.rules import GameRules
-from sim.engine.play import workspace as desk
-from sim.engine.play.workspace import Desk, LogEntry, Progress, Sheet
-
-_FAULTS = {
-    desk.NO_LEGAL_MOVE: "seat {seat} is to move but has no legal move",
-    desk.TOO_MANY_MOVES: "seat {seat} has more legal moves than MAX_MOVES",
-    desk.ILLEGAL_MOVE: "the bot {bot} in seat {seat} chose the illegal move {move}",
-    desk.ENDLESS: "it has not ended after {limit:,} moves; give the game a limit",
-    desk.BAD_SEAT: "the mover or the winner is not one of the seats",
-}
+from sim.engine.play import workspace
+from sim.engine.play.workspace import LogEntry, Progress, Recording
 
 
 def new_stop() -> Ints:
@@ -73,28 +72,41 @@ def _orders(batch: Batch, move_limit: int) -> Progress:
     return progress
 
 
-def _fault(status: int, batch: Batch, progress: Progress, name_move: Callable[[int], str]) -> str:
+def _breach(
+    status: int, batch: Batch, progress: Progress, name_move: Callable[[int], str]
+) -> Breach | None:
+    """What it means that the loop returned `status`."""
     seat = int(progress.seat)
-    bot = batch.bots_in(progress.game)[seat % len(batch.bots)]
-    move = name_move(int(progress.move)) if status == desk.ILLEGAL_MOVE else ""
-    return _FAULTS[status].format(seat=seat + 1, bot=bot, move=move, limit=progress.move_limit)
+    match status:
+        case workspace.NO_LEGAL_MOVE:
+            return no_legal_move(seat)
+        case workspace.TOO_MANY_MOVES:
+            message = f"seat {seat + 1} has more legal moves than MAX_MOVES"
+            return Breach(message, "legal_moves", Kind.TOO_MANY_MOVES)
+        case workspace.ILLEGAL_MOVE:
+            bot = batch.bots_in(progress.game)[seat]
+            return illegal_move(bot, seat, name_move(int(progress.move)))
+        case workspace.ENDLESS:
+            return never_ends(f"{progress.move_limit:,} moves")
+        case workspace.BAD_SEAT:
+            return Breach("the mover or the winner is not one of the seats")
+    return None
 
 
 def run_batch(
     batch: Batch,
-    play: Callable[[Desk, Progress, Sheet], int],
-    bots: Desk,
+    play: Callable[[Progress, Recording], int],
     row_type: Any,
     move_limit: int,
     name_move: Callable[[int], str] = str,
 ) -> Played:
-    """Call a bound `loop.play` until the batch is done, making room for its record as needed."""
+    """Call `loop.play` until the batch is done, making room for its record as needed."""
     count, progress = batch.end - batch.first, _orders(batch, move_limit)
     measured, logged = (
         max(min(until, batch.end) - batch.first, 0)
         for until in (batch.standings_until, batch.logs_until)
     )
-    sheet = Sheet(
+    recording = Recording(
         np.zeros(count, row_type),
         np.zeros((4096 + 64 * measured, batch.rules.seats)),
         np.zeros(4096 + 256 * logged, layout(LogEntry)),
@@ -104,27 +116,25 @@ def run_batch(
     fault = None
     while True:
         try:
-            status = play(bots, progress, sheet)
+            status = play(progress, recording)
         except Exception as error:  # the game's own code, so anything can happen
             fault = GameError(f"{type(error).__name__}: {error}")
-            fault.__cause__, status = error, desk.DONE
+            fault.__cause__, status = error, workspace.DONE
         done = progress.game - batch.first
-        checkpoints = int(sheet.standings_end[done - 1]) if done else 0
-        moves = int(sheet.log_end[done - 1]) if done else 0
-        if status != desk.NEEDS_ROOM:
+        checkpoints = int(recording.standings_end[done - 1]) if done else 0
+        moves = int(recording.log_end[done - 1]) if done else 0
+        if status != workspace.NEEDS_ROOM:
             break
-        sheet = sheet._replace(
-            standings=_with_room(sheet.standings, checkpoints, progress.standings_used),
-            log=_with_room(sheet.log, moves, progress.log_used),
+        recording = recording._replace(
+            standings=_with_room(recording.standings, checkpoints, progress.standings_used),
+            log=_with_room(recording.log, moves, progress.log_used),
         )
         progress.standings_used, progress.log_used = checkpoints, moves
-    if status in _FAULTS:
-        fault = GameError(_fault(status, batch, progress, name_move))
     return Played(
-        sheet.rows[:done],
-        sheet.standings[:checkpoints],
-        sheet.standings_end[:done],
-        sheet.log[:moves],
-        sheet.log_end[:done],
-        fault,
+        recording.rows[:done],
+        recording.standings[:checkpoints],
+        recording.standings_end[:done],
+        recording.log[:moves],
+        recording.log_end[:done],
+        fault or _breach(status, batch, progress, name_move),
     )

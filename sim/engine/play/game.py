@@ -1,18 +1,26 @@
 """A loaded game, as the rest of the program uses it."""
 
+import copy
 import inspect
+import sys
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from dataclasses import replace
 from types import ModuleType
 from typing import Any, Self
 
-from sim.engine.contract.bots import Bot, proper_name
-from sim.engine.contract.result import Result
+from sim.engine.contract.bots import Bot, Search, proper_name
+from sim.engine.contract.breaches import Breach
+from sim.engine.contract.chance import CHANCE, stream_start
+from sim.engine.contract.primitives import Ints
+from sim.engine.contract.result import Result, result_in
 from sim.engine.contract.rules import GameRules, check_seats
-from sim.engine.contract.state import OVER, UNFINISHED, Counter, GameState
-from sim.engine.play.batch import Batch, Played
-from sim.engine.play.parts import Search
-from sim.inputs.errors import InputError
+from sim.engine.contract.state import OVER, Counter, GameState
+from sim.engine.play import loop
+from sim.engine.play.backend import Seated
+from sim.engine.play.batch import Batch, Played, new_stop
+from sim.engine.play.python_bots import PythonBot
+from sim.inputs.errors import InputError, shorten
 from sim.inputs.forms import Form, respell
 
 SMALL_SEARCH = "mcts:50"  # the default bot of a game that has no scripted one
@@ -21,55 +29,80 @@ SMALL_SEARCH = "mcts:50"  # the default bot of a game that has no scripted one
 class Table(ABC):
     """One game, stepped from Python. Seats count from 0."""
 
-    game: "Game"
-    rules: Any
-    state: Any  # what the game's own functions take
+    def __init__(self, game: "Game", state: Any, rules: Any, word: int) -> None:
+        """A table that plays on from `state`, with the chance that starts at `word`."""
+        self.game, self.state, self.rules, self.chance = game, state, rules, self._stream(word)
+        self._seated: dict[str, Seated] = {}  # the bots that `choose` has asked
+
+    @abstractmethod
+    def _stream(self, word: int) -> Any:
+        """A random stream of the kind that the game's parts take."""
+
+    @abstractmethod
+    def _call(self, part: str, *arguments: Any) -> Any:
+        """Call one of the game's parts with the state, the rules and these arguments."""
+
+    @abstractmethod
+    def _list_moves(self) -> list[Any]: ...
+
+    @abstractmethod
+    def _copies(self) -> tuple[Any, Any]:
+        """Of the state, and of the stream of chance."""
 
     @property
-    @abstractmethod
     def status(self) -> Any:
-        """The GameState fields."""
+        return self.state
 
-    @abstractmethod
     def legal_moves(self) -> list[Any]:
         """In the order that a log's `choice` counts in."""
+        return [] if self.over else self._list_moves()
 
-    @abstractmethod
     def apply(self, move: Any) -> None:
         """Make a legal move, as in a real game."""
+        if move not in self.legal_moves():
+            raise Breach(f"{shorten(repr(move))} is not a legal move of {self.game.name} here")
+        self._call("tally", move)
+        self._call("apply", move, self.chance)
 
-    @abstractmethod
     def copy(self) -> Self:
         """An independent table, with the same chance to come."""
+        twin = copy.copy(self)
+        (twin.state, twin.chance), twin._seated = self._copies(), {}
+        return twin
 
-    @abstractmethod
     def redraw(self, seat: int, seed: int) -> None:
         """Replace all that `seat` cannot see, the chance to come included."""
+        self.chance = self._stream(stream_start(seed, 1, CHANCE))
+        self._call("redraw", seat, self._stream(stream_start(seed, 2, CHANCE)))
 
-    @abstractmethod
     def choose(self, bot: str, seed: int = 1) -> Any:
         """A bot's move. The bot remembers what it planned in earlier calls at this table."""
+        if not self.legal_moves():
+            raise Breach(f"there is no move to choose in {self.game.name} here")
+        if bot not in self._seated:
+            bots = (self.game.bot_name(bot),) * self.rules.seats
+            self._seated[bot] = self.game.seat_bots(self.rules, bots, new_stop())
+        (backend, work, rules), seat = self._seated[bot], int(self.state.mover)
+        backend.reseed(work.rngs[seat], stream_start(seed, 0, seat))
+        return loop.decide(backend, work, self.state, rules)
 
     @property
     def over(self) -> bool:
-        return bool(self.status.mover == OVER)
+        return bool(self.state.mover == OVER)
 
     @property
     def result(self) -> Result | None:
         """How the game came out, or None while it goes on."""
-        if not self.over:
-            return None
-        winner, ending = int(self.status.winner), int(self.status.ending)
-        return Result((winner + 1,) if winner >= 0 else (), self.game.ending_name(ending))
+        return result_in(self.state, list(self.game.endings)) if self.over else None
 
     @property
     def winner(self) -> int | None:
         """The winning seat as people count, from 1."""
-        return int(self.status.winner) + 1 if self.over and self.status.winner >= 0 else None
+        return result.winner if (result := self.result) else None
 
     @property
     def ending(self) -> str | None:
-        return self.game.ending_name(int(self.status.ending)) if self.over else None
+        return result.ending if (result := self.result) else None
 
     def describe(self, move: Any) -> str:
         """A move that is about to be made, in words."""
@@ -90,9 +123,12 @@ class Game(ABC):
     """What is common to a compiled game, a plain Python one, and one of OpenSpiel's."""
 
     counters: dict[str, Counter]
+    code = ""  # the version of its code, which the loader works out
+    runs_compiled = False
+    max_moves = sys.maxsize  # the most legal moves that a position may have
 
-    def __init__(self, module: ModuleType, name: str, source: str, code: str) -> None:
-        self.module, self.name, self.source, self.code = module, name, source, code
+    def __init__(self, module: ModuleType, name: str, source: str) -> None:
+        self.module, self.name, self.source = module, name, source
         self.title: str = self.part("TITLE") or name
         self.about = " ".join((inspect.getdoc(module) or "").split("\n\n")[0].split())
         self.rules_class: type[GameRules] = self.part("Rules") or GameRules
@@ -101,12 +137,13 @@ class Game(ABC):
         self.bots = {name: bot if isinstance(bot, Bot) else Bot(bot) for name, bot in declared}
         self.bot_sources: dict[str, str] = {}  # users' own bots: where each lies,
         self.bot_code: dict[str, str] = {}  # and a digest of its code
+        self._books: dict[tuple[Any, str], Any] = {}
         self.endings: dict[str, str] = {e.label: e.doc for e in self.part("Ending") or ()}
         self.endings = self.endings or {"finished": "The game came to its end."}
         self.endings["unfinished"] = "The game was stopped at its limit."
 
     def part(self, name: str) -> Any:
-        """An optional part of the contract, or None."""
+        """One of `contract.parts.NAMES`, or None if the game does not define it."""
         return getattr(self.module, name, None)
 
     @property
@@ -119,7 +156,7 @@ class Game(ABC):
         return "scripted" if "scripted" in self.bots else SMALL_SEARCH
 
     def ending_name(self, ending: int) -> str:
-        return "unfinished" if ending == UNFINISHED else list(self.endings)[ending]
+        return list(self.endings)[ending]
 
     def rule_names(self, given: Mapping[str, Any]) -> dict[str, Any]:
         """`given` with each rule's name in its proper spelling."""
@@ -131,11 +168,38 @@ class Game(ABC):
         check_seats(rules)
         return rules
 
+    def changes(self, rules: GameRules) -> dict[str, Any]:
+        """The rules that differ from their defaults."""
+        defaults = self.rules().as_json()
+        return {name: value for name, value in rules.as_json().items() if value != defaults[name]}
+
     def bot_name(self, typed: str) -> str:
         """A bot's name in its one spelling. An InputError if it cannot play this game."""
         if typed.strip().lower() == "scripted":
             return self.default_bot
         return proper_name(typed, list(self.bots), self.name)
+
+    def book(self, name: str, rules: GameRules, otherwise: Any = None) -> Any:
+        """What a bot works out once for these rules, if anything."""
+        make = self.bots[name].book if name in self.bots else None
+        if make is None:
+            return otherwise
+        key = (make, rules.model_dump_json())
+        if key not in self._books:
+            self._books[key] = self._as_book(make(rules))
+        return self._books[key]
+
+    def _as_book(self, made: Any) -> Any:
+        return made
+
+    def python_bots(self, rules: GameRules, names: Collection[str]) -> dict[int, PythonBot]:
+        """Those of `bots` that have these names, by their `Player.kind`."""
+        named = ((kind, name) for kind, name in enumerate(self.bots) if name in names)
+        return {kind: PythonBot(name, self, rules) for kind, name in named}
+
+    def in_python(self) -> Self:
+        """The same game with any kernels run as Python, where an index is checked."""
+        return self
 
     def prepare(self, rules: GameRules, bots: tuple[str, ...]) -> None:
         """Do the work that comes before any game, and refuse what cannot be played."""
@@ -154,10 +218,27 @@ class Game(ABC):
         self.module.set_up(table.state, rules, form.read(given))
         return table
 
-    @abstractmethod
     def play(self, batch: Batch) -> Played:
         """Play a batch. Several threads may call this at once."""
+        return self._play(batch if self.standing else replace(batch, standings_until=0))
 
-    @abstractmethod
     def table(self, rules: GameRules, stream: int = 1, index: int = 0) -> Table:
         """The start of game `index` of the batches that have this stream."""
+        table = self.table_at(self.new_state(rules), rules, stream_start(stream, index, CHANCE))
+        table._call("start", table.chance)
+        return table
+
+    @abstractmethod
+    def _play(self, batch: Batch) -> Played: ...
+
+    @abstractmethod
+    def seat_bots(self, rules: GameRules, bots: tuple[str, ...], stop: Ints) -> Seated:
+        """A line-up, ready for the loop to run as Python."""
+
+    @abstractmethod
+    def new_state(self, rules: GameRules) -> Any:
+        """A state as `start` gets it."""
+
+    @abstractmethod
+    def table_at(self, state: Any, rules: GameRules, word: int) -> Table:
+        """A table that plays on from `state`, with the chance that starts at `word`."""

@@ -4,12 +4,11 @@ from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
+from sim.engine.contract.bots import Search
 from sim.engine.contract.primitives import Floats, Ints
 from sim.engine.contract.records import layout, zeroed
 from sim.engine.contract.state import MAX_SEATS
-from sim.engine.play.parts import Search
 
-MAX_BUDGET = 1_000_000
 MAX_DEPTH = 256
 MAX_EDGES = 8_000_000  # 256 MB; a search that fills them goes on without growing its tree
 

@@ -1,7 +1,9 @@
 """What the play loop works with and writes to."""
 
+from collections.abc import Iterable, Sequence
 from typing import Annotated, Any, NamedTuple
 
+from sim.engine.contract.bots import search_budget
 from sim.engine.contract.primitives import Floats, Ints
 from sim.engine.contract.state import Handling
 from sim.engine.play.tree import Tree
@@ -16,9 +18,17 @@ class Player:
     """One bot of the line-up."""
 
     kind: int
-    budget: int
-    book_start: int
+    budget: int  # a search's simulations
+    book_start: int  # where its book lies in `Workspace.books`
     book_end: int
+
+
+def fill_players(players: Iterable[Player], bots: Sequence[str], own: Iterable[str]) -> None:
+    """Make blank players into these `bots`. `own` names all the game's and the user's, in order."""
+    kinds = {name: kind for kind, name in enumerate(own)} | {"random": RANDOM}
+    for player, name in zip(players, bots, strict=True):
+        player.budget = search_budget(name) or 0
+        player.kind = SEARCH if player.budget else kinds[name]
 
 
 class LogEntry(Handling):
@@ -47,23 +57,23 @@ class Progress:
     move: int
 
 
-class Desk(NamedTuple):
-    """The bots' side of the table."""
+class Workspace(NamedTuple):
+    """All that a line-up of bots needs, made before play since a kernel cannot allocate."""
 
     players: Any
     rngs: Any  # one a seat, then chance's
     memories: Any  # one a seat, then a blank one
-    books: Floats
-    moves: Ints
-    offered: Ints  # the copy of `moves` that a bot may scribble on
+    moves: Ints  # the legal ones
     stop: Ints  # another thread sets [0] to end the batch early
     tree: Tree
+    books: Floats  # of a compiled game's bots, one after another
+    offered: Ints  # the copy of `moves` that a compiled game's bot may scribble on
 
 
-class Sheet(NamedTuple):
-    """The record of a batch."""
+class Recording(NamedTuple):
+    """What a batch writes down."""
 
-    rows: Any
+    rows: Any  # one a game
     standings: Any  # a row for each checkpoint, with NaN for a seat that is out
     log: Any
     standings_end: Ints  # by game: where its entries end

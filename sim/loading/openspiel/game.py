@@ -1,6 +1,5 @@
 """`openspiel:NAME`: finding the game, and refusing what cannot be played."""
 
-import hashlib
 from functools import cache
 from types import ModuleType
 from typing import Any
@@ -8,6 +7,7 @@ from typing import Any
 from sim.engine.plain.game import PlainGame
 from sim.engine.play.batch import Batch, Played
 from sim.inputs.errors import InputError, pick
+from sim.loading.versions import openspiel_version
 
 
 class SpielGame(PlainGame):
@@ -49,8 +49,8 @@ def _obstacle(kind: Any) -> str | None:
 
 
 @cache
-def load_openspiel(typed: str, code: str) -> SpielGame:
-    """One of OpenSpiel's games by its short name. `code` is the version of this adapter."""
+def load_openspiel(typed: str) -> SpielGame:
+    """One of OpenSpiel's games by its short name."""
     try:
         import pyspiel
     except ImportError:
@@ -75,5 +75,6 @@ def load_openspiel(typed: str, code: str) -> SpielGame:
     if not rules.read({}).tried["redraws"]:
         del parts["redraw"], parts["secret"]
     vars(module).update(parts, Rules=rules, TITLE=kind.long_name)
-    version = hashlib.sha256(f"{code} {pyspiel.__version__} {name}".encode()).hexdigest()[:16]
-    return SpielGame(module, name, name, version)
+    game = SpielGame(module, name, name)
+    game.code = openspiel_version(pyspiel.__version__, name)
+    return game

@@ -3,7 +3,7 @@
 from typing import Any
 
 from sim.engine import NOBODY, Choice, GameState, counter, end_turn, finish
-from sim.engine.plain.dice import Dice
+from sim.engine.play.dice import Dice
 from sim.loading.openspiel.parameters import SpielRules
 
 DEFAULT_GAMES = 500

@@ -15,7 +15,7 @@ from sim.sweep.jobs import Job, batch_for
 from sim.sweep.manifest import Variant
 from sim.sweep.rows import games_frame
 from sim.sweep.run import Run
-from sim.sweep.session import interruptibly
+from sim.sweep.workers import interruptibly
 
 
 @dataclass(frozen=True)

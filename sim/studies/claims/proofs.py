@@ -11,7 +11,7 @@ from sim.stats.estimate import Estimate, between
 from sim.studies.claims.comparing import Evidence, compare_bounds
 from sim.studies.claims.plan import PROVABLE, Check, Claim
 from sim.sweep.manifest import Variant
-from sim.sweep.session import interruptibly
+from sim.sweep.workers import interruptibly
 
 _log = logging.getLogger("rulesweep")
 

@@ -17,7 +17,8 @@ from sim.studies.claims.proofs import Solver
 from sim.studies.claims.request import Study
 from sim.sweep.folder import slug
 from sim.sweep.plan import new_manifest
-from sim.sweep.session import Options, Session, interruptibly, open_session
+from sim.sweep.session import Options, Session, open_session
+from sim.sweep.workers import interruptibly
 
 
 def find(study: Study, games: Games) -> Findings:

@@ -3,18 +3,20 @@
 from collections.abc import Callable
 from typing import Any
 
-from sim.engine.compiled.assemble import BOT_ARGUMENTS, arguments_of
-from sim.engine.plain.dice import Dice
-
-ARGUMENTS = (*BOT_ARGUMENTS, "seat", "table")
+from sim.engine.contract.bots import PYTHON_ARGUMENTS, arguments_of
+from sim.engine.play.dice import Dice
 
 
 class PythonBot:
     """Gives a bot the arguments that it names."""
 
-    def __init__(self, function: Callable[..., Any], game: Any, rules: Any, book: Any) -> None:
-        self.function, self.game, self.rules, self.book = function, game, rules, book
-        self.names = arguments_of(function, ARGUMENTS)
+    def __init__(self, name: str, game: Any, rules: Any) -> None:
+        self.name, self.game, self.rules = name, game, rules
+        self.function: Callable[..., Any] = game.bots[name].function
+        self.book, self.names = (
+            game.book(name, rules),
+            arguments_of(self.function, PYTHON_ARGUMENTS),
+        )
 
     def __call__(self, view: Any, moves: list[Any], rng: Dice, memory: Any) -> Any:
         """Its move, from `view`, in which all that its seat cannot see has been redrawn."""

@@ -1,32 +1,23 @@
-"""Compiled code on disk, filed under a digest of everything that went into it.
+"""A digest of everything that goes into a function's machine code, to file that code under.
 
 Numba's own cache looks only at the date of one function's file, so it runs stale code after a
 helper or a constant elsewhere changes, and it wants to write beside the sources.
 """
 
 import hashlib
-import logging
 import os
-import pickle
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from enum import EnumMeta
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
-import llvmlite.binding as llvm
-import numba
 import numpy as np
-from numba.core.compiler import CompileResult
-from numba.core.serialize import dumps
 
-from sim.engine.contract.disk_cache import DiskCache
-
-_CODE = DiskCache("code", entries_kept=400)
 _LIBRARIES = sys.stdlib_module_names | {"numba", "numpy", "llvmlite"}
-_log = logging.getLogger("rulesweep")
+_COMPILER = ("fingerprint.py", "intrinsics.py", "private_numba.py", "public_numba.py")
 
 
 def _codes(code: CodeType) -> Iterator[CodeType]:
@@ -36,8 +27,8 @@ def _codes(code: CodeType) -> Iterator[CodeType]:
             yield from _codes(constant)
 
 
-def reach(function: FunctionType) -> Iterator[Any]:
-    """Every function and constant that compiling `function` bakes in, in a fixed order."""
+def reach(*functions: Any, ignored: Callable[[Any], bool] = lambda _: False) -> Iterator[Any]:
+    """Every function and constant that compiling these bakes in, in a fixed order."""
     seen: set[int] = set()
 
     def visit(value: Any, names: list[str]) -> Iterator[Any]:
@@ -46,12 +37,21 @@ def reach(function: FunctionType) -> Iterator[Any]:
             if value.__name__.partition(".")[0] in _LIBRARIES:
                 yield value.__name__
                 return
+            if vars(value).get("is_backend"):  # it is passed on, so any part of it may be used
+                if id(value) in seen:
+                    return
+                seen.add(id(value))
+                names = [name for name in vars(value) if name not in ("own_kernels", "play")]
             for name in names:
                 inner = vars(value).get(name)
                 if inner is not None and inner is not value:
                     yield from visit(inner, [other for other in names if other != name])
         elif isinstance(value, FunctionType):
-            if id(value) in seen or str(value.__module__).partition(".")[0] in _LIBRARIES:
+            if (
+                id(value) in seen
+                or ignored(value)
+                or str(value.__module__).partition(".")[0] in _LIBRARIES
+            ):
                 yield value.__qualname__
                 return
             seen.add(id(value))
@@ -68,7 +68,7 @@ def reach(function: FunctionType) -> Iterator[Any]:
         else:
             yield value
 
-    return visit(function, [])
+    return visit(functions, [])
 
 
 def constant_bytes(value: Any) -> bytes:
@@ -97,52 +97,12 @@ def _content(part: Any) -> Iterator[bytes]:
             yield Path(part.__code__.co_filename).read_bytes()
 
 
-def fingerprint(function: FunctionType) -> str:
+def fingerprint(function: FunctionType, numba_version: str) -> str:
     """A digest that changes whenever the machine code of `function` could."""
-    here = Path(__file__)
-    digest = hashlib.sha256(here.read_bytes() + here.with_name("compiler.py").read_bytes())
+    digest = hashlib.sha256(b"".join(Path(__file__).with_name(n).read_bytes() for n in _COMPILER))
     settings = sorted(item for item in os.environ.items() if item[0].startswith("NUMBA_"))
-    digest.update(repr((sys.version, numba.__version__, np.__version__, settings)).encode())
+    digest.update(repr((sys.version, numba_version, np.__version__, settings)).encode())
     for part in reach(function):
         for piece in _content(part):
             digest.update(len(piece).to_bytes(8) + piece)
     return digest.hexdigest()[:24]
-
-
-def _outside_symbols(result: CompileResult) -> list[str]:
-    """The names that compiled code uses and does not define."""
-    module = result.library._final_module
-    declared = (
-        each for each in (*module.functions, *module.global_variables) if each.is_declaration
-    )
-    return [each.name for each in declared if not each.name.startswith("llvm.")]
-
-
-class CodeCache:
-    """The cache of one compiled function, with the methods that Numba's dispatcher calls."""
-
-    def __init__(self, key: str, notice: str | None) -> None:
-        self.key, self.notice = key, notice
-
-    def _key(self, signature: Any, context: Any) -> bytes:
-        return repr((self.key, str(signature), context.codegen().magic_tuple())).encode()
-
-    def load_overload(self, signature: Any, context: Any) -> CompileResult | None:
-        if content := _CODE.fetch(self._key(signature, context)):
-            with suppress(ImportError):  # the same code, once compiled under another module name
-                symbols, parts = pickle.loads(content)
-                if not all(map(llvm.address_of_symbol, symbols)):
-                    context.refresh()  # imports all of Numba's library, which few kernels need
-                return CompileResult._rebuild(context, *parts)
-        if self.notice:
-            _log.info(self.notice)
-        return None
-
-    def save_overload(self, signature: Any, result: CompileResult) -> None:
-        for environment in result._find_referenced_environments():
-            result.codegen.set_env(environment.env_name, environment)
-        if result.library.has_dynamic_globals:  # it holds addresses of this process
-            return
-        key = self._key(signature, result.target_context)
-        _CODE.store(key, dumps((_outside_symbols(result), result._reduce())))
-        _CODE.prune()

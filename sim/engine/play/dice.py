@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from random import Random
 from typing import Any, NoReturn, Self
 
-from sim.engine.contract.breaches import GameError
+from sim.engine.contract.breaches import Breach, Kind
 
 _MASK = 2**64 - 1
 _STRIDE, _FIRST, _SECOND = 0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB
@@ -73,11 +73,7 @@ class Dice(Random):
         return [population[pick] for pick in picks]
 
     def _refuse(self, *_: Any, **__: Any) -> NoReturn:
-        raise GameError("rng is seeded by rulesweep, and cannot be seeded, saved or copied")
+        message = "rng is seeded by rulesweep, and cannot be seeded, saved or copied"
+        raise Breach(message, "", Kind.RANDOMNESS)
 
     seed = getstate = setstate = _refuse
-
-
-def below(rng: Dice, limit: int) -> int:
-    """What the play loop and the search draw with, in place of the kernel."""
-    return rng._randbelow(limit)

@@ -1,0 +1,140 @@
+"""The backend of a compiled game: its kernels, and the few of ours that depend on its names."""
+
+from collections.abc import Mapping
+from types import ModuleType
+from typing import Any, cast
+
+from sim.engine.contract.bots import COMPILED_ARGUMENTS, QUICK_MOVE_ARGUMENTS, Bot, arguments_of
+from sim.engine.contract.chance import Rng, below, mix
+from sim.engine.contract.kernels import Kernel, kernel
+from sim.engine.contract.parts import Part, called_by
+from sim.engine.contract.primitives import Ints, add64, assign, copy_of
+from sim.engine.play import loop
+from sim.engine.play.backend import SearchBackend
+from sim.engine.play.search import search
+from sim.engine.play.tree import Tree
+from sim.engine.play.workspace import Player, Workspace
+from sim.inputs.errors import InputError
+
+
+class CompiledBackend(SearchBackend):
+    """Only a type. The real one is a module, the one kind of object that Numba looks into.
+
+    Numba takes each module for a type of its own, and its attributes for constants. So the loop is
+    compiled once for each game, with every `game.apply(...)` a direct call that can be inlined.
+    """
+
+    own_kernels: list[Kernel]  # those that the game defines
+    play: Kernel  # `loop.play` with this backend
+
+
+def _kernel(function: Any, name: str) -> Kernel:
+    if not isinstance(function, Kernel):
+        raise InputError(f"a compiled game needs {name} to be a function marked with @kernel")
+    return function
+
+
+def _write(header: str, lines: list[str], **names: Any) -> Kernel:
+    """A kernel from its text, for code that Numba could not express otherwise."""
+    space: dict[str, Any] = {"__name__": __name__, **names}
+    exec(f"def {header}:\n    " + "\n    ".join(lines), space)
+    return Kernel(space[header.partition("(")[0]], inline=True)
+
+
+def _default(game: ModuleType, name: str, part: Part) -> Kernel:
+    """The method of `Parts`, with the backend as its `self`."""
+    arguments, method = ", ".join(part.arguments()), Kernel(part.default, inline=True)
+    return _write(f"{name}({arguments})", [f"return do(game, {arguments})"], do=method, game=game)
+
+
+def _playout_move(legal_moves: Kernel, quick: Kernel | None) -> Kernel:
+    lines = ["return moves[below(rng, max(legal_moves(state, rules, moves), 0))]"]
+    if quick is not None:
+        names = arguments_of(quick, QUICK_MOVE_ARGUMENTS)
+        listed = ["legal = moves[: legal_moves(state, rules, moves)]"] if "moves" in names else []
+        lines = [*listed, f"return quick({', '.join(names).replace('moves', 'legal')})"]
+    header = "playout_move(state, rules, moves, rng)"
+    return _write(header, lines, quick=quick, below=below, legal_moves=legal_moves)
+
+
+def _run_bot(bots: list[Kernel]) -> Kernel:
+    """Gives each bot the arguments that it names."""
+    lines = [
+        "for i in range(count): work.offered[i] = work.moves[i]",
+        "moves, book = work.offered[:count], work.books[player.book_start : player.book_end]",
+        "rng, memory = work.rngs[state.mover], work.memories[state.mover]",
+    ]
+    for kind, bot in enumerate(bots):
+        arguments = ", ".join(arguments_of(bot, COMPILED_ARGUMENTS))
+        lines.append(f"if player.kind == {kind}: return int(bot_{kind}({arguments}))")
+    names = {f"bot_{kind}": bot for kind, bot in enumerate(bots)}
+    return _write("run_bot(work, player, state, rules, count)", [*lines, "return 0"], **names)
+
+
+def _keep(row_type: Any) -> Kernel:
+    lines = [
+        f"for i in range(len(row.{name})): row.{name}[i] = state.{name}[i]"
+        if row_type[name].shape
+        else f"row.{name} = state.{name}"
+        for name in row_type.names
+    ]
+    return _write("keep(state, row)", lines)
+
+
+@kernel(inline=True)
+def reseed(rng: Rng, word: int) -> None:
+    rng.word = word
+
+
+@kernel(inline=True)
+def forget(work: Workspace, seat: int) -> None:
+    assign(work.memories[seat], work.memories[len(work.players)])
+
+
+@kernel
+def place_of(move: int, moves: Ints, count: int) -> int:
+    for i in range(count):
+        if moves[i] == move:
+            return i
+    return -1
+
+
+def _bound_to(game: SearchBackend) -> list[Any]:
+    """The kernels that need the backend itself."""
+
+    @kernel
+    def movers_key(tree: Tree, history: int, state: Any, rules: Any) -> int:
+        key, options = mix(mix(history, state.mover), game.secret(state, rules, state.mover)), 0
+        for i in range(game.legal_moves(state, rules, tree.moves)):
+            options = add64(options, mix(0, tree.moves[i]))  # a sum, so that order does not count
+        return mix(key, options)
+
+    @kernel(inline=True)
+    def run_search(work: Workspace, player: Player, view: Any, rules: Any) -> int:
+        return search(game, work, player.budget, view, rules)
+
+    @kernel
+    def play(work: Workspace, progress: Any, recording: Any, blank: Any, rules: Any) -> int:
+        return loop.play(game, work, progress, recording, blank, rules)
+
+    return [movers_key, run_search, play]
+
+
+def assemble(module: ModuleType, bots: Mapping[str, Bot], row_type: Any) -> CompiledBackend:
+    """The backend of the game that `module` defines."""
+    space, parts = ModuleType("backend"), called_by("loop", "search")
+    game = cast(CompiledBackend, space)
+    given = ((name, getattr(module, name, None)) for name in [*parts, "quick_move"])
+    own = {name: _kernel(function, name) for name, function in given if function is not None}
+    players = [_kernel(bot.function, f"the bot {name}") for name, bot in bots.items()]
+    ours = [
+        *(copy_of, assign, reseed, below, place_of, forget, mix, *_bound_to(game)),
+        *(_default(space, name, part) for name, part in parts.items() if name not in own),
+        _playout_move(own["legal_moves"], own.get("quick_move")),
+        _run_bot(players),
+        _keep(row_type),
+    ]
+    vars(space).update({function.__name__: function for function in ours} | own, is_backend=True)
+    game.HIDDEN, game.RATED, game.MAX_MOVES = "redraw" in own, "rate_moves" in own, module.MAX_MOVES
+    game.own_kernels = [*own.values(), *players]
+    return game

@@ -1,0 +1,77 @@
+"""Whether a stored run's games are the ones that today's code would play."""
+
+import logging
+import time
+from collections.abc import Iterator
+from itertools import zip_longest
+
+import polars as pl
+
+from sim.engine.play.game import Game
+from sim.inputs.errors import InputError
+from sim.loading import built_in_names
+from sim.sweep.jobs import Job, batch_for
+from sim.sweep.manifest import Manifest, Variant
+from sim.sweep.plan import has_todays_key
+from sim.sweep.rows import games_frame
+from sim.sweep.run import Run
+
+SECONDS = 10.0  # of play, after which a comparison stops, once it has a game of each variant
+MOST_GAMES = 2_000  # that are compared at a time
+_log = logging.getLogger("rulesweep")
+
+
+def users_code_changed(then: Manifest, game: Game) -> bool:
+    """Whether the user's game, or a bot of theirs that it has loaded, is not the one of a run."""
+    if any(game.bot_code.get(bot, code) != code for bot, code in then.bot_code.items()):
+        return True
+    built_in = game.source == then.game.source and game.source in built_in_names()
+    return game.code != then.game.code and not built_in
+
+
+def _stretches(run: Run, variant: Variant) -> Iterator[Job]:
+    """A variant's stored games: one, and then twice as many each time."""
+    size = 1
+    for file in run.files[run.slot(variant)]:
+        first = file.first
+        while first < file.end:
+            end = min(first + size, file.end)
+            yield Job(variant, run.stream(variant), first, end)
+            first, size = end, min(2 * size, MOST_GAMES)
+
+
+def _comes_out_the_same(run: Run, game: Game, job: Job) -> bool:
+    variant = job.variant.model_copy(update={"games": job.end})  # some may lie past those asked for
+    try:
+        if not has_todays_key(game, variant):
+            return False
+    except InputError:  # its rules are refused now
+        return False
+    batch = batch_for(game, job)
+    game.prepare(batch.rules, batch.bots)
+    played = game.play(batch)
+    stored = run.scan(variant).filter(pl.col("game") >= job.first).drop("variant").collect()
+    return not played.fault and games_frame(game, "", batch, played).drop("variant").equals(stored)
+
+
+def plays_the_same(run: Run, game: Game) -> bool:
+    """Play stored games again, the variants in turn, and compare all that is stored of them."""
+    absent = set(run.manifest.bot_sources) - set(game.bots)  # users' bots of an earlier study
+    variants = [variant for variant in run.manifest.variants if absent.isdisjoint(variant.bots)]
+    compared, deadline = 0, None
+    for jobs in zip_longest(*(_stretches(run, variant) for variant in variants)):
+        for job in filter(None, jobs):
+            if deadline and time.thread_time() > deadline:
+                break
+            if not _comes_out_the_same(run, game, job):
+                return False
+            compared += job.end - job.first
+        deadline = deadline or time.thread_time() + SECONDS  # the first round includes compiling
+        if time.thread_time() > deadline:
+            break
+    _log.info(
+        "rulesweep's code has changed since %s was played. %s of its %s games were played again, "
+        "and came out the same.",
+        *(run.path, f"{compared:,}", f"{run.stored_games:,}"),
+    )
+    return True
