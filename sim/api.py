@@ -9,7 +9,7 @@ from typing import Any
 import polars as pl
 
 from sim.inputs.errors import pick
-from sim.stats.summary import summarise
+from sim.stats.summarise import summarise
 from sim.studies import balance
 from sim.studies.precision import catch_up
 from sim.sweep.request import read_request

@@ -25,7 +25,7 @@ def _number(name: str, typed: str, kind: type, least: float, most: float) -> Any
 
 
 def _print(game: "Game", findings: "Findings") -> None:
-    from sim.report.text import counted
+    from sim.report.prose.text import counted
 
     for problem in findings.problems:
         common.say("\n".join(problem.lines(game)) + "\n")

@@ -33,9 +33,9 @@ def claims(
     reading of the rules. The same command again plays only what is missing.
     """
     from sim.inputs.errors import RulesweepError
-    from sim.report.claims.document import to_json
-    from sim.report.claims.terminal import print_findings
-    from sim.report.text import listed
+    from sim.report.claims_json import to_json
+    from sim.report.prose.text import listed
+    from sim.report.terminal.claims import print_findings
     from sim.studies.claims.form import Playing
     from sim.studies.claims.request import Asked, read_studies
     from sim.studies.claims.run import run_studies

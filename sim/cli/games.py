@@ -39,7 +39,7 @@ def _print_stacked(details: dict[str, Any]) -> None:
     from rich.padding import Padding
 
     from sim.inputs.values import show
-    from sim.report.text import plain
+    from sim.report.prose.text import plain
 
     console = common.console()
     for section in ("parameters", *SECTIONS):
@@ -55,7 +55,7 @@ def _print_stacked(details: dict[str, Any]) -> None:
 
 def _print_details(details: dict[str, Any]) -> None:
     from sim.inputs.values import show
-    from sim.report.text import plain
+    from sim.report.prose.text import plain
 
     console = common.console()
     console.print(plain(details["title"]), style="bold")

@@ -10,8 +10,8 @@ if TYPE_CHECKING:
 
 
 def _show(title: str, result: "Ladder") -> None:
-    from sim.report import ladder as words
-    from sim.report.text import plain, unmarked
+    from sim.report.prose import ladder as words
+    from sim.report.prose.text import plain, unmarked
 
     console = common.console()
     console.print(f"{plain(title)}: {words.played(result)}", style="bold")

@@ -16,7 +16,7 @@ def moves(
     as_json: common.Json = False,
 ) -> None:
     """List a position's legal moves and what each leads to."""
-    from sim.report.text import counted
+    from sim.report.prose.text import counted
     from sim.studies.positions import list_moves, read_position
 
     table = read_position(path)

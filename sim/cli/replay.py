@@ -9,16 +9,16 @@ from sim.cli import common
 from sim.cli.common import option
 
 if TYPE_CHECKING:
-    from sim.report.replay.story import Story
+    from sim.sweep.replay import Replay
     from sim.sweep.run import Run
 
 
-def _story(run: "Run", variant: str | None, index: str) -> "Story":
+def _story(run: "Run", variant: str | None, index: str) -> "Replay":
     from sim.inputs.errors import pick
     from sim.inputs.forms import about
     from sim.inputs.values import coerce
-    from sim.report.replay.story import Story
     from sim.studies.balance import stored_game
+    from sim.sweep.replay import Replay
 
     variants = {each.name: each for each in run.manifest.variants}
     name = pick(
@@ -26,19 +26,19 @@ def _story(run: "Run", variant: str | None, index: str) -> "Story":
     )
     with about("--game"):
         number = max(min(coerce(index, int), 2**62), -1)
-    return Story(run, stored_game(run), variants[name], number)
+    return Replay(run, stored_game(run), variants[name], number)
 
 
-def _as_json(story: "Story") -> dict[str, Any]:
+def _as_json(story: "Replay") -> dict[str, Any]:
     moves = [{"seat": s.seat, "turn": s.turn, "move": s.move} for s in story.steps() if s.seat]
     shown = ("variant", "game", "bots", "turns", "winner", "ending", "standings")
     checks = {"matches_stored": story.faithful, "code_changed": story.code_changed}
     return {name: story.row[name] for name in shown} | checks | {"moves": moves}
 
 
-def _print(story: "Story", brief: bool) -> None:
-    from sim.report.replay.story import result_of
-    from sim.report.text import plain
+def _print(story: "Replay", brief: bool) -> None:
+    from sim.report.prose.text import plain
+    from sim.sweep.replay import result_of
 
     seats = ", ".join(f"seat {i} {bot}" for i, bot in enumerate(story.row["bots"], 1))
     common.say(plain(f"{story.game.title}: game {story.index} of {story.variant.name} ({seats})"))
@@ -59,8 +59,8 @@ def _print(story: "Story", brief: bool) -> None:
     common.say(story.verdict)
 
 
-def _write_page(run: "Run", story: "Story", to: Path | None) -> Path:
-    from sim.report.replay.page import replay_page
+def _write_page(run: "Run", story: "Replay", to: Path | None) -> Path:
+    from sim.report.pages.replay import replay_page
     from sim.sweep.run import locked
 
     page = replay_page(story, run.manifest.title)

@@ -7,7 +7,7 @@ from sim.cli import common
 from sim.cli.common import option
 
 if TYPE_CHECKING:
-    from sim.stats.results import Summary
+    from sim.stats.summary import Summary
     from sim.sweep.run import Run
 
 
@@ -17,7 +17,7 @@ def _print(run: "Run", summary: "Summary", as_json: bool) -> None:
         if summary.partial:
             common.note("This run is partial: the sweep's command goes on with it.")
     else:
-        from sim.report.terminal import print_summary
+        from sim.report.terminal.balance import print_summary
 
         print_summary(summary, run.manifest, common.console())
 

@@ -5,7 +5,7 @@ import os
 import sys
 from contextlib import suppress
 
-from sim.report.text import ASCII
+from sim.report.prose.text import ASCII
 
 
 def _spell(error: UnicodeError) -> tuple[str, int]:

@@ -12,8 +12,8 @@ if TYPE_CHECKING:
 
 
 def _show(tuned: "Tuned") -> None:
-    from sim.report.text import plain
-    from sim.studies.tune import words
+    from sim.report.prose import tune as words
+    from sim.report.prose.text import plain
 
     console = common.console()
     console.print(plain(words.effort(tuned)), style="bold")
@@ -60,7 +60,8 @@ def tune(
     rules, and reports its best few as measured on fresh games.
     """
     from sim.inputs.arguments import read_assignments
-    from sim.studies.tune import study, words
+    from sim.report.prose import tune as words
+    from sim.studies.tune import study
     from sim.studies.tune.request import read_request
 
     read_seed, options = common.read_play_options(seed, out, workers, scheduler, fresh)

@@ -6,8 +6,8 @@ from io import StringIO
 from typing import Any
 from unicodedata import normalize
 
-from sim.report.text import plain
-from sim.stats.results import Summary, VariantSummary
+from sim.report.prose.text import plain
+from sim.stats.summary import Summary, VariantSummary
 from sim.sweep.manifest import Manifest
 
 

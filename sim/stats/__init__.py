@@ -1,1 +1,1 @@
-"""Intervals, metrics, snowballing, comparisons and table time. `summary.summarise` does it all."""
+"""Tables of games become estimates and comparisons. `summarise.summarise` does it for a run."""

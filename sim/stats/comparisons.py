@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from sim.stats.contrast import difference, holm, p_value, standardised
 from sim.stats.estimate import ALPHA, Estimate
-from sim.stats.results import Comparison, Flip, MetricInfo, SeatEdge
 from sim.stats.samples import Sample, Share, at_least
+from sim.stats.summary import Comparison, Flip, MetricInfo, SeatEdge
 from sim.stats.tally import UNFINISHED
 from sim.sweep.manifest import BOTS_AXIS, Variant
 

@@ -11,8 +11,8 @@ from scipy.special import stdtr, stdtrit
 from sim.stats.comparisons import Samples, comparable
 from sim.stats.contrast import freedom_of, holm
 from sim.stats.estimate import ALPHA, LEVEL, Estimate, between
-from sim.stats.results import Comparison, Effect, Interaction, MetricInfo
 from sim.stats.samples import Floats, Quantile
+from sim.stats.summary import Comparison, Effect, Interaction, MetricInfo
 from sim.sweep.manifest import BOTS_AXIS, Manifest, Variant
 
 FEWEST = 30  # games behind each value that goes into an effect

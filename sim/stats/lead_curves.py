@@ -4,9 +4,9 @@ import numpy as np
 
 from sim.stats.estimate import LEVEL, between
 from sim.stats.means import ratio_of_sums
-from sim.stats.results import LeadChange, WinChance
 from sim.stats.samples import FEW, Floats, wilson
 from sim.stats.standings import Block, Ints
+from sim.stats.summary import LeadChange, WinChance
 
 PHASES = (25, 50, 75)
 BINS = 15  # odd, so that one is centred on no lead

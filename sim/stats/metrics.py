@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING
 from sim.inputs.errors import pick
 from sim.stats.lead_curves import PHASES
 from sim.stats.means import Moments
-from sim.stats.results import Group, MetricInfo, Unit
 from sim.stats.samples import Sample, quantile, share
+from sim.stats.summary import Group, MetricInfo, Unit
 from sim.sweep.manifest import CounterInfo, GameInfo, Measure
 
 if TYPE_CHECKING:
-    from sim.stats.measured import Measured
+    from sim.stats.variant_metrics import VariantMetrics
 
 Estimator = Callable[..., Sample | None]
 MEASURE = "measure"  # the family of users' own measures
@@ -138,52 +138,52 @@ def _counters(game: GameInfo, seats: int, bots: Sequence[str]) -> list[Member]:
 
 
 @metric("Turns", "turns", "length", "The mean length of a game.")
-def turns(games: Measured) -> Sample | None:
+def turns(games: VariantMetrics) -> Sample | None:
     return Moments().add(*games.lengths).mean(floor=0)
 
 
 @metric("Median turns", "turns", "length", "Half of the games are no longer than this.")
-def turns_median(games: Measured) -> Sample | None:
+def turns_median(games: VariantMetrics) -> Sample | None:
     return quantile(*games.lengths, 0.5)
 
 
 @metric("Turns in a short game", "turns", "length", "One game in ten is no longer than this.")
-def turns_p10(games: Measured) -> Sample | None:
+def turns_p10(games: VariantMetrics) -> Sample | None:
     return quantile(*games.lengths, 0.1)
 
 
 @metric("Turns in a long game", "turns", "length", "One game in ten is at least this long.")
-def turns_p90(games: Measured) -> Sample | None:
+def turns_p90(games: VariantMetrics) -> Sample | None:
     return quantile(*games.lengths, 0.9)
 
 
 @metric("Minutes", "minutes", "length", "The estimated mean time at a real table.")
-def minutes(games: Measured) -> Sample | None:
+def minutes(games: VariantMetrics) -> Sample | None:
     return games.minutes.mean
 
 
 @metric("Median minutes", "minutes", "length", "The estimated median time at a real table.")
-def minutes_median(games: Measured) -> Sample | None:
+def minutes_median(games: VariantMetrics) -> Sample | None:
     return games.minutes.median
 
 
 @metric("Waiting", "share", "length", "The share of the time for which a player is out.")
-def waiting(games: Measured) -> Sample | None:
+def waiting(games: VariantMetrics) -> Sample | None:
     return games.minutes.waiting
 
 
 @metric("Seat {} wins", "share", "fairness", "The share of all games that this seat won.", _seats)
-def seat_wins(games: Measured, seat: str) -> Sample | None:
+def seat_wins(games: VariantMetrics, seat: str) -> Sample | None:
     return share(games.outcomes.seats[int(seat)], games.games)
 
 
 @metric("Draws", "share", "fairness", "The share of all games that finished with no winner.")
-def draws(games: Measured) -> Sample | None:
+def draws(games: VariantMetrics) -> Sample | None:
     return share(games.games - games.outcomes.won - games.outcomes.unfinished, games.games)
 
 
 @metric("Unfinished", "share", "fairness", "The share of all games stopped at the game's limit.")
-def unfinished(games: Measured) -> Sample | None:
+def unfinished(games: VariantMetrics) -> Sample | None:
     return share(games.outcomes.unfinished, games.games)
 
 
@@ -193,17 +193,17 @@ def unfinished(games: Measured) -> Sample | None:
     "fairness",
     "Seat 1's share of the games with a winner, minus its fair share.",
 )
-def first_player_edge(games: Measured) -> Sample | None:
+def first_player_edge(games: VariantMetrics) -> Sample | None:
     return share(games.outcomes.seats[1], games.outcomes.won, shift=-1 / games.variant.seats)
 
 
 @metric("Wins by {}", "share", "fairness", "The share of all games that this bot won.", _bots)
-def bot_wins(games: Measured, bot: str) -> Sample | None:
+def bot_wins(games: VariantMetrics, bot: str) -> Sample | None:
     return share(games.outcomes.bots[bot], games.games)
 
 
 @metric("Ending: {}", "share", "fairness", "The share of all games that ended so.", _endings)
-def ending(games: Measured, name: str) -> Sample | None:
+def ending(games: VariantMetrics, name: str) -> Sample | None:
     return share(games.outcomes.endings[name], games.games)
 
 
@@ -213,7 +213,7 @@ def ending(games: Measured, name: str) -> Sample | None:
     "snowballing",
     "How much a lead grows in a step, as a share of itself: 0 in a fair race.",
 )
-def snowball(games: Measured) -> Sample | None:
+def snowball(games: VariantMetrics) -> Sample | None:
     return games.snowballing.snowball
 
 
@@ -224,22 +224,22 @@ def snowball(games: Measured) -> Sample | None:
     "How often the seat that leads this far into a game wins it.",
     _phases,
 )
-def leader_wins(games: Measured, phase: str) -> Sample | None:
+def leader_wins(games: VariantMetrics, phase: str) -> Sample | None:
     return games.snowballing.leader_wins.get(int(phase))
 
 
 @metric("Comebacks", "share", "snowballing", "How often the seat that is last at halfway wins.")
-def comebacks(games: Measured) -> Sample | None:
+def comebacks(games: VariantMetrics) -> Sample | None:
     return games.snowballing.comebacks
 
 
 @metric("Lead changes", "number", "snowballing", "Times in a game that another seat takes over.")
-def lead_changes(games: Measured) -> Sample | None:
+def lead_changes(games: VariantMetrics) -> Sample | None:
     return games.snowballing.lead_changes
 
 
 @metric("Volatility", "standing", "snowballing", "How far a seat's lead moves in a step.")
-def volatility(games: Measured) -> Sample | None:
+def volatility(games: VariantMetrics) -> Sample | None:
     return games.snowballing.volatility
 
 
@@ -249,11 +249,11 @@ def volatility(games: Measured) -> Sample | None:
     "snowballing",
     "The share of a game played after the winner's chance passed 90% for good.",
 )
-def dead_time(games: Measured) -> Sample | None:
+def dead_time(games: VariantMetrics) -> Sample | None:
     return games.snowballing.dead_time
 
 
 @metric("{}", "number", "counters", "The mean of one of the game's counters.", _counters)
-def counter(games: Measured, key: str) -> Sample | None:
+def counter(games: VariantMetrics, key: str) -> Sample | None:
     column = games.counters[key]
     return column.moments.sample(column.boolean)

@@ -12,9 +12,9 @@ import polars as pl
 
 from sim.stats.means import Moments, normal, ratio_of_sums
 from sim.stats.pace import Pace
-from sim.stats.results import TableTime
 from sim.stats.samples import Floats, Mean, Quantile, quantile
-from sim.stats.table import ACTIVITIES, play_at_table
+from sim.stats.summary import TableTime
+from sim.stats.time_simulation import ACTIVITIES, simulate_time
 from sim.sweep.manifest import LOGS_KEPT
 
 TURNS_REPLAYED = 20_000  # about, for one variant
@@ -47,9 +47,9 @@ def measure_minutes(
     logged = games.select("game", "turns", "table_log").head(wanted).collect().drop_nulls()
     if logged.is_empty():
         return Minutes()
-    sittings = play_at_table(logged, seats, pace, seed)
-    spent = np.array([sitting.spent for sitting in sittings]) * scale / 60
-    waited = np.array([sitting.waited for sitting in sittings]) * scale / 60
+    simulated = simulate_time(logged, seats, pace, seed)
+    spent = np.array([each.spent for each in simulated]) * scale / 60
+    waited = np.array([each.waited for each in simulated]) * scale / 60
     minutes, turns = spent.sum(axis=1), logged["turns"].to_numpy().astype(float)
     mean = mean_minutes(minutes, turns, lengths)
     if mean is None:

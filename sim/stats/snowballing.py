@@ -8,10 +8,10 @@ import numpy as np
 from sim.stats.dead_time import DeadTime
 from sim.stats.lead_curves import PHASES, lead_changes, phase_leads, win_chances
 from sim.stats.means import Moments, ratio_of_sums
-from sim.stats.results import LeadChange, Prediction, WinChance
 from sim.stats.samples import Floats, Mean, Share, share
-from sim.stats.seating import Seating
+from sim.stats.seat_bias import SeatBias
 from sim.stats.standings import Block, only_seat
+from sim.stats.summary import LeadChange, Prediction, WinChance
 
 WEAK = 0.2  # a standing whose skill is surely under this barely predicts the winner
 
@@ -32,7 +32,7 @@ class Snowballing:
     change_curve: list[LeadChange] = field(default_factory=list)
 
 
-def measure_snowballing(blocks: Iterable[Block], seating: Seating) -> Snowballing:
+def measure_snowballing(blocks: Iterable[Block], bias: SeatBias) -> Snowballing:
     parts: list[dict[str, Floats]] = []
     leads, dead_time = [], DeadTime()
     with np.errstate(over="ignore", invalid="ignore"):
@@ -42,14 +42,14 @@ def measure_snowballing(blocks: Iterable[Block], seating: Seating) -> Snowballin
             parts.append(_step_sums(block) | _favourites(block) | _skill(block))
             leads.append(phase_leads(block))
             dead_time.add(block)
-            seating.add(block)
+            bias.add(block)
         if not parts:
             return Snowballing()
         games = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
         winners, snowball = games["winner"], ratio_of_sums(games["xy"], games["xx"])
         return Snowballing(
             snowball=snowball,
-            beyond_seats=seating.corrected(snowball, float(games["xx"].sum())),
+            beyond_seats=bias.corrected(snowball, float(games["xx"].sum())),
             volatility=ratio_of_sums(games["moved"], games["seat_steps"], floor=0),
             lead_changes=Moments().add(games["lead_changes"]).mean(floor=0),
             comebacks=_won_by(games["last"], winners),

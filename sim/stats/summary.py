@@ -1,84 +1,222 @@
-"""Measuring a whole run."""
+"""What measuring a run gives: all that a report needs, without the games."""
 
-from dataclasses import replace
+from collections.abc import Mapping
+from dataclasses import dataclass, fields, is_dataclass
+from typing import Any, Literal
 
-from sim.stats.comparisons import compare, flips, seat_edges
-from sim.stats.effects import grid_effects
-from sim.stats.measured import Measured, MeasureError, Scan, calibration
-from sim.stats.measures import is_true_or_false
-from sim.stats.metrics import list_metrics
-from sim.stats.pace import read_pace
-from sim.stats.results import MetricInfo, Summary, VariantSummary
-from sim.stats.samples import Sample
-from sim.stats.seating import MADE_BY_SEATS
-from sim.sweep.manifest import Manifest
+from sim.stats.estimate import Estimate
+from sim.stats.pace import Pace
+from sim.sweep.manifest import Manifest, Variant
 
-__all__ = ["Summary", "summarise"]
+# A share is from 0 to 1, and points are a signed difference of shares. Show both times 100.
+Unit = Literal["turns", "minutes", "share", "points", "standing", "slope", "number"]
+Group = Literal["length", "fairness", "snowballing", "counters", "measures"]
 
 
-def summarise(manifest: Manifest, scan: Scan) -> Summary:
-    """Every metric of every variant, and their comparisons. `scan` gives a variant's games."""
-    scale = calibration(manifest, scan)
-    variants, samples = [], {}
-    for variant in manifest.variants:
-        summary, samples[variant.name] = _summarise(Measured(manifest, scan, variant, scale or 1.0))
-        variants.append(summary)
-    metrics = _metrics(manifest)
-    comparisons = compare(manifest.variants, metrics, samples)
-    effects, interactions = grid_effects(manifest, metrics, samples, comparisons)
-    return Summary(
-        manifest=manifest,
-        metrics=metrics,
-        variants=variants,
-        comparisons=comparisons,
-        seat_edges=seat_edges(manifest.variants, samples),
-        effects=effects,
-        interactions=interactions,
-        flips=flips(manifest.variants, comparisons),
-        pace=read_pace(manifest.pace),
-        pace_scale=scale,
-    )
+@dataclass(frozen=True)
+class MetricInfo:
+    """A metric as people read it."""
+
+    name: str
+    label: str
+    unit: Unit
+    meaning: str
+    group: Group
+    family: str  # `seat_wins` for `seat_wins.2`; `measure` for a user's own; otherwise the name
+    by_seat: bool = False  # means something else when the number of players changes
 
 
-def _metrics(manifest: Manifest) -> dict[str, MetricInfo]:
-    seats = max((variant.seats for variant in manifest.variants), default=0)
-    bots = [bot for variant in manifest.variants for bot in variant.bots]
-    metrics = list_metrics(manifest.game, seats, bots, manifest.measures)
-    for name, measure in manifest.measures.items():
-        if is_true_or_false(measure, manifest.game):
-            metrics[name] = replace(metrics[name], unit="share")
-    return metrics
+@dataclass(frozen=True)
+class WinChance:
+    """How often a seat with about this lead, this far into a game with a winner, won it."""
+
+    phase: int  # percent of the game's steps: 25, 50 or 75
+    lead: float  # the mean lead in this bin
+    chance: Estimate
+    games: int
 
 
-def _summarise(games: Measured) -> tuple[VariantSummary, dict[str, Sample | None]]:
-    samples: dict[str, Sample | None] = {}
-    notes = []
-    for name in games.metrics:
-        try:
-            samples[name] = games.sample(name)
-        except MeasureError as error:
-            samples[name] = None
-            notes.append(f"The measure {name} is missing: {error}.")
-            continue
-        measure = games.manifest.measures.get(name)
-        if measure and (count := games.measure(measure).moments.undefined):
-            notes.append(
-                f"The measure {name} leaves out {count:,} of the games, where it is not a finite "
-                "number, as after a division by zero."
-            )
-    notes += [MADE_BY_SEATS] * (games.snowballing.beyond_seats is not None)
-    summary = VariantSummary(
-        variant=games.variant,
-        games=games.games,
-        metrics={name: sample.estimate() if sample else None for name, sample in samples.items()},
-        used={name: sample.games if sample else 0 for name, sample in samples.items()},
-        lengths=dict(sorted(games.outcomes.lengths.items())),
-        at_least=games.outcomes.unfinished > 0,
-        win_chances=games.snowballing.chance_curve,
-        lead_changes=games.snowballing.change_curve,
-        prediction=games.snowballing.prediction,
-        beyond_seats=games.snowballing.beyond_seats,
-        table_time=games.minutes.table_time,
-        notes=notes,
-    )
-    return summary, samples
+@dataclass(frozen=True)
+class LeadChange:
+    """The mean change over a step of a lead of about this size. `snowball` is the slope."""
+
+    lead: float
+    change: Estimate
+    games: int
+
+
+@dataclass(frozen=True)
+class Prediction:
+    """How well the leader predicts the winner: 0 is no better than a guess, 1 is always."""
+
+    skill: Estimate
+    weak: bool  # the whole interval is under 0.2: the standing barely predicts the winner
+
+
+@dataclass(frozen=True)
+class TableTime:
+    """Where the time at a table goes."""
+
+    games: int  # how many were replayed
+    breakdown: dict[str, float]  # minutes a game by activity; they add up to `minutes`
+    seconds_a_turn: float | None
+
+
+@dataclass(frozen=True)
+class VariantSummary:
+    """One variant's metrics, and the data of its figures."""
+
+    variant: Variant
+    games: int  # played; `variant.games` were asked for
+    metrics: dict[str, Estimate | None]
+    used: dict[str, int]  # the games that each metric rests on
+    lengths: dict[int, int]  # games by number of turns, shortest first
+    at_least: bool  # some games were unfinished, so lengths are lower bounds
+    win_chances: list[WinChance]
+    lead_changes: list[LeadChange]
+    prediction: Prediction | None
+    beyond_seats: float | None  # what is left of `snowball`, where the seats make most of it
+    table_time: TableTime | None
+    notes: list[str]  # sentences on what a metric leaves out, or should not be taken for
+
+    @property
+    def name(self) -> str:
+        return self.variant.name
+
+    @property
+    def partial(self) -> bool:
+        return self.games < self.variant.games
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """A variant minus its baseline. Only a `significant` one is a finding."""
+
+    variant: str
+    baseline: str
+    metric: str
+    difference: Estimate
+    p: float
+    p_adjusted: float
+    significant: bool
+    size: float  # the difference in standard deviations between games, to rank findings
+    same_games: bool = False  # the two have the same rules and line-up
+
+
+@dataclass(frozen=True)
+class SeatEdge:
+    """A seat's share of the games with a winner, minus 1 / players. Real if `significant`."""
+
+    variant: str
+    seat: int
+    edge: Estimate
+    p_adjusted: float
+    significant: bool
+    confounded: bool  # unlike bots kept their seats, so the edge may be the bot's
+
+
+@dataclass(frozen=True)
+class Effect:
+    """What one value of a rule does, against its first, averaged over a grid's other rules."""
+
+    rule: str
+    level: str
+    baseline: str  # the rule's first value
+    bots: str | None  # the value on the `bots` axis, if there is one
+    metric: str
+    difference: Estimate
+    p_adjusted: float
+    significant: bool
+
+
+@dataclass(frozen=True)
+class Interaction:
+    """Two rules, at the pair of values where their effects most clearly fail to add up.
+
+    `alone` is the effect of `rule=level` with `other` at its first value, `together` is its
+    effect with `other=other_level`, and `difference` is the second minus the first.
+    """
+
+    rule: str
+    level: str
+    other: str
+    other_level: str
+    bots: str | None
+    metric: str
+    alone: float
+    together: float
+    difference: Estimate
+    p_adjusted: float
+    significant: bool
+
+
+@dataclass(frozen=True)
+class Flip:
+    """One change of rules that really raises a metric for one line-up and lowers it for another."""
+
+    metric: str
+    up: Comparison
+    down: Comparison
+
+
+@dataclass(frozen=True)
+class Summary:
+    """A measured run."""
+
+    manifest: Manifest
+    metrics: dict[str, MetricInfo]  # every metric of any variant, in the order to show them
+    variants: list[VariantSummary]
+    comparisons: list[Comparison]
+    seat_edges: list[SeatEdge]
+    effects: list[Effect]  # only in a grid of two or more rules, as are interactions
+    interactions: list[Interaction]
+    flips: list[Flip]
+    pace: Pace
+    pace_scale: float | None  # what calibration multiplied all durations by; None without it
+
+    @property
+    def partial(self) -> bool:
+        return any(variant.partial for variant in self.variants)
+
+    def variant(self, name: str) -> VariantSummary:
+        return {variant.name: variant for variant in self.variants}[name]
+
+    def to_json(self) -> dict[str, Any]:
+        """The content of summary.json."""
+        return {
+            "game": self.manifest.game.name,
+            "seed": self.manifest.seed,
+            "partial": self.partial,
+            "variants": [_variant_json(variant) for variant in self.variants],
+            "comparisons": _plain(self.comparisons),
+            "seat_edges": _plain(self.seat_edges),
+            "effects": _plain(self.effects),
+            "interactions": _plain(self.interactions),
+            "flips": _plain(self.flips),
+            "pace": {**self.pace.model_dump(), "scale": self.pace_scale},
+        }
+
+
+def _variant_json(summary: VariantSummary) -> dict[str, Any]:
+    return {
+        "name": summary.name,
+        "rules": summary.variant.rules,
+        "bots": summary.variant.bots,
+        "games": summary.games,
+        "games_asked": summary.variant.games,
+        "metrics": _plain(summary.metrics),
+        "games_used": summary.used,
+        "lengths_at_least": summary.at_least,
+        "table_time": _plain(summary.table_time),
+        "notes": summary.variant.notes + summary.notes,
+    }
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, str | float | int):
+        return value
+    if is_dataclass(value):
+        return {field.name: _plain(getattr(value, field.name)) for field in fields(value)}
+    if isinstance(value, Mapping):
+        return {key: _plain(item) for key, item in value.items()}
+    return [_plain(item) for item in value] if isinstance(value, list) else value

@@ -59,7 +59,7 @@ def count_outcomes(games: pl.LazyFrame, variant: Variant) -> Outcomes:
 
 
 @dataclass
-class Column:
+class ColumnSums:
     """The values of one expression, without its nulls."""
 
     moments: Moments = field(default_factory=Moments)
@@ -68,9 +68,9 @@ class Column:
 
 def sum_columns(
     games: pl.LazyFrame, count: int, expressions: Mapping[str, pl.Expr]
-) -> dict[str, Column]:
+) -> dict[str, ColumnSums]:
     """One pass for all the expressions. `count` is the number of games."""
-    columns = {name: Column() for name in expressions}
+    columns = {name: ColumnSums() for name in expressions}
     if not columns:
         return columns
     # The game's index stretches an expression that is a constant to one value a game.

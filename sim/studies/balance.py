@@ -11,10 +11,10 @@ from sim.engine.play.game import Game
 from sim.inputs.errors import InputError, RulesweepError
 from sim.loading import load_game
 from sim.report.csv import csv_bytes
-from sim.stats.measures import check_measures
 from sim.stats.pace import read_pace
-from sim.stats.results import Summary
-from sim.stats.summary import summarise
+from sim.stats.sql_measures import check_measures
+from sim.stats.summarise import summarise
+from sim.stats.summary import Summary
 from sim.studies.precision import catch_up, first_look, play_to_precision
 from sim.sweep.manifest import Manifest
 from sim.sweep.request import Request, command_for
@@ -49,7 +49,7 @@ def _publish(run: Run, game: Game | None, pages: bool) -> Summary:
     run.write("summary.json", json.dumps(summary.to_json(), indent=1, allow_nan=False) + "\n")
     run.write("summary.csv", csv_bytes(summary, run.manifest))
     if pages:
-        from sim.report.pages import write_report
+        from sim.report.pages.balance import write_report
 
         write_report(run, summary, game)
     return summary

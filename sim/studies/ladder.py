@@ -17,8 +17,8 @@ from sim.inputs.forms import about
 from sim.loading import load_game
 from sim.stats.contrast import difference, holm, p_value
 from sim.stats.estimate import ALPHA, LEVEL, Estimate, between
-from sim.stats.measured import Measured
 from sim.stats.samples import Mean, at_least, wilson
+from sim.stats.variant_metrics import VariantMetrics
 from sim.sweep.folder import slug
 from sim.sweep.manifest import Manifest, Variant
 from sim.sweep.plan import MAX_VARIANTS, make_variant, new_manifest, plan
@@ -97,7 +97,7 @@ class Rung:
 
 
 @dataclass
-class Climb:
+class VariantRungs:
     """One variant's rungs, the lowest first."""
 
     name: str
@@ -151,7 +151,7 @@ class Comparison:
 class Ladder:
     """What the games showed. The first variant is the baseline."""
 
-    variants: list[Climb]
+    variants: list[VariantRungs]
     comparisons: list[Comparison]
 
     def to_json(self, manifest: Manifest) -> dict[str, Any]:
@@ -163,7 +163,7 @@ class Ladder:
         }
 
 
-def judge(variants: list[Climb]) -> Ladder:
+def judge(variants: list[VariantRungs]) -> Ladder:
     """Test each rung against 50% and each variant against the first, as one family of tests."""
     baseline, comparisons, p_values = variants[0], [], []
     for variant in variants[1:]:
@@ -224,7 +224,7 @@ def _matches(game: Game, variant: Variant, bots: list[str], games: int) -> list[
 
 
 def _measure(run: Run, match: Variant) -> Rung:
-    outcomes = Measured(run.manifest, run.scan, match).outcomes
+    outcomes = VariantMetrics(run.manifest, run.scan, match).outcomes
     stronger, weaker = match.bots[:2]
     draws = outcomes.games - outcomes.won - outcomes.unfinished
     wins, losses = outcomes.bots[stronger], outcomes.bots[weaker]
@@ -260,13 +260,13 @@ def ladder(
         run = session.run
         result = judge(
             [
-                Climb(v.name, v.rules, [_measure(run, m) for m in matches[v.name]], v.notes)
+                VariantRungs(v.name, v.rules, [_measure(run, m) for m in matches[v.name]], v.notes)
                 for v in planned.variants
             ]
         )
         run.write("summary.json", json.dumps(result.to_json(manifest), indent=1) + "\n")
         if pages:
-            from sim.report.ladder import write_pages
+            from sim.report.prose.ladder import write_pages
 
             write_pages(run, result)
     return run, result

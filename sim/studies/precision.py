@@ -3,7 +3,7 @@
 from math import ceil
 from statistics import NormalDist
 
-from sim.stats.measured import Measured
+from sim.stats.variant_metrics import VariantMetrics
 from sim.sweep.manifest import Variant
 from sim.sweep.run import Run
 from sim.sweep.session import Session
@@ -18,7 +18,7 @@ def first_look(precision: float) -> int:
 
 def _games_needed(run: Run, variant: Variant, precision: float) -> int:
     """By the games so far. It depends on nothing else, so a resumed run stops at the same place."""
-    measured = Measured(run.manifest, run.scan, variant)
+    measured = VariantMetrics(run.manifest, run.scan, variant)
     widest = 0.0
     for seat in range(1, variant.seats + 1):
         sample = measured.sample(f"seat_wins.{seat}")

@@ -6,8 +6,8 @@ from io import StringIO
 
 from rich.console import Console
 
-from sim.report.terminal import print_summary
-from sim.stats.summary import summarise
+from sim.report.terminal.balance import print_summary
+from sim.stats.summarise import summarise
 from sim.sweep.manifest import Measure
 from sim.sweep.run import Run
 from tests.stats.made_up import made_up_grid, made_up_run, race, table

@@ -7,7 +7,7 @@ import polars as pl
 import pytest
 from matplotlib.text import Text
 
-from sim.report.figures import effects, fairness, grid, leads, length, plate, style
+from sim.report.figures import chart, effects, fairness, grid, leads, length, style
 from sim.report.figures.coin_toss import against_coin
 from tests.report.runs import measured
 
@@ -22,7 +22,7 @@ DRAWERS = {
 
 @pytest.fixture
 def drawn(monkeypatch):
-    """The Matplotlib figures behind the plates that a test makes."""
+    """The Matplotlib figures behind the charts that a test makes."""
     figures = []
 
     def keep(figure):
@@ -83,8 +83,8 @@ def test_each_cell_of_the_heat_map_is_its_variants_value(drawn):
 
 
 def test_among_many_variants_the_baseline_and_both_extremes_are_shown():
-    assert plate.spread([5, 1, 9, 4, 8, 2], float, most=4) == [5, 1, 9, 4]
-    assert plate.highest([0, 1, 9, 4, 8], float, most=3) == [0, 9, 8]
+    assert chart.spread([5, 1, 9, 4, 8, 2], float, most=4) == [5, 1, 9, 4]
+    assert chart.highest([0, 1, 9, 4, 8], float, most=3) == [0, 9, 8]
 
 
 @pytest.mark.parametrize("name", ["{} " + "the same long ending " * 9, "{}规则"])
@@ -94,7 +94,7 @@ def test_names_that_cannot_be_shown_whole_are_numbered_as_in_the_table(name):
         replace(each, variant=each.variant.model_copy(update={"name": name.format(each.name)}))
         for each in summary.variants
     ]
-    assert plate.labels(replace(summary, variants=renamed), renamed[1:])[0].startswith("2. long")
+    assert chart.labels(replace(summary, variants=renamed), renamed[1:])[0].startswith("2. long")
 
 
 def test_a_users_own_style_is_neither_used_nor_lost():
@@ -102,7 +102,7 @@ def test_a_users_own_style_is_neither_used_nor_lost():
         with style.styled():
             figure = style.new_figure(1)
             figure.suptitle("$x_1$ $\\broken{$")
-            assert style.to_png(figure).startswith(b"\x89PNG") and b"<svg" in style.to_svg(figure)
+            assert style.to_png(figure).startswith(b"\x89PNG")
         assert mpl.rcParams["font.size"] == 30
 
 

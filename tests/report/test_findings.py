@@ -2,13 +2,13 @@ from dataclasses import replace
 
 import pytest
 
-from sim.report.cautions import cautions, partial_run
-from sim.report.findings import findings, interactions, non_findings
-from sim.report.portrait import portrait
-from sim.report.text import unmarked
+from sim.report.prose.cautions import cautions, partial_run
+from sim.report.prose.description import describe_variant
+from sim.report.prose.findings import findings, interactions, non_findings
+from sim.report.prose.text import unmarked
 from sim.stats.estimate import Estimate
-from sim.stats.results import Prediction
-from sim.stats.summary import summarise
+from sim.stats.summarise import summarise
+from sim.stats.summary import Prediction
 from tests.report.runs import measured
 from tests.stats.made_up import made_up_grid, made_up_run, race, table
 
@@ -119,7 +119,7 @@ def test_a_steady_edge_is_not_told_as_a_snowball():
     summary = summarise(run.manifest, run.scan)
     assert "may come from the seats" in only(said(findings(summary, 20)), "a lead grows")
     assert only(said(cautions(summary)), "With tilted: The snowball figure comes largely")
-    lines = said(portrait(summary, summary.variant("tilted")))
+    lines = said(describe_variant(summary, summary.variant("tilted")))
     assert only(lines, "snowball").startswith("The seats hide whether leads snowball.")
 
 
@@ -144,7 +144,7 @@ def test_a_rule_whose_average_is_lost_in_noise_still_tells_what_it_does_alone():
 
 def test_a_single_variant_is_described():
     summary = measured("single")
-    lines = said(portrait(summary, summary.variants[0]))
+    lines = said(describe_variant(summary, summary.variants[0]))
     assert lines[0].startswith("A game lasts 22.5 turns on average, an estimated 4.5 minutes")
     assert "up to 3.2 points from its fair 25%" in only(lines, "No seat was found")
     assert only(lines, "Leads snowball")
@@ -152,7 +152,7 @@ def test_a_single_variant_is_described():
 
 def test_a_fair_race_is_no_snowball_however_often_its_leader_wins():
     summary = measured("pair")
-    lines = said(portrait(summary, summary.variant("base")))
+    lines = said(describe_variant(summary, summary.variant("base")))
     assert only(lines, "No clear snowball") and only(lines, "leader at halfway wins 80%")
 
 

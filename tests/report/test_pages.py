@@ -10,8 +10,8 @@ from markupsafe import Markup
 
 from sim import run_sweep
 from sim.engine.contract.presentation import Caption
-from sim.report import pages
-from sim.report.replay.page import Highlights
+from sim.report.pages import balance as pages
+from sim.report.pages.replay import Highlights
 from tests.report.browser import DESKTOP, PHONE, browser, visit  # noqa: F401
 from tests.report.runs import NOT_A_NUMBER, ODD_NAMES, made_up, measured, stored
 

@@ -7,7 +7,7 @@ import pytest
 from rich.cells import cell_len
 from rich.console import Console
 
-from sim.report.terminal import print_summary
+from sim.report.terminal.balance import print_summary
 from tests.report.runs import MAKERS, NOT_A_NUMBER, ODD_NAMES, measured, printed
 
 
@@ -56,8 +56,8 @@ def test_a_terminal_without_unicode_gets_ascii():
 
 
 def test_printing_loads_no_drawing_library():
-    code = "import sys, sim.report.terminal, sim.report.csv; print(*sys.modules)"
+    code = "import sys, sim.report.terminal.balance, sim.report.csv; print(*sys.modules)"
     root = Path(__file__).parents[2]
     loaded = subprocess.check_output([sys.executable, "-c", code], cwd=root, text=True).split()
-    assert "sim.report.findings" in loaded
+    assert "sim.report.prose.findings" in loaded
     assert not {"matplotlib", "seaborn", "pandas", "jinja2"} & set(loaded)

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from sim.report import numbers, text
+from sim.report.prose import numbers, text
 from sim.stats.estimate import Estimate
 
 MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])

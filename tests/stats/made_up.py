@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from sim.stats.measured import Measured
+from sim.stats.variant_metrics import VariantMetrics
 from sim.sweep.manifest import (
     BOTS_AXIS,
     LOGS_KEPT,
@@ -189,7 +189,7 @@ def _run(variants: list[Variant], tables: list[pl.DataFrame], given: dict[str, A
     return MadeUpRun(Manifest(variants=variants, **(usual | given)), named)
 
 
-def measured(games: pl.DataFrame, **manifest: Any) -> Measured:
+def measured(games: pl.DataFrame, **manifest: Any) -> VariantMetrics:
     """One variant with these games."""
     run = made_up_run({"only": games}, **manifest)
-    return Measured(run.manifest, run.scan, run.manifest.variants[0])
+    return VariantMetrics(run.manifest, run.scan, run.manifest.variants[0])

@@ -11,7 +11,7 @@ from sim.stats import tally
 from sim.stats.estimate import Estimate
 from sim.stats.metrics import pick_metric
 from sim.stats.samples import Share
-from sim.stats.summary import summarise
+from sim.stats.summarise import summarise
 from sim.sweep.manifest import Measure
 from tests.stats.made_up import GAME, made_up_grid, made_up_run, measured, race, table
 
@@ -225,7 +225,7 @@ def test_a_typed_metric_is_found_or_mended():
 
 
 def test_measuring_imports_nothing_slow():
-    code = "import sys, sim.stats.summary; print({'scipy.stats', 'pandas'} & set(sys.modules))"
+    code = "import sys, sim.stats.summarise; print({'scipy.stats', 'pandas'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
 

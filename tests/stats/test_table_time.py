@@ -5,7 +5,7 @@ import pytest
 from sim.inputs.errors import InputError
 from sim.stats.minutes import mean_minutes, median_minutes
 from sim.stats.pace import Pace, read_pace
-from sim.stats.summary import summarise
+from sim.stats.summarise import summarise
 from sim.sweep.schema import LOG_ENTRY
 from tests.stats.made_up import made_up_run, measured, move, race, table
 

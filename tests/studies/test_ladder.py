@@ -5,10 +5,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from sim.report.ladder import findings
-from sim.report.text import unmarked
+from sim.report.prose.ladder import findings
+from sim.report.prose.text import unmarked
 from sim.stats.samples import Share
-from sim.studies.ladder import Climb, Rung, judge
+from sim.studies.ladder import Rung, VariantRungs, judge
 from tests.commands import as_json, batch_files, refusal, rulesweep
 from tests.report.browser import PHONE, browser, visit  # noqa: F401
 
@@ -53,7 +53,7 @@ def test_equal_bots_seldom_give_any_finding(games, undecided):
     rng, false = np.random.default_rng(2), 0
     for _ in range(300):
         rungs = [[played(rng, games, 0.5, n, undecided) for _ in range(3)] for n in (2, 2, 3, 6)]
-        ladder = judge([Climb(str(i), {}, listed) for i, listed in enumerate(rungs)])
+        ladder = judge([VariantRungs(str(i), {}, listed) for i, listed in enumerate(rungs)])
         tests = [*ladder.comparisons, *(rung for listed in rungs for rung in listed)]
         false += any(test.significant for test in tests)
     assert false <= 0.05 * 300
@@ -62,7 +62,7 @@ def test_equal_bots_seldom_give_any_finding(games, undecided):
 def test_the_words_tell_apart_wins_losses_and_doubt():
     counts = {("b", "a"): (90, 10), ("c", "b"): (20, 80), ("d", "c"): (53, 47)}
     rungs = [Rung(*bots, 2, *won, 0, 0) for bots, won in counts.items()]
-    assert [unmarked(line) for line in findings(judge([Climb("default", {}, rungs)]))] == [
+    assert [unmarked(line) for line in findings(judge([VariantRungs("default", {}, rungs)]))] == [
         "Skill counts: b beats a. The ladder is out of order where c loses to b. "
         "These games cannot tell d from c."
     ]

@@ -8,13 +8,13 @@ import numpy as np
 import polars as pl
 
 from sim.engine.play.game import Game
+from sim.report.figures.chart import Chart, chosen_note, having, labels
 from sim.report.figures.leads import WHICH, by_snowball, curve
-from sim.report.figures.plate import Plate, chosen_note, having, labels
 from sim.report.figures.rows import key_above, tick_format
 from sim.report.figures.style import COLOURS, INK, MARKERS, new_figure, to_png
 from sim.stats.estimate import Estimate
 from sim.stats.means import ratio_of_sums
-from sim.stats.results import Summary
+from sim.stats.summary import Summary
 from sim.sweep.manifest import Variant
 
 GAMES = 2000
@@ -26,7 +26,7 @@ FairChances = Callable[[list[float], Any], list[float]]
 
 def coin_toss(
     summary: Summary, scan: Callable[[Variant], pl.LazyFrame], game: Game
-) -> Plate | None:
+) -> Chart | None:
     among = having(summary, "snowball")
     curves = [
         (each, points)
@@ -58,7 +58,7 @@ def coin_toss(
         "right means that leaders win more than their lead alone explains. Bands are 95% "
         f"intervals, from up to {GAMES:,} games with a winner." + chosen_note(shown, among, WHICH)
     )
-    return Plate("coin-toss", "Against a coin toss", caption, to_png(figure))
+    return Chart("coin-toss", "Against a coin toss", caption, to_png(figure))
 
 
 def against_coin(

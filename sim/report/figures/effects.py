@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from sim.report.changes import Change, rule_changes, variant_changes
-from sim.report.figures.plate import MOST_ROWS, Plate, labels, wrapped
+from sim.report.figures.chart import MOST_ROWS, Chart, labels, wrapped
 from sim.report.figures.rows import dots, row_figure, tick_format
 from sim.report.figures.style import INK, to_png
-from sim.report.text import plain, unmarked
-from sim.report.topics import rank_of, telling, topic_of
-from sim.report.wording import watched
-from sim.stats.results import MetricInfo, Summary
+from sim.report.prose.changes import Change, rule_changes, variant_changes
+from sim.report.prose.differences import watched
+from sim.report.prose.text import plain, unmarked
+from sim.report.prose.topics import main_shifts, rank_of, topic_of
+from sim.stats.summary import MetricInfo, Summary
 
 PANELS = 3
 _UNITS = {"share": "points", "points": "points", "slope": "% a step", "turns": "turns"}
@@ -19,17 +19,17 @@ _HOW = (
 )
 
 
-def against_baseline(summary: Summary) -> Plate | None:
+def against_baseline(summary: Summary) -> Chart | None:
     among = [change for change in variant_changes(summary) if change.shifts]
     if not (shown := _largest(among)):
         return None
     names = labels(summary, [change.new[0] for change in shown], 24)
     caption = f"Each row is a variant minus its baseline. {_HOW}{_note(shown, among)}"
     png = _forest(shown, names, _metrics(shown))
-    return Plate("effects", "Each variant against its baseline", caption, png)
+    return Chart("effects", "Each variant against its baseline", caption, png)
 
 
-def by_rule(summary: Summary) -> Plate | None:
+def by_rule(summary: Summary) -> Chart | None:
     among = rule_changes(summary)
     if not (shown := _largest(among)):
         return None
@@ -38,12 +38,12 @@ def by_rule(summary: Summary) -> Plate | None:
         "Each row is one value of a rule minus the rule’s first value, averaged over the other "
         f"rules. {_HOW}{_note(shown, among)}"
     )
-    return Plate(
+    return Chart(
         "rules", "Each rule’s average effect", caption, _forest(shown, names, _metrics(shown))
     )
 
 
-def measures(summary: Summary) -> Plate | None:
+def measures(summary: Summary) -> Chart | None:
     among = [change for change in variant_changes(summary) if change.shifts]
     own = [
         info
@@ -57,7 +57,7 @@ def measures(summary: Summary) -> Plate | None:
     caption = f"Each row is a variant minus its baseline. {_HOW}{_note(shown, among)}"
     caption += f" These are the first {PANELS} measures." * (len(own) > PANELS)
     png = _forest(shown, names, own[:PANELS])
-    return Plate("measures", "What the variants did to your measures", caption, png)
+    return Chart("measures", "What the variants did to your measures", caption, png)
 
 
 def _largest(changes: list[Change]) -> list[Change]:
@@ -77,7 +77,7 @@ def _metrics(changes: Sequence[Change]) -> list[MetricInfo]:
     """Length, fairness and snowballing; where the game lacks one, the largest other finding."""
     infos = {name: shift.info for change in changes for name, shift in change.shifts.items()}
     found = sorted(
-        (s for c in changes for s in telling(c)), key=lambda s: (rank_of(s.info), -s.size)
+        (s for c in changes for s in main_shifts(c)), key=lambda s: (rank_of(s.info), -s.size)
     )
     topics: dict[str, MetricInfo] = {}
     for info in [infos[name] for name in watched(changes[0]) if name in infos] + [

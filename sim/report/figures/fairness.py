@@ -8,18 +8,18 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-from sim.report.figures.plate import Plate, chosen_note, highest, labels, value_of
+from sim.report.figures.chart import Chart, chosen_note, highest, labels, value_of
 from sim.report.figures.rows import LEFT_OVER, PARTS, dots, row_figure, stacked, tick_format
 from sim.report.figures.style import INK, ORANGE, SOFT, new_figure, to_png
-from sim.report.portrait import endings_seen, with_fair_share
-from sim.stats.results import SeatEdge, Summary, VariantSummary
+from sim.report.prose.description import endings_seen, with_fair_share
+from sim.stats.summary import SeatEdge, Summary, VariantSummary
 from sim.stats.tally import UNFINISHED
 
 MOST_PANELS = 9
 Edges = dict[str, list[SeatEdge]]
 
 
-def seats(summary: Summary) -> Plate | None:
+def seats(summary: Summary) -> Chart | None:
     edges: Edges = defaultdict(list)
     for edge in summary.seat_edges:
         edges[edge.variant].append(edge)
@@ -46,7 +46,7 @@ def seats(summary: Summary) -> Plate | None:
             "differ by chance."
         )
     caption = how + chosen_note(shown, among, "the least fair")
-    return Plate("seats", "Does the seat matter?", caption, to_png(figure))
+    return Chart("seats", "Does the seat matter?", caption, to_png(figure))
 
 
 def _two_seats(summary: Summary, shown: list[VariantSummary], edges: Edges) -> Figure:
@@ -97,7 +97,7 @@ def _bars(axes: Axes, edges: list[SeatEdge]) -> None:
     axes.yaxis.set_major_formatter(tick_format("share"))
 
 
-def endings(summary: Summary) -> Plate | None:
+def endings(summary: Summary) -> Chart | None:
     among = [each for each in summary.variants if each.games]
     if len(names := endings_seen(summary)) < 2:
         return None
@@ -119,7 +119,7 @@ def endings(summary: Summary) -> Plate | None:
         "the order of the key. An ending that never happened is left out."
         + chosen_note(shown, among, "those that differ most from it")
     )
-    return Plate("endings", "How games end", caption, to_png(figure))
+    return Chart("endings", "How games end", caption, to_png(figure))
 
 
 def _parts(shares: dict[str, list[float]]) -> dict[str, list[float]]:

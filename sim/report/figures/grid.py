@@ -6,13 +6,13 @@ import numpy as np
 import seaborn as sns
 from matplotlib.axes import Axes
 
-from sim.report.changes import at_level, mean_of, rule_changes
-from sim.report.figures.plate import Plate, wrapped
+from sim.report.figures.chart import Chart, wrapped
 from sim.report.figures.style import new_figure, to_png
-from sim.report.numbers import margin, number
-from sim.report.text import listed, plain
-from sim.report.topics import rank_of
-from sim.stats.results import MetricInfo, Summary
+from sim.report.prose.changes import at_level, mean_of, rule_changes
+from sim.report.prose.numbers import margin, number
+from sim.report.prose.text import listed, plain
+from sim.report.prose.topics import rank_of
+from sim.stats.summary import MetricInfo, Summary
 from sim.sweep.manifest import BOTS_AXIS, NAMED_AXIS
 
 MOST_ACROSS, MOST_DOWN = 12, 20  # values of a rule
@@ -26,7 +26,7 @@ _TITLES = {
 }
 
 
-def heat_map(summary: Summary) -> Plate | None:
+def heat_map(summary: Summary) -> Chart | None:
     axes = summary.manifest.axes
     rules = [rule for rule, levels in axes.items() if rule != BOTS_AXIS and len(levels) > 1]
     if not summary.manifest.grid or len(rules) < 2:
@@ -59,7 +59,7 @@ def heat_map(summary: Summary) -> Plate | None:
         + " Unfinished games count as far as they got." * any(e.at_least for e in summary.variants)
         + " Evenly spaced values are shown." * (rows != axes[down] or columns != axes[across])
     )
-    return Plate("grid", f"Every combination of {_words(down)} and {_words(across)}", caption, png)
+    return Chart("grid", f"Every combination of {_words(down)} and {_words(across)}", caption, png)
 
 
 def _words(rule: str) -> str:

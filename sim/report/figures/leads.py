@@ -7,11 +7,11 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
-from sim.report.figures.plate import Plate, chosen_note, labels, spread, value_of
+from sim.report.figures.chart import Chart, chosen_note, labels, spread, value_of
 from sim.report.figures.rows import key_above, tick_format
 from sim.report.figures.style import COLOURS, INK, MARKERS, new_figure, to_png
 from sim.stats.estimate import Estimate
-from sim.stats.results import Summary, VariantSummary
+from sim.stats.summary import Summary, VariantSummary
 
 PHASES = {
     25: ("a quarter in", "#8fbfe0"),
@@ -44,7 +44,7 @@ def curve(axes: Axes, points: Sequence[tuple[float, Estimate]], colour: str, mar
     return Line2D([], [], color=colour, marker=marker, markersize=5.5)
 
 
-def win_chances(summary: Summary) -> Plate | None:
+def win_chances(summary: Summary) -> Chart | None:
     among = [each for each in summary.variants if len({p.lead for p in each.win_chances}) > 1]
     if not (shown := by_snowball(among, 3)):
         return None
@@ -68,10 +68,10 @@ def win_chances(summary: Summary) -> Plate | None:
         "moment; a flat one means that it is worth nothing. Bands are 95% intervals."
         + chosen_note(shown, among, WHICH)
     )
-    return Plate("win-chance", "What a lead is worth", caption, to_png(figure))
+    return Chart("win-chance", "What a lead is worth", caption, to_png(figure))
 
 
-def lead_changes(summary: Summary) -> Plate | None:
+def lead_changes(summary: Summary) -> Chart | None:
     among = [each for each in summary.variants if len(each.lead_changes) > 1]
     if not (shown := by_snowball(among)):
         return None
@@ -89,4 +89,4 @@ def lead_changes(summary: Summary) -> Plate | None:
         "themselves, and that is a snowball. If it falls, the game pulls players back together. "
         "Bands are 95% intervals." + chosen_note(shown, among, WHICH)
     )
-    return Plate("snowball", "Does a lead earn more lead?", caption, to_png(figure))
+    return Chart("snowball", "Does a lead earn more lead?", caption, to_png(figure))

@@ -8,18 +8,18 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 from matplotlib.transforms import Affine2D
 
-from sim.report.figures.plate import Plate, chosen_note, having, labels, spread, value_of
+from sim.report.figures.chart import Chart, chosen_note, having, labels, spread, value_of
 from sim.report.figures.rows import PARTS, row_figure, stacked
 from sim.report.figures.style import BLUE, INK, to_png
-from sim.report.headline import pace_words
-from sim.stats.results import Summary, VariantSummary
+from sim.report.prose.headline import pace_words
+from sim.stats.summary import Summary, VariantSummary
 
 BINS = 45
 TAIL = 0.01  # of the games are not drawn, so that a few long ones do not squeeze the rest
 _WHICH = "others from the shortest games to the longest"
 
 
-def lengths(summary: Summary) -> Plate | None:
+def lengths(summary: Summary) -> Chart | None:
     among = having(summary, "turns")
     if not (shown := spread(among, lambda each: value_of(each, "turns"))):
         return None
@@ -41,7 +41,7 @@ def lengths(summary: Summary) -> Plate | None:
         + " Unfinished games pile up at the limit." * any(each.at_least for each in shown)
         + chosen_note(shown, among, _WHICH)
     )
-    return Plate("length", "How long a game lasts", caption, to_png(figure))
+    return Chart("length", "How long a game lasts", caption, to_png(figure))
 
 
 def _span(each: VariantSummary) -> tuple[int, int]:
@@ -75,7 +75,7 @@ def _ridge(axes: Axes, row: int, each: VariantSummary, edges: np.ndarray) -> Non
     axes.plot(median, floor + 0.07, "o", color=INK, markersize=5)
 
 
-def table_time(summary: Summary) -> Plate | None:
+def table_time(summary: Summary) -> Chart | None:
     among = [each for each in summary.variants if each.table_time and value_of(each, "minutes")]
     if not (shown := spread(among, lambda each: value_of(each, "minutes"))):
         return None
@@ -94,4 +94,4 @@ def table_time(summary: Summary) -> Plate | None:
         f"Each bar is an average game {pace_words(summary)}, divided by what the table is busy "
         "with, from left to right in the order of the key." + chosen_note(shown, among, _WHICH)
     )
-    return Plate("table-time", "Where the time goes", caption, to_png(figure))
+    return Chart("table-time", "Where the time goes", caption, to_png(figure))

@@ -7,11 +7,11 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from sim.engine.contract.presentation import VariantGames
+from sim.report.figures.chart import Chart, attempt
 from sim.report.figures.coin_toss import coin_toss
-from sim.report.figures.plate import Plate, attempt
 from sim.report.figures.style import new_figure, to_png
-from sim.report.text import plain
-from sim.stats.results import Summary
+from sim.report.prose.text import plain
+from sim.stats.summary import Summary
 from sim.sweep.manifest import STANDINGS_KEPT
 
 if TYPE_CHECKING:
@@ -21,22 +21,22 @@ if TYPE_CHECKING:
 ROWS = 2_000_000  # games that all variants together may bring into memory
 
 
-def coin_toss_line(run: Run, summary: Summary, game: Game) -> Iterator[Plate | str]:
+def coin_toss_line(run: Run, summary: Summary, game: Game) -> Iterator[Chart | str]:
     if game.part("fair_chances"):
         yield from attempt("The coin-toss line", partial(coin_toss, summary, run.scan, game))
 
 
-def own_figures(run: Run, summary: Summary, game: Game) -> Iterator[Plate | str]:
-    """A plate for each of the game's FIGURES, or a sentence on why there is none."""
+def own_figures(run: Run, summary: Summary, game: Game) -> Iterator[Chart | str]:
+    """A chart for each of the game's FIGURES, or a sentence on why there is none."""
     loaded: list[VariantGames] = []
 
-    def plate(number: int, draw: Callable[..., Any]) -> Plate | None:
+    def chart(number: int, draw: Callable[..., Any]) -> Chart | None:
         loaded[:] = loaded or _variant_games(run, summary, game)
         return _draw(number, draw, loaded) if loaded else None
 
     for number, draw in enumerate(game.part("FIGURES") or (), start=1):
         what = f"The game’s figure {plain(getattr(draw, '__name__', number))}"
-        yield from attempt(what, partial(plate, number, draw))
+        yield from attempt(what, partial(chart, number, draw))
 
 
 def _variant_games(run: Run, summary: Summary, game: Game) -> list[VariantGames]:
@@ -53,9 +53,9 @@ def _variant_games(run: Run, summary: Summary, game: Game) -> list[VariantGames]
     ]
 
 
-def _draw(number: int, draw: Callable[..., Any], variants: Sequence[VariantGames]) -> Plate | None:
+def _draw(number: int, draw: Callable[..., Any], variants: Sequence[VariantGames]) -> Chart | None:
     figure = new_figure(4.0)
     if (caption := draw(figure, list(variants))) is None:
         return None
     title, how_to_read = caption
-    return Plate(f"game-{number}", plain(title), plain(how_to_read), to_png(figure))
+    return Chart(f"game-{number}", plain(title), plain(how_to_read), to_png(figure))

@@ -12,11 +12,11 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-from sim.report.figures.plate import wrapped
+from sim.report.figures.chart import wrapped
 from sim.report.figures.style import BLUE, GRID, INK, SOFT, new_figure
-from sim.report.numbers import scale
+from sim.report.prose.numbers import scale
 from sim.stats.estimate import Estimate
-from sim.stats.results import Unit
+from sim.stats.summary import Unit
 
 # After Paul Tol's muted colours. They are not the seats', and neighbours differ in lightness too.
 PARTS = ("#33679a", "#ddcc77", "#44aa99", "#882255", "#88ccee", "#117733", "#cc6677", "#332288")

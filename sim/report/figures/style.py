@@ -45,7 +45,6 @@ _STYLE: dict[str, Any] = {
     "legend.frameon": False,
     "legend.fontsize": 9.5,
     "hatch.linewidth": 0.6,
-    "svg.hashsalt": "rulesweep",
 }
 
 
@@ -73,12 +72,6 @@ def to_png(figure: Figure) -> bytes:
     image = Image.frombuffer("RGBA", canvas.get_width_height(), canvas.buffer_rgba()).convert("RGB")
     file = BytesIO()
     _with_palette(image).save(file, "png")
-    return file.getvalue()
-
-
-def to_svg(figure: Figure) -> bytes:
-    file = BytesIO()
-    figure.savefig(file, format="svg", metadata={"Date": None})
     return file.getvalue()
 
 

@@ -5,15 +5,15 @@ from math import inf
 
 import polars as pl
 
-from sim.report import numbers
-from sim.report.claims.results import CheckResult
-from sim.report.text import named
+from sim.report.prose import numbers
+from sim.report.prose.text import named
 from sim.stats.estimate import Estimate
-from sim.stats.measured import Measured, Scan
-from sim.stats.measures import measure_expression
 from sim.stats.samples import Quantile, Share, quantile
-from sim.stats.seating import MADE_BY_SEATS
+from sim.stats.seat_bias import MADE_BY_SEATS
+from sim.stats.sql_measures import measure_expression
 from sim.stats.tally import UNFINISHED
+from sim.stats.variant_metrics import Scan, VariantMetrics
+from sim.studies.claims.results import CheckResult
 from sim.studies.claims.subjects import DISTINCT, FIRST_BOT, Subject
 from sim.sweep.manifest import Measure
 
@@ -21,7 +21,7 @@ NEARLY_ALL = 0.95
 MANY_UNFINISHED = 0.01  # being the longest, so few games can still hold many of all the steps
 
 
-def _slack(subject: Subject, games: Measured, scan: Scan) -> tuple[float, float]:
+def _slack(subject: Subject, games: VariantMetrics, scan: Scan) -> tuple[float, float]:
     """How far down and up the metric could move, had the unfinished games been played out."""
     cut = games.outcomes.unfinished
     if not cut or subject.source in (UNFINISHED, f"ending.{UNFINISHED}"):
@@ -47,7 +47,7 @@ def _slack(subject: Subject, games: Measured, scan: Scan) -> tuple[float, float]
 
 
 def _unfinished(
-    result: CheckResult, subject: Subject, sides: list[Measured], scan: Scan
+    result: CheckResult, subject: Subject, sides: list[VariantMetrics], scan: Scan
 ) -> list[str]:
     estimate = result.estimate
     if estimate is None or estimate.bounds is None or result.verdict == "inconclusive":
@@ -87,7 +87,7 @@ def _baseline(result: CheckResult, subject: Subject, name: str) -> list[str]:
     ]
 
 
-def _first_bot(subject: Subject, sides: list[Measured]) -> list[str]:
+def _first_bot(subject: Subject, sides: list[VariantMetrics]) -> list[str]:
     """Comparing a better bot's wins says little unless it is better, and can still gain."""
     if subject.family != FIRST_BOT or len(sides) != 2:
         return []
@@ -106,7 +106,7 @@ def _first_bot(subject: Subject, sides: list[Measured]) -> list[str]:
 
 
 def cautions(
-    result: CheckResult, subject: Subject, sides: list[Measured], scan: Scan, baseline: str
+    result: CheckResult, subject: Subject, sides: list[VariantMetrics], scan: Scan, baseline: str
 ) -> list[str]:
     if result.estimate is None:
         return ["The games gave too few values of this."]

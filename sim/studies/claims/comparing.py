@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable
 from math import inf
 from typing import NamedTuple
 
-from sim.report.claims.results import Scale, Target
 from sim.stats.contrast import difference, ratio
 from sim.stats.estimate import Estimate, between
 from sim.stats.samples import Sample
+from sim.studies.claims.results import Scale, Target
 from sim.studies.claims.thresholds import Threshold
 
 Less = Callable[[float], Estimate]  # a − factor × b, for any factor

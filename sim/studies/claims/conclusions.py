@@ -2,14 +2,14 @@
 
 from math import inf
 
-from sim.report.claims.results import CheckResult, ClaimResult, Column, Row, SideTable
-from sim.report.numbers import number
-from sim.report.text import listed, named
-from sim.stats.measured import Measured
+from sim.report.prose.numbers import number
+from sim.report.prose.text import listed, named
+from sim.stats.variant_metrics import VariantMetrics
 from sim.studies.claims.judging import cut_to
 from sim.studies.claims.plan import Claim, unit_of
 from sim.studies.claims.played import Games
 from sim.studies.claims.proofs import Solver
+from sim.studies.claims.results import CheckResult, ClaimResult, Column, Row, ShownMetrics
 
 
 def _label(claim: Claim) -> str:
@@ -31,7 +31,7 @@ def _test(claim: Claim) -> str:
     return f"{_label(claim)} must be {bar}{f', with {names[0]}' * bool(claim.form.rules)}."
 
 
-def _table(claim: Claim, games: Games) -> SideTable | None:
+def _table(claim: Claim, games: Games) -> ShownMetrics | None:
     rows = []
     for name, variant in claim.rows.items():
         measured = games.measured(claim, variant)
@@ -42,10 +42,10 @@ def _table(claim: Claim, games: Games) -> SideTable | None:
         Column(s.source if isinstance(s.source, str) else s.label, s.label, s.unit)
         for s in claim.columns
     ]
-    return SideTable(columns, rows) if rows else None
+    return ShownMetrics(columns, rows) if rows else None
 
 
-def _pace(main: CheckResult, measured: Measured) -> list[str]:
+def _pace(main: CheckResult, measured: VariantMetrics) -> list[str]:
     """All durations scale together, so the minutes are in proportion to the seconds a turn."""
     table = measured.minutes.table_time
     if not (main.estimate and main.estimate.value and table and table.seconds_a_turn):

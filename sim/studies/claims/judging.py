@@ -5,14 +5,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import count
 
-from sim.report.claims.results import CheckResult
-from sim.report.text import counted
+from sim.report.prose.text import counted
 from sim.stats.estimate import Estimate
 from sim.studies.claims.cautions import cautions
 from sim.studies.claims.comparing import Evidence, compare
-from sim.studies.claims.looks import Look, looks
 from sim.studies.claims.plan import Check, Claim
 from sim.studies.claims.played import Games
+from sim.studies.claims.results import CheckResult
+from sim.studies.claims.sequential_tests import InterimTest, interim_tests
 from sim.studies.claims.spread import spread
 from sim.studies.claims.subjects import DISTINCT
 from sim.sweep.manifest import Variant
@@ -24,7 +24,7 @@ def cut_to(variants: Iterable[Variant], games: int) -> list[Variant]:
     return [variant.model_copy(update={"games": games}) for variant in variants]
 
 
-def _weigh(claim: Claim, check: Check, look: Look, games: Games) -> CheckResult:
+def _weigh(claim: Claim, check: Check, look: InterimTest, games: Games) -> CheckResult:
     threshold, subject, variants = (
         claim.threshold,
         check.subject,
@@ -56,7 +56,7 @@ def judge(claims: Sequence[Claim], games: Games) -> dict[Check, CheckResult]:
     fixed = [variant for claim in claims for variant in claim.fixed_games]
     pending = [(claim, check) for claim in claims for check in claim.checks]
     for number in count():
-        due = [(claim, check, looks(check.budget)[number]) for claim, check in pending]
+        due = [(claim, check, interim_tests(check.budget)[number]) for claim, check in pending]
         if due:
             _log.info("Look %d: %s open.", number + 1, counted(len(due), "check"))
         games.play(

@@ -7,13 +7,13 @@ from typing import Any
 from sim.engine.play.game import Game
 from sim.inputs.errors import InputError, shorten
 from sim.inputs.forms import about
-from sim.report.claims.results import Kind
-from sim.report.text import listed, named
-from sim.stats.measures import check_measures
+from sim.report.prose.text import listed, named
 from sim.stats.pace import read_pace
-from sim.stats.results import Unit
+from sim.stats.sql_measures import check_measures
+from sim.stats.summary import Unit
 from sim.studies.claims import readings
 from sim.studies.claims.form import SUBJECTS, ClaimForm, FileForm, Measuring
+from sim.studies.claims.results import Kind
 from sim.studies.claims.settings import Settings, under_limit
 from sim.studies.claims.spread import FEWEST_VALUES, MOST_VALUES
 from sim.studies.claims.subjects import DISTINCT, Subject, of_metric, read_subject

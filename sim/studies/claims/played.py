@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from sim.stats.measured import Measured, Scan
+from sim.stats.variant_metrics import Scan, VariantMetrics
 from sim.studies.claims.plan import Claim
 from sim.sweep.manifest import Manifest, Variant
 
@@ -15,7 +15,7 @@ class Games:
     ) -> None:
         self.manifest, self.scan, self._play = manifest, scan, play
         self.read: dict[str, int] = {}  # the most games asked for, by variant
-        self._measured: dict[tuple[str, int, str], Measured] = {}
+        self._measured: dict[tuple[str, int, str], VariantMetrics] = {}
 
     def play(self, variants: Sequence[Variant]) -> None:
         self._measured.clear()
@@ -23,10 +23,12 @@ class Games:
         for variant in variants:
             self.read[variant.key] = max(variant.games, self.read.get(variant.key, 0))
 
-    def measured(self, claim: Claim, variant: Variant) -> Measured:
+    def measured(self, claim: Claim, variant: Variant) -> VariantMetrics:
         """At the pace of the claim's own file, whatever else the run holds."""
         key = variant.key, variant.games, repr((claim.file.pace, claim.paced))
         if key not in self._measured:
             own = {"pace": claim.file.pace, "variants": [claim.paced or variant]}
-            self._measured[key] = Measured(self.manifest.model_copy(update=own), self.scan, variant)
+            self._measured[key] = VariantMetrics(
+                self.manifest.model_copy(update=own), self.scan, variant
+            )
         return self._measured[key]

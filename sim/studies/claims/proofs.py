@@ -5,11 +5,11 @@ from collections.abc import Callable
 
 from sim.engine.play.game import Game
 from sim.inputs.errors import InputError
-from sim.report.claims.results import CheckResult
-from sim.report.text import named
+from sim.report.prose.text import named
 from sim.stats.estimate import Estimate, between
 from sim.studies.claims.comparing import Evidence, compare_bounds
 from sim.studies.claims.plan import PROVABLE, Check, Claim
+from sim.studies.claims.results import CheckResult
 from sim.sweep.manifest import Variant
 from sim.sweep.workers import interruptibly
 

@@ -8,13 +8,13 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from sim.report.claims.document import to_json
-from sim.report.claims.results import Findings
+from sim.report.claims_json import to_json
 from sim.studies.claims.conclusions import conclude
 from sim.studies.claims.judging import judge
 from sim.studies.claims.played import Games
 from sim.studies.claims.proofs import Solver
 from sim.studies.claims.request import Study
+from sim.studies.claims.results import Findings
 from sim.sweep.folder import slug
 from sim.sweep.plan import new_manifest
 from sim.sweep.session import Options, Session, open_session
@@ -71,7 +71,7 @@ def run_studies(
             document = json.dumps(to_json([findings]), indent=1, allow_nan=False)
             run.write("claims.json", document + "\n")
             if pages:
-                from sim.report.claims.pages import write_report
+                from sim.report.pages.claims import write_report
 
                 write_report(run, findings)
             done.append((run.path, findings))

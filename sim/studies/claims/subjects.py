@@ -7,9 +7,9 @@ import polars as pl
 
 from sim.inputs.errors import InputError, fold, pick
 from sim.inputs.forms import about
-from sim.stats.measures import is_true_or_false, measure_expression
 from sim.stats.metrics import MEASURE, pick_metric
-from sim.stats.results import Unit
+from sim.stats.sql_measures import is_true_or_false, measure_expression
+from sim.stats.summary import Unit
 from sim.studies.claims.form import Measuring
 from sim.sweep.manifest import GameInfo, Measure, Variant
 from sim.sweep.schema import games_schema

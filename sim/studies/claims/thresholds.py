@@ -8,10 +8,10 @@ from typing import Any
 from sim.inputs.errors import InputError, shorten
 from sim.inputs.forms import about
 from sim.inputs.values import read_number, show
-from sim.report.claims.results import Scale, Target
-from sim.report.claims.words import exact, noun, unit_on
-from sim.stats.results import Unit
+from sim.report.prose.claims import exact, noun, unit_on
+from sim.stats.summary import Unit
 from sim.studies.claims.form import ALONE, COMPARED, ClaimForm
+from sim.studies.claims.results import Scale, Target
 
 _SUFFIX = re.compile(r"(.*?)\s*(%|percent|points?)", re.IGNORECASE)
 _SHARES = ("share", "points")

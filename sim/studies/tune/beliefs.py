@@ -84,13 +84,13 @@ class Beliefs:
         return np.pad(values, more), np.pad(errors, more, constant_values=inf)
 
     def _margins(self, index: int, points: np.ndarray, count: int, own_units: bool) -> Floats:
-        target, looks = self.targets[index], self.seen.values()
-        samples = [seen.samples[index] for seen in looks]
+        target, played = self.targets[index], self.seen.values()
+        samples = [seen.samples[index] for seen in played]
         values = np.array([sample.value if sample else 0.0 for sample in samples])
-        errors = np.array([seen.errors[index] for seen in looks])
+        errors = np.array([seen.errors[index] for seen in played])
         if not (usable := np.isfinite(errors)).any():
             return self.rng.normal(-1, 0.1, (len(points), count))
-        spreads = errors * [sqrt(seen.games) for seen in looks]
+        spreads = errors * [sqrt(seen.games) for seen in played]
         # Far from the target the scale is logarithmic, so that a wild variant bends nothing.
         centre = np.mean([end for end in (target.low, target.high) if abs(end) < inf])
         usual = float(np.median(spreads[usable]))

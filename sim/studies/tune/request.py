@@ -12,10 +12,10 @@ from sim.engine.play.game import Game
 from sim.inputs.errors import InputError
 from sim.inputs.forms import Form
 from sim.loading import load_game
-from sim.stats.measures import check_measures, is_true_or_false
 from sim.stats.metrics import MEASURE, pick_metric
 from sim.stats.pace import read_pace
-from sim.stats.results import MetricInfo
+from sim.stats.sql_measures import check_measures, is_true_or_false
+from sim.stats.summary import MetricInfo
 from sim.studies.tune.search import opening
 from sim.studies.tune.space import Axis, Point, Space, is_number
 from sim.studies.tune.targets import Target, read_targets

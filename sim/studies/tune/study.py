@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 
 from sim.stats.estimate import Estimate
-from sim.stats.measured import Measured, calibration
 from sim.stats.pace import read_pace
+from sim.stats.variant_metrics import VariantMetrics, calibration
 from sim.studies.tune.finalists import SEARCH_SHARE, Finalist, confirm
 from sim.studies.tune.request import Request
 from sim.studies.tune.search import Search
@@ -71,7 +71,7 @@ class _Games:
     def __init__(self, request: Request, session: Session) -> None:
         self.request, self.session = request, session
         self.asked: dict[str, int] = {}
-        self.last: dict[Point, Measured] = {}
+        self.last: dict[Point, VariantMetrics] = {}
         self._pace_scale: float | None = None
         self._told = 0
 
@@ -109,7 +109,7 @@ class _Games:
         variants = {p: self._variant(setting(p), games, purpose) for p, games in wanted.items()}
         self._play(list(variants.values()))
         self.last = {
-            point: Measured(run.manifest, run.scan, variant, self._pace_scale)
+            point: VariantMetrics(run.manifest, run.scan, variant, self._pace_scale)
             for point, variant in variants.items()
         }
         names = [target.metric for target in self.request.targets]
@@ -131,7 +131,7 @@ class _Games:
         return self._samples(wanted, "confirmation")
 
 
-def _best(request: Request, finalist: Finalist, games: Measured) -> Best:
+def _best(request: Request, finalist: Finalist, games: VariantMetrics) -> Best:
     rules, places = games.variant.rules, zip(request.space.axes, finalist.point, strict=True)
     changes = {axis.rule: rules[axis.rule] for axis, at in places if axis.changed[at]}
     metrics: dict[str, Estimate | None] = {target.metric: None for target in request.targets}

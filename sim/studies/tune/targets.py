@@ -10,8 +10,8 @@ from sim.inputs.errors import InputError, shorten
 from sim.inputs.forms import about
 from sim.inputs.values import read_number
 from sim.stats.estimate import LEVEL
-from sim.stats.results import MetricInfo, Unit
 from sim.stats.samples import Sample
+from sim.stats.summary import MetricInfo, Unit
 
 MOST_TARGETS = 10
 UNANIMOUS = 100  # games that must all agree, for a value on the very end of a target to meet it

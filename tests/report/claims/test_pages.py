@@ -3,9 +3,10 @@ from urllib.parse import unquote
 
 import pytest
 
-from sim.report.claims import figure, words
-from sim.report.claims.results import CheckResult, ClaimResult, Target
+from sim.report.figures import claims as figure
+from sim.report.prose import claims as words
 from sim.stats.estimate import Estimate
+from sim.studies.claims.results import CheckResult, ClaimResult, Target
 from tests.commands import rulesweep
 from tests.report.browser import DESKTOP, PHONE, browser, visit  # noqa: F401
 from tests.studies.claims.made_up import claim, write

@@ -3,10 +3,10 @@ import shutil
 import polars as pl
 import pytest
 
-from sim.report.replay import picks
-from sim.report.replay.film import film
-from sim.report.replay.story import Story
+from sim.report.pages.replay_frames import film
+from sim.stats import notable_games
 from sim.studies.balance import stored_game
+from sim.sweep.replay import Replay
 from sim.sweep.run import Run
 from tests.commands import GUESSING, as_json, refusal, rulesweep, stored_games
 from tests.report.browser import PHONE, browser, visit  # noqa: F401
@@ -65,14 +65,14 @@ def test_the_picks_are_the_typical_the_shortest_and_the_greatest_comeback():
             "standings": standings,
         }
     )
-    assert (picks.typical(games), picks.shortest(games)) == (2, 0)
-    assert picks.greatest_comeback(games) == (1, 4)
-    assert picks.greatest_comeback(games.head(1)) is None
+    assert (notable_games.typical(games), notable_games.shortest(games)) == (2, 0)
+    assert notable_games.greatest_comeback(games) == (1, 4)
+    assert notable_games.greatest_comeback(games.head(1)) is None
 
 
 def test_a_long_game_is_shown_without_its_middle_and_says_so(run):
     opened = Run.open(run)
-    story = Story(opened, stored_game(opened), opened.manifest.variants[1], 0)
+    story = Replay(opened, stored_game(opened), opened.manifest.variants[1], 0)
     frames = film(story, 10)["frames"]
     assert [frame["move"] for frame in frames] == [
         *range(5),

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from sim.stats.measured import Measured
 from sim.stats.tally import Outcomes
+from sim.stats.variant_metrics import VariantMetrics
 from sim.studies.claims.played import Games
 from sim.studies.claims.request import Asked, read_studies
 from sim.sweep.plan import new_manifest
@@ -35,7 +35,7 @@ def manifest_of(study):
     return new_manifest(study.game, "", 1, "")
 
 
-class Tossed(Measured):
+class Tossed(VariantMetrics):
     """The winners and lengths that coin.py would give, drawn directly."""
 
     @cached_property

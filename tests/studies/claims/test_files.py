@@ -3,8 +3,8 @@
 import pytest
 
 from sim.loading import built_in_names, load_game
-from sim.report.claims.results import Target
 from sim.studies.claims.request import own_claims
+from sim.studies.claims.results import Target
 from tests.commands import CONNECT_FOUR, ROOT, refusal
 from tests.studies.claims.made_up import COIN, claim, study, write
 

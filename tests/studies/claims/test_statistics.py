@@ -6,12 +6,12 @@ from math import inf
 import numpy as np
 import pytest
 
-from sim.report.claims.results import Target
 from sim.stats.estimate import Estimate
 from sim.stats.samples import Mean, Share
 from sim.studies.claims.comparing import compare, compare_bounds
 from sim.studies.claims.judging import judge
-from sim.studies.claims.looks import looks
+from sim.studies.claims.results import Target
+from sim.studies.claims.sequential_tests import interim_tests
 from sim.studies.claims.spread import spread
 from sim.studies.claims.thresholds import Threshold
 from tests.studies.claims.made_up import TossedGames, claim, manifest_of, study, write
@@ -55,9 +55,9 @@ def test_a_claim_well_clear_of_its_threshold_is_decided(tmp_path, chance, verdic
 
 @pytest.mark.parametrize("budget", [1, 199, 200, 801, 10**9])
 def test_the_looks_end_at_the_budget_and_spend_five_percent(budget):
-    sizes = [look.games for look in looks(budget)]
+    sizes = [look.games for look in interim_tests(budget)]
     assert sizes == sorted(set(sizes)) and sizes[-1] == budget
-    assert sum(1 - look.level for look in looks(budget)) == pytest.approx(0.05)
+    assert sum(1 - look.level for look in interim_tests(budget)) == pytest.approx(0.05)
 
 
 def mean(value, error=0.01):

@@ -3,10 +3,10 @@ from math import inf
 import pytest
 
 from sim.inputs.errors import InputError
+from sim.report.prose.tune import wanted
 from sim.stats.metrics import pick_metric
 from sim.stats.samples import Mean, Share
 from sim.studies.tune.targets import Target, read_targets, verdict
-from sim.studies.tune.words import wanted
 from sim.sweep.manifest import GameInfo
 
 GAME = GameInfo(name="g", source="g", title="g", code="", standing=None, endings={}, counters=[])

@@ -1,1 +1,0 @@
-"""Showing tested claims: in words, in figures, in the terminal and as pages."""

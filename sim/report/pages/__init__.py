@@ -1,0 +1,1 @@
+"""The HTML pages and Markdown files, each filled in from templates/."""

@@ -1,0 +1,172 @@
+"""report.html, report.md and figures/."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from sim.report.figures import effects, fairness, grid, leads, length, own
+from sim.report.figures.chart import Chart, attempt
+from sim.report.pages.replay import highlights
+from sim.report.pages.sections import (
+    Block,
+    Numbers,
+    Points,
+    Section,
+    change_by_change,
+    glossary,
+    in_group,
+    numbers,
+)
+from sim.report.pages.templating import render
+from sim.report.prose import explanations, headline
+from sim.report.prose.cautions import cautions, partial_run
+from sim.report.prose.description import describe_variant, other_line_ups
+from sim.report.prose.findings import findings, has_more, independent, interactions, non_findings
+from sim.report.prose.text import named
+from sim.stats.summary import Summary
+
+if TYPE_CHECKING:
+    from sim.engine.play.game import Game
+    from sim.sweep.run import Run
+
+MOST_FINDINGS = 7
+MOST_INTERACTIONS = 8
+MOST_COUNTERS = 28
+
+
+def write_report(run: Run, summary: Summary, game: Game | None) -> None:
+    """Without a game, its own figures and the replays are left out, and the report says so."""
+    columns = headline.in_order(
+        summary, headline.columns(summary, headline.headline_metrics(summary))
+    )
+    sections = [
+        _variants(summary, columns),
+        _changes(summary),
+        _length(summary),
+        _fairness(summary),
+        _leads(run, summary, game),
+        _measures(summary),
+        _game(run, summary, game),
+    ]
+    sections = [section for section in sections if section.blocks]
+    metrics = [column.info.name for column in columns]
+    metrics += [name for name in in_group(summary, "snowballing") if name not in metrics]
+    values = {
+        "title": summary.manifest.title,
+        "manifest": summary.manifest,
+        "variants": summary.variants,
+        "more": has_more(summary, MOST_FINDINGS),
+        "unequal": len({each.games for each in summary.variants}) > 1,
+        "played": headline.what_was_played(summary),
+        "partial": partial_run(summary),
+        "warnings": cautions(summary),
+        "all_clear": explanations.ALL_CLEAR,
+        "sections": sections,
+        "method": explanations.method(summary, metrics),
+        **_opening(summary),
+        "replays": highlights(run, game),
+        "no_game": explanations.NO_GAME if game is None else "",
+    }
+    page, markdown = render("report.html", **values), render("report.md", **values)
+    run.remove_written("figures")
+    for section in sections:
+        for chart in section.blocks:
+            if isinstance(chart, Chart):
+                run.write(chart.path, chart.png)
+    run.write("report.md", markdown)
+    run.write("report.html", page)
+
+
+def _compared(summary: Summary) -> bool:
+    return any(each.variant.baseline is not None for each in summary.variants)
+
+
+def _opening(summary: Summary) -> dict[str, Any]:
+    if _compared(summary):
+        return {"findings": findings(summary, MOST_FINDINGS), "quiet": non_findings(summary)}
+    first = summary.variants[0]
+    found = describe_variant(summary, first, introduce=len(summary.variants) > 1)
+    return {"findings": found + other_line_ups(summary), "quiet": []}
+
+
+def _charts(summary: Summary, *makers: Callable[[Summary], Chart | None]) -> list[Block]:
+    return [block for make in makers for block in attempt("A figure", partial(make, summary))]
+
+
+def _variants(summary: Summary, columns: list[headline.Column]) -> Section:
+    blocks: list[Block] = (
+        [Numbers(columns, key=explanations.table_key(summary, columns))] if columns else []
+    )
+    if _compared(summary) and (first := summary.variants[0]).games:
+        title = f"What the baseline, {named(first.name)}, plays like"
+        blocks.append(Points(title, describe_variant(summary, first)))
+        if others := other_line_ups(summary):
+            blocks.append(Points("The baselines of the other line-ups", others))
+    return Section(
+        "variants", "The variants" if len(summary.variants) > 1 else "The numbers", blocks, "Table"
+    )
+
+
+def _changes(summary: Summary) -> Section:
+    blocks = _charts(summary, effects.by_rule, grid.heat_map)
+    if summary.interactions:
+        found = [each.statement for each in interactions(summary)[:MOST_INTERACTIONS]]
+        title = "Rules whose effects depend on each other"
+        blocks.append(Points(title, found or independent(summary)))
+    blocks += _charts(summary, effects.against_baseline)
+    return Section("changes", "What each change did", blocks + change_by_change(summary), "Changes")
+
+
+def _length(summary: Summary) -> Section:
+    blocks = _charts(summary, length.lengths)
+    if words := explanations.table_time(summary):
+        blocks += [*words, *_charts(summary, length.table_time), explanations.pace(summary)]
+    return Section(
+        "length",
+        "Length",
+        blocks + numbers(summary, in_group(summary, "length"), "All numbers on length"),
+    )
+
+
+def _fairness(summary: Summary) -> Section:
+    blocks = _charts(summary, fairness.seats, fairness.endings)
+    blocks += explanations.only_ending(summary)
+    mixed = any(len(set(each.variant.bots)) > 1 for each in summary.variants)
+    metrics = [
+        name
+        for name in in_group(summary, "fairness")
+        if name != "ending.unfinished" and (mixed or not name.startswith("bot_wins."))
+    ]
+    return Section(
+        "fairness", "Fairness", blocks + numbers(summary, metrics, "All numbers on fairness")
+    )
+
+
+def _leads(run: Run, summary: Summary, game: Game | None) -> Section:
+    if all(each.variant.seats == 1 or not each.games for each in summary.variants):
+        return Section("snowballing", "Snowballing", [])
+    blocks = explanations.standing(summary) + _charts(
+        summary, leads.win_chances, leads.lead_changes
+    )
+    blocks += own.coin_toss_line(run, summary, game) if game else []
+    blocks += numbers(summary, in_group(summary, "snowballing"), "All numbers on leads")
+    return Section("snowballing", "Snowballing", blocks)
+
+
+def _measures(summary: Summary) -> Section:
+    metrics = in_group(summary, "measures")
+    blocks = numbers(summary, metrics) + _charts(summary, effects.measures)
+    if metrics and not blocks:
+        blocks = ["Your measures have no value in these games."]
+    blocks += [glossary(summary, metrics, "How they are defined")] * bool(metrics)
+    return Section("measures", "Your measures", blocks)
+
+
+def _game(run: Run, summary: Summary, game: Game | None) -> Section:
+    blocks: list[Block] = list(own.own_figures(run, summary, game)) if game else []
+    counters = [name for name in in_group(summary, "counters") if not summary.metrics[name].by_seat]
+    if tables := numbers(summary, counters[:MOST_COUNTERS], "The game’s counters"):
+        blocks += [*tables, glossary(summary, counters[:MOST_COUNTERS], "What they count")]
+    return Section("game", "Inside the game", blocks)

@@ -1,0 +1,69 @@
+"""A story as the data that the replay page steps through."""
+
+from typing import Any
+
+from sim.engine.contract.presentation import SEAT_COLOURS, Picture
+from sim.engine.play.game import Table
+from sim.report.prose.text import plain
+from sim.sweep.replay import Replay, result_of
+
+MOST_POINTS = 600  # on a seat's line in the chart of standings
+
+
+class _Shapes:
+    """Each distinct shape is stored once, and a frame lists its shapes as runs of numbers."""
+
+    def __init__(self) -> None:
+        self.numbers: dict[tuple[Any, ...], int] = {}
+
+    def runs(self, picture: Picture) -> list[int]:
+        runs: list[int] = []
+        for shape in picture.shapes:
+            points = tuple(round(float(axis), 2) for point in shape.points for axis in point)
+            size, text = round(float(shape.size), 3), plain(shape.text)
+            key = (shape.kind, points, shape.fill, size, shape.stroke, text)
+            number = self.numbers.setdefault(key, len(self.numbers))
+            if runs and runs[-2] + runs[-1] == number:
+                runs[-1] += 1
+            else:
+                runs += [number, 1]
+        return runs
+
+
+def _scene(table: Table, shapes: _Shapes) -> dict[str, Any]:
+    if draw := table.game.part("picture"):
+        picture = draw(table.state, table.rules)
+        return {"box": [float(picture.width), float(picture.height)], "runs": shapes.runs(picture)}
+    return {"text": "\n".join(map(plain, table.draw().splitlines()))}
+
+
+def _chart(story: Replay) -> list[tuple[int, list[float | None]]]:
+    rows = list(enumerate(story.standings))
+    return rows[:-1][:: len(rows) // MOST_POINTS + 1] + rows[-1:]
+
+
+def film(story: Replay, most_frames: int) -> dict[str, Any]:
+    """A game with more moves than `most_frames` is shown without its middle."""
+    shapes, frames = _Shapes(), []
+    skipped = range(most_frames // 2, story.moves + 1 - most_frames // 2)
+    for number, step in enumerate(story.steps()):
+        if number in skipped:
+            continue
+        words = plain(f"Seat {step.seat} {step.move}" if step.seat else step.move)
+        if skipped and number == skipped.stop:
+            words = f"({len(skipped):,} moves are left out here.) {words}"
+        place = f"Turn {step.turn}" if step.turn else "Set-up" if step.seat else ""
+        now = story.standings[step.checkpoint] if story.standings else None
+        frames.append(
+            {"move": number, "place": place, "words": words, "at": step.checkpoint, "now": now}
+            | _scene(step.table, shapes)
+        )
+    result = plain(result_of(story.row))
+    return {
+        "frames": frames,
+        "shapes": list(shapes.numbers),
+        "chart": _chart(story),
+        "seats": [plain(bot) for bot in story.row["bots"]],
+        "colours": SEAT_COLOURS,
+        "result": f"{result[:1].upper()}{result[1:]}.",
+    }

@@ -1,0 +1,105 @@
+"""The parts of a report, in a form that both the page and the Markdown file are made from."""
+
+from dataclasses import dataclass
+from math import ceil
+
+from sim.report.figures.chart import Chart
+from sim.report.prose import headline
+from sim.report.prose.changes import main_changes
+from sim.report.prose.differences import Statement, finding, noun
+from sim.report.prose.headline import Column
+from sim.report.prose.no_difference import no_difference
+from sim.report.prose.text import listed, named, plain
+from sim.report.prose.topics import rank_of, what_moved
+from sim.stats.summary import Summary
+
+MOST_MINOR = 4  # findings on counters and the like, for one change
+MOST_CHANGES = 200
+MOST_COLUMNS = 7
+MOST_CELLS = 1500  # in a folded table; summary.csv has everything
+
+
+@dataclass(frozen=True)
+class Points:
+    """A list of statements. On the page, one that is `folded` opens with a click."""
+
+    title: str
+    statements: list[Statement]
+    folded: bool = False
+    gist: str = ""
+
+
+@dataclass(frozen=True)
+class Numbers:
+    """All variants by some metrics."""
+
+    columns: list[Column]
+    title: str = ""  # if it has one, the page folds it
+    key: str = ""
+
+    @property
+    def in_markdown(self) -> bool:
+        """Markdown cannot fold, so it leaves out the tables that a figure already shows."""
+        return not self.title or self.columns[0].info.group == "counters"
+
+    @property
+    def tables(self) -> list[list[Column]]:
+        """The columns, shared evenly among as few tables as fit a page."""
+        width = ceil(len(self.columns) / ceil(len(self.columns) / MOST_COLUMNS))
+        return [self.columns[first : first + width] for first in range(0, len(self.columns), width)]
+
+
+@dataclass(frozen=True)
+class Glossary:
+    title: str
+    entries: list[tuple[str, str]]
+
+
+Block = str | Chart | Points | Numbers | Glossary  # a string is a paragraph
+
+
+@dataclass(frozen=True)
+class Section:
+    anchor: str
+    title: str
+    blocks: list[Block]
+    short: str = ""  # in the list of contents
+
+
+def numbers(summary: Summary, metrics: list[str], title: str = "") -> list[Block]:
+    columns = headline.columns(summary, metrics)
+    if title and len(columns) * len(summary.variants) > MOST_CELLS:
+        return []
+    return [Numbers(columns, title)] if columns else []
+
+
+def in_group(summary: Summary, group: str) -> list[str]:
+    return [name for name, info in summary.metrics.items() if info.group == group]
+
+
+def change_by_change(summary: Summary) -> list[Block]:
+    changes = main_changes(summary)
+    blocks: list[Block] = []
+    for change in changes[:MOST_CHANGES]:
+        told = what_moved(change)
+        shifts = [shift for _, shift in told]
+        shown = told[: sum(not rank_of(shift.info) for shift in shifts) + MOST_MINOR]
+        statements = [finding(*pair) for pair in shown]
+        if left_out := len(told) - len(shown):
+            statements.append(Statement(f"summary.json has {left_out} more, on counters."))
+        statements += filter(None, [no_difference([change])])
+        gist = (
+            f"differs in {listed([noun(s.info) for s in shifts], 2)}"
+            if shifts
+            else "no difference found"
+        )
+        title = f"{change.subject} against {named(change.against)}"
+        blocks.append(Points(title, statements, folded=True, gist=gist))
+    if len(changes) > MOST_CHANGES:
+        blocks.append(f"summary.json has the other {len(changes) - MOST_CHANGES:,}.")
+    return [Points("Change by change", []), *blocks] if blocks else []
+
+
+def glossary(summary: Summary, metrics: list[str], title: str) -> Glossary:
+    infos = [summary.metrics[name] for name in metrics]
+    return Glossary(title, [(plain(info.label), plain(info.meaning)) for info in infos])

@@ -1,0 +1,1 @@
+"""Numbers and verdicts as sentences, for any kind of output."""

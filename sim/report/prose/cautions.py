@@ -1,0 +1,254 @@
+"""Warnings: what looks broken in the game, and what limits the trust that a run deserves."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from sim.report.prose.changes import at_level, level_name, variant_changes
+from sim.report.prose.description import decided, hits, with_fair_share
+from sim.report.prose.differences import ENOUGH, Statement, noun
+from sim.report.prose.headline import standing_words
+from sim.report.prose.numbers import amount, at_most, decimals, interval, margin, number, value
+from sim.report.prose.text import counted, listed, named, plain, quoted
+from sim.report.prose.topics import LEADING, follows, topic_of
+from sim.stats.summary import Flip, Summary, VariantSummary
+from sim.stats.tally import UNFINISHED
+
+LONG_DEAD_TIME = 0.25  # of a game, at the low end of the interval
+MANY_DRAWS = 0.25  # of all games, likewise
+WIDE_MARGIN = 0.05  # on a seat's share of wins; 400 games bring any share within it
+GAMES_FOR_2_POINTS = 2400
+EXPECTED = 10  # games that would have ended so, going by other variants, for an absence to be news
+MOST_NOTES = 8
+_NEGATED = {" in both variants": " in either variant", " in every variant": " in any variant"}
+
+
+def partial_run(summary: Summary) -> str | None:
+    if not summary.partial:
+        return None
+    played = sum(min(each.games, each.variant.games) for each in summary.variants)
+    asked = sum(each.variant.games for each in summary.variants)
+    return (
+        f"This run is partial: it has {played:,} of the {counted(asked, 'game')} asked for. "
+        "Run the same sweep again to play the rest."
+    )
+
+
+def cautions(summary: Summary) -> list[Statement]:
+    checks = (
+        *(_seat_edges, _unfinished, _draws, _missing_endings, _dead_time),
+        *(_too_few, _flips, _weak_standing, _notes),
+    )
+    return [statement for check in checks for statement in check(summary)]
+
+
+def _under(summary: Summary, variants: Sequence[VariantSummary]) -> str:
+    """Says where something holds, unless there is only one variant for it to hold in."""
+    if len(summary.variants) == 1:
+        return ""
+    if len(variants) == len(summary.variants):
+        return " in both variants" if len(variants) == 2 else " in every variant"
+    names = {each.name for each in variants}
+    for axis, level in variants[0].variant.levels.items() if len(variants) > 1 else ():
+        if names == {each.name for each in at_level(summary, {axis: level})}:
+            return f" with {named(level_name(axis, level))}"
+    return f" with {listed([named(each.name) for each in variants], 2)}"
+
+
+def _also(summary: Summary, others: Sequence[VariantSummary], what: str) -> str:
+    if not others:
+        return ""
+    if len(others) == len(summary.variants) - 1 > 1:
+        return f" {what} in every other variant too."
+    return f" {what}{_under(summary, others)} too."
+
+
+def _seat_edges(summary: Summary) -> Iterator[Statement]:
+    by_name = {each.name: each for each in summary.variants}
+    for confounded in (False, True):
+        edges = [e for e in summary.seat_edges if e.significant and e.confounded == confounded]
+        if not edges:
+            continue
+        edges.sort(key=lambda each: (-round(abs(each.edge.value), 9), -each.edge.value))
+        worst, each = edges[0], by_name[edges[0].variant]
+        others = [by_name[name] for name in dict.fromkeys(edge.variant for edge in edges)][1:]
+        seats, won = each.variant.seats, decided(each)
+        share = with_fair_share(worst.edge, seats)
+        has = "has an edge" if worst.edge.value > 0 else "is at a disadvantage"
+        hedge = ", but that may be its bot’s doing" * confounded
+        if won < ENOUGH:
+            has = "may have an edge" if worst.edge.value > 0 else "may be at a disadvantage"
+            hedge = f", but {won} games are too few to be sure"
+        yield Statement(
+            f"Seat {worst.seat} {has}{_under(summary, [each])}{hedge}.",
+            f"It won {value(share, 'share')} of the {won:,} games with a winner, where "
+            f"{number(1 / seats, 'share', int(100 % seats > 0))} would be fair; its true share is "
+            f"between {interval(share, 'share', 'and')}."
+            + " Unlike bots kept their seats; without --fixed-seats they rotate." * confounded
+            + _also(summary, others, "The seats are unequal"),
+        )
+
+
+def _above(summary: Summary, metric: str, mark: float) -> list[VariantSummary]:
+    """The variants whose whole interval is above the mark, highest first."""
+    found = [
+        (estimate.value, each)
+        for each in summary.variants
+        if (estimate := each.metrics.get(metric)) and estimate.low and estimate.low > mark
+    ]
+    return [each for _, each in sorted(found, key=lambda pair: -pair[0])]
+
+
+def _unfinished(summary: Summary) -> Iterator[Statement]:
+    found = [each for each in summary.variants if each.at_least]
+    if not found:
+        return
+    worst, *others = sorted(found, key=lambda each: -hits(each, UNFINISHED) / each.games)
+    count, under = hits(worst, UNFINISHED), _under(summary, [worst])
+    if all(hits(each, UNFINISHED) == each.games for each in found):
+        under, others = _under(summary, found), []
+    claim = (
+        f"No game finished{_NEGATED.get(under, under)}."
+        if count == worst.games
+        else f"{count:,} of {worst.games:,} games did not finish{under}."
+    )
+    yield Statement(
+        claim,
+        "A game that reaches its limit is stopped, and counts at the length that it reached, so "
+        "lengths are “at least”. Either the rules let play stall, or the limit is too low."
+        + _also(summary, others, "Games were stopped"),
+    )
+
+
+def _draws(summary: Summary) -> Iterator[Statement]:
+    found = _above(summary, "draws", MANY_DRAWS)
+    if found := [each for each in found if each.variant.seats > 1 and each.games >= ENOUGH]:
+        draws = found[0].metrics["draws"]
+        yield Statement(
+            f"{value(draws, 'share')} of games are draws{_under(summary, found[:1])}.",
+            f"The true share is between {interval(draws, 'share', 'and')}."
+            + _also(summary, found[1:], "Draws are common"),
+        )
+
+
+def _finished(variants: Sequence[VariantSummary]) -> int:
+    return sum(each.games - hits(each, UNFINISHED) for each in variants)
+
+
+def _without(summary: Summary, ending: str) -> list[VariantSummary]:
+    """The variants in which an ending never happened, unless that may well be luck."""
+    metric = f"ending.{ending}"
+    absent = [each for each in summary.variants if not hits(each, metric)]
+    if seen := [each for each in summary.variants if hits(each, metric)]:
+        rate = sum(hits(each, metric) for each in seen) / _finished(seen)
+        return [each for each in absent if rate * _finished([each]) >= EXPECTED]
+    return absent if _finished(absent) >= ENOUGH else []
+
+
+def _missing_endings(summary: Summary) -> Iterator[Statement]:
+    meanings = summary.manifest.game.endings
+    missing: dict[tuple[str, ...], list[str]] = defaultdict(list)
+    for ending in meanings:
+        if ending != UNFINISHED and (absent := _without(summary, ending)):
+            missing[tuple(each.name for each in absent)].append(ending)
+    for names, endings in sorted(missing.items(), key=lambda item: -len(item[0])):
+        which = listed([quoted(ending) for ending in endings], 6)
+        where = [each for each in summary.variants if each.name in names]
+        under = _under(summary, where) if len(where) < len(summary.variants) else ""
+        meaning = plain(meanings[endings[0]]).rstrip(".") * (len(endings) == 1)
+        games = _finished(where)
+        yield Statement(
+            f"The ending{'s' * (len(endings) > 1)} {which} never happened{under}.",
+            f"It means: {meaning[:1].lower()}{meaning[1:]}. "
+            * bool(meaning)
+            # With no case in n games, the 95% bound on the chance is 3 / n.
+            + f"With none in {games:,} finished games, it is rarer than about 1 in {games // 3:,}, "
+            "or these rules leave no room for it.",
+        )
+
+
+def _dead_time(summary: Summary) -> Iterator[Statement]:
+    if found := _above(summary, "dead_time", LONG_DEAD_TIME):
+        dead = found[0].metrics["dead_time"]
+        yield Statement(
+            f"Games are decided long before they end{_under(summary, found[:1])}.",
+            f"On average {value(dead, 'share')} of a game ({interval(dead, 'share')}) is played "
+            "after the winner’s chance has passed 90% for good."
+            + _also(summary, found[1:], "Dead time is long"),
+        )
+
+
+def _too_few(summary: Summary) -> Iterator[Statement]:
+    reaches = {
+        each.name: max(
+            (estimate and margin(estimate)) or 1.0
+            for seat in range(1, each.variant.seats + 1)
+            for estimate in [each.metrics.get(f"seat_wins.{seat}")]
+        )
+        for each in summary.variants
+    }
+    if found := [each for each in summary.variants if reaches[each.name] > WIDE_MARGIN]:
+        worst = max(found, key=lambda each: reaches[each.name])
+        found_with = max(each.games for each in found)
+        fewest = [each for each in summary.variants if each.games <= found_with]
+        under = _under(summary, fewest) if len(fewest) < len(summary.variants) else ""
+        known = (
+            f"After {counted(worst.games, 'game')}, a seat’s share of wins can be off by "
+            f"{at_most(reaches[worst.name], 'points')}."
+            if worst.games
+            else f"No game has been played{_under(summary, [worst])}."
+        )
+        much = "small differences" if worst.games >= ENOUGH else "much"
+        yield Statement(
+            f"There are too few games{under} to tell {much}.",
+            f"{known} With --games {GAMES_FOR_2_POINTS} it is known to 2 points.",
+        )
+
+
+def _flips(summary: Summary) -> Iterator[Statement]:
+    """The largest flip of each headline topic."""
+    changes = {each.new[0].name: each for each in variant_changes(summary) if summary.flips}
+    largest: dict[str, Flip] = {}
+    for flip in sorted(summary.flips, key=lambda each: (each.metric in LEADING, each.up.size)):
+        info, sides = summary.metrics[flip.metric], (flip.up.variant, flip.down.variant)
+        echo = any(follows(changes[side].shifts[flip.metric], changes[side]) for side in sides)
+        if info.group != "counters" and not echo:
+            largest[topic_of(info)] = flip
+    for flip in sorted(largest.values(), key=lambda each: -min(each.up.size, each.down.size))[:3]:
+        info = summary.metrics[flip.metric]
+        up, down = changes[flip.up.variant], changes[flip.down.variant]
+        rise, fall = (
+            amount(each.difference.value, info.unit, decimals(each.difference, info.unit))
+            for each in (flip.up, flip.down)
+        )
+        yield Statement(
+            f"What {named(up.name)} does to {noun(info)} flips with who plays.",
+            f"It goes up by {rise} with {named(up.bots)} and down by {fall} with "
+            f"{named(down.bots)}, so try this one with people before you trust either.",
+        )
+
+
+def _weak_standing(summary: Summary) -> Iterator[Statement]:
+    if found := [each for each in summary.variants if each.prediction and each.prediction.weak]:
+        yield Statement(
+            f"The standing barely predicts the winner{_under(summary, found)}.",
+            f"The standing is {standing_words(summary)}. Snowballing, "
+            "comebacks and dead time rest on it, so they say little about who is really ahead.",
+        )
+
+
+def _notes(summary: Summary) -> Iterator[Statement]:
+    notes: dict[str, list[VariantSummary]] = defaultdict(list)
+    for each in summary.variants:
+        for note in dict.fromkeys(each.variant.notes + each.notes):
+            notes[note].append(each)
+    for note, variants in list(notes.items())[:MOST_NOTES]:
+        under = _under(summary, variants) if len(variants) < len(summary.variants) else ""
+        first, stop, rest = plain(note).partition(". ")
+        yield Statement(f"W{under[2:]}: " * bool(under) + first + stop.strip(), rest)
+    if len(notes) > MOST_NOTES:
+        yield Statement(f"summary.json has {counted(len(notes) - MOST_NOTES, 'more note')}.")
+    if summary.pace.median_minutes and summary.pace_scale is None:
+        yield Statement(
+            "The pace could not be calibrated to your median minutes.",
+            "The first variant has no table time to match it with.",
+        )

@@ -1,0 +1,235 @@
+"""Sentences on what a change did."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from sim.report.prose.changes import Change, Shift, Side, often_stopped
+from sim.report.prose.numbers import amount, decimals, interval, number, signed_amount, turns
+from sim.report.prose.text import named, plain, quoted
+from sim.report.prose.topics import doubt_about
+from sim.stats.estimate import Estimate
+from sim.stats.summary import MetricInfo
+
+# What a change does when a metric rises and when it falls. {} is a family's member.
+_VERBS = {
+    "waiting": ("leaves players out of the game for longer", "leaves players out for less time"),
+    "first_player_edge": (
+        "shifts the odds towards the first player",
+        "shifts the odds away from the first player",
+    ),
+    "seat_wins": ("lets seat {} win more often", "makes seat {} win less often"),
+    "draws": ("leaves more games without a winner", "leaves fewer games without a winner"),
+    "unfinished": ("leaves more games unfinished", "leaves fewer games unfinished"),
+    "bot_wins": ("lets the bot {} win more often", "makes the bot {} win less often"),
+    "ending": ("makes the ending {} more common", "makes the ending {} rarer"),
+    "leader_wins": ("lets the leader {} win more often", "makes the leader {} win less often"),
+    "comebacks": ("makes comebacks from last place more common", "makes comebacks rarer"),
+    "lead_changes": ("makes the lead change hands more", "makes the lead change hands less"),
+    "volatility": ("makes the standings swing more", "makes the standings swing less"),
+    "dead_time": (
+        "leaves more to play once the game is decided",
+        "leaves less to play once the game is decided",
+    ),
+}
+# What stands around the new value, as in "52% of games against 48%".
+_VALUES = {
+    "turns_median": "a median of {}",
+    "minutes": "{} minutes by estimate,",
+    "minutes_median": "a median of {} minutes by estimate,",
+    "waiting": "{} of the time",
+    "first_player_edge": "an edge of {} points",
+    "lead_changes": "{} times a game",
+    "volatility": "{} a step",
+    "dead_time": "{} of the game",
+}
+_WHICH_GAMES = {"turns_p10": "the shortest games", "turns_p90": "the longest games"}
+_PHASES = {"25": "at a quarter of the way", "50": "at halfway", "75": "at three quarters"}
+_NOUNS = {
+    "turns": "length",
+    "first_player_edge": "the first player’s edge",
+    "snowball": "snowballing",
+    "minutes": "time at the table",
+    "waiting": "waiting",
+    "dead_time": "dead time",
+    "draws": "draws",
+    "unfinished": "unfinished games",
+    "comebacks": "comebacks",
+    "lead_changes": "lead changes",
+    "leader_wins.50": "the halfway leader’s wins",
+}
+ENOUGH = 30  # games, below which nothing is said about the game in general
+WATCHED = ("turns", "first_player_edge", "snowball")
+
+
+@dataclass(frozen=True)
+class Statement:
+    """A claim, and the numbers behind it. Both are sentences in the sense of `text`."""
+
+    claim: str
+    evidence: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.claim} {self.evidence}".strip()
+
+
+def watched(change: Change) -> tuple[str, ...]:
+    """The metrics that a reader wants to hear of, whether they moved or not."""
+    return ("turns", "seat_wins.1") if change.seats == 1 else WATCHED
+
+
+def noun(info: MetricInfo) -> str:
+    """A metric in the middle of a sentence."""
+    if info.group == "measures":
+        return f"your measure “{plain(info.label)}”"
+    if info.family == "ending":
+        return f"the ending {_member(info)}"
+    label = plain(info.label[:1].lower() + info.label[1:])
+    return _NOUNS.get(info.name, f"“{label}”")
+
+
+def finding(change: Change, shift: Shift, more: str = "") -> Statement:
+    """As in "a=3 makes games 12% shorter than a=2: 21.4 turns against 24.3.", and how sure."""
+    info, against = shift.info, named(change.against)
+    places = _places(shift)
+    new, old = _values(change, shift, places)
+    form = _VALUES.get(info.name, "{} of games" if info.group == "fairness" else "{}")
+    values = f"{form.format(turns(new) if info.unit == 'turns' else new)} against {old}"
+    does = _does(change, shift)
+    if info.unit in ("turns", "minutes"):
+        than = "as" if " as long" in does else "than"
+        claim = f"{does} {than} {against}{_stopped(change, shift)}: {values}"
+    elif info.name == "snowball":
+        claim = f"{does}: {_growth(shift, places)} with {against}"
+    else:
+        claim = f"{does}: {values} with {against}"
+    evidence = [sureness(shift.difference, info, places, change.average), *_asides(change, shift)]
+    return Statement(f"{change.subject} {claim}.", " ".join(filter(None, [*evidence, more])))
+
+
+def in_brief(change: Change, shift: Shift) -> str:
+    """As in "a=4 (−3.1 turns)", for a list of changes that do the same kind of thing."""
+    unit, difference = shift.info.unit, shift.difference
+    size = signed_amount(difference.value, unit, decimals(difference, unit))
+    return f"{change.subject} ({size})"
+
+
+def _does(change: Change, shift: Shift) -> str:
+    info, rises = shift.info, shift.difference.value > 0
+    if info.group in ("counters", "measures"):
+        return f"{'raises' if rises else 'lowers'} {noun(info)}"
+    if info.unit in ("turns", "minutes"):
+        return _length(change, shift)
+    if info.name == "snowball":
+        return _snowball(change, rises)
+    return _VERBS[info.family][not rises].format(_member(info))
+
+
+def _member(info: MetricInfo) -> str:
+    key = plain(info.name.partition(".")[2])
+    if info.family == "ending":
+        return quoted(key)
+    return _PHASES[key] if info.family == "leader_wins" else key
+
+
+def _length(change: Change, shift: Shift) -> str:
+    rises = shift.difference.value > 0
+    longer, shorter = (change.new, change.old) if rises else (change.old, change.new)
+    least = "at least " * (_cut_short(longer) and not _cut_short(shorter))
+    games = _WHICH_GAMES.get(shift.info.name, "games")
+    table = " at the table" * (shift.info.unit == "minutes")
+    how = "longer" if rises else "shorter"
+    if min(shift.new, shift.old) <= 0:
+        return f"makes {games} {how}{table}"
+    ratio = shift.new / shift.old
+    if ratio >= 2:
+        return f"makes {games} {least}{ratio:,.{int(ratio < 10)}f} times as long{table}"
+    return f"makes {games} {least}{number(abs(ratio - 1), 'share', 0)} {how}{table}"
+
+
+def _stopped(change: Change, shift: Shift) -> str:
+    """Games may seem short only because many of them were stopped."""
+    shorter = change.new if shift.new < shift.old else change.old
+    return ", as far as they were played" * often_stopped(shorter)
+
+
+def _snowball(change: Change, rises: bool) -> str:
+    """A lead is said to snowball, or to shrink, only where its own interval says so."""
+    higher, lower = (change.new, change.old) if rises else (change.old, change.new)
+    if _mean_bound(higher, 0) > 0 > _mean_bound(lower, 1):
+        return "turns catching up into a snowball" if rises else "turns a snowball into catching up"
+    if _mean_bound(higher, 0) > 0:
+        return f"makes leads snowball {'more' if rises else 'less'}"
+    if _mean_bound(lower, 1) < 0:
+        return f"pulls players back together {'less' if rises else 'more'} strongly"
+    return f"makes a lead {'easier' if rises else 'harder'} to keep"
+
+
+def _growth(shift: Shift, places: int) -> str:
+    """As in "a lead grows by 4% a step against 1%"."""
+    new, old = ("shrinks" if value < 0 else "grows" for value in (shift.new, shift.old))
+    by, was = (number(abs(value), "share", places) for value in (shift.new, shift.old))
+    if new == old:
+        return f"a lead {new} by {by} a step against {was}"
+    return f"a lead {new} by {by} a step, where it {old} by {was}"
+
+
+def _mean_bound(side: Side, end: int) -> float:
+    estimates = [each.metrics.get("snowball") for each in side]
+    return sum(each.bounds[end] for each in estimates if each and each.bounds) / len(side)
+
+
+def _cut_short(side: Side) -> bool:
+    return any(each.at_least for each in side)
+
+
+def _places(shift: Shift) -> int:
+    """Enough decimals for the interval, and for the two values to look different."""
+    unit = shift.info.unit
+    places = decimals(shift.difference, unit)
+    while places < 8 and number(shift.new, unit, places) == number(shift.old, unit, places):
+        places += 1
+    return places
+
+
+def _values(change: Change, shift: Shift, places: int) -> list[str]:
+    unit = shift.info.unit
+    return [
+        "at least " * (unit in ("turns", "minutes") and _cut_short(side))
+        + number(value, unit, places)
+        for side, value in ((change.new, shift.new), (change.old, shift.old))
+    ]
+
+
+def _asides(change: Change, shift: Shift) -> Iterator[str]:
+    info, minutes = shift.info, change.shifts.get("minutes")
+    if info.group == "counters":
+        yield f"What is counted: {plain(info.meaning[:1].lower() + info.meaning[1:])}"
+    median, stalls = change.shifts.get("turns_median"), _cut_short([*change.new, *change.old])
+    if info.name == "turns" and stalls and median:  # A few stalled games can carry a mean.
+        new, old = (number(value, "turns", 0) for value in (median.new, median.old))
+        yield f"The median is {new} against {old}."
+    if info.name == "turns" and minutes and minutes.significant:
+        places = int(min(minutes.new, minutes.old) < 10 or abs(minutes.difference.value) < 2)
+        new, old = _values(change, minutes, places)
+        if new != old:
+            yield f"Estimated time at the table: {new} minutes against {old}."
+    yield doubt_about(info, [*change.new, *change.old])
+    shorter = change.new if shift.new < shift.old else change.old
+    if info.unit in ("turns", "minutes") and _cut_short(shorter):
+        both = _cut_short(change.new) and _cut_short(change.old)
+        could = "narrow or widen" if both else "narrow"
+        yield f"Unfinished games count only as far as they got, and could {could} the gap."
+
+
+def sureness(difference: Estimate, info: MetricInfo, places: int, average: str = "") -> str:
+    """A sentence with the interval of a difference."""
+    if difference.bounds is None:
+        return "There are too few games to say by how much."
+    least, most = sorted(map(abs, difference.bounds))
+    low, high = (amount(size, info.unit, places, noun=False) for size in (least, most))
+    size = amount(most, info.unit, places)
+    if difference.bounds[0] < 0 < difference.bounds[1]:
+        size = f"between {interval(difference, info.unit, 'and')}"
+    elif low != high:
+        size = f"between {low} and {size}"
+    return f"The difference is {size}{average}."

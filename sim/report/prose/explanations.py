@@ -1,0 +1,172 @@
+"""The report's fixed prose: what the measures mean, and how the numbers were had."""
+
+import json
+from typing import Any
+
+from sim.report.pages.sections import Block, Glossary, glossary
+from sim.report.prose.description import endings_seen
+from sim.report.prose.headline import Column, pace_words, standing_words
+from sim.report.prose.numbers import MISSING, number
+from sim.report.prose.text import counted, listed, named, plain, quoted
+from sim.stats.pace import HANDLING, THINKING, Pace
+from sim.stats.summary import Summary
+from sim.sweep.manifest import STANDINGS_KEPT
+
+LEADER_IS_NO_SNOWBALL = (
+    "A leader who usually wins is not yet a snowball. Being ahead helps in a fair race too: toss a "
+    "coin twenty times, and whoever leads after ten usually wins. A snowball is a lead that earns "
+    "more lead. So this report keeps two things apart: what a lead is worth, and whether it grows."
+)
+ALL_CLEAR = (
+    "Nothing looks broken: every game finished, and no check on seats, endings or dead time "
+    "raised a warning."
+)
+_CALIBRATE = (
+    " If you have timed real games, rulesweep report with --pace median_minutes=N scales the "
+    "estimate to their median."
+)
+_TERMS = {
+    "first_player_edge": "Seat 1’s edge is how many points above a fair share it wins.",
+    "snowball": "Snowball is how much a lead grows in a step; it is 0 in a fair race.",
+    "dead_time": "Dead time is the share of a game played after it is as good as decided.",
+}
+NO_GAME = (
+    "The game could not be loaded as it was played, so its own figures and the replays are left "
+    "out. Every number above comes from the stored games."
+)
+
+
+def standing(summary: Summary) -> list[Block]:
+    if summary.manifest.game.standing is None:
+        return ["This game has no standing, a number for who is ahead, so leads are not measured."]
+    large = any(each.games > STANDINGS_KEPT for each in summary.variants)
+    weak = [each.prediction.weak for each in summary.variants if each.prediction]
+    where = "" if all(weak) else "in some variants "
+    return [
+        LEADER_IS_NO_SNOWBALL,
+        f"In this game a seat’s standing is {standing_words(summary)}. Its lead is its standing "
+        "minus the average of the seats still in, and a step is the play between two looks at the "
+        "standings. All that follows is only as good as that standing"
+        + (f", and {where}it barely predicts the winner." if any(weak) else ".")
+        + f" It rests on the first {STANDINGS_KEPT:,} games of each variant." * large,
+    ]
+
+
+def table_time(summary: Summary) -> list[Block]:
+    timed = [each for each in summary.variants if each.table_time]
+    if not timed or not (first := timed[0].table_time):
+        return []
+    turn = ""
+    if first.seconds_a_turn:
+        seconds = number(first.seconds_a_turn, places=int(first.seconds_a_turn < 10))
+        turn = f" With {named(timed[0].name)} that comes to {seconds} seconds a turn."
+    return [
+        f"Minutes are an estimate, {pace_words(summary)}. A sample of the games was acted out at a "
+        "simulated table, where thinking takes longer with more options and every piece and die "
+        f"takes time to handle.{turn} The pace is an assumption, which the intervals do not cover, "
+        "so trust the ratios between variants more than the minutes themselves."
+        + _CALIBRATE
+        * (summary.pace_scale is None)
+    ]
+
+
+def only_ending(summary: Summary) -> list[Block]:
+    """In place of a figure, if all games ended the same way."""
+    seen = endings_seen(summary)
+    if len(seen) != 1:
+        return []
+    meaning = plain(summary.manifest.game.endings[seen[0]])
+    return [f"Every game had the same ending, {quoted(seen[0])}. {meaning}"]
+
+
+def pace(summary: Summary) -> Glossary:
+    scale = summary.pace_scale or 1
+    return Glossary(
+        "The pace, in seconds",
+        [
+            (
+                f"{key} = {getattr(summary.pace, key) * scale:.3g}",
+                Pace.model_fields[key].description or "",
+            )
+            for key in (*THINKING, *HANDLING)
+        ],
+    )
+
+
+def table_key(summary: Summary, columns: list[Column]) -> str:
+    compared = " A marked number really differs from the baseline’s." * any(
+        each.significant for each in summary.comparisons
+    )
+    at_least = " ≥ means at least: some games were unfinished." * any(
+        each.at_least for each in summary.variants
+    )
+    minutes = f" Minutes are an estimate, {pace_words(summary)}." * any(
+        each.table_time for each in summary.variants
+    )
+    shown = {column.info.name for column in columns}
+    terms = "".join(f" {words}" for name, words in _TERMS.items() if name in shown)
+    dash = " A dash is something that these games cannot measure." * any(
+        cell.value == MISSING for column in columns for cell in column.cells
+    )
+    return f"Ranges are 95% intervals.{compared}{at_least}{minutes}{terms}{dash}"
+
+
+def method(summary: Summary, metrics: list[str]) -> list[Block]:
+    manifest = summary.manifest
+    games = sum(each.games for each in summary.variants)
+    blocks: list[Block] = [
+        f"Bots played {counted(games, 'game')} of {plain(manifest.game.title)}, each with its own "
+        "random numbers. Bots are not people: a result says what the rules do to this kind of "
+        "play, and is firmer when it holds for several line-ups.",
+        "Every range is a 95% interval: one made this way holds the true value 19 times in 20."
+        + _holm(summary),
+    ]
+    if manifest.precision:
+        blocks.append(
+            "Each variant was played until every seat’s share of wins was known to "
+            f"{manifest.precision * 100:g} points."
+        )
+    blocks.append(glossary(summary, metrics, "What the metrics mean"))
+    if rules := _rules(summary):
+        blocks.append(Glossary(f"The rules of {named(manifest.variants[0].name)}", rules))
+    if changes := _named_changes(summary):
+        blocks.append(Glossary("How the other variants differ from it", changes))
+    version = plain(manifest.rulesweep)
+    return [
+        *blocks,
+        f"The seed was {manifest.seed}. With rulesweep {version}, this repeats the run:",
+    ]
+
+
+def _holm(summary: Summary) -> str:
+    if not summary.comparisons:
+        return ""
+    return (
+        " Each variant is compared with the baseline that has the same bots. Among "
+        f"{counted(len(summary.comparisons), 'comparison')} some would stand out by luck, so one "
+        "counts as a finding only if it survives Holm’s correction, which holds the chance of any "
+        "false one to 5%. Findings are ordered by their size against the differences between "
+        "single games."
+    )
+
+
+def _written(value: Any) -> str:
+    if value is None:
+        return "not set"
+    return plain(value if isinstance(value, str) else json.dumps(value, ensure_ascii=False))
+
+
+def _rules(summary: Summary) -> list[tuple[str, str]]:
+    return [(plain(rule), _written(v)) for rule, v in summary.manifest.variants[0].rules.items()]
+
+
+def _named_changes(summary: Summary) -> list[tuple[str, str]]:
+    """Only where a variant's name does not already say how it differs."""
+    first, *others = summary.manifest.variants
+    found = []
+    for variant in others:
+        changed = {rule: v for rule, v in variant.rules.items() if v != first.rules.get(rule)}
+        if any(f"{rule}=" not in variant.name for rule in changed):
+            settings = [f"{plain(rule)}={_written(v)}" for rule, v in changed.items()]
+            found.append((plain(variant.name), listed(settings)))
+    return found

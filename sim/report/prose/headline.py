@@ -1,0 +1,113 @@
+"""The table of variants by headline metrics, and the line that says what was played."""
+
+from dataclasses import dataclass
+from statistics import median_high
+
+from sim.report.prose import numbers
+from sim.report.prose.text import counted, listed, plain
+from sim.stats.summary import MetricInfo, Summary
+
+_HEADINGS = {"first_player_edge": "Seat 1’s edge", "leader_wins.50": "Halfway leader wins"}
+
+
+@dataclass(frozen=True)
+class Cell:
+    value: str
+    interval: str = ""
+    plus_minus: str = ""
+    at_least: bool = False
+    differs: bool = False  # from the baseline, after Holm's method
+
+
+@dataclass(frozen=True)
+class Column:
+    info: MetricInfo
+    cells: list[Cell]  # one a variant
+
+    @property
+    def heading(self) -> str:
+        return _HEADINGS.get(self.info.name, plain(self.info.label))
+
+
+def columns(summary: Summary, metrics: list[str]) -> list[Column]:
+    """Those of the metrics that any variant has."""
+    real = {(each.variant, each.metric) for each in summary.comparisons if each.significant}
+
+    infos = [summary.metrics[name] for name in metrics]
+    found = [Column(info, _cells(summary, info, real)) for info in infos]
+    return [column for column in found if column.cells]
+
+
+def _cells(summary: Summary, info: MetricInfo, real: set[tuple[str, str]]) -> list[Cell]:
+    estimates, unit = [each.metrics.get(info.name) for each in summary.variants], info.unit
+    wanted = [numbers.decimals(estimate, unit) for estimate in estimates if estimate]
+    if not wanted:
+        return []
+    # A column reads best with one number of decimals, unless its scale is anybody's guess.
+    places = None if unit in ("number", "standing") else median_high(wanted)
+    cells = []
+    for each, estimate in zip(summary.variants, estimates, strict=True):
+        at_least = each.at_least and unit in ("turns", "minutes")
+        cells.append(
+            Cell(
+                "≥" * at_least + numbers.value(estimate, unit, places),
+                numbers.interval(estimate, unit, places=places),
+                numbers.plus_minus(estimate, unit, places),
+                at_least,
+                differs=(each.name, info.name) in real,
+            )
+            if estimate
+            else Cell(numbers.MISSING)
+        )
+    return cells
+
+
+def headline_metrics(summary: Summary) -> list[str]:
+    """The most wanted first, so that a narrow table can leave out the last."""
+    seats = {each.variant.seats for each in summary.variants}
+    mixed = [each.variant.bots for each in summary.variants if len(set(each.variant.bots)) > 1]
+
+    def happen(metric: str, above: float) -> list[str]:
+        shares = [each.metrics.get(metric) for each in summary.variants]
+        return [metric] * any(share.value > above for share in shares if share)
+
+    return [
+        "turns",
+        "seat_wins.1" if len(seats) == 1 else "first_player_edge",
+        *[f"bot_wins.{bots[0]}" for bots in mixed[:1]],
+        *happen("unfinished", 0.01),
+        "minutes",
+        *["snowball"] * (seats != {1}),
+        *happen("draws", 0) * (seats != {1}),
+        *["leader_wins.50", "dead_time"] * (seats != {1}),
+    ]
+
+
+def in_order(summary: Summary, chosen: list[Column]) -> list[Column]:
+    order = list(summary.metrics)
+    return sorted(chosen, key=lambda column: order.index(column.info.name))
+
+
+def what_was_played(summary: Summary) -> str:
+    """As in "2 variants, 4,000 games each, played by scripted bots"."""
+    variants = summary.variants
+    counts = sorted({each.games for each in variants}) or [0]
+    games = f"{counts[0]:,} to " * (len(counts) > 1) + counted(counts[-1], "game")
+    if len(variants) > 1:
+        games = f"{counted(len(variants), 'variant')}, {games} each"
+    bots = dict.fromkeys(plain(bot) for each in variants for bot in each.variant.bots)
+    return f"{games}, played by {listed(list(bots), 4)} bots"
+
+
+def pace_words(summary: Summary) -> str:
+    """As in "at the normal pace"."""
+    if summary.pace_scale:
+        return f"at a pace that fits your median of {summary.pace.median_minutes:g} minutes"
+    changed = set(summary.manifest.pace) - {"preset", "median_minutes"}
+    return f"at the {summary.pace.preset} pace" + " with your changes" * bool(changed)
+
+
+def standing_words(summary: Summary) -> str:
+    """What the standing is, for the middle of a sentence."""
+    words = plain(summary.manifest.game.standing).rstrip(".")
+    return words[0].lower() + words[1:] if words[1:2].islower() else words

@@ -1,0 +1,67 @@
+"""Sentences on what a change was not seen to do, and how much the games could have missed."""
+
+from collections.abc import Sequence
+
+from sim.report.prose.changes import Change, Side, often_stopped
+from sim.report.prose.differences import ENOUGH, Statement, noun, watched
+from sim.report.prose.numbers import at_most
+from sim.report.prose.text import listed, named
+from sim.report.prose.topics import moved_topics, topic_of
+from sim.stats.summary import MetricInfo
+
+
+def no_difference(changes: Sequence[Change]) -> Statement | None:
+    """On the watched metrics that none of the changes moved: how much may have been missed."""
+    subjects = listed([change.subject for change in changes], 3)
+    against = named(changes[0].against) if len(changes) == 1 else "their baselines"
+    if all(change.same_games for change in changes):
+        return Statement(f"The rules of {subjects} are those of {against}, so the games are too.")
+    bounded, open_ = [], []
+    for info, reach in _unmoved(changes):
+        if reach is None:
+            open_.append(noun(info))
+        else:
+            bounded.append((noun(info), at_most(reach, info.unit)))
+    untold = f"Too few games finished to compare {listed(open_, last='or')}." if open_ else ""
+    limits = listed([f"{reach} in {name}" for name, reach in bounded])
+    average = changes[0].average * (len(changes) == 1)
+    allowed = f"The data still allow up to {limits}{average}. " * bool(bounded) + untold
+    moved = any(map(moved_topics, changes))
+    most_games = max(min(_games(each.new), _games(each.old)) for each in changes)
+    if not moved and (not bounded or most_games < ENOUGH):
+        return Statement(f"It is too early to tell {subjects} from {against}.", allowed.strip())
+    if not bounded:
+        return None
+    where = listed([name for name, _ in bounded], last="or")
+    on_average = ", on average" * bool(changes[0].averaged_over)
+    claim = f"No difference found in {where} between {subjects} and {against}{on_average}."
+    return Statement(claim, allowed.strip())
+
+
+def _games(side: Side) -> int:
+    return sum(each.games for each in side)
+
+
+def _unmoved(changes: Sequence[Change]) -> list[tuple[MetricInfo, float | None]]:
+    shifts = [(change, shift) for change in changes for shift in change.shifts.values()]
+    moved = {topic for change in changes for topic in moved_topics(change)}
+    infos = {
+        shift.info.name: shift.info
+        for _, shift in shifts
+        if shift.info.name in watched(changes[0]) or shift.info.group == "measures"
+    }
+    found = []
+    for name, info in infos.items():
+        if topic_of(info) not in moved:
+            reaches = [_reach(change, name) for change in changes]
+            known = [reach for reach in reaches if reach is not None]
+            found.append((info, max(known) if len(known) == len(reaches) else None))
+    return found
+
+
+def _reach(change: Change, metric: str) -> float | None:
+    """The largest difference still allowed. Games that were often stopped allow any length."""
+    stopped = often_stopped(change.new) or often_stopped(change.old)
+    if metric not in change.shifts or (metric == "turns" and stopped):
+        return None
+    return change.shifts[metric].difference.farthest

@@ -1,0 +1,96 @@
+"""A tuning run's result, for a person."""
+
+import shlex
+from math import inf
+
+from sim.report.prose import numbers
+from sim.report.prose.text import counted, listed
+from sim.studies.tune.study import Best, Tuned
+from sim.studies.tune.targets import Target, Verdict
+from sim.sweep.request import flags
+
+KEY = "Met and missed hold for the whole interval. Likely and doubtful mean that it crosses an end."
+
+
+def wanted(target: Target) -> str:
+    """As in "20 to 30" and "at most 5%"."""
+    percent = "%" * (target.unit in ("share", "slope"))
+    points = " points" * (target.unit == "points")
+    low, high = (
+        f"{end * numbers.scale(target.unit):.10g}{percent}".replace("-", "−")
+        for end in (target.low, target.high)
+    )
+    if target.low == -inf or target.high == inf:
+        return (f"at most {high}" if target.low == -inf else f"at least {low}") + points
+    return f"{low} to {high}{points}"
+
+
+def rows(tuned: Tuned, best: Best) -> list[tuple[str, str, str, str]]:
+    """For each target: its metric, what was wanted, what fresh games gave, and the verdict."""
+    return [
+        (
+            target.metric,
+            wanted(target),
+            numbers.with_interval(best.metrics[target.metric], target.unit),
+            best.verdicts[target.metric],
+        )
+        for target in tuned.request.targets
+    ]
+
+
+def heading(best: Best) -> str:
+    return f"{best.name} ({counted(len(best.changes), 'change')}, {best.games:,} fresh games)"
+
+
+def effort(tuned: Tuned) -> str:
+    request = tuned.request
+    return (
+        f"{request.game.title}: tried {tuned.variants_tried:,} of {request.space.size:,} "
+        f"combinations, in {tuned.games_played:,} of at most {request.budget:,} games"
+    )
+
+
+def _metrics(best: Best, *verdicts: Verdict) -> str:
+    return listed([metric for metric, verdict in best.verdicts.items() if verdict in verdicts])
+
+
+def conclusion(tuned: Tuned) -> str:
+    first, *others = tuned.best
+    name = first.name if first.changes else "leaving these rules at their defaults"
+    if first.verdict == "met":
+        simpler = [
+            other.name
+            for other in others
+            if other.verdict in ("likely", "doubtful") and len(other.changes) < len(first.changes)
+        ]
+        words = f"The targets are met by {name}."
+        maybe = f" With fewer changes, {listed(simpler)} may do too, but the games cannot tell."
+        return words + (maybe if simpler else "")
+    if first.verdict in ("likely", "doubtful"):
+        side = "inside" if first.verdict == "likely" else "just outside"
+        return (
+            f"No variant is shown to meet the targets. The best is {name}: it measures {side} "
+            f"them, but for {_metrics(first, 'likely', 'doubtful')} the games cannot tell. "
+            "Raise --budget, or widen a target."
+        )
+    if first.verdict == "unmeasured":
+        return (
+            f"No variant was found that meets the targets: {_metrics(first, 'unmeasured')} "
+            "cannot be measured in the games of the best ones."
+        )
+    untried = tuned.variants_tried < tuned.request.space.size
+    return (
+        f"No variant was found that meets the targets. The closest is {name}, which misses on "
+        f"{_metrics(first, 'missed')}. Widen a target, or try other rules or values"
+        + (", or raise --budget: not every combination was played." if untried else ".")
+    )
+
+
+def next_step(tuned: Tuned) -> str | None:
+    """The sweep that shows what else the best variant changes."""
+    request, best = tuned.request, tuned.best[0]
+    defaults = request.game.rules().as_json()
+    values = {rule: [defaults[rule], value] for rule, value in best.changes.items()}
+    options = {"rules": request.fixed, "sweep": values, "bots": request.sweep.bots}
+    words = flags(options | {"fixed_seats": request.sweep.fixed_seats})
+    return shlex.join(["rulesweep", "sweep", request.sweep.game, *words]) if values else None

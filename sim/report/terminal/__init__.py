@@ -1,0 +1,1 @@
+"""What the commands print. Nothing here imports a library for figures or pages."""

@@ -1,0 +1,132 @@
+"""A run's findings, warnings and table in a terminal."""
+
+from collections.abc import Sequence
+
+from rich import box
+from rich.cells import cell_len
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from sim.report.prose import headline
+from sim.report.prose.cautions import cautions, partial_run
+from sim.report.prose.description import describe_variant, other_line_ups
+from sim.report.prose.differences import Statement
+from sim.report.prose.findings import findings, has_more, non_findings
+from sim.report.prose.headline import Cell, Column
+from sim.report.prose.text import ASCII, counted, parts, plain
+from sim.stats.summary import Summary
+from sim.sweep.manifest import Manifest
+
+MOST_FINDINGS = 5
+MOST_ROWS = 50
+WIDEST = 100  # columns; longer lines are hard to read
+NAME_WIDTH = 28  # what a long name may claim before metrics are left out
+
+
+def print_summary(summary: Summary, manifest: Manifest, console: Console) -> None:
+    out = _Printer(console)
+    game = manifest.game.title
+    out.line(manifest.title if game in manifest.title else f"{game}: {manifest.title}", "bold")
+    out.line(headline.what_was_played(summary), "dim")
+    if partial := partial_run(summary):
+        out.line(partial, "bold yellow")
+    if any(variant.baseline is not None for variant in manifest.variants):
+        found = findings(summary, MOST_FINDINGS) + non_findings(summary)
+    else:
+        found = describe_variant(summary, summary.variants[0], introduce=len(summary.variants) > 1)
+        found += other_line_ups(summary)
+    out.statements("Findings", found, "•", "cyan")
+    if has_more(summary, MOST_FINDINGS):
+        out.line("The report has further, smaller findings.", "dim")
+    out.statements("Warnings", cautions(summary), "!", "yellow")
+    out.table(summary)
+
+
+class _Printer:
+    """Everything goes through `Text`, which Rich never reads as markup."""
+
+    def __init__(self, console: Console) -> None:
+        self.console, self.width = console, min(console.width, WIDEST)
+
+    def text(self, sentence: str, style: str = "") -> Text:
+        pieces = []
+        for piece, is_name in parts(sentence):
+            # Bold does not survive a pipe, and a name such as "Eating, with belief" needs its ends.
+            quoted = f"“{piece}”" if is_name and "=" not in piece else piece
+            pieces.append((self._encodable(quoted), "bold" if is_name else ""))
+        return Text.assemble(*pieces, style=style, overflow="fold")
+
+    def line(self, sentence: str, style: str = "") -> None:
+        self._wrapped(self.text(sentence, style))
+
+    def statements(self, title: str, found: Sequence[Statement], mark: str, colour: str) -> None:
+        if found:
+            self.console.print()
+            self.line(title, f"bold {colour}")
+        for each in found:
+            self._wrapped(self.text(each.claim), self.text(f"{mark} ", colour))
+            if each.evidence:
+                self._wrapped(self.text(each.evidence, "dim"), Text("  "))
+
+    def table(self, summary: Summary) -> None:
+        rows = summary.variants[:MOST_ROWS]
+        names = [self.text(plain(each.name)) for each in rows]
+        room = self.width - min(max(7, *(name.cell_len for name in names)), NAME_WIDTH)
+        columns = self._fitting(summary, room)
+        if not columns:
+            return
+        table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 0, 0, 1))
+        table.add_column("Variant", overflow="fold")
+        for column in columns:
+            heading = self.text(column.heading)
+            table.add_column(heading, justify="right", width=self._width(column), overflow="fold")
+        for row, name in enumerate(names):
+            table.add_row(name, *(self._cell(each.cells[row]) for each in columns))
+        self.console.print()
+        self.console.print(table, width=self.width)
+        self.line(_legend(summary, columns), "dim")
+
+    def _fitting(self, summary: Summary, room: int) -> list[Column]:
+        chosen: list[Column] = []
+        for column in headline.columns(summary, headline.headline_metrics(summary)):
+            room -= self._width(column) + 2
+            if room >= 0 or not chosen:
+                chosen.append(column)
+        return headline.in_order(summary, chosen)
+
+    def _width(self, column: Column) -> int:
+        cells = [self._cell(cell).cell_len for cell in column.cells[:MOST_ROWS]]
+        words = [min(cell_len(word), 14) for word in column.heading.split()]
+        return max(*cells, *words, min(len(column.heading), 8))
+
+    def _cell(self, cell: Cell) -> Text:
+        shown = self.text("*" * cell.differs + cell.value, "bold cyan" if cell.differs else "")
+        return Text.assemble(shown, self.text(f" {cell.plus_minus}".rstrip(), "dim"))
+
+    def _wrapped(self, text: Text, mark: Text | None = None) -> None:
+        indent = mark.cell_len if mark else 0
+        for index, line in enumerate(text.wrap(self.console, max(self.width - indent, 10))):
+            line.rstrip()
+            self.console.print(Text.assemble(mark if mark and not index else " " * indent, line))
+
+    def _encodable(self, text: str) -> str:
+        encoding = self.console.encoding
+        if encoding.startswith("utf"):
+            return text
+        return text.translate(ASCII).encode(encoding, "backslashreplace").decode(encoding)
+
+
+def _legend(summary: Summary, columns: list[Column]) -> str:
+    cells = [cell for column in columns for cell in column.cells[:MOST_ROWS]]
+    shown = {column.info.name for column in columns}
+    hidden = len(summary.variants) - MOST_ROWS
+    notes = {
+        "Ranges and ± are 95% intervals.": True,
+        "* differs from its baseline.": any(cell.differs for cell in cells),
+        "≥ at least: some games are unfinished.": any(cell.at_least for cell in cells),
+        f"Minutes are an estimate, {headline.pace_words(summary)}.": "minutes" in shown,
+        "Snowball is how much a lead grows in a step.": "snowball" in shown,
+        f"summary.csv has {counted(hidden, 'more variant')}.": hidden > 0,
+    }
+    return " ".join(note for note, wanted in notes.items() if wanted)
