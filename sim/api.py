@@ -10,12 +10,12 @@ import polars as pl
 
 from sim.inputs.errors import pick
 from sim.stats.summarise import summarise
-from sim.studies import balance
 from sim.studies.precision import catch_up
 from sim.sweep.request import read_request
 from sim.sweep.run import Run as StoredRun
 from sim.sweep.session import Options
 from sim.sweep.spec import read_lineups
+from sim.workflows import balance
 
 _INTERVAL = dict.fromkeys(("value", "low", "high"), pl.Float64)
 

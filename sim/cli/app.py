@@ -3,39 +3,20 @@
 import gc
 import os
 import sys
-from collections.abc import Callable
+from importlib import import_module
 from typing import Annotated
 
 import typer
 
-from sim.cli.check import check
-from sim.cli.claims import claims
 from sim.cli.common import guarded
-from sim.cli.games import games
-from sim.cli.ladder import ladder
-from sim.cli.moves import moves
-from sim.cli.new import new
-from sim.cli.replay import replay
-from sim.cli.report import report
-from sim.cli.solve import solve
 from sim.cli.streams import prepare_streams
-from sim.cli.sweep import sweep
-from sim.cli.tune import tune
 from sim.version import __version__
 
-COMMANDS: list[Callable[..., None]] = [
-    games,
-    sweep,
-    report,
-    replay,
-    claims,
-    ladder,
-    tune,
-    moves,
-    solve,
-    new,
-    check,
-]
+# In the order of the help. Each is the function of that name in the module of that name.
+COMMANDS = (
+    *("games", "sweep", "report", "replay", "claims", "ladder", "tune"),
+    *("moves", "solve", "new", "check"),
+)
 
 app = typer.Typer(
     add_completion=False,
@@ -44,8 +25,8 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for command in COMMANDS:
-    app.command()(guarded(command))
+for name in COMMANDS:
+    app.command()(guarded(getattr(import_module(f"sim.cli.{name}"), name)))
 
 
 def _print_version(asked: bool) -> None:

@@ -6,6 +6,7 @@ import typer
 
 from sim.cli import common
 from sim.cli.common import option
+from sim.inputs.errors import InputError
 
 if TYPE_CHECKING:
     from sim.check import Findings
@@ -13,7 +14,6 @@ if TYPE_CHECKING:
 
 
 def _number(name: str, typed: str, kind: type, least: float, most: float) -> Any:
-    from sim.inputs.errors import InputError
     from sim.inputs.forms import about
     from sim.inputs.values import coerce
 

@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from sim.cli import common
+from sim.inputs.errors import RulesweepError
 
 
 def claims(
@@ -32,13 +33,12 @@ def claims(
     Each claim is checked with the scripted bots, then with a stronger bot and under each other
     reading of the rules. The same command again plays only what is missing.
     """
-    from sim.inputs.errors import RulesweepError
     from sim.report.claims_json import to_json
     from sim.report.prose.text import listed
     from sim.report.terminal.claims import print_findings
     from sim.studies.claims.form import Playing
     from sim.studies.claims.request import Asked, read_studies
-    from sim.studies.claims.run import run_studies
+    from sim.workflows.claims import run_studies
 
     typed_seed, options = common.read_play_options(seed, out, workers, scheduler, fresh)
     limit = Playing.read({"budget": budget}).budget
@@ -47,14 +47,13 @@ def claims(
     if as_json:
         common.print_json(to_json([findings for _, findings in done]))
     for number, (folder, findings) in enumerate(done):
-        place = (
-            f"Games and verdicts: {folder}" if no_report else f"Report: {folder / 'report.html'}"
-        )
+        place = common.place(folder, not no_report, "verdicts")
         if as_json:
             common.note(place)
         else:
             print_findings(findings, common.console())
             common.say(place + "\n" * (number < len(done) - 1))
     tested = [claim for _, findings in done for claim in findings.claims if claim.checks]
-    if strict and (failed := [f"{c.id} ({c.verdict})" for c in tested if c.verdict != "supported"]):
+    failed = [f"{c.form.id} ({c.verdict})" for c in tested if c.verdict != "supported"]
+    if strict and failed:
         raise RulesweepError(f"not every claim is supported: {listed(failed, most=10)}")

@@ -14,9 +14,10 @@ from typing import TYPE_CHECKING, Annotated, Any, TextIO
 
 import typer
 
+from sim.inputs.errors import InputError, RulesweepError
+
 if TYPE_CHECKING:
     from rich.console import Console
-    from rich.table import Table
 
     from sim.sweep.session import Options
 
@@ -68,7 +69,6 @@ def read_pace(typed: list[str] | None) -> dict[str, str]:
 def read_measures(typed: list[str] | None) -> dict[str, str]:
     """The [measures] table that --measure options make."""
     from sim.inputs.arguments import read_pairs
-    from sim.inputs.errors import InputError
 
     measures = read_pairs(typed or [], "NAME=SQL")
     for name, text in measures.items():
@@ -98,12 +98,9 @@ def console() -> "Console":
     return Console(file=_results.get(sys.stdout), markup=False, emoji=False, highlight=False)
 
 
-def new_table(*headings: str) -> "Table":
-    """A table without boxes, whose cells wrap and are never cut."""
-    from rich.table import Column, Table
-
-    columns = (Column(heading, overflow="fold") for heading in headings)
-    return Table(*columns, box=None, pad_edge=False, show_header=any(headings))
+def place(folder: Path, pages: bool, stored: str) -> str:
+    """Where a command's work lies: its report, or else its games and what else is `stored`."""
+    return f"Report: {folder / 'report.html'}" if pages else f"Games and {stored}: {folder}"
 
 
 def say(text: str = "") -> None:
@@ -147,7 +144,6 @@ def _streams() -> Iterator[None]:
 
 
 def _run(command: Callable[..., None], arguments: dict[str, Any]) -> int:
-    from sim.inputs.errors import InputError, RulesweepError
 
     try:
         with _streams():

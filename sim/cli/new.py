@@ -8,10 +8,10 @@ from typing import Annotated
 import typer
 
 from sim.cli import common
+from sim.inputs.errors import InputError
 
 
 def _write(path: Path, text: str) -> None:
-    from sim.inputs.errors import InputError
 
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -31,7 +31,6 @@ def new(
     as_json: common.Json = False,
 ) -> None:
     """Start a game of your own from a small, complete example."""
-    from sim.inputs.errors import InputError
 
     if path.suffix.lower() != ".py":
         raise InputError(f"a game's file has to end in .py, as in {path.stem or 'my_game'}.py")

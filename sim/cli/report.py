@@ -25,7 +25,7 @@ def _print(run: "Run", summary: "Summary", as_json: bool) -> None:
 def show_run(run: "Run", summary: "Summary", pages: bool, as_json: bool) -> None:
     """Print a measured run, and say where it lies."""
     _print(run, summary, as_json)
-    place = f"Report: {run.path / 'report.html'}" if pages else f"Games and metrics: {run.path}"
+    place = common.place(run.path, pages, "metrics")
     common.note(place) if as_json else common.say(f"\n{place}")
 
 
@@ -40,10 +40,10 @@ def report(
     as_json: common.Json = False,
 ) -> None:
     """Measure and report again from the stored games."""
-    from sim.studies import balance
     from sim.sweep.request import read_measuring
     from sim.sweep.run import UnwritableError
     from sim.sweep.spec import with_measures, with_pace
+    from sim.workflows import balance
 
     filed_pace, filed_measures = read_measuring(settings) if settings else ({}, {})
     typed_measures = common.read_measures(measures)

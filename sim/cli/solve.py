@@ -4,6 +4,7 @@ from math import ceil, floor
 from typing import Annotated
 
 from sim.cli import common
+from sim.inputs.errors import InputError
 
 
 def solve(
@@ -15,7 +16,6 @@ def solve(
 ) -> None:
     """Bound a two-player game's value under best play."""
     from sim.inputs.arguments import read_settings
-    from sim.inputs.errors import InputError
     from sim.loading import built_in_names, load_game
     from sim.sweep.workers import interruptibly
 

@@ -40,9 +40,9 @@ def sweep(
     baseline. The same command again plays only what is missing.
     """
     from sim.inputs.arguments import read_assignments
-    from sim.studies import balance
     from sim.sweep.request import read_request
     from sim.sweep.session import Options
+    from sim.workflows import balance
 
     given: dict[str, Any] = {
         "sweep": read_assignments(assignments or []),

@@ -1,32 +1,11 @@
 """`rulesweep tune`."""
 
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
 from sim.cli import common
 from sim.cli.common import argument, option
-
-if TYPE_CHECKING:
-    from sim.studies.tune.study import Tuned
-
-
-def _show(tuned: "Tuned") -> None:
-    from sim.report.prose import tune as words
-    from sim.report.prose.text import plain
-
-    console = common.console()
-    console.print(plain(words.effort(tuned)), style="bold")
-    for place, best in enumerate(tuned.best, 1):
-        table = common.new_table("Metric", "Target", "Measured (95% interval)", "Verdict")
-        for row in words.rows(tuned, best):
-            table.add_row(*map(plain, row))
-        console.print(f"\n{place}. {plain(words.heading(best))}", style="bold")
-        console.print(table)
-    console.print(f"\n{words.KEY}", style="dim")
-    console.print(f"\n{plain(words.conclusion(tuned))}")
-    if command := words.next_step(tuned):
-        common.say(f"\nTo see what else that changes: {command}")
 
 
 def tune(
@@ -61,8 +40,9 @@ def tune(
     """
     from sim.inputs.arguments import read_assignments
     from sim.report.prose import tune as words
-    from sim.studies.tune import study
+    from sim.report.terminal.tune import print_tuned
     from sim.studies.tune.request import read_request
+    from sim.workflows.tune import run_tuning
 
     read_seed, options = common.read_play_options(seed, out, workers, scheduler, fresh)
     given: dict[str, Any] = {
@@ -73,10 +53,12 @@ def tune(
         "measures": common.read_measures(measures),
         "seed": read_seed,
     }
-    tuned = study.tune(read_request(game, given, targets or [], budget), options)
+    folder, tuned = run_tuning(read_request(game, given, targets or [], budget), options)
     if as_json:
         common.print_json(tuned.to_json())
-        common.note(f"{words.conclusion(tuned)}\nGames and metrics: {tuned.path}")
+        common.note(f"{words.conclusion(tuned)}\nGames and metrics: {folder}")
     else:
-        _show(tuned)
-        common.say(f"Games and metrics: {tuned.path}")
+        print_tuned(tuned, common.console())
+        if command := words.next_step(tuned):
+            common.say(f"\nTo see what else that changes: {command}")
+        common.say(f"Games and metrics: {folder}")

@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
-from sim.stats.contrast import difference, holm, p_value, standardised
+from sim.stats.contrast import difference, holm, p_against_fair, p_value, standardised
 from sim.stats.estimate import ALPHA, Estimate
-from sim.stats.samples import Sample, Share, at_least
+from sim.stats.samples import Sample, Share
 from sim.stats.summary import Comparison, Flip, MetricInfo, SeatEdge
-from sim.stats.tally import UNFINISHED
 from sim.sweep.manifest import BOTS_AXIS, Variant
+from sim.sweep.results import UNFINISHED
 
 Samples = Mapping[str, Mapping[str, Sample | None]]  # by variant, then by metric
 
@@ -71,8 +71,7 @@ def seat_edges(variants: list[Variant], samples: Samples) -> list[SeatEdge]:
         for seat, hits in enumerate(wins if won and variant.seats > 1 else [], start=1):
             # Two seats make one test, as do two variants with the same games.
             test = variant.key, won, seat if variant.seats > 2 else 1
-            tail = min(float(at_least(hits, won, fair)), float(at_least(won - hits, won, 1 - fair)))
-            tests[test] = min(2 * tail, 1.0)
+            tests[test] = p_against_fair(hits, won, fair)
             edges.append((variant, seat, Share(hits, won, shift=-fair), test))
     adjusted = dict(zip(tests, holm(list(tests.values())), strict=True))
     return [

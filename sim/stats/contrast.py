@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import betaincinv, ndtr, stdtr
 
 from sim.stats.estimate import LEVEL, Estimate, between
-from sim.stats.samples import Floats, Mean, Quantile, Sample, Share, t_of
+from sim.stats.samples import Floats, Mean, Quantile, Sample, Share, at_least, t_of
 
 
 def difference(a: Sample, b: Sample, level: float = LEVEL, factor: float = 1.0) -> Estimate:
@@ -60,9 +60,15 @@ def p_value(a: Sample, b: Sample) -> float:
         return 1.0
     if isinstance(a, Quantile) and isinstance(b, Quantile):
         return _quantiles_apart(a, b)
-    if isinstance(a, Share) and isinstance(b, Share) and not a.halves + b.halves:
+    if isinstance(a, Share) and isinstance(b, Share):
         return _fisher(a, b) if a.shift == b.shift else _shares_apart(a, b)
     return _means_apart(a, b)
+
+
+def p_against_fair(wins: int, games: int, fair: float) -> float:
+    """The exact binomial test, twice the smaller tail, against a `fair` chance of winning."""
+    tails = at_least(wins, games, fair), at_least(games - wins, games, 1 - fair)
+    return min(2 * float(min(tails)), 1.0)
 
 
 def standardised(a: Sample, b: Sample) -> float:
@@ -128,7 +134,12 @@ def _quantiles_apart(a: Quantile, b: Quantile) -> float:
 
 
 def _fisher(a: Share, b: Share) -> float:
-    """Fisher's exact test: twice the smaller tail."""
+    """Fisher's exact test: twice the smaller tail.
+
+    SciPy has it only in `scipy.stats`, whose import would add 0.9 s to every sweep. There a test
+    of 2,000 games a side takes 250 µs (`hypergeom.sf`) or 320 µs (`fisher_exact`), and here 50 µs;
+    a sweep of 2,000 variants makes over 20,000 of them.
+    """
     a, b = sorted((a, b), key=lambda sample: -sample.share)
     hits = a.hits + b.hits
     first = _ways(a.games, a.hits) + _ways(b.games, b.hits) - _ways(a.games + b.games, hits)

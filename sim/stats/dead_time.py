@@ -60,13 +60,11 @@ class DeadTime:
             return
         step = at - block.starts[game]
         cells = self._cells(block, at, step)
-        winner = block.winners[game]
-        led = leader > 0
-        won = led & (leader == winner)
+        led, won = leader > 0, block.won_by(leader, game)
         surplus = np.bincount(folds[game] * CELLS + cells, won * 10.0 - led * 9.0, FOLDS * CELLS)
         self._surplus += surplus.reshape(FOLDS, CELLS)
         cells[~won] = NOT_LEADING
-        keep = _deciding(game, cells, winner > 0, len(block.sizes))
+        keep = _deciding(game, cells, block.has_winner[game], len(block.sizes))
         if len(keep):
             games, starts = np.unique(game[keep], return_index=True)
             left = (block.sizes[game[keep]] - 2 - step[keep]).astype(np.int32)

@@ -23,8 +23,10 @@ class Estimate:
         """Of a difference: the largest, in either direction, that the data still allow."""
         return None if self.bounds is None else max(abs(bound) for bound in self.bounds)
 
-    def to_json(self) -> dict[str, float | None]:
-        return {"value": self.value, "low": self.low, "high": self.high}
+    @property
+    def margin(self) -> float | None:
+        """The distance to the farther end of the interval."""
+        return None if self.bounds is None else max(abs(end - self.value) for end in self.bounds)
 
 
 def between(value: float, low: float, high: float) -> Estimate:

@@ -5,7 +5,7 @@ import numpy as np
 from sim.stats.estimate import LEVEL, between
 from sim.stats.means import ratio_of_sums
 from sim.stats.samples import FEW, Floats, wilson
-from sim.stats.standings import Block, Ints
+from sim.stats.standings import Block, Flags, Ints
 from sim.stats.summary import LeadChange, WinChance
 
 PHASES = (25, 50, 75)
@@ -18,13 +18,13 @@ def phase_leads(block: Block) -> Floats:
     return np.array([np.where(block.stepping[:, at], block.leads[:, at], np.nan) for at in places])
 
 
-def win_chances(leads: Floats, winners: Floats, whole: bool) -> list[WinChance]:
+def win_chances(leads: Floats, won: Flags, whole: bool) -> list[WinChance]:
     """Seats of one game in one bin count as no more than one game in Wilson's interval."""
     points = []
     for phase, phase_lead in zip(PHASES, leads, strict=True):
-        seat, game = np.nonzero(np.isfinite(phase_lead) & (winners > 0))
-        won = (winners[game] == seat + 1).astype(float)
-        for lead, wins, seats in _binned(phase_lead[seat, game], won, game, whole):
+        seat, game = np.nonzero(np.isfinite(phase_lead) & won.any(axis=0))
+        hits = won[seat, game].astype(float)
+        for lead, wins, seats in _binned(phase_lead[seat, game], hits, game, whole):
             chance = wins.sum() / seats.sum()
             games = seats.sum() ** 2 / (seats**2).sum()
             bounds = wilson(chance, np.sqrt(chance * (1 - chance)), games, LEVEL)

@@ -1,23 +1,16 @@
 """Every built-in metric, defined once: its name, label, unit, meaning and estimator."""
 
-from __future__ import annotations
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
-
-from sim.inputs.errors import pick
 from sim.stats.lead_curves import PHASES
 from sim.stats.means import Moments
 from sim.stats.samples import Sample, quantile, share
+from sim.stats.stored_games import StoredGames, averaged_counters
 from sim.stats.summary import Group, MetricInfo, Unit
-from sim.sweep.manifest import CounterInfo, GameInfo, Measure
-
-if TYPE_CHECKING:
-    from sim.stats.variant_metrics import VariantMetrics
+from sim.sweep.manifest import GameInfo
 
 Estimator = Callable[..., Sample | None]
-MEASURE = "measure"  # the family of users' own measures
 
 
 @dataclass(frozen=True)
@@ -37,26 +30,22 @@ Members = Callable[[GameInfo, int, Sequence[str]], list[Member]]
 class Family:
     """A metric, or with `members` a family of them, whose estimator also takes a member's key."""
 
-    name: str
-    label: str
-    unit: Unit
-    meaning: str
-    group: Group
+    info: MetricInfo  # a family's label has {} for a member's words
     estimator: Estimator
     members: Members | None
 
     def infos(self, game: GameInfo, seats: int, bots: Sequence[str]) -> list[MetricInfo]:
+        if self.members is None:
+            return [self.info]
         return [
-            MetricInfo(
-                name=f"{self.name}.{member.key}" if self.members else self.name,
-                label=self.label.format(member.words or member.key),
-                unit=self.unit,
-                meaning=member.meaning or self.meaning,
-                group=self.group,
-                family=self.name,
+            replace(
+                self.info,
+                name=f"{self.info.name}.{member.key}",
+                label=self.info.label.format(member.words or member.key),
+                meaning=member.meaning or self.info.meaning,
                 by_seat=member.by_seat,
             )
-            for member in (self.members(game, seats, bots) if self.members else [Member("")])
+            for member in self.members(game, seats, bots)
         ]
 
 
@@ -70,41 +59,12 @@ def metric(
 
     def register(estimator: Estimator) -> Estimator:
         name = estimator.__name__
-        FAMILIES[name] = Family(name, label, unit, meaning, group, estimator, members)
+        FAMILIES[name] = Family(
+            MetricInfo(name, label, unit, meaning, group, name), estimator, members
+        )
         return estimator
 
     return register
-
-
-def list_metrics(
-    game: GameInfo,
-    seats: int,
-    bots: Sequence[str] = (),
-    measures: Mapping[str, Measure] | None = None,
-) -> dict[str, MetricInfo]:
-    """The metrics of a game for so many seats and these bots, in the order to show them."""
-    infos = [info for family in FAMILIES.values() for info in family.infos(game, seats, bots)]
-    for name, measure in (measures or {}).items():
-        among = f", over the games where {measure.where}" if measure.where else ""
-        meaning = f"The mean of {measure.expression}{among}."
-        infos.append(MetricInfo(name, name, "number", meaning, "measures", MEASURE))
-    return {info.name: info for info in infos}
-
-
-def pick_metric(
-    typed: str,
-    game: GameInfo,
-    seats: int,
-    bots: Sequence[str] = (),
-    measures: Mapping[str, Measure] | None = None,
-) -> MetricInfo:
-    """The metric that `typed` means, or an InputError that suggests one."""
-    known = list_metrics(game, seats, bots, measures)
-    return known[pick(typed, known, f"a metric of {game.name}")]
-
-
-def averaged_counters(game: GameInfo) -> list[CounterInfo]:
-    return [counter for counter in game.counters if not counter.tag and counter.dtype != "text"]
 
 
 def _seats(game: GameInfo, seats: int, bots: Sequence[str]) -> list[Member]:
@@ -138,52 +98,52 @@ def _counters(game: GameInfo, seats: int, bots: Sequence[str]) -> list[Member]:
 
 
 @metric("Turns", "turns", "length", "The mean length of a game.")
-def turns(games: VariantMetrics) -> Sample | None:
+def turns(games: StoredGames) -> Sample | None:
     return Moments().add(*games.lengths).mean(floor=0)
 
 
 @metric("Median turns", "turns", "length", "Half of the games are no longer than this.")
-def turns_median(games: VariantMetrics) -> Sample | None:
+def turns_median(games: StoredGames) -> Sample | None:
     return quantile(*games.lengths, 0.5)
 
 
 @metric("Turns in a short game", "turns", "length", "One game in ten is no longer than this.")
-def turns_p10(games: VariantMetrics) -> Sample | None:
+def turns_p10(games: StoredGames) -> Sample | None:
     return quantile(*games.lengths, 0.1)
 
 
 @metric("Turns in a long game", "turns", "length", "One game in ten is at least this long.")
-def turns_p90(games: VariantMetrics) -> Sample | None:
+def turns_p90(games: StoredGames) -> Sample | None:
     return quantile(*games.lengths, 0.9)
 
 
 @metric("Minutes", "minutes", "length", "The estimated mean time at a real table.")
-def minutes(games: VariantMetrics) -> Sample | None:
+def minutes(games: StoredGames) -> Sample | None:
     return games.minutes.mean
 
 
 @metric("Median minutes", "minutes", "length", "The estimated median time at a real table.")
-def minutes_median(games: VariantMetrics) -> Sample | None:
+def minutes_median(games: StoredGames) -> Sample | None:
     return games.minutes.median
 
 
 @metric("Waiting", "share", "length", "The share of the time for which a player is out.")
-def waiting(games: VariantMetrics) -> Sample | None:
+def waiting(games: StoredGames) -> Sample | None:
     return games.minutes.waiting
 
 
 @metric("Seat {} wins", "share", "fairness", "The share of all games that this seat won.", _seats)
-def seat_wins(games: VariantMetrics, seat: str) -> Sample | None:
-    return share(games.outcomes.seats[int(seat)], games.games)
+def seat_wins(games: StoredGames, seat: str) -> Sample | None:
+    return share(games.outcomes.wins(int(seat)), games.games)
 
 
 @metric("Draws", "share", "fairness", "The share of all games that finished with no winner.")
-def draws(games: VariantMetrics) -> Sample | None:
-    return share(games.games - games.outcomes.won - games.outcomes.unfinished, games.games)
+def draws(games: StoredGames) -> Sample | None:
+    return share(games.outcomes.draws, games.games)
 
 
 @metric("Unfinished", "share", "fairness", "The share of all games stopped at the game's limit.")
-def unfinished(games: VariantMetrics) -> Sample | None:
+def unfinished(games: StoredGames) -> Sample | None:
     return share(games.outcomes.unfinished, games.games)
 
 
@@ -193,18 +153,18 @@ def unfinished(games: VariantMetrics) -> Sample | None:
     "fairness",
     "Seat 1's share of the games with a winner, minus its fair share.",
 )
-def first_player_edge(games: VariantMetrics) -> Sample | None:
-    return share(games.outcomes.seats[1], games.outcomes.won, shift=-1 / games.variant.seats)
+def first_player_edge(games: StoredGames) -> Sample | None:
+    return share(games.outcomes.wins(1), games.outcomes.won, shift=-1 / games.variant.seats)
 
 
 @metric("Wins by {}", "share", "fairness", "The share of all games that this bot won.", _bots)
-def bot_wins(games: VariantMetrics, bot: str) -> Sample | None:
+def bot_wins(games: StoredGames, bot: str) -> Sample | None:
     return share(games.outcomes.bots[bot], games.games)
 
 
 @metric("Ending: {}", "share", "fairness", "The share of all games that ended so.", _endings)
-def ending(games: VariantMetrics, name: str) -> Sample | None:
-    return share(games.outcomes.endings[name], games.games)
+def ending(games: StoredGames, name: str) -> Sample | None:
+    return share(games.outcomes.ended(name), games.games)
 
 
 @metric(
@@ -213,7 +173,7 @@ def ending(games: VariantMetrics, name: str) -> Sample | None:
     "snowballing",
     "How much a lead grows in a step, as a share of itself: 0 in a fair race.",
 )
-def snowball(games: VariantMetrics) -> Sample | None:
+def snowball(games: StoredGames) -> Sample | None:
     return games.snowballing.snowball
 
 
@@ -224,22 +184,22 @@ def snowball(games: VariantMetrics) -> Sample | None:
     "How often the seat that leads this far into a game wins it.",
     _phases,
 )
-def leader_wins(games: VariantMetrics, phase: str) -> Sample | None:
+def leader_wins(games: StoredGames, phase: str) -> Sample | None:
     return games.snowballing.leader_wins.get(int(phase))
 
 
 @metric("Comebacks", "share", "snowballing", "How often the seat that is last at halfway wins.")
-def comebacks(games: VariantMetrics) -> Sample | None:
+def comebacks(games: StoredGames) -> Sample | None:
     return games.snowballing.comebacks
 
 
 @metric("Lead changes", "number", "snowballing", "Times in a game that another seat takes over.")
-def lead_changes(games: VariantMetrics) -> Sample | None:
+def lead_changes(games: StoredGames) -> Sample | None:
     return games.snowballing.lead_changes
 
 
 @metric("Volatility", "standing", "snowballing", "How far a seat's lead moves in a step.")
-def volatility(games: VariantMetrics) -> Sample | None:
+def volatility(games: StoredGames) -> Sample | None:
     return games.snowballing.volatility
 
 
@@ -249,11 +209,10 @@ def volatility(games: VariantMetrics) -> Sample | None:
     "snowballing",
     "The share of a game played after the winner's chance passed 90% for good.",
 )
-def dead_time(games: VariantMetrics) -> Sample | None:
+def dead_time(games: StoredGames) -> Sample | None:
     return games.snowballing.dead_time
 
 
 @metric("{}", "number", "counters", "The mean of one of the game's counters.", _counters)
-def counter(games: VariantMetrics, key: str) -> Sample | None:
-    column = games.counters[key]
-    return column.moments.sample(column.boolean)
+def counter(games: StoredGames, key: str) -> Sample | None:
+    return games.counters[key].sample()

@@ -1,12 +1,28 @@
 """The games most worth watching."""
 
+from typing import Literal, NamedTuple
+
 import polars as pl
+
+from sim.sweep.results import HAS_WINNER, IS_FINISHED, RESULT_COLUMNS, of_winner
 
 TURNS_SEARCHED = 1_000_000  # for the comeback, so that very long games cannot fill the memory
 
 
+class Notable(NamedTuple):
+    kind: Literal["typical", "shortest", "comeback"]
+    game: int
+    behind: float = 0  # the leader, for the winner of a comeback
+
+
+def notable_games(games: pl.LazyFrame) -> list[Notable]:
+    found = [Notable("typical", typical(games)), Notable("shortest", shortest(games))]
+    comeback = greatest_comeback(games)
+    return [*found, Notable("comeback", *comeback)] if comeback else found
+
+
 def _finished_if_any(games: pl.LazyFrame) -> pl.LazyFrame:
-    finished = games.filter(pl.col("ending") != "unfinished")
+    finished = games.filter(IS_FINISHED)
     return games if finished.select("game").head(1).collect().is_empty() else finished
 
 
@@ -20,7 +36,7 @@ def typical(games: pl.LazyFrame) -> int:
 
 def shortest(games: pl.LazyFrame) -> int:
     """The first of the shortest finished games."""
-    finished = _finished_if_any(games.select("game", "turns", "ending"))
+    finished = _finished_if_any(games.select("game", "turns", *RESULT_COLUMNS))
     return finished.bottom_k(1, by=["turns", "game"]).collect(engine="streaming")["game"][0]
 
 
@@ -29,11 +45,11 @@ def greatest_comeback(games: pl.LazyFrame) -> tuple[int, float] | None:
     lengths = games.select("turns").head(20_000).collect()["turns"]
     count = max(int((lengths.cum_sum() <= TURNS_SEARCHED).sum()), 1)
     standings = pl.col("standings")
-    behind = standings.list.max() - standings.list.get(pl.col("winner") - 1, null_on_oob=True)
+    behind = standings.list.max() - of_winner(standings)
     best = (
-        games.select("game", "winner", "standings")
+        games.select("game", *RESULT_COLUMNS, "standings")
         .head(count)
-        .drop_nulls()
+        .filter(HAS_WINNER, standings.is_not_null())
         .with_columns(standings.list.head(standings.list.len() - 1))  # the last is the result
         .explode("standings")
         .select("game", behind=behind)

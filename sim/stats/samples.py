@@ -33,19 +33,15 @@ def at_least(hits: Floats | float, games: float, chance: float) -> Floats:
 
 @dataclass(frozen=True)
 class Share:
-    """Hits among games, plus a constant `shift`, with Wilson's interval.
-
-    `halves` are games that score one half. They lower the variance in Wilson's formula.
-    """
+    """Hits among games, plus a constant `shift`, with Wilson's interval."""
 
     hits: int
     games: int
     shift: float = 0.0
-    halves: int = 0
 
     @property
     def share(self) -> float:
-        return (self.hits + self.halves / 2) / self.games
+        return self.hits / self.games
 
     @property
     def value(self) -> float:
@@ -53,7 +49,7 @@ class Share:
 
     @property
     def spread(self) -> float:
-        return sqrt(max(self.share * (1 - self.share) - self.halves / self.games / 4, 0))
+        return sqrt(self.share * (1 - self.share))
 
     @property
     def error(self) -> float:
@@ -66,6 +62,7 @@ class Share:
 
 
 def wilson(share: float, spread: float, games: float, level: float) -> tuple[float, float]:
+    """Wilson's interval, also for weighted games and shared wins, which SciPy's does not take."""
     z = z_of(level)
     centre = (games * share + z * z / 2) / (games + z * z)
     reach = z * sqrt(games * spread**2 + z * z / 4) / (games + z * z)

@@ -34,29 +34,30 @@ class Snowballing:
 
 def measure_snowballing(blocks: Iterable[Block], bias: SeatBias) -> Snowballing:
     parts: list[dict[str, Floats]] = []
-    leads, dead_time = [], DeadTime()
+    leads, won, dead_time = [], [], DeadTime()
     with np.errstate(over="ignore", invalid="ignore"):
         for block in blocks:
             if not parts:
                 change_curve, whole = lead_changes(block), block.whole
             parts.append(_step_sums(block) | _favourites(block) | _skill(block))
             leads.append(phase_leads(block))
+            won.append(block.won)
             dead_time.add(block)
             bias.add(block)
         if not parts:
             return Snowballing()
         games = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
-        winners, snowball = games["winner"], ratio_of_sums(games["xy"], games["xx"])
+        snowball = ratio_of_sums(games["xy"], games["xx"])
         return Snowballing(
             snowball=snowball,
             beyond_seats=bias.corrected(snowball, float(games["xx"].sum())),
             volatility=ratio_of_sums(games["moved"], games["seat_steps"], floor=0),
             lead_changes=Moments().add(games["lead_changes"]).mean(floor=0),
-            comebacks=_won_by(games["last"], winners),
+            comebacks=_share_won(games["last"]),
             dead_time=dead_time.sample(),
-            leader_wins={phase: _won_by(games[f"leader {phase}"], winners) for phase in PHASES},
+            leader_wins={phase: _share_won(games[f"leader {phase}"]) for phase in PHASES},
             prediction=_prediction(ratio_of_sums(games["skill"], games["most_skill"], ceiling=1)),
-            chance_curve=win_chances(np.concatenate(leads, axis=2), winners, whole),
+            chance_curve=win_chances(np.concatenate(leads, axis=2), np.hstack(won), whole),
             change_curve=change_curve,
         )
 
@@ -76,25 +77,28 @@ def _step_sums(block: Block) -> dict[str, Floats]:
 
 
 def _favourites(block: Block) -> dict[str, Floats]:
-    """The seats, from 1, that won, that led at each phase and that were last at halfway."""
+    """Whether the leader at each phase won, and the last at halfway. NaN if either is missing."""
     halfway = block.at(50)
     standings = np.where(block.stepping[:, halfway], block.standings[:, halfway], np.nan)
     last = only_seat(standings == np.fmin.reduce(standings)) * (block.still_in[halfway] > 1)
     leaders = {f"leader {phase}": block.leader[block.at(phase)] for phase in PHASES}
-    seats = {"winner": block.winners, "last": last, **leaders}
-    return {name: np.asarray(values, dtype=float) for name, values in seats.items()}
+    games = np.arange(len(block.sizes))
+    return {
+        name: np.where((seats > 0) & block.has_winner, block.won_by(seats, games), np.nan)
+        for name, seats in {"last": last, **leaders}.items()
+    }
 
 
-def _won_by(seats: Floats, winners: Floats) -> Share | None:
-    counted = (seats > 0) & (winners > 0)
-    return share(int((seats == winners)[counted].sum()), int(counted.sum()))
+def _share_won(won: Floats) -> Share | None:
+    return share(int(np.nansum(won)), int(np.isfinite(won).sum()))
 
 
 def _skill(block: Block) -> dict[str, Floats]:
     """How much better than a guess it is to pick a top seat at each phase, and could be."""
     at = np.array([block.at(phase) for phase in PHASES])
-    counted = (block.winners > 0) & (block.still_in[at] > 1)
-    picked = block.on_top[block.winners - 1, at] / np.maximum(block.on_top[:, at].sum(axis=0), 1)
+    counted = block.has_winner & (block.still_in[at] > 1)
+    on_top = block.on_top[:, at]
+    picked = (on_top & block.won[:, None]).sum(axis=0) / np.maximum(on_top.sum(axis=0), 1)
     guessed = 1 / np.maximum(block.still_in[at], 1)
     return {
         "skill": ((picked - guessed) * counted).sum(axis=0),

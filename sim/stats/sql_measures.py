@@ -1,17 +1,13 @@
 """Users' own measures: SQL expressions over one game's row."""
 
 import re
-from collections.abc import Mapping
 
 import polars as pl
 
-from sim.inputs.errors import InputError, fold, pick, shorten
-from sim.stats.metrics import FAMILIES
+from sim.inputs.errors import InputError, pick, shorten
 from sim.sweep.manifest import GameInfo, Measure
 from sim.sweep.schema import games_schema
 
-MOST_MEASURES = 100
-LONGEST_NAME = 100
 LONGEST = 2000  # characters in an expression
 DEEPEST = 20  # brackets and CASEs within each other
 MOST_PARTS = 500  # words, numbers and signs
@@ -45,20 +41,6 @@ _PART = re.compile(
 )
 
 
-def check_measures(measures: Mapping[str, Measure], game: GameInfo) -> None:
-    """Raises an InputError for the first measure that could not be computed for this game."""
-    if len(measures) > MOST_MEASURES:
-        raise InputError(f"there are {len(measures)} measures; the limit is {MOST_MEASURES}")
-    seen: set[str] = set()
-    for name, measure in measures.items():
-        try:
-            _check_name(name, seen)
-            measure_expression(measure, game)
-        except InputError as error:
-            raise InputError(f"measure {shorten(name)}: {error}") from None
-        seen.add(fold(name))
-
-
 def measure_expression(measure: Measure, game: GameInfo) -> pl.Expr:
     """A game's value: null where it has none or is not selected. InputError if it is not valid."""
     value, dtype = _compile(measure.expression, game)
@@ -82,16 +64,6 @@ def is_true_or_false(measure: Measure, game: GameInfo) -> bool:
     """Whether the measure's mean is a share of games."""
     values = games_schema(game).to_frame().select(measure_expression(measure, game))
     return values.dtypes == [pl.Boolean]
-
-
-def _check_name(name: str, seen: set[str]) -> None:
-    if not name.strip() or len(name) > LONGEST_NAME or not name.isprintable():
-        raise InputError(f"a name must be 1 to {LONGEST_NAME} printable characters")
-    family, dot, _ = fold(name).partition(".")
-    if family in FAMILIES and (not dot or FAMILIES[family].members):
-        raise InputError("that name belongs to a built-in metric; choose another")
-    if fold(name) in seen:
-        raise InputError("another measure has that name; choose another")
 
 
 def _compile(text: str, game: GameInfo) -> tuple[pl.Expr, pl.DataType]:

@@ -9,8 +9,8 @@ import polars as pl
 from numpy.typing import NDArray
 
 from sim.stats.samples import Floats
-from sim.stats.tally import UNFINISHED
 from sim.sweep.manifest import STANDINGS_KEPT
+from sim.sweep.results import IS_FINISHED, RESULT_COLUMNS, seats_that_won
 
 Ints = NDArray[np.int64]
 Flags = NDArray[np.bool_]
@@ -27,7 +27,7 @@ class Block:
 
     standings: Floats  # NaN where a seat has none
     sizes: Ints  # each game's checkpoints, at least one
-    winners: Ints  # from 1; 0 for none
+    won: Flags  # seats by games
     finished: Flags
     numbers: Ints  # each game's index in its variant
 
@@ -84,6 +84,14 @@ class Block:
         """Whether the standings are all whole numbers."""
         return not (np.floor(self.standings) < self.standings).any()
 
+    @cached_property
+    def has_winner(self) -> Flags:
+        return np.logical_or.reduce(self.won)
+
+    def won_by(self, seats: NDArray[np.uint8], games: Ints) -> Flags:
+        """Whether each seat won the game beside it. Seats count from 1, and 0 is nobody."""
+        return (seats > 0) & self.won[seats.astype(np.intp) - 1, games]
+
     def at(self, percent: int) -> Ints:
         """Each game's checkpoint after this share of its steps, rounded down."""
         return self.starts + (self.sizes - 1) * percent // 100
@@ -107,7 +115,7 @@ def only_seat(marked: Flags) -> NDArray[np.uint8]:
 
 def read_blocks(games: pl.LazyFrame, count: int, seats: int, turns: float) -> Iterator[Block]:
     """The games that kept their standings, of `count` games that last `turns` on average."""
-    rows = games.select("game", "winner", "ending", "standings")
+    rows = games.select("game", *RESULT_COLUMNS, "standings")
     kept = min(count, STANDINGS_KEPT)
     at_once = max(int(READ / seats / (turns + 1)), 1)
     for offset in range(0, kept, at_once):
@@ -118,8 +126,8 @@ def read_blocks(games: pl.LazyFrame, count: int, seats: int, turns: float) -> It
 
 def _split(read: pl.DataFrame, seats: int) -> Iterator[Block]:
     sizes = read["standings"].list.len().to_numpy().astype(np.int64)
-    winners = read["winner"].fill_null(0).to_numpy()
-    finished = (read["ending"] != UNFINISHED).to_numpy()
+    won = seats_that_won(read, seats)
+    finished = read.select(IS_FINISHED).to_series().to_numpy()
     numbers = read["game"].to_numpy()
     _, firsts = np.unique((np.cumsum(sizes) - sizes) * seats // BLOCK, return_index=True)
     for first, end in zip(firsts, [*firsts[1:], len(sizes)], strict=False):
@@ -127,4 +135,4 @@ def _split(read: pl.DataFrame, seats: int) -> Iterator[Block]:
         standings = flat.reshape(-1, seats).T.copy()
         standings[np.isinf(standings)] = np.nan
         part = slice(first, end)
-        yield Block(standings, sizes[part], winners[part], finished[part], numbers[part])
+        yield Block(standings, sizes[part], won[:, part], finished[part], numbers[part])

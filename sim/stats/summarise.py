@@ -1,19 +1,15 @@
 """Measuring a whole run."""
 
-from dataclasses import replace
-
+from sim.stats.catalogue import run_metrics
 from sim.stats.comparisons import compare, flips, seat_edges
 from sim.stats.effects import grid_effects
-from sim.stats.metrics import list_metrics
 from sim.stats.pace import read_pace
 from sim.stats.samples import Sample
 from sim.stats.seat_bias import MADE_BY_SEATS
-from sim.stats.sql_measures import is_true_or_false
-from sim.stats.summary import MetricInfo, Summary, VariantSummary
-from sim.stats.variant_metrics import MeasureError, Scan, VariantMetrics, calibration
+from sim.stats.stored_games import MeasureError, Scan, calibration
+from sim.stats.summary import Summary, VariantSummary
+from sim.stats.variant_metrics import VariantMetrics
 from sim.sweep.manifest import Manifest
-
-__all__ = ["Summary", "summarise"]
 
 
 def summarise(manifest: Manifest, scan: Scan) -> Summary:
@@ -25,7 +21,7 @@ def summarise(manifest: Manifest, scan: Scan) -> Summary:
             VariantMetrics(manifest, scan, variant, scale or 1.0)
         )
         variants.append(summary)
-    metrics = _metrics(manifest)
+    metrics = run_metrics(manifest)
     comparisons = compare(manifest.variants, metrics, samples)
     effects, interactions = grid_effects(manifest, metrics, samples, comparisons)
     return Summary(
@@ -40,16 +36,6 @@ def summarise(manifest: Manifest, scan: Scan) -> Summary:
         pace=read_pace(manifest.pace),
         pace_scale=scale,
     )
-
-
-def _metrics(manifest: Manifest) -> dict[str, MetricInfo]:
-    seats = max((variant.seats for variant in manifest.variants), default=0)
-    bots = [bot for variant in manifest.variants for bot in variant.bots]
-    metrics = list_metrics(manifest.game, seats, bots, manifest.measures)
-    for name, measure in manifest.measures.items():
-        if is_true_or_false(measure, manifest.game):
-            metrics[name] = replace(metrics[name], unit="share")
-    return metrics
 
 
 def _summarise(games: VariantMetrics) -> tuple[VariantSummary, dict[str, Sample | None]]:
@@ -74,8 +60,7 @@ def _summarise(games: VariantMetrics) -> tuple[VariantSummary, dict[str, Sample 
         games=games.games,
         metrics={name: sample.estimate() if sample else None for name, sample in samples.items()},
         used={name: sample.games if sample else 0 for name, sample in samples.items()},
-        lengths=dict(sorted(games.outcomes.lengths.items())),
-        at_least=games.outcomes.unfinished > 0,
+        outcomes=games.outcomes,
         win_chances=games.snowballing.chance_curve,
         lead_changes=games.snowballing.change_curve,
         prediction=games.snowballing.prediction,

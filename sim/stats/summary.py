@@ -1,11 +1,12 @@
 """What measuring a run gives: all that a report needs, without the games."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import dataclass
 from typing import Any, Literal
 
 from sim.stats.estimate import Estimate
+from sim.stats.json_data import json_data
 from sim.stats.pace import Pace
+from sim.stats.tally import Outcomes
 from sim.sweep.manifest import Manifest, Variant
 
 # A share is from 0 to 1, and points are a signed difference of shares. Show both times 100.
@@ -70,8 +71,7 @@ class VariantSummary:
     games: int  # played; `variant.games` were asked for
     metrics: dict[str, Estimate | None]
     used: dict[str, int]  # the games that each metric rests on
-    lengths: dict[int, int]  # games by number of turns, shortest first
-    at_least: bool  # some games were unfinished, so lengths are lower bounds
+    outcomes: Outcomes
     win_chances: list[WinChance]
     lead_changes: list[LeadChange]
     prediction: Prediction | None
@@ -82,6 +82,21 @@ class VariantSummary:
     @property
     def name(self) -> str:
         return self.variant.name
+
+    @property
+    def lengths(self) -> dict[int, int]:
+        """Games by number of turns, shortest first."""
+        return dict(sorted(self.outcomes.lengths.items()))
+
+    @property
+    def at_least(self) -> bool:
+        """Whether some games were unfinished, so that lengths are lower bounds."""
+        return self.outcomes.unfinished > 0
+
+    def value(self, metric: str) -> float:
+        """A metric without its interval; 0 if these games have none."""
+        estimate = self.metrics.get(metric)
+        return estimate.value if estimate else 0.0
 
     @property
     def partial(self) -> bool:
@@ -113,6 +128,11 @@ class SeatEdge:
     p_adjusted: float
     significant: bool
     confounded: bool  # unlike bots kept their seats, so the edge may be the bot's
+
+    def share(self, seats: int) -> Estimate:
+        """The edge as a share of the games with a winner."""
+        ends = (self.edge.value, *(self.edge.bounds or ()))
+        return Estimate(*(min(max(round(end + 1 / seats, 12), 0.0), 1.0) for end in ends))
 
 
 @dataclass(frozen=True)
@@ -178,6 +198,11 @@ class Summary:
     def partial(self) -> bool:
         return any(variant.partial for variant in self.variants)
 
+    @property
+    def compared(self) -> bool:
+        """Whether any variant has a baseline."""
+        return any(variant.baseline is not None for variant in self.manifest.variants)
+
     def variant(self, name: str) -> VariantSummary:
         return {variant.name: variant for variant in self.variants}[name]
 
@@ -188,11 +213,11 @@ class Summary:
             "seed": self.manifest.seed,
             "partial": self.partial,
             "variants": [_variant_json(variant) for variant in self.variants],
-            "comparisons": _plain(self.comparisons),
-            "seat_edges": _plain(self.seat_edges),
-            "effects": _plain(self.effects),
-            "interactions": _plain(self.interactions),
-            "flips": _plain(self.flips),
+            "comparisons": json_data(self.comparisons),
+            "seat_edges": json_data(self.seat_edges),
+            "effects": json_data(self.effects),
+            "interactions": json_data(self.interactions),
+            "flips": json_data(self.flips),
             "pace": {**self.pace.model_dump(), "scale": self.pace_scale},
         }
 
@@ -204,19 +229,9 @@ def _variant_json(summary: VariantSummary) -> dict[str, Any]:
         "bots": summary.variant.bots,
         "games": summary.games,
         "games_asked": summary.variant.games,
-        "metrics": _plain(summary.metrics),
+        "metrics": json_data(summary.metrics),
         "games_used": summary.used,
         "lengths_at_least": summary.at_least,
-        "table_time": _plain(summary.table_time),
+        "table_time": json_data(summary.table_time),
         "notes": summary.variant.notes + summary.notes,
     }
-
-
-def _plain(value: Any) -> Any:
-    if isinstance(value, str | float | int):
-        return value
-    if is_dataclass(value):
-        return {field.name: _plain(getattr(value, field.name)) for field in fields(value)}
-    if isinstance(value, Mapping):
-        return {key: _plain(item) for key, item in value.items()}
-    return [_plain(item) for item in value] if isinstance(value, list) else value

@@ -1,41 +1,50 @@
 """Passes over all of a variant's games, in memory that does not grow with their number."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
 import polars as pl
 
+from sim.engine.contract.result import Result
 from sim.stats.means import Moments
-from sim.stats.samples import Floats
+from sim.stats.samples import Floats, Sample
 from sim.sweep.manifest import Variant
+from sim.sweep.results import RESULT_COLUMNS, of_winner, read_result
 
 # Sums are taken over batches of this size, so that their last digits do not depend on the files.
 BATCH = 100_000
-UNFINISHED = "unfinished"
 
 
 @dataclass
 class Outcomes:
-    """How many games had each length, winner, ending and winning bot."""
+    """How many games had each length, result and winning bot."""
 
     lengths: Counter[int] = field(default_factory=Counter)
-    seats: Counter[int] = field(default_factory=Counter)
-    endings: Counter[str] = field(default_factory=Counter)
+    results: Counter[Result] = field(default_factory=Counter)
     bots: Counter[str] = field(default_factory=Counter)
 
-    @property
-    def games(self) -> int:
-        return self.endings.total()
+    def _count(self, wanted: Callable[[Result], object]) -> int:
+        return sum(games for result, games in self.results.items() if wanted(result))
+
+    def wins(self, seat: int) -> int:
+        return self._count(lambda result: seat in result.winners)
+
+    def ended(self, ending: str) -> int:
+        return self._count(lambda result: result.ending == ending)
 
     @property
     def won(self) -> int:
-        return self.seats.total()
+        return self._count(lambda result: result.winners)
+
+    @property
+    def draws(self) -> int:
+        return self._count(lambda result: result.finished and not result.winners)
 
     @property
     def unfinished(self) -> int:
-        return self.endings[UNFINISHED]
+        return self._count(lambda result: not result.finished)
 
     def histogram(self) -> tuple[Floats, Floats]:
         """The lengths in rising order, and the games of each."""
@@ -45,16 +54,16 @@ class Outcomes:
 
 def count_outcomes(games: pl.LazyFrame, variant: Variant) -> Outcomes:
     mixed = len(set(variant.bots)) > 1
-    bot = pl.col("bots").list.get(pl.col("winner") - 1) if mixed else pl.lit(variant.bots[0])
-    rows = games.select("turns", "winner", "ending", bot=bot)
-    counts = rows.group_by("turns", "winner", "ending", "bot").len().collect(engine="streaming")
+    bot = of_winner(pl.col("bots")) if mixed else pl.lit(variant.bots[0])
+    rows = games.select("turns", *RESULT_COLUMNS, bot=bot)
+    counts = rows.group_by("turns", *RESULT_COLUMNS, "bot").len().collect(engine="streaming")
     outcomes = Outcomes()
-    for turns, winner, ending, winning_bot, count in counts.iter_rows():
-        outcomes.lengths[turns] += count
-        outcomes.endings[ending] += count
-        if winner is not None:
-            outcomes.seats[winner] += count
-            outcomes.bots[winning_bot] += count
+    for row in counts.iter_rows(named=True):
+        result = read_result(row)
+        outcomes.lengths[row["turns"]] += row["len"]
+        outcomes.results[result] += row["len"]
+        if result.winners:
+            outcomes.bots[row["bot"]] += row["len"]
     return outcomes
 
 
@@ -64,6 +73,9 @@ class ColumnSums:
 
     moments: Moments = field(default_factory=Moments)
     boolean: bool = False
+
+    def sample(self) -> Sample | None:
+        return self.moments.sample(self.boolean)
 
 
 def sum_columns(

@@ -1,38 +1,32 @@
 """`--precision`: playing until every seat's share of the wins is known well enough."""
 
 from math import ceil
-from statistics import NormalDist
 
+from sim.stats.estimate import LEVEL
+from sim.stats.samples import z_of
 from sim.stats.variant_metrics import VariantMetrics
 from sim.sweep.manifest import Variant
 from sim.sweep.run import Run
 from sim.sweep.session import Session
 
-_Z = NormalDist().inv_cdf(0.975)
 
-
-def first_look(precision: float) -> int:
+def first_games(precision: float) -> int:
     """A quarter of what an even game needs: few enough to be needed, enough to plan from."""
-    return ceil((_Z / precision) ** 2 / 16)
+    return ceil((z_of(LEVEL) / precision) ** 2 / 16)
 
 
 def _games_needed(run: Run, variant: Variant, precision: float) -> int:
     """By the games so far. It depends on nothing else, so a resumed run stops at the same place."""
-    measured = VariantMetrics(run.manifest, run.scan, variant)
-    widest = 0.0
-    for seat in range(1, variant.seats + 1):
-        sample = measured.sample(f"seat_wins.{seat}")
-        share = sample.estimate() if sample else None
-        if share is None or share.low is None or share.high is None:
-            continue  # more games would not make it known
-        widest = max(widest, share.high - share.value, share.value - share.low)
+    games = VariantMetrics(run.manifest, run.scan, variant)
+    shares = [games.estimate(f"seat_wins.{seat + 1}") for seat in range(variant.seats)]
+    widest = max((share and share.margin) or 0.0 for share in shares)
     if widest <= precision:
         return variant.games
     return ceil(variant.games * max((widest / precision) ** 2, 1.02))
 
 
 def catch_up(run: Run) -> None:
-    """Ask for the games that the stored ones call for: a run may have stopped between two looks."""
+    """Ask for the games that the stored ones call for: a run may have stopped between rounds."""
     for variant in run.manifest.variants:
         while (precision := run.manifest.precision) and not run.missing(variant):
             if (needed := _games_needed(run, variant, precision)) == variant.games:

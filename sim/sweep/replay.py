@@ -2,17 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Any
 
 import polars as pl
 
 from sim.engine.contract.breaches import GameError
 from sim.engine.play.game import Game, Table
 from sim.inputs.errors import InputError
-from sim.loading import explain_fault
-from sim.report.prose.text import counted
+from sim.loading import explain_fault, load_game
 from sim.sweep.jobs import Job, batch_for
 from sim.sweep.manifest import Variant
+from sim.sweep.results import RESULT_COLUMNS
 from sim.sweep.rows import games_frame
 from sim.sweep.run import Run
 from sim.sweep.workers import interruptibly
@@ -29,13 +28,22 @@ class Step:
     table: Table  # moves on with the next step
 
 
-def result_of(row: dict[str, Any]) -> str:
-    """As in "seat 2 wins after 31 turns (sunk)"."""
-    turns = counted(row["turns"], "turn")
-    if row["ending"] == "unfinished":
-        return f"the game is stopped, unfinished, after {turns}"
-    who = f"seat {row['winner']} wins" if row["winner"] else "nobody wins"
-    return f"{who} after {turns} ({row['ending'].replace('_', ' ')})"
+def stored_game(run: Run) -> Game:
+    """A run's game as its code is today."""
+    try:
+        return load_game(run.manifest.game.source, bots=run.manifest.bot_sources)
+    except InputError as error:
+        mend = f"If it has moved, run the sweep again with its new path and --out {run.path}."
+        if "there is no such" in str(error):
+            raise InputError(f"{error}\n{mend}") from None
+        raise
+
+
+def code_changed(run: Run, game: Game, variant: Variant) -> bool:
+    """Whether the game's code, or that of one of the variant's bots, is not what was played."""
+    then = run.manifest
+    bots_changed = any(game.bot_code.get(bot) != then.bot_code.get(bot) for bot in variant.bots)
+    return game.code != then.game.code or bots_changed
 
 
 class Replay:
@@ -58,12 +66,12 @@ class Replay:
             raise GameError(explain_fault(game, self._batch, played))
         self.row = games_frame(game, variant.name, self._batch, played).row(0, named=True)
         self._choices: list[int] = played.log["choice"].tolist()
-        kept = {name for name, value in self.stored.items() if value is not None} | {"winner"}
+        kept = {name for name, value in self.stored.items() if value is not None} | set(
+            RESULT_COLUMNS
+        )
         compared = (kept & set(self.row)) - {"variant", "table_log"}
         self.faithful = all(self.stored[name] == self.row[name] for name in compared)
-        then = run.manifest
-        bots_changed = any(game.bot_code.get(b) != then.bot_code.get(b) for b in variant.bots)
-        self.code_changed = game.code != then.game.code or bots_changed
+        self.code_changed = code_changed(run, game, variant)
 
     @property
     def moves(self) -> int:
@@ -72,15 +80,6 @@ class Replay:
     @property
     def standings(self) -> list[list[float | None]]:
         return self.row["standings"] or []
-
-    @property
-    def verdict(self) -> str:
-        """Whether this is the game that was stored, as a sentence or two."""
-        changed = "The game's code has changed since this run. " * self.code_changed
-        if self.faithful:
-            return f"{changed}This replay reaches the stored result."
-        cause = changed or "The game does not play the same from the same seed: try `check`. "
-        return f"{cause}This replay is NOT the stored game, in which {result_of(self.stored)}."
 
     def steps(self) -> Iterator[Step]:
         """The start, then each move."""

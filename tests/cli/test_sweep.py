@@ -7,7 +7,7 @@ import shutil
 
 import pytest
 
-from sim.studies import balance
+from sim.workflows import balance
 from tests.commands import COIN, GUESSING, as_json, refusal, rulesweep, start, stored_games
 
 

@@ -6,12 +6,10 @@ from types import SimpleNamespace
 
 import pytest
 from markdown_it import MarkdownIt
-from markupsafe import Markup
 
 from sim import run_sweep
 from sim.engine.contract.presentation import Caption
 from sim.report.pages import balance as pages
-from sim.report.pages.replay import Highlights
 from tests.report.browser import DESKTOP, PHONE, browser, visit  # noqa: F401
 from tests.report.runs import NOT_A_NUMBER, ODD_NAMES, made_up, measured, stored
 
@@ -103,7 +101,7 @@ def test_odd_names_are_text_and_name_no_file(report):
     assert figures(folder) <= figures(report("pair"))
 
 
-def test_a_games_own_figures_are_drawn_and_one_that_fails_is_only_noted(tmp_path, monkeypatch):
+def test_a_games_own_figures_are_drawn_and_one_that_fails_is_only_noted(tmp_path):
     def margins(figure, variants):
         figure.subplots().hist(variants[0].games["turns"])
         return Caption("Margins <b>", f"From {len(variants[0].games)} games.")
@@ -113,7 +111,6 @@ def test_a_games_own_figures_are_drawn_and_one_that_fails_is_only_noted(tmp_path
 
     parts = {"FIGURES": [broken, margins, lambda figure, variants: None]}
     game = SimpleNamespace(part=parts.get, rules=dict)
-    monkeypatch.setattr(pages, "highlights", lambda run, game: Highlights(Markup(), []))
     run = stored("six nil", tmp_path)
     pages.write_report(run, measured("six nil"), game)
     for text in map(words, both(tmp_path)):

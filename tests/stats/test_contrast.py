@@ -71,7 +71,6 @@ def test_real_differences_are_found_by_every_test():
     assert p_value(quantile_of(short, 0.5), quantile_of(long, 0.5)) < 1e-4
     assert p_value(Share(600, 1000, -1 / 2), Share(250, 1000, -1 / 4)) < 1e-5
     assert p_value(mean_of([9] * 500), mean_of([10] * 500)) < 1e-10
-    assert p_value(Share(60, 200, halves=120), Share(20, 200, halves=120)) < 1e-5
 
 
 def test_a_few_games_prove_nothing():

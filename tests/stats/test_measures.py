@@ -1,8 +1,8 @@
 import pytest
 
 from sim.inputs.errors import InputError
+from sim.stats.catalogue import check_measures
 from sim.stats.samples import Share
-from sim.stats.sql_measures import check_measures
 from sim.stats.summarise import summarise
 from sim.sweep.manifest import Measure
 from tests.stats.made_up import GAME, made_up_run, measured, table

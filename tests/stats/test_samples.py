@@ -54,11 +54,6 @@ def clustered(rng):
     return ratio_of_sums(steps * (0.3 + rng.normal(size=150)), steps)
 
 
-def score(rng):
-    wins, halves, _ = rng.multinomial(200, [0.3, 0.6, 0.1])
-    return Share(wins, 200, halves=halves)
-
-
 @pytest.mark.parametrize(
     ("draw", "truth"),
     [
@@ -69,7 +64,6 @@ def score(rng):
         (lambda rng: quantile_of(rng.exponential(size=300), 0.5), np.log(2)),
         (lambda rng: quantile_of(rng.exponential(size=300), 0.9), np.log(10)),
         (clustered, 0.3),
-        (score, 0.6),
     ],
 )
 def test_intervals_cover_the_truth_95_times_in_100(draw, truth):
@@ -100,7 +94,6 @@ def test_games_that_all_agree_leave_room_for_one_that_does_not():
     few, many = mean_of([9] * 20).estimate(), mean_of([9] * 20_000).estimate()
     assert few.low < 8 < 8.99 < many.low < 9 < many.high < 9.01 < 10 < few.high
     assert Share(0, 100).error > 0
-    assert Share(0, 100, halves=100).estimate().bounds == pytest.approx((0.4815, 0.5185), abs=1e-4)
 
 
 def test_no_games_and_overflow_give_nothing():

@@ -8,8 +8,8 @@ import pytest
 
 from sim.inputs.errors import InputError
 from sim.stats import tally
+from sim.stats.catalogue import pick_metric
 from sim.stats.estimate import Estimate
-from sim.stats.metrics import pick_metric
 from sim.stats.samples import Share
 from sim.stats.summarise import summarise
 from sim.sweep.manifest import Measure
@@ -57,7 +57,6 @@ def test_counts_that_can_be_checked_by_eye():
     assert (only.used["counter.margin"], only.used["first_player_edge"]) == (3, 3)
     assert only.lengths == {4: 1, 6: 2, 9: 1, 30: 1}
     assert only.at_least
-    assert measured(games).score("mcts:1.5").value == 0.6
 
 
 def test_the_json_has_the_promised_shape():

@@ -7,8 +7,8 @@ import pytest
 
 from sim.report.prose.ladder import findings
 from sim.report.prose.text import unmarked
-from sim.stats.samples import Share
-from sim.studies.ladder import Rung, VariantRungs, judge
+from sim.stats.samples import wilson
+from sim.studies.ladder.scores import Rung, VariantRungs, judge
 from tests.commands import as_json, batch_files, refusal, rulesweep
 from tests.report.browser import PHONE, browser, visit  # noqa: F401
 
@@ -29,9 +29,11 @@ def played(rng, games, score, seats=2, undecided=0.0):
 
 
 def test_with_two_players_a_game_without_a_winner_is_half_a_win():
-    score, expected = Rung("b", "a", 2, 50, 20, 18, 12).score, Share(50, 100, halves=30).estimate()
+    score = Rung("b", "a", 2, 50, 20, 18, 12).score
+    spread = np.std([1] * 50 + [0] * 20 + [0.5] * 30)
     assert score.value == pytest.approx(0.65)
-    assert score.bounds == pytest.approx(expected.bounds)
+    assert score.bounds == pytest.approx(wilson(0.65, spread, 100, 0.95))
+    assert Rung("b", "a", 2, 0, 0, 100, 0).score.bounds == pytest.approx((0.4815, 0.5185), abs=1e-4)
 
 
 @pytest.mark.parametrize("seats", [2, 3, 10])

@@ -43,11 +43,6 @@ def having(summary: Summary, metric: str) -> list[VariantSummary]:
     return [each for each in summary.variants if each.metrics.get(metric)]
 
 
-def value_of(each: VariantSummary, metric: str) -> float:
-    estimate = each.metrics.get(metric)
-    return estimate.value if estimate else 0.0
-
-
 def highest(items: Sequence[T], key: Callable[[T], float], most: int = MOST_ROWS) -> list[T]:
     """The first item and those with the highest keys, in their own order."""
     ranked = sorted(range(1, len(items)), key=lambda index: -key(items[index]))

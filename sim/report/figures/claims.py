@@ -9,7 +9,8 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from sim.inputs.errors import shorten
 from sim.report.figures.style import BLUE, INK, ORANGE, SOFT, new_figure, styled, to_png
-from sim.report.prose import claims as words
+from sim.report.prose.claim_tests import IN_HEADINGS, claim_label, exact, or_beyond, unit_on
+from sim.report.prose.claims import found
 from sim.report.prose.text import plain, unmarked
 from sim.stats.estimate import Estimate
 from sim.studies.claims.results import CheckResult, ClaimResult, Scale
@@ -25,7 +26,6 @@ _AXES: dict[Scale, str] = {
     "change": "{}: the relative change",
     "margin": "{}: distance from the limit, as the baseline may be zero",
 }
-_UNITS = {"points": " (points)", "slope": " (a step)"}
 
 
 def draw_claim(claim: ClaimResult) -> bytes:
@@ -67,7 +67,7 @@ def _limits(checks: list[CheckResult], marks: list[float]) -> tuple[float, float
 
 def _panel(axes: Axes, claim: ClaimResult, checks: list[CheckResult]) -> None:
     scale, target = checks[0].scale, checks[0].target
-    unit, signed = words.unit_on(scale, claim.unit), scale != "value"
+    unit, signed = unit_on(scale, claim.unit), scale != "value"
     toss = [claim.coin_toss] if claim.coin_toss is not None and scale == "value" else []
     left, right = _limits(checks, [*target.ends, *toss, *[0.0] * signed])
     axes.set(xlim=(left, right), ylim=(len(checks) - 0.3, -0.7))
@@ -78,7 +78,7 @@ def _panel(axes: Axes, claim: ClaimResult, checks: list[CheckResult]) -> None:
         axes.axvline(chance, color=SOFT, lw=1, ls=":")
     for row, check in enumerate(checks):
         if check.estimate and not left < check.estimate.value < right:
-            _off_the_scale(axes, row, check, words.found(check, claim.unit))
+            _off_the_scale(axes, row, check, found(check, claim.unit))
         else:
             _interval(axes, row, check, left, right)
     axes.set_yticks(range(len(checks)), [shorten(plain(check.name), 34) for check in checks])
@@ -92,18 +92,20 @@ def _panel(axes: Axes, claim: ClaimResult, checks: list[CheckResult]) -> None:
         label.set_color(MARKS[check.verdict][0])
     axes.grid(axis="y", visible=False)
     axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
-    axes.xaxis.set_major_formatter(FuncFormatter(lambda x, _: words.exact(x, unit, signed)))
-    after = "" if scale == "change" else _UNITS.get(unit, "")
-    axes.set_xlabel(fill(_AXES[scale].format(shorten(unmarked(claim.label), 90)) + after, 52))
-    ends = " to ".join(words.exact(end, unit, signed) for end in target.ends)
-    side = " or less" if target.low == -inf else " or more" if target.high == inf else ""
+    axes.xaxis.set_major_formatter(FuncFormatter(lambda x, _: exact(x, unit, signed)))
+    after = "" if scale == "change" else IN_HEADINGS.get(unit, "")
+    axes.set_xlabel(
+        fill(_AXES[scale].format(shorten(unmarked(claim_label(claim)), 90)) + after, 52)
+    )
+    ends = " to ".join(exact(end, unit, signed) for end in target.ends)
+    side = or_beyond(target)
     axes.set_title(f"holds at {ends}{side}" + "; dotted: coin toss" * bool(toss), color=THRESHOLD)
 
 
-def _off_the_scale(axes: Axes, row: int, check: CheckResult, found: str) -> None:
+def _off_the_scale(axes: Axes, row: int, check: CheckResult, words: str) -> None:
     above = check.estimate is not None and check.estimate.value >= axes.get_xlim()[1]
     axes.annotate(
-        f"{found} →" if above else f"← {found}",
+        f"{words} →" if above else f"← {words}",
         (0.99 if above else 0.01, row),
         xycoords=axes.get_yaxis_transform(),
         color=MARKS[check.verdict][0],

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from sim.report.figures.chart import MOST_ROWS, Chart, labels, wrapped
 from sim.report.figures.rows import dots, row_figure, tick_format
 from sim.report.figures.style import INK, to_png
-from sim.report.prose.changes import Change, rule_changes, variant_changes
-from sim.report.prose.differences import watched
+from sim.report.prose.differences import subject, watched
 from sim.report.prose.text import plain, unmarked
 from sim.report.prose.topics import main_shifts, rank_of, topic_of
+from sim.stats.changes import Change, rule_changes, variant_changes
 from sim.stats.summary import MetricInfo, Summary
 
 PANELS = 3
@@ -33,7 +33,7 @@ def by_rule(summary: Summary) -> Chart | None:
     among = rule_changes(summary)
     if not (shown := _largest(among)):
         return None
-    names = [wrapped(unmarked(change.subject), 24) for change in shown]
+    names = [wrapped(unmarked(subject(change)), 24) for change in shown]
     caption = (
         "Each row is one value of a rule minus the rule’s first value, averaged over the other "
         f"rules. {_HOW}{_note(shown, among)}"

@@ -8,12 +8,12 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-from sim.report.figures.chart import Chart, chosen_note, highest, labels, value_of
+from sim.report.figures.chart import Chart, chosen_note, highest, labels
 from sim.report.figures.rows import LEFT_OVER, PARTS, dots, row_figure, stacked, tick_format
 from sim.report.figures.style import INK, ORANGE, SOFT, new_figure, to_png
-from sim.report.prose.description import endings_seen, with_fair_share
+from sim.report.prose.description import endings_seen
 from sim.stats.summary import SeatEdge, Summary, VariantSummary
-from sim.stats.tally import UNFINISHED
+from sim.sweep.results import UNFINISHED
 
 MOST_PANELS = 9
 Edges = dict[str, list[SeatEdge]]
@@ -52,7 +52,7 @@ def seats(summary: Summary) -> Chart | None:
 def _two_seats(summary: Summary, shown: list[VariantSummary], edges: Edges) -> Figure:
     figure, (axes,) = row_figure(labels(summary, shown))
     firsts = [edges[each.name][0] for each in shown]
-    shares = [with_fair_share(edge.edge, 2) for edge in firsts]
+    shares = [edge.share(2) for edge in firsts]
     dots(axes, shares, [edge.significant for edge in firsts], ORANGE)
     axes.axvline(0.5, color=INK, linestyle="--", linewidth=1)
     reach = min(max(0.1, *(1.1 * (edge.edge.farthest or 1) for edge in firsts)), 0.52)
@@ -82,7 +82,7 @@ def _many_seats(summary: Summary, shown: list[VariantSummary], edges: Edges) -> 
 
 def _bars(axes: Axes, edges: list[SeatEdge]) -> None:
     numbers = [edge.seat for edge in edges]
-    shares = [with_fair_share(edge.edge, len(edges)) for edge in edges]
+    shares = [edge.share(len(edges)) for edge in edges]
     colours = [ORANGE if edge.significant else "#c9d3dc" for edge in edges]
     heights = [share.value for share in shares]
     sns.barplot(x=numbers, y=heights, width=0.7, errorbar=None, native_scale=True, lw=0, ax=axes)
@@ -104,10 +104,10 @@ def endings(summary: Summary) -> Chart | None:
 
     def unusualness(each: VariantSummary) -> float:
         metrics = [f"ending.{name}" for name in names]
-        return sum(abs(value_of(each, m) - value_of(among[0], m)) for m in metrics)
+        return sum(abs(each.value(m) - among[0].value(m)) for m in metrics)
 
     shown = highest(among, unusualness)
-    shares = {name: [value_of(each, f"ending.{name}") for each in shown] for name in names}
+    shares = {name: [each.value(f"ending.{name}") for each in shown] for name in names}
     parts = _parts(shares)
     colours = [*PARTS[: len(parts) - (UNFINISHED in parts)], LEFT_OVER]
     written = FuncFormatter(lambda share, _: f"{share:.{int(0.995 <= share < 1)}%}")

@@ -8,10 +8,10 @@ from matplotlib.axes import Axes
 
 from sim.report.figures.chart import Chart, wrapped
 from sim.report.figures.style import new_figure, to_png
-from sim.report.prose.changes import at_level, mean_of, rule_changes
-from sim.report.prose.numbers import margin, number
+from sim.report.prose.numbers import number
 from sim.report.prose.text import listed, plain
 from sim.report.prose.topics import rank_of
+from sim.stats.changes import at_level, mean_of, rule_changes
 from sim.stats.summary import MetricInfo, Summary
 from sim.sweep.manifest import BOTS_AXIS, NAMED_AXIS
 
@@ -117,7 +117,7 @@ def _draw(
 def _noise(summary: Summary, metric: str, cells: int) -> float:
     """About the margin of error of a cell."""
     estimates = [each.metrics.get(metric) for each in summary.variants]
-    margins = [reach for each in estimates if each and (reach := margin(each))]
+    margins = [reach for each in estimates if each and (reach := each.margin)]
     axes = summary.manifest.axes
     per_cell = len(summary.variants) / len(axes.get(BOTS_AXIS, [0])) / cells
     return float(np.median(margins) / np.sqrt(per_cell)) if margins else 0.0

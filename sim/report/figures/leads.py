@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
-from sim.report.figures.chart import Chart, chosen_note, labels, spread, value_of
+from sim.report.figures.chart import Chart, chosen_note, labels, spread
 from sim.report.figures.rows import key_above, tick_format
 from sim.report.figures.style import COLOURS, INK, MARKERS, new_figure, to_png
 from sim.stats.estimate import Estimate
@@ -23,7 +23,7 @@ WHICH = "others from the least snowball to the most"
 
 
 def by_snowball(variants: list[VariantSummary], most: int = MOST_CURVES) -> list[VariantSummary]:
-    return spread(variants, lambda each: value_of(each, "snowball"), most)
+    return spread(variants, lambda each: each.value("snowball"), most)
 
 
 def curve(axes: Axes, points: Sequence[tuple[float, Estimate]], colour: str, marker: str) -> Line2D:

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 from matplotlib.transforms import Affine2D
 
-from sim.report.figures.chart import Chart, chosen_note, having, labels, spread, value_of
+from sim.report.figures.chart import Chart, chosen_note, having, labels, spread
 from sim.report.figures.rows import PARTS, row_figure, stacked
 from sim.report.figures.style import BLUE, INK, to_png
 from sim.report.prose.headline import pace_words
@@ -21,7 +21,7 @@ _WHICH = "others from the shortest games to the longest"
 
 def lengths(summary: Summary) -> Chart | None:
     among = having(summary, "turns")
-    if not (shown := spread(among, lambda each: value_of(each, "turns"))):
+    if not (shown := spread(among, lambda each: each.value("turns"))):
         return None
     spans = [_span(each) for each in shown]
     first, last = min(span[0] for span in spans), max(span[1] for span in spans)
@@ -70,14 +70,14 @@ def _ridge(axes: Axes, row: int, each: VariantSummary, edges: np.ndarray) -> Non
     )
     into_row = Affine2D().scale(1, -0.72 / tallest).translate(0, floor)
     axes.collections[-1].set_transform(into_row + axes.transData)
-    short, median, long = (value_of(each, f"turns_{part}") for part in ("p10", "median", "p90"))
+    short, median, long = (each.value(f"turns_{part}") for part in ("p10", "median", "p90"))
     axes.plot([short, long], [floor + 0.07] * 2, color=INK, linewidth=1.3)
     axes.plot(median, floor + 0.07, "o", color=INK, markersize=5)
 
 
 def table_time(summary: Summary) -> Chart | None:
-    among = [each for each in summary.variants if each.table_time and value_of(each, "minutes")]
-    if not (shown := spread(among, lambda each: value_of(each, "minutes"))):
+    among = [each for each in summary.variants if each.table_time and each.value("minutes")]
+    if not (shown := spread(among, lambda each: each.value("minutes"))):
         return None
     spent = [each.table_time.breakdown for each in shown if each.table_time]
     parts = {activity: [each[activity] for each in spent] for activity in spent[0]}
@@ -85,7 +85,7 @@ def table_time(summary: Summary) -> Chart | None:
     written = FuncFormatter(lambda minutes, _: f"{minutes:,.{int(minutes < 10)}f}")
     figure, axes = stacked(labels(summary, shown), parts, PARTS, written)
     for row, each in enumerate(shown):
-        total = value_of(each, "minutes")
+        total = each.value("minutes")
         label = f" {'≥' * each.at_least}{written(total)}"
         axes.text(total, row, label, size=9, weight="bold", va="center_baseline")
     axes.set_xlim(0, 1.1 * axes.get_xlim()[1])

@@ -1,46 +1,46 @@
 """report.html, report.md and figures/."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any
 
-from sim.report.figures import effects, fairness, grid, leads, length, own
+from sim.engine.play.game import Game
+from sim.report.figures import effects, fairness, from_game, grid, leads, length
 from sim.report.figures.chart import Chart, attempt
-from sim.report.pages.replay import highlights
+from sim.report.pages.replay import Replays, highlights
 from sim.report.pages.sections import (
     Block,
     Numbers,
     Points,
     Section,
     change_by_change,
-    glossary,
     in_group,
     numbers,
 )
-from sim.report.pages.templating import render
+from sim.report.pages.templating import write_pages
 from sim.report.prose import explanations, headline
 from sim.report.prose.cautions import cautions, partial_run
 from sim.report.prose.description import describe_variant, other_line_ups
-from sim.report.prose.findings import findings, has_more, independent, interactions, non_findings
+from sim.report.prose.explanations import glossary
+from sim.report.prose.findings import (
+    has_more,
+    independent,
+    interactions,
+    non_findings,
+    opening,
+)
 from sim.report.prose.text import named
 from sim.stats.summary import Summary
-
-if TYPE_CHECKING:
-    from sim.engine.play.game import Game
-    from sim.sweep.run import Run
+from sim.sweep.results import UNFINISHED
+from sim.sweep.run import Run
 
 MOST_FINDINGS = 7
 MOST_INTERACTIONS = 8
 MOST_COUNTERS = 28
 
 
-def write_report(run: Run, summary: Summary, game: Game | None) -> None:
+def write_report(run: Run, summary: Summary, game: Game | None, replays: Replays = ()) -> None:
     """Without a game, its own figures and the replays are left out, and the report says so."""
-    columns = headline.in_order(
-        summary, headline.columns(summary, headline.headline_metrics(summary))
-    )
+    columns = headline.in_order(summary, headline.main_columns(summary))
     sections = [
         _variants(summary, columns),
         _changes(summary),
@@ -55,7 +55,6 @@ def write_report(run: Run, summary: Summary, game: Game | None) -> None:
     metrics += [name for name in in_group(summary, "snowballing") if name not in metrics]
     values = {
         "title": summary.manifest.title,
-        "manifest": summary.manifest,
         "variants": summary.variants,
         "more": has_more(summary, MOST_FINDINGS),
         "unequal": len({each.games for each in summary.variants}) > 1,
@@ -65,30 +64,13 @@ def write_report(run: Run, summary: Summary, game: Game | None) -> None:
         "all_clear": explanations.ALL_CLEAR,
         "sections": sections,
         "method": explanations.method(summary, metrics),
-        **_opening(summary),
-        "replays": highlights(run, game),
+        "findings": opening(summary, MOST_FINDINGS),
+        "quiet": non_findings(summary),
+        "replays": highlights(replays),
         "no_game": explanations.NO_GAME if game is None else "",
     }
-    page, markdown = render("report.html", **values), render("report.md", **values)
-    run.remove_written("figures")
-    for section in sections:
-        for chart in section.blocks:
-            if isinstance(chart, Chart):
-                run.write(chart.path, chart.png)
-    run.write("report.md", markdown)
-    run.write("report.html", page)
-
-
-def _compared(summary: Summary) -> bool:
-    return any(each.variant.baseline is not None for each in summary.variants)
-
-
-def _opening(summary: Summary) -> dict[str, Any]:
-    if _compared(summary):
-        return {"findings": findings(summary, MOST_FINDINGS), "quiet": non_findings(summary)}
-    first = summary.variants[0]
-    found = describe_variant(summary, first, introduce=len(summary.variants) > 1)
-    return {"findings": found + other_line_ups(summary), "quiet": []}
+    charts = [block for each in sections for block in each.blocks if isinstance(block, Chart)]
+    write_pages(run, "report", {chart.path: chart.png for chart in charts}, **values)
 
 
 def _charts(summary: Summary, *makers: Callable[[Summary], Chart | None]) -> list[Block]:
@@ -99,7 +81,7 @@ def _variants(summary: Summary, columns: list[headline.Column]) -> Section:
     blocks: list[Block] = (
         [Numbers(columns, key=explanations.table_key(summary, columns))] if columns else []
     )
-    if _compared(summary) and (first := summary.variants[0]).games:
+    if summary.compared and (first := summary.variants[0]).games:
         title = f"What the baseline, {named(first.name)}, plays like"
         blocks.append(Points(title, describe_variant(summary, first)))
         if others := other_line_ups(summary):
@@ -137,7 +119,7 @@ def _fairness(summary: Summary) -> Section:
     metrics = [
         name
         for name in in_group(summary, "fairness")
-        if name != "ending.unfinished" and (mixed or not name.startswith("bot_wins."))
+        if name != f"ending.{UNFINISHED}" and (mixed or not name.startswith("bot_wins."))
     ]
     return Section(
         "fairness", "Fairness", blocks + numbers(summary, metrics, "All numbers on fairness")
@@ -147,10 +129,9 @@ def _fairness(summary: Summary) -> Section:
 def _leads(run: Run, summary: Summary, game: Game | None) -> Section:
     if all(each.variant.seats == 1 or not each.games for each in summary.variants):
         return Section("snowballing", "Snowballing", [])
-    blocks = explanations.standing(summary) + _charts(
-        summary, leads.win_chances, leads.lead_changes
-    )
-    blocks += own.coin_toss_line(run, summary, game) if game else []
+    charts = _charts(summary, leads.win_chances, leads.lead_changes)
+    blocks = [*explanations.standing(summary), *charts]
+    blocks += from_game.coin_toss_line(run, summary, game) if game else []
     blocks += numbers(summary, in_group(summary, "snowballing"), "All numbers on leads")
     return Section("snowballing", "Snowballing", blocks)
 
@@ -165,7 +146,7 @@ def _measures(summary: Summary) -> Section:
 
 
 def _game(run: Run, summary: Summary, game: Game | None) -> Section:
-    blocks: list[Block] = list(own.own_figures(run, summary, game)) if game else []
+    blocks: list[Block] = list(from_game.own_figures(run, summary, game)) if game else []
     counters = [name for name in in_group(summary, "counters") if not summary.metrics[name].by_seat]
     if tables := numbers(summary, counters[:MOST_COUNTERS], "The game’s counters"):
         blocks += [*tables, glossary(summary, counters[:MOST_COUNTERS], "What they count")]

@@ -1,9 +1,9 @@
 """The claims report, as one HTML file and as Markdown with figures."""
 
 from sim.report.figures.claims import draw_claim
-from sim.report.pages.templating import render
+from sim.report.pages.templating import write_pages
+from sim.report.prose import claim_notes, claim_tests, numbers
 from sim.report.prose import claims as words
-from sim.report.prose import numbers
 from sim.studies.claims.results import Findings
 from sim.sweep.folder import slug
 from sim.sweep.run import Run
@@ -23,20 +23,9 @@ HOW_TO_READ = (
 
 
 def write_report(run: Run, findings: Findings) -> None:
-    figures = {claim.id: draw_claim(claim) for claim in findings.claims if claim.checks}
-    places = {c.id: f"{n:02}-{slug(c.id)}" for n, c in enumerate(findings.claims, 1)}
-    for claim_id, png in figures.items():
-        run.write(f"figures/{places[claim_id]}.png", png)
-    for template, name in (("claims.html", "report.html"), ("claims.md", "report.md")):
-        page = render(
-            template,
-            title=findings.title,
-            findings=findings,
-            figures=figures,
-            places=places,
-            words=words,
-            numbers=numbers,
-            how_to_read=HOW_TO_READ,
-            version=run.manifest.rulesweep,
-        )
-        run.write(name, page)
+    claims = findings.claims
+    paths = {c.form.id: f"figures/{n:02}-{slug(c.form.id)}.png" for n, c in enumerate(claims, 1)}
+    figures = {paths[claim.form.id]: draw_claim(claim) for claim in claims if claim.checks}
+    prose = {"words": words, "tests": claim_tests, "notes": claim_notes, "numbers": numbers}
+    values = {"title": findings.title, "findings": findings, "how_to_read": HOW_TO_READ}
+    write_pages(run, "claims", figures, paths=paths, **values, **prose)

@@ -1,21 +1,27 @@
 """The replay page, and the replays inside a report."""
 
 import shlex
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
-from sim.engine.play.game import Game
 from sim.inputs.errors import RulesweepError
-from sim.report.pages.replay_frames import film
+from sim.report.pages.replay_frames import page_data
 from sim.report.pages.templating import render
-from sim.stats import notable_games
-from sim.sweep.manifest import Variant
-from sim.sweep.replay import Replay, result_of
-from sim.sweep.run import Run
+from sim.report.prose.replay import faithfulness, result_words
+from sim.stats.notable_games import Notable
+from sim.sweep.replay import Replay
 
 FRAMES_ALONE, FRAMES_IN_REPORT = 10_000, 500
+_TITLES = {
+    "typical": "A typical game",
+    "shortest": "The shortest game",
+    "comeback": "The greatest comeback",
+}
+
+Replays = Sequence[tuple[Notable, Replay | Exception]]  # each game, or why it cannot be replayed
 
 
 class Pick(NamedTuple):
@@ -33,53 +39,42 @@ class Highlights:
     picks: list[Pick]
 
 
-def _player(story: Replay, title: str, about: str, most_frames: int) -> dict[str, Any]:
-    sound = story.faithful and not story.code_changed
+def _player(replay: Replay, title: str, about: str, most_frames: int) -> dict[str, Any]:
+    sound = replay.faithful and not replay.code_changed
     return {
         "title": title,
         "about": about,
-        "warning": "" if sound else story.verdict,
-        "standing": story.game.standing,
-        "film": film(story, most_frames),
+        "warning": "" if sound else faithfulness(replay),
+        "standing": replay.game.standing,
+        "page_data": page_data(replay, most_frames),
     }
 
 
-def replay_page(story: Replay, title: str) -> str:
+def replay_page(replay: Replay, title: str) -> str:
     """A whole page for one game."""
-    player = _player(story, "", "", FRAMES_ALONE)
-    return render("replay.html", title=title, story=story, players=[player], notes=[])
+    values = {"title": title, "replay": replay, "faithfulness": faithfulness(replay)}
+    return render(
+        "replay.html", players=[_player(replay, "", "", FRAMES_ALONE)], notes=[], **values
+    )
 
 
-def _worth_watching(run: Run, variant: Variant) -> list[tuple[str, int, str]]:
-    games = run.scan(variant)
-    chosen = [
-        ("A typical game", notable_games.typical(games), ""),
-        ("The shortest game", notable_games.shortest(games), ""),
-    ]
-    if comeback := notable_games.greatest_comeback(games):
-        index, behind = comeback
-        chosen.append(("The greatest comeback", index, f", from {behind:g} behind the leader"))
-    return chosen
-
-
-def highlights(run: Run, game: Game | None) -> Highlights:
-    """A typical game, the shortest and the greatest comeback of the baseline."""
-    stored = (v for v in run.manifest.variants if not run.scan(v).head(1).collect().is_empty())
-    variant = next(stored, None)
-    if variant is None or game is None:
-        return Highlights(Markup(), [])
+def highlights(replays: Replays) -> Highlights:
     players, chosen, notes = [], [], []
-    for title, index, detail in _worth_watching(run, variant):
+    for notable, replay in replays:
+        title = _TITLES[notable.kind]
         try:
-            story = Replay(run, game, variant, index)
-            if not story.faithful:
-                raise RulesweepError(story.verdict)
-            summary = result_of(story.row) + detail
-            about = f"Game {index} of {variant.name}: {summary}."
-            players.append(_player(story, title, about, FRAMES_IN_REPORT))
+            if isinstance(replay, Exception):
+                raise replay
+            if not replay.faithful:
+                raise RulesweepError(faithfulness(replay))
+            variant, index = replay.variant.name, replay.index
+            detail = f", from {notable.behind:g} behind the leader" * bool(notable.behind)
+            about = f"Game {index} of {variant}: {result_words(replay.row)}{detail}."
+            players.append(_player(replay, title, about, FRAMES_IN_REPORT))
         except Exception as error:  # a fault in a game's own picture must not cost the report
             notes.append(f"{title} cannot be shown. {error}")
             continue
-        words = ["rulesweep", "replay", "RUN", "--variant", variant.name, "--game", str(index)]
-        chosen.append(Pick(title, variant.name, index, shlex.join(words)))
-    return Highlights(Markup(render("replay-players.html", players=players, notes=notes)), chosen)
+        words = ["rulesweep", "replay", "RUN", "--variant", variant, "--game", str(index)]
+        chosen.append(Pick(title, variant, index, shlex.join(words)))
+    html = render("replay-players.html", players=players, notes=notes) if replays else ""
+    return Highlights(Markup(html), chosen)

@@ -1,11 +1,12 @@
-"""A story as the data that the replay page steps through."""
+"""A replay as the data that its page steps through."""
 
 from typing import Any
 
 from sim.engine.contract.presentation import SEAT_COLOURS, Picture
 from sim.engine.play.game import Table
+from sim.report.prose.replay import result_words
 from sim.report.prose.text import plain
-from sim.sweep.replay import Replay, result_of
+from sim.sweep.replay import Replay
 
 MOST_POINTS = 600  # on a seat's line in the chart of standings
 
@@ -37,33 +38,33 @@ def _scene(table: Table, shapes: _Shapes) -> dict[str, Any]:
     return {"text": "\n".join(map(plain, table.draw().splitlines()))}
 
 
-def _chart(story: Replay) -> list[tuple[int, list[float | None]]]:
-    rows = list(enumerate(story.standings))
+def _chart(replay: Replay) -> list[tuple[int, list[float | None]]]:
+    rows = list(enumerate(replay.standings))
     return rows[:-1][:: len(rows) // MOST_POINTS + 1] + rows[-1:]
 
 
-def film(story: Replay, most_frames: int) -> dict[str, Any]:
+def page_data(replay: Replay, most_frames: int) -> dict[str, Any]:
     """A game with more moves than `most_frames` is shown without its middle."""
     shapes, frames = _Shapes(), []
-    skipped = range(most_frames // 2, story.moves + 1 - most_frames // 2)
-    for number, step in enumerate(story.steps()):
+    skipped = range(most_frames // 2, replay.moves + 1 - most_frames // 2)
+    for number, step in enumerate(replay.steps()):
         if number in skipped:
             continue
         words = plain(f"Seat {step.seat} {step.move}" if step.seat else step.move)
         if skipped and number == skipped.stop:
             words = f"({len(skipped):,} moves are left out here.) {words}"
         place = f"Turn {step.turn}" if step.turn else "Set-up" if step.seat else ""
-        now = story.standings[step.checkpoint] if story.standings else None
+        now = replay.standings[step.checkpoint] if replay.standings else None
         frames.append(
             {"move": number, "place": place, "words": words, "at": step.checkpoint, "now": now}
             | _scene(step.table, shapes)
         )
-    result = plain(result_of(story.row))
+    result = plain(result_words(replay.row))
     return {
         "frames": frames,
         "shapes": list(shapes.numbers),
-        "chart": _chart(story),
-        "seats": [plain(bot) for bot in story.row["bots"]],
+        "chart": _chart(replay),
+        "seats": [plain(bot) for bot in replay.row["bots"]],
         "colours": SEAT_COLOURS,
         "result": f"{result[:1].upper()}{result[1:]}.",
     }

@@ -5,12 +5,13 @@ from math import ceil
 
 from sim.report.figures.chart import Chart
 from sim.report.prose import headline
-from sim.report.prose.changes import main_changes
-from sim.report.prose.differences import Statement, finding, noun
+from sim.report.prose.differences import Statement, finding, noun, subject
+from sim.report.prose.explanations import Glossary
 from sim.report.prose.headline import Column
 from sim.report.prose.no_difference import no_difference
-from sim.report.prose.text import listed, named, plain
+from sim.report.prose.text import listed, named
 from sim.report.prose.topics import rank_of, what_moved
+from sim.stats.changes import main_changes
 from sim.stats.summary import Summary
 
 MOST_MINOR = 4  # findings on counters and the like, for one change
@@ -47,12 +48,6 @@ class Numbers:
         """The columns, shared evenly among as few tables as fit a page."""
         width = ceil(len(self.columns) / ceil(len(self.columns) / MOST_COLUMNS))
         return [self.columns[first : first + width] for first in range(0, len(self.columns), width)]
-
-
-@dataclass(frozen=True)
-class Glossary:
-    title: str
-    entries: list[tuple[str, str]]
 
 
 Block = str | Chart | Points | Numbers | Glossary  # a string is a paragraph
@@ -93,13 +88,8 @@ def change_by_change(summary: Summary) -> list[Block]:
             if shifts
             else "no difference found"
         )
-        title = f"{change.subject} against {named(change.against)}"
+        title = f"{subject(change)} against {named(change.against)}"
         blocks.append(Points(title, statements, folded=True, gist=gist))
     if len(changes) > MOST_CHANGES:
         blocks.append(f"summary.json has the other {len(changes) - MOST_CHANGES:,}.")
     return [Points("Change by change", []), *blocks] if blocks else []
-
-
-def glossary(summary: Summary, metrics: list[str], title: str) -> Glossary:
-    infos = [summary.metrics[name] for name in metrics]
-    return Glossary(title, [(plain(info.label), plain(info.meaning)) for info in infos])

@@ -8,6 +8,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescap
 from markupsafe import Markup
 
 from sim.report.prose import text
+from sim.sweep.run import Run
 
 
 @cache
@@ -36,6 +37,15 @@ def environment() -> Environment:
 def render(template: str, **values: Any) -> str:
     """Fills in a file of templates/."""
     return environment().get_template(template).render(**values)
+
+
+def write_pages(run: Run, template: str, figures: dict[str, bytes], **values: Any) -> None:
+    """report.md, report.html and their figures, by path, in place of any earlier ones."""
+    values |= {"manifest": run.manifest, "figures": figures}
+    pages = {f"report.{kind}": render(f"{template}.{kind}", **values) for kind in ("md", "html")}
+    run.remove_written("figures")
+    for path, content in (figures | pages).items():
+        run.write(path, content)
 
 
 def _sentence(sentence: str) -> Markup:

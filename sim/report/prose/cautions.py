@@ -1,23 +1,19 @@
-"""Warnings: what looks broken in the game, and what limits the trust that a run deserves."""
+"""Sentences on what looks broken in the game, and what limits the trust that a run deserves."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from sim.report.prose.changes import at_level, level_name, variant_changes
-from sim.report.prose.description import decided, hits, with_fair_share
-from sim.report.prose.differences import ENOUGH, Statement, noun
+from sim.report.prose.differences import Statement, noun
 from sim.report.prose.headline import standing_words
-from sim.report.prose.numbers import amount, at_most, decimals, interval, margin, number, value
+from sim.report.prose.numbers import amount, at_most, decimals, interval, number, value
 from sim.report.prose.text import counted, listed, named, plain, quoted
 from sim.report.prose.topics import LEADING, follows, topic_of
+from sim.stats.changes import Side, at_level, level_name, variant_changes
 from sim.stats.summary import Flip, Summary, VariantSummary
-from sim.stats.tally import UNFINISHED
+from sim.studies import diagnosis
+from sim.studies.diagnosis import ENOUGH
 
-LONG_DEAD_TIME = 0.25  # of a game, at the low end of the interval
-MANY_DRAWS = 0.25  # of all games, likewise
-WIDE_MARGIN = 0.05  # on a seat's share of wins; 400 games bring any share within it
 GAMES_FOR_2_POINTS = 2400
-EXPECTED = 10  # games that would have ended so, going by other variants, for an absence to be news
 MOST_NOTES = 8
 _NEGATED = {" in both variants": " in either variant", " in every variant": " in any variant"}
 
@@ -41,7 +37,7 @@ def cautions(summary: Summary) -> list[Statement]:
     return [statement for check in checks for statement in check(summary)]
 
 
-def _under(summary: Summary, variants: Sequence[VariantSummary]) -> str:
+def _under(summary: Summary, variants: Side) -> str:
     """Says where something holds, unless there is only one variant for it to hold in."""
     if len(summary.variants) == 1:
         return ""
@@ -54,7 +50,12 @@ def _under(summary: Summary, variants: Sequence[VariantSummary]) -> str:
     return f" with {listed([named(each.name) for each in variants], 2)}"
 
 
-def _also(summary: Summary, others: Sequence[VariantSummary], what: str) -> str:
+def _only_under(summary: Summary, variants: Side) -> str:
+    """Says where something holds, unless it holds everywhere."""
+    return _under(summary, variants) if len(variants) < len(summary.variants) else ""
+
+
+def _also(summary: Summary, others: Side, what: str) -> str:
     if not others:
         return ""
     if len(others) == len(summary.variants) - 1 > 1:
@@ -65,14 +66,13 @@ def _also(summary: Summary, others: Sequence[VariantSummary], what: str) -> str:
 def _seat_edges(summary: Summary) -> Iterator[Statement]:
     by_name = {each.name: each for each in summary.variants}
     for confounded in (False, True):
-        edges = [e for e in summary.seat_edges if e.significant and e.confounded == confounded]
+        edges = diagnosis.real_edges(e for e in summary.seat_edges if e.confounded == confounded)
         if not edges:
             continue
-        edges.sort(key=lambda each: (-round(abs(each.edge.value), 9), -each.edge.value))
         worst, each = edges[0], by_name[edges[0].variant]
         others = [by_name[name] for name in dict.fromkeys(edge.variant for edge in edges)][1:]
-        seats, won = each.variant.seats, decided(each)
-        share = with_fair_share(worst.edge, seats)
+        seats, won = each.variant.seats, each.outcomes.won
+        share = worst.share(seats)
         has = "has an edge" if worst.edge.value > 0 else "is at a disadvantage"
         hedge = ", but that may be its bot’s doing" * confounded
         if won < ENOUGH:
@@ -88,23 +88,13 @@ def _seat_edges(summary: Summary) -> Iterator[Statement]:
         )
 
 
-def _above(summary: Summary, metric: str, mark: float) -> list[VariantSummary]:
-    """The variants whose whole interval is above the mark, highest first."""
-    found = [
-        (estimate.value, each)
-        for each in summary.variants
-        if (estimate := each.metrics.get(metric)) and estimate.low and estimate.low > mark
-    ]
-    return [each for _, each in sorted(found, key=lambda pair: -pair[0])]
-
-
 def _unfinished(summary: Summary) -> Iterator[Statement]:
     found = [each for each in summary.variants if each.at_least]
     if not found:
         return
-    worst, *others = sorted(found, key=lambda each: -hits(each, UNFINISHED) / each.games)
-    count, under = hits(worst, UNFINISHED), _under(summary, [worst])
-    if all(hits(each, UNFINISHED) == each.games for each in found):
+    worst, *others = sorted(found, key=lambda each: -each.outcomes.unfinished / each.games)
+    count, under = worst.outcomes.unfinished, _under(summary, [worst])
+    if all(each.outcomes.unfinished == each.games for each in found):
         under, others = _under(summary, found), []
     claim = (
         f"No game finished{_NEGATED.get(under, under)}."
@@ -120,8 +110,7 @@ def _unfinished(summary: Summary) -> Iterator[Statement]:
 
 
 def _draws(summary: Summary) -> Iterator[Statement]:
-    found = _above(summary, "draws", MANY_DRAWS)
-    if found := [each for each in found if each.variant.seats > 1 and each.games >= ENOUGH]:
+    if found := diagnosis.often_drawn(summary):
         draws = found[0].metrics["draws"]
         yield Statement(
             f"{value(draws, 'share')} of games are draws{_under(summary, found[:1])}.",
@@ -130,32 +119,13 @@ def _draws(summary: Summary) -> Iterator[Statement]:
         )
 
 
-def _finished(variants: Sequence[VariantSummary]) -> int:
-    return sum(each.games - hits(each, UNFINISHED) for each in variants)
-
-
-def _without(summary: Summary, ending: str) -> list[VariantSummary]:
-    """The variants in which an ending never happened, unless that may well be luck."""
-    metric = f"ending.{ending}"
-    absent = [each for each in summary.variants if not hits(each, metric)]
-    if seen := [each for each in summary.variants if hits(each, metric)]:
-        rate = sum(hits(each, metric) for each in seen) / _finished(seen)
-        return [each for each in absent if rate * _finished([each]) >= EXPECTED]
-    return absent if _finished(absent) >= ENOUGH else []
-
-
 def _missing_endings(summary: Summary) -> Iterator[Statement]:
     meanings = summary.manifest.game.endings
-    missing: dict[tuple[str, ...], list[str]] = defaultdict(list)
-    for ending in meanings:
-        if ending != UNFINISHED and (absent := _without(summary, ending)):
-            missing[tuple(each.name for each in absent)].append(ending)
-    for names, endings in sorted(missing.items(), key=lambda item: -len(item[0])):
+    for where, endings in diagnosis.missing_endings(summary):
         which = listed([quoted(ending) for ending in endings], 6)
-        where = [each for each in summary.variants if each.name in names]
-        under = _under(summary, where) if len(where) < len(summary.variants) else ""
+        under = _only_under(summary, where)
         meaning = plain(meanings[endings[0]]).rstrip(".") * (len(endings) == 1)
-        games = _finished(where)
+        games = diagnosis.finished_games(where)
         yield Statement(
             f"The ending{'s' * (len(endings) > 1)} {which} never happened{under}.",
             f"It means: {meaning[:1].lower()}{meaning[1:]}. "
@@ -167,7 +137,7 @@ def _missing_endings(summary: Summary) -> Iterator[Statement]:
 
 
 def _dead_time(summary: Summary) -> Iterator[Statement]:
-    if found := _above(summary, "dead_time", LONG_DEAD_TIME):
+    if found := diagnosis.decided_early(summary):
         dead = found[0].metrics["dead_time"]
         yield Statement(
             f"Games are decided long before they end{_under(summary, found[:1])}.",
@@ -178,22 +148,14 @@ def _dead_time(summary: Summary) -> Iterator[Statement]:
 
 
 def _too_few(summary: Summary) -> Iterator[Statement]:
-    reaches = {
-        each.name: max(
-            (estimate and margin(estimate)) or 1.0
-            for seat in range(1, each.variant.seats + 1)
-            for estimate in [each.metrics.get(f"seat_wins.{seat}")]
-        )
-        for each in summary.variants
-    }
-    if found := [each for each in summary.variants if reaches[each.name] > WIDE_MARGIN]:
-        worst = max(found, key=lambda each: reaches[each.name])
+    if found := diagnosis.too_few_games(summary):
+        worst = max(found, key=diagnosis.seat_margin)
         found_with = max(each.games for each in found)
         fewest = [each for each in summary.variants if each.games <= found_with]
-        under = _under(summary, fewest) if len(fewest) < len(summary.variants) else ""
+        under = _only_under(summary, fewest)
         known = (
             f"After {counted(worst.games, 'game')}, a seat’s share of wins can be off by "
-            f"{at_most(reaches[worst.name], 'points')}."
+            f"{at_most(diagnosis.seat_margin(worst), 'points')}."
             if worst.games
             else f"No game has been played{_under(summary, [worst])}."
         )
@@ -242,7 +204,7 @@ def _notes(summary: Summary) -> Iterator[Statement]:
         for note in dict.fromkeys(each.variant.notes + each.notes):
             notes[note].append(each)
     for note, variants in list(notes.items())[:MOST_NOTES]:
-        under = _under(summary, variants) if len(variants) < len(summary.variants) else ""
+        under = _only_under(summary, variants)
         first, stop, rest = plain(note).partition(". ")
         yield Statement(f"W{under[2:]}: " * bool(under) + first + stop.strip(), rest)
     if len(notes) > MOST_NOTES:

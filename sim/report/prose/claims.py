@@ -1,47 +1,21 @@
 """Verdicts and their numbers as sentences."""
 
 from collections import Counter
-from math import ceil, floor, inf
+from math import ceil, floor
 
 from sim.report.prose import numbers
+from sim.report.prose.claim_tests import claim_label, exact, noun, unit_on, written
 from sim.report.prose.text import counted, listed, named
 from sim.stats.estimate import Estimate
 from sim.stats.summary import Unit
-from sim.studies.claims.results import (
-    OPPOSITE,
-    CheckResult,
-    ClaimResult,
-    Findings,
-    Row,
-    Scale,
-    Target,
-)
+from sim.studies.claims.results import OPPOSITE, CheckResult, ClaimResult, Findings, Row, Target
 
-_NOUNS = {"turns": " turns", "minutes": " minutes", "points": " points", "slope": " a step"}
+# A refuted "5% lower" may be 3% lower or 3% higher, and a designer needs to know which.
+_DIRECTIONS = {
+    "supported": " The effect goes the claimed way, but falls short of the threshold.",
+    "refuted": " The effect goes the other way.",
+}
 _MORE_PLACES = 3
-
-
-def unit_on(scale: Scale, unit: Unit) -> Unit:
-    """The unit in which an estimate on this scale is written. A slope is a signed percentage."""
-    if scale == "change":
-        return "slope"
-    return "points" if scale != "value" and unit == "share" else unit
-
-
-def _number(value: float, unit: Unit, places: int, signed: bool) -> str:
-    text = numbers.number(value, unit, places, signed)
-    return text if signed else text.lstrip("+")
-
-
-def exact(value: float, unit: Unit, signed: bool = False) -> str:
-    """A threshold, with all of its digits."""
-    shown = value * numbers.scale(unit)
-    places = next((p for p in range(8) if abs(round(shown, p) - shown) < 1e-9), 8)
-    return _number(value, unit, places, signed)
-
-
-def noun(unit: Unit) -> str:
-    return _NOUNS.get(unit, "")
 
 
 def _outwards(low: float, high: float, unit: Unit, places: int) -> tuple[float, float]:
@@ -72,7 +46,7 @@ def _figure(check: CheckResult, unit: Unit) -> str:
     if estimate.bounds is None:
         return f"{numbers.value(estimate, unit)}{after} (too few games)"
     places, *ends = _rounded(estimate, unit, check.target)
-    value, low, high = (_number(x, unit, places, signed) for x in (estimate.value, *ends))
+    value, low, high = (written(x, unit, places, signed) for x in (estimate.value, *ends))
     if check.kind == "proof":
         return f"{low}{after}" if low == high else f"{low} to {high}{after}"
     return f"{value}{after} ({low} to {high})"
@@ -95,21 +69,10 @@ def both_sides(claim: ClaimResult) -> str:
     if claim.deciding is None or not claim.deciding.sides:
         return ""
     about = "about " * (claim.deciding.kind == "proof")
-    pairs = zip(claim.deciding.sides, claim.side_names, strict=True)
+    pairs = zip(claim.deciding.sides, map(named, claim.side_names), strict=True)
     first, second = (f"{about}{numbers.value(at, claim.unit)} with {name}" for at, name in pairs)
-    return f"{claim.label}: {first}, against {second}.{_direction(claim.deciding)}"
-
-
-def _direction(check: CheckResult) -> str:
-    """A refuted "5% lower" may be 3% lower or 3% higher, and a designer needs to know which."""
-    one_sided = len(check.target.ends) == 1 and check.scale != "margin"
-    if check.verdict != "refuted" or not one_sided:
-        return ""
-    claimed = Target(high=0) if check.target.low == -inf else Target(low=0)
-    return {
-        "supported": " The effect goes the claimed way, but falls short of the threshold.",
-        "refuted": " The effect goes the other way.",
-    }.get(claimed.verdict(check.estimate), "")
+    direction = _DIRECTIONS.get(claim.deciding.direction, "")
+    return f"{claim_label(claim)}: {first}, against {second}.{direction}"
 
 
 def verdict_of(claim: ClaimResult) -> str:
@@ -125,7 +88,7 @@ def verdict_of(claim: ClaimResult) -> str:
     return f"{verdict}, firm ({len(claim.checks) - agreeing} undecided)"
 
 
-def _with(checks: list[CheckResult]) -> str:
+def with_checks(checks: list[CheckResult]) -> str:
     return "with " + listed([named(check.name) for check in checks], most=6)
 
 
@@ -140,15 +103,15 @@ def _cause(check: CheckResult) -> str:
 def _undecided(checks: list[CheckResult]) -> list[str]:
     played = [check for check in checks if check.kind != "proof"]
     proofs = [check for check in checks if check.kind == "proof"]
-    sentences = [f"The games ran out before a verdict {_with(played)}."] * bool(played)
-    return sentences + [f"The proven bounds are too wide {_with(proofs)}."] * bool(proofs)
+    sentences = [f"The games ran out before a verdict {with_checks(played)}."] * bool(played)
+    return sentences + [f"The proven bounds are too wide {with_checks(proofs)}."] * bool(proofs)
 
 
 def depends_on(claim: ClaimResult) -> str:
     """What a verdict depends on, and which checks could not tell."""
     deciding = claim.deciding
     if deciding is None:
-        return claim.reason or ""
+        return claim.form.not_testable.strip()
     others = [check for check in claim.checks if check is not deciding]
     reach = {
         verdict: [check for check in others if check.verdict == verdict]
@@ -159,10 +122,12 @@ def depends_on(claim: ClaimResult) -> str:
         sentences.append(f"{counted(deciding.games, 'game')} a variant could not decide it.")
         if others and reach["inconclusive"] == others:
             return f"{sentences[0]} Nor could any other check."
-        sentences += [f"It is {v} {_with(reach[v])}." for v in OPPOSITE if reach[v]]
+        sentences += [f"It is {v} {with_checks(reach[v])}." for v in OPPOSITE if reach[v]]
     elif against := reach[OPPOSITE[claim.verdict]]:
         causes = listed(list(dict.fromkeys(_cause(check) for check in against)))
-        sentences.append(f"It depends on {causes}: it is {against[0].verdict} {_with(against)}.")
+        sentences.append(
+            f"It depends on {causes}: it is {against[0].verdict} {with_checks(against)}."
+        )
     elif not others:
         sentences.append("Only the main check was made.")
     elif not reach["inconclusive"]:
@@ -171,21 +136,6 @@ def depends_on(claim: ClaimResult) -> str:
         agreeing = f"{len(reach[claim.verdict])} of {len(others)}"
         sentences.append(f"No check finds the opposite, and {agreeing} found the same.")
     return " ".join(sentences + _undecided(reach["inconclusive"]))
-
-
-def cautions(claim: ClaimResult) -> list[str]:
-    """The notes of the deciding check."""
-    return claim.deciding.notes if claim.deciding else []
-
-
-def other_cautions(claim: ClaimResult) -> list[str]:
-    """The notes of the other checks, each once, with the checks that it is about."""
-    about: dict[str, list[CheckResult]] = {}
-    for check in claim.checks:
-        for note in check.notes:
-            if note not in cautions(claim):
-                about.setdefault(note, []).append(check)
-    return [f"W{_with(checks)[1:]}: {note[0].lower()}{note[1:]}" for note, checks in about.items()]
 
 
 def tally(findings: Findings) -> str:

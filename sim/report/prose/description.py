@@ -1,11 +1,10 @@
 """What one variant plays like, in a few sentences."""
 
-from sim.report.prose.differences import ENOUGH, Statement
+from sim.report.prose.differences import Statement
 from sim.report.prose.headline import pace_words
 from sim.report.prose.numbers import (
     at_most,
     interval,
-    margin,
     number,
     signed_amount,
     turns,
@@ -15,8 +14,14 @@ from sim.report.prose.numbers import (
 from sim.report.prose.text import counted, listed, named, quoted
 from sim.stats.estimate import Estimate
 from sim.stats.summary import Summary, Unit, VariantSummary
+from sim.studies.diagnosis import ENOUGH, real_edges, snowball_verdict
 
-CLEAR = 1.5  # margins from the mark, about three standard errors: these are not adjusted by Holm
+_SNOWBALL = {
+    "hidden_by_seats": "The seats hide whether leads snowball.",
+    "unclear": "No clear snowball was found.",
+    "grows": "Leads snowball: being ahead earns more lead.",
+    "shrinks": "Leads tend to shrink: the game pulls players back together.",
+}
 
 
 def describe_variant(
@@ -50,28 +55,18 @@ def other_line_ups(summary: Summary) -> list[Statement]:
     return statements
 
 
-def hits(each: VariantSummary, metric: str) -> int:
-    """The number of games behind a share of all games."""
-    estimate = each.metrics.get(metric)
-    return round(estimate.value * each.games) if estimate else 0
-
-
 def endings_seen(summary: Summary) -> list[str]:
     """The endings that happened, the commonest first."""
     games = {
-        name: sum(hits(each, f"ending.{name}") for each in summary.variants)
+        name: sum(each.outcomes.ended(name) for each in summary.variants)
         for name in summary.manifest.game.endings
     }
     return sorted((name for name in games if games[name]), key=lambda name: -games[name])
 
 
-def decided(each: VariantSummary) -> int:
-    return each.games - hits(each, "draws") - hits(each, "unfinished")
-
-
 def _range(estimate: Estimate, unit: Unit, subject: str) -> str:
     bounds = interval(estimate, unit, "and")
-    return f"{subject} is between {bounds}." if bounds and margin(estimate) else ""
+    return f"{subject} is between {bounds}." if bounds and estimate.margin else ""
 
 
 def _length(summary: Summary, each: VariantSummary) -> Statement | None:
@@ -81,7 +76,7 @@ def _length(summary: Summary, each: VariantSummary) -> Statement | None:
     table = _at_the_table(summary, each)
     if each.games == 1:
         return Statement(f"The one game lasted {length}{table}.")
-    if hits(each, "unfinished") == each.games:
+    if each.outcomes.unfinished == each.games:
         return Statement(f"No game finished, so a game lasts {length}{table}.")
     lasts = "A game lasts" if each.games >= ENOUGH else f"These {each.games} games lasted"
     evidence = "" if each.at_least else _range(mean, "turns", "The true average")
@@ -100,7 +95,7 @@ def _at_the_table(summary: Summary, each: VariantSummary) -> str:
 
 
 def _seats(summary: Summary, each: VariantSummary) -> Statement | None:
-    seats, won = each.variant.seats, decided(each)
+    seats, won = each.variant.seats, each.outcomes.won
     if seats == 1 and (wins := each.metrics.get("seat_wins.1")):
         claim = f"The player won {won:,} of {counted(each.games, 'game')}."
         return Statement(claim, _range(wins, "share", "The true share"))
@@ -108,17 +103,16 @@ def _seats(summary: Summary, each: VariantSummary) -> Statement | None:
     if not edges:
         return Statement("No game had a winner, so nothing can be said about the seats.")
     best = max(edges, key=lambda edge: edge.edge.value)
-    share = with_fair_share(best.edge, seats)
+    share = best.share(seats)
     fair = number(1 / seats, "share", int(100 % seats > 0))
     if won < ENOUGH:
         return Statement(
-            f"Seat {best.seat} won {hits(each, f'seat_wins.{best.seat}')} of "
+            f"Seat {best.seat} won {each.outcomes.wins(best.seat)} of "
             f"{counted(won, 'game')} with a winner, which is too few to measure a seat’s edge.",
             _range(share, "share", "Its true share"),
         )
-    if real := [edge for edge in edges if edge.significant]:
-        most = max(real, key=lambda edge: (round(abs(edge.edge.value), 9), edge.edge.value))
-        share = with_fair_share(most.edge, seats)
+    if real := real_edges(edges):
+        most, share = real[0], real[0].share(seats)
         return Statement(
             f"Seat {most.seat} wins {value(share, 'share')} of the games that have a winner, "
             f"where {fair} would be fair.",
@@ -129,12 +123,6 @@ def _seats(summary: Summary, each: VariantSummary) -> Statement | None:
         "No seat was found to have an edge.",
         f"The data still allow a seat to be up to {at_most(reach, 'points')} from its fair {fair}.",
     )
-
-
-def with_fair_share(edge: Estimate, seats: int) -> Estimate:
-    """A seat's edge as its share of the games with a winner."""
-    ends = (edge.value, *(edge.bounds or ()))
-    return Estimate(*(min(max(round(end + 1 / seats, 12), 0.0), 1.0) for end in ends))
 
 
 def _bots(each: VariantSummary) -> Statement | None:
@@ -151,21 +139,16 @@ def _bots(each: VariantSummary) -> Statement | None:
 
 
 def _snowball(each: VariantSummary) -> Statement | None:
-    slope = each.metrics.get("snowball")
-    if slope is None or slope.bounds is None or each.used["snowball"] < ENOUGH:
+    if (verdict := snowball_verdict(each)) is None:
         return None
-    numbers = f"In a step, a lead changes by {with_interval(slope, 'slope')} of itself on average."
+    slope = with_interval(each.metrics["snowball"], "slope")
+    evidence = f"In a step, a lead changes by {slope} of itself on average."
     if each.beyond_seats is not None:
-        return Statement(
-            "The seats hide whether leads snowball.",
-            f"{numbers} Without what each seat gains anyway at its place in the round, that is "
-            f"about {signed_amount(each.beyond_seats, 'slope', 1)}.",
+        evidence += (
+            " Without what each seat gains anyway at its place in the round, that is "
+            f"about {signed_amount(each.beyond_seats, 'slope', 1)}."
         )
-    if abs(slope.value) <= CLEAR * (margin(slope) or 0) + 1e-12:
-        return Statement("No clear snowball was found.", numbers)
-    if slope.value > 0:
-        return Statement("Leads snowball: being ahead earns more lead.", numbers)
-    return Statement("Leads tend to shrink: the game pulls players back together.", numbers)
+    return Statement(_SNOWBALL[verdict], evidence)
 
 
 def _leader(each: VariantSummary) -> Statement | None:

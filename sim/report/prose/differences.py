@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from sim.report.prose.changes import Change, Shift, Side, often_stopped
 from sim.report.prose.numbers import amount, decimals, interval, number, signed_amount, turns
-from sim.report.prose.text import named, plain, quoted
+from sim.report.prose.text import listed, named, plain, quoted
 from sim.report.prose.topics import doubt_about
+from sim.stats.changes import Change, Shift, Side, often_stopped
 from sim.stats.estimate import Estimate
 from sim.stats.summary import MetricInfo
+from sim.studies.diagnosis import mean_snowball_verdict
+from sim.sweep.manifest import NAMED_AXIS
 
 # What a change does when a metric rises and when it falls. {} is a family's member.
 _VERBS = {
@@ -57,7 +59,6 @@ _NOUNS = {
     "lead_changes": "lead changes",
     "leader_wins.50": "the halfway leader’s wins",
 }
-ENOUGH = 30  # games, below which nothing is said about the game in general
 WATCHED = ("turns", "first_player_edge", "snowball")
 
 
@@ -87,6 +88,23 @@ def noun(info: MetricInfo) -> str:
     return _NOUNS.get(info.name, f"“{label}”")
 
 
+def with_bots(bots: str | None) -> str:
+    return f" (played by {plain(bots)})" if bots else ""
+
+
+def subject(change: Change) -> str:
+    """A change as the subject of a sentence."""
+    return named(change.name) + with_bots(change.bots)
+
+
+def averaged(change: Change) -> str:
+    """A clause that says what the other rules are meanwhile, or nothing."""
+    if change.in_grid:
+        return ", with the other rules at their first values"
+    others = ["the variants" if a == NAMED_AXIS else plain(a) for a in change.averaged_over]
+    return f", averaged over {listed(others, 3)}" if others else ""
+
+
 def finding(change: Change, shift: Shift, more: str = "") -> Statement:
     """As in "a=3 makes games 12% shorter than a=2: 21.4 turns against 24.3.", and how sure."""
     info, against = shift.info, named(change.against)
@@ -102,15 +120,15 @@ def finding(change: Change, shift: Shift, more: str = "") -> Statement:
         claim = f"{does}: {_growth(shift, places)} with {against}"
     else:
         claim = f"{does}: {values} with {against}"
-    evidence = [sureness(shift.difference, info, places, change.average), *_asides(change, shift)]
-    return Statement(f"{change.subject} {claim}.", " ".join(filter(None, [*evidence, more])))
+    evidence = [sureness(shift.difference, info, places, averaged(change)), *_asides(change, shift)]
+    return Statement(f"{subject(change)} {claim}.", " ".join(filter(None, [*evidence, more])))
 
 
 def in_brief(change: Change, shift: Shift) -> str:
     """As in "a=4 (−3.1 turns)", for a list of changes that do the same kind of thing."""
     unit, difference = shift.info.unit, shift.difference
     size = signed_amount(difference.value, unit, decimals(difference, unit))
-    return f"{change.subject} ({size})"
+    return f"{subject(change)} ({size})"
 
 
 def _does(change: Change, shift: Shift) -> str:
@@ -155,11 +173,13 @@ def _stopped(change: Change, shift: Shift) -> str:
 def _snowball(change: Change, rises: bool) -> str:
     """A lead is said to snowball, or to shrink, only where its own interval says so."""
     higher, lower = (change.new, change.old) if rises else (change.old, change.new)
-    if _mean_bound(higher, 0) > 0 > _mean_bound(lower, 1):
+    grows = mean_snowball_verdict(higher) == "grows"
+    shrinks = mean_snowball_verdict(lower) == "shrinks"
+    if grows and shrinks:
         return "turns catching up into a snowball" if rises else "turns a snowball into catching up"
-    if _mean_bound(higher, 0) > 0:
+    if grows:
         return f"makes leads snowball {'more' if rises else 'less'}"
-    if _mean_bound(lower, 1) < 0:
+    if shrinks:
         return f"pulls players back together {'less' if rises else 'more'} strongly"
     return f"makes a lead {'easier' if rises else 'harder'} to keep"
 
@@ -171,11 +191,6 @@ def _growth(shift: Shift, places: int) -> str:
     if new == old:
         return f"a lead {new} by {by} a step against {was}"
     return f"a lead {new} by {by} a step, where it {old} by {was}"
-
-
-def _mean_bound(side: Side, end: int) -> float:
-    estimates = [each.metrics.get("snowball") for each in side]
-    return sum(each.bounds[end] for each in estimates if each and each.bounds) / len(side)
 
 
 def _cut_short(side: Side) -> bool:
@@ -204,7 +219,7 @@ def _asides(change: Change, shift: Shift) -> Iterator[str]:
     info, minutes = shift.info, change.shifts.get("minutes")
     if info.group == "counters":
         yield f"What is counted: {plain(info.meaning[:1].lower() + info.meaning[1:])}"
-    median, stalls = change.shifts.get("turns_median"), _cut_short([*change.new, *change.old])
+    median, stalls = change.shifts.get("turns_median"), _cut_short(change.both)
     if info.name == "turns" and stalls and median:  # A few stalled games can carry a mean.
         new, old = (number(value, "turns", 0) for value in (median.new, median.old))
         yield f"The median is {new} against {old}."
@@ -213,7 +228,7 @@ def _asides(change: Change, shift: Shift) -> Iterator[str]:
         new, old = _values(change, minutes, places)
         if new != old:
             yield f"Estimated time at the table: {new} minutes against {old}."
-    yield doubt_about(info, [*change.new, *change.old])
+    yield doubt_about(info, change.both)
     shorter = change.new if shift.new < shift.old else change.old
     if info.unit in ("turns", "minutes") and _cut_short(shorter):
         both = _cut_short(change.new) and _cut_short(change.old)

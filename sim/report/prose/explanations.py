@@ -1,9 +1,9 @@
 """The report's fixed prose: what the measures mean, and how the numbers were had."""
 
 import json
+from dataclasses import dataclass
 from typing import Any
 
-from sim.report.pages.sections import Block, Glossary, glossary
 from sim.report.prose.description import endings_seen
 from sim.report.prose.headline import Column, pace_words, standing_words
 from sim.report.prose.numbers import MISSING, number
@@ -36,7 +36,18 @@ NO_GAME = (
 )
 
 
-def standing(summary: Summary) -> list[Block]:
+@dataclass(frozen=True)
+class Glossary:
+    title: str
+    entries: list[tuple[str, str]]
+
+
+def glossary(summary: Summary, metrics: list[str], title: str) -> Glossary:
+    infos = [summary.metrics[name] for name in metrics]
+    return Glossary(title, [(plain(info.label), plain(info.meaning)) for info in infos])
+
+
+def standing(summary: Summary) -> list[str]:
     if summary.manifest.game.standing is None:
         return ["This game has no standing, a number for who is ahead, so leads are not measured."]
     large = any(each.games > STANDINGS_KEPT for each in summary.variants)
@@ -52,7 +63,7 @@ def standing(summary: Summary) -> list[Block]:
     ]
 
 
-def table_time(summary: Summary) -> list[Block]:
+def table_time(summary: Summary) -> list[str]:
     timed = [each for each in summary.variants if each.table_time]
     if not timed or not (first := timed[0].table_time):
         return []
@@ -70,7 +81,7 @@ def table_time(summary: Summary) -> list[Block]:
     ]
 
 
-def only_ending(summary: Summary) -> list[Block]:
+def only_ending(summary: Summary) -> list[str]:
     """In place of a figure, if all games ended the same way."""
     seen = endings_seen(summary)
     if len(seen) != 1:
@@ -111,10 +122,10 @@ def table_key(summary: Summary, columns: list[Column]) -> str:
     return f"Ranges are 95% intervals.{compared}{at_least}{minutes}{terms}{dash}"
 
 
-def method(summary: Summary, metrics: list[str]) -> list[Block]:
+def method(summary: Summary, metrics: list[str]) -> list[str | Glossary]:
     manifest = summary.manifest
     games = sum(each.games for each in summary.variants)
-    blocks: list[Block] = [
+    blocks: list[str | Glossary] = [
         f"Bots played {counted(games, 'game')} of {plain(manifest.game.title)}, each with its own "
         "random numbers. Bots are not people: a result says what the rules do to this kind of "
         "play, and is firmer when it holds for several line-ups.",

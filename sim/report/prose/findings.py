@@ -4,17 +4,16 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from sim.report.prose.changes import (
-    Change,
-    Shift,
-    at_level,
-    level_name,
-    main_changes,
-    standardised,
-    variant_changes,
+from sim.report.prose.description import describe_variant, other_line_ups
+from sim.report.prose.differences import (
+    WATCHED,
+    Statement,
+    finding,
+    in_brief,
+    noun,
+    sureness,
     with_bots,
 )
-from sim.report.prose.differences import WATCHED, Statement, finding, in_brief, noun, sureness
 from sim.report.prose.no_difference import no_difference
 from sim.report.prose.numbers import at_most, decimals, signed_amount
 from sim.report.prose.text import listed, named
@@ -27,6 +26,15 @@ from sim.report.prose.topics import (
     rank_of,
     topic_of,
     what_moved,
+)
+from sim.stats.changes import (
+    Change,
+    Shift,
+    at_level,
+    level_name,
+    main_changes,
+    standardised,
+    variant_changes,
 )
 from sim.stats.summary import Interaction, MetricInfo, Summary
 from sim.sweep.manifest import BOTS_AXIS
@@ -45,6 +53,14 @@ class Finding:
     @property
     def order(self) -> tuple[int, float]:
         return self.rank, -self.size
+
+
+def opening(summary: Summary, most: int) -> list[Statement]:
+    """What a report begins with: the findings, or with nothing to compare a description."""
+    if summary.compared:
+        return findings(summary, most)
+    first = describe_variant(summary, summary.variants[0], introduce=len(summary.variants) > 1)
+    return first + other_line_ups(summary)
 
 
 def findings(summary: Summary, most: int) -> list[Statement]:

@@ -6,6 +6,7 @@ from statistics import median_high
 from sim.report.prose import numbers
 from sim.report.prose.text import counted, listed, plain
 from sim.stats.summary import MetricInfo, Summary
+from sim.sweep.results import UNFINISHED
 
 _HEADINGS = {"first_player_edge": "Seat 1’s edge", "leader_wins.50": "Halfway leader wins"}
 
@@ -62,25 +63,25 @@ def _cells(summary: Summary, info: MetricInfo, real: set[tuple[str, str]]) -> li
     return cells
 
 
-def headline_metrics(summary: Summary) -> list[str]:
+def main_columns(summary: Summary) -> list[Column]:
     """The most wanted first, so that a narrow table can leave out the last."""
     seats = {each.variant.seats for each in summary.variants}
     mixed = [each.variant.bots for each in summary.variants if len(set(each.variant.bots)) > 1]
 
     def happen(metric: str, above: float) -> list[str]:
-        shares = [each.metrics.get(metric) for each in summary.variants]
-        return [metric] * any(share.value > above for share in shares if share)
+        return [metric] * any(each.value(metric) > above for each in summary.variants)
 
-    return [
+    metrics = [
         "turns",
         "seat_wins.1" if len(seats) == 1 else "first_player_edge",
         *[f"bot_wins.{bots[0]}" for bots in mixed[:1]],
-        *happen("unfinished", 0.01),
+        *happen(UNFINISHED, 0.01),
         "minutes",
         *["snowball"] * (seats != {1}),
         *happen("draws", 0) * (seats != {1}),
         *["leader_wins.50", "dead_time"] * (seats != {1}),
     ]
+    return columns(summary, metrics)
 
 
 def in_order(summary: Summary, chosen: list[Column]) -> list[Column]:

@@ -1,24 +1,13 @@
-"""A skill ladder in words, as a figure and as a page."""
-
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
+"""A skill ladder in words."""
 
 from sim.report.prose import numbers
-from sim.report.prose.text import counted, listed, named, plain
+from sim.report.prose.text import counted, listed, named
+from sim.stats.estimate import Estimate
+from sim.studies.ladder.scores import Comparison, Ladder, Rung, VariantRungs
 
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-
-    from sim.stats.estimate import Estimate
-    from sim.studies.ladder import Comparison, Ladder, Rung, VariantRungs
-    from sim.sweep.run import Run
-
-MANY_UNDECIDED = 0.1  # of a rung's games
-MOST_DRAWN = 16  # variants in the figure
 MEAN = "Mean of the rungs"
-FIGURE = "figures/ladder.png"
 HEADINGS = ("Rung", "Score", "Won", "Lost", "Drawn", "Unfinished")
+_UNDECIDED = {"unfinished": lambda rung: rung.unfinished, "drawn": lambda rung: rung.draws}
 METHOD = [
     "The more a stronger bot wins, the more the rules reward skill. These are bots, though: a "
     "scripted one may simply suit some rules better than others, so trust most the rungs where a "
@@ -96,13 +85,13 @@ def _against_baseline(comparisons: list[Comparison]) -> str:
 def warnings(ladder: Ladder) -> list[str]:
     """Where many games had no winner, which pulls a score towards 50%."""
     found = []
-    for kind, what in (("unfinished", "unfinished"), ("draws", "drawn")):
+    for what, count in _UNDECIDED.items():
         many = [
-            f"{getattr(rung, kind) / rung.games:.0%} of {pairing(rung)}"
+            f"{count(rung) / rung.games:.0%} of {pairing(rung)}"
             + (f" with {named(variant.name)}" if len(ladder.variants) > 1 else "")
             for variant in ladder.variants
             for rung in variant.rungs
-            if getattr(rung, kind) >= MANY_UNDECIDED * rung.games
+            if rung.are_many(count(rung))
         ]
         if many:
             found.append(f"Many games were {what}, which pulls scores to 50%: {listed(many, 4)}.")
@@ -123,74 +112,7 @@ def meaning(ladder: Ladder) -> str:
     )
 
 
-def _draw_rows(axes: Axes, rows: dict[str, Estimate]) -> None:
-    from sim.report.figures.style import BLUE, INK, SOFT
-
-    for place, (label, score) in enumerate(rows.items()):
-        colour = INK if label == MEAN else BLUE
-        axes.plot(score.bounds or (0, 1), [place] * 2, color=colour, lw=2, clip_on=False)
-        axes.plot(score.value, place, "o", color=colour, clip_on=False)
-        text = numbers.value(score, "share")
-        axes.annotate(text, (1, place), (8, 0), textcoords="offset points", va="center")
-    labels = [plain(label) for label in rows]
-    short = [text if len(text) <= 44 else f"{text[:20]}…{text[-23:]}" for text in labels]
-    axes.set_yticks(range(len(rows)), short)
-    axes.set_ylim(len(rows) - 0.4, -0.6)
-    axes.axvline(0.5, color=SOFT, lw=1, ls="--")
-    axes.grid(axis="y", visible=False)
-
-
-def draw(ladder: Ladder) -> bytes:
-    """A panel for each rung with a row for each variant; for one variant, a row for each rung."""
-    from matplotlib.ticker import PercentFormatter
-
-    from sim.report.figures.style import new_figure, styled, to_png
-
-    shown = {variant.name: scores(variant) for variant in ladder.variants[:MOST_DRAWN]}
-    first = next(iter(shown.values()))
-    panels = {rung: {name: row[rung] for name, row in shown.items()} for rung in first}
-    panels = panels if len(shown) > 1 else {"": first}
-    every = [score for rows in panels.values() for score in rows.values()]
-    with styled():
-        figure = new_figure(0.7 + 0.4 * len(panels) + 0.25 * len(every))
-        stack = figure.subplots(len(panels), sharex=True, squeeze=False)[:, 0]
-        for axes, (title, rows) in zip(stack, panels.items(), strict=True):
-            _draw_rows(axes, rows)
-            axes.set_title(plain(title), loc="left", fontweight="bold")
-        stack[-1].set_xlim(max(min(0.45, *((score.low or 0) - 0.03 for score in every)), 0), 1)
-        stack[-1].xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-        stack[-1].set_xlabel("The stronger bot's score (50% is no better)")
-        return to_png(figure)
-
-
-def write_pages(run: Run, ladder: Ladder) -> None:
-    """report.html, report.md and the figure."""
-    from sim.report.pages.templating import render
-
-    figure = draw(ladder)
-    cut = f" The figure shows the first {MOST_DRAWN} variants." * (
-        len(ladder.variants) > MOST_DRAWN
-    )
-    values = {
-        "title": f"{run.manifest.title}: how much does skill count?",
-        "played": played(ladder),
-        "findings": findings(ladder),
-        "warnings": warnings(ladder),
-        "caption": meaning(ladder) + cut,
-        "figure": figure,
-        "figure_path": FIGURE,
-        "tables": {variant.name: table(variant) for variant in ladder.variants},
-        "headings": HEADINGS,
-        "method": METHOD,
-        "notes": list(dict.fromkeys(note for v in ladder.variants for note in v.notes)),
-        "manifest": run.manifest,
-    }
-    run.write(FIGURE, figure)
-    run.write("report.html", render("ladder.html", **values))
-    run.write("report.md", render("ladder.md", **values))
-
-
-def table(variant: VariantRungs) -> list[list[str]]:
+def rows(variant: VariantRungs) -> list[list[str]]:
     """A variant's rows, under HEADINGS."""
     counts = {pairing(r): (r.wins, r.losses, r.draws, r.unfinished) for r in variant.rungs}
     return [

@@ -2,17 +2,18 @@
 
 from collections.abc import Sequence
 
-from sim.report.prose.changes import Change, Side, often_stopped
-from sim.report.prose.differences import ENOUGH, Statement, noun, watched
+from sim.report.prose.differences import Statement, averaged, noun, subject, watched
 from sim.report.prose.numbers import at_most
 from sim.report.prose.text import listed, named
 from sim.report.prose.topics import moved_topics, topic_of
+from sim.stats.changes import Change, Side
 from sim.stats.summary import MetricInfo
+from sim.studies.diagnosis import ENOUGH
 
 
 def no_difference(changes: Sequence[Change]) -> Statement | None:
     """On the watched metrics that none of the changes moved: how much may have been missed."""
-    subjects = listed([change.subject for change in changes], 3)
+    subjects = listed([subject(change) for change in changes], 3)
     against = named(changes[0].against) if len(changes) == 1 else "their baselines"
     if all(change.same_games for change in changes):
         return Statement(f"The rules of {subjects} are those of {against}, so the games are too.")
@@ -24,7 +25,7 @@ def no_difference(changes: Sequence[Change]) -> Statement | None:
             bounded.append((noun(info), at_most(reach, info.unit)))
     untold = f"Too few games finished to compare {listed(open_, last='or')}." if open_ else ""
     limits = listed([f"{reach} in {name}" for name, reach in bounded])
-    average = changes[0].average * (len(changes) == 1)
+    average = averaged(changes[0]) * (len(changes) == 1)
     allowed = f"The data still allow up to {limits}{average}. " * bool(bounded) + untold
     moved = any(map(moved_topics, changes))
     most_games = max(min(_games(each.new), _games(each.old)) for each in changes)
@@ -53,15 +54,7 @@ def _unmoved(changes: Sequence[Change]) -> list[tuple[MetricInfo, float | None]]
     found = []
     for name, info in infos.items():
         if topic_of(info) not in moved:
-            reaches = [_reach(change, name) for change in changes]
+            reaches = [change.reach(name) for change in changes]
             known = [reach for reach in reaches if reach is not None]
             found.append((info, max(known) if len(known) == len(reaches) else None))
     return found
-
-
-def _reach(change: Change, metric: str) -> float | None:
-    """The largest difference still allowed. Games that were often stopped allow any length."""
-    stopped = often_stopped(change.new) or often_stopped(change.old)
-    if metric not in change.shifts or (metric == "turns" and stopped):
-        return None
-    return change.shifts[metric].difference.farthest

@@ -24,7 +24,7 @@ def scale(unit: Unit) -> int:
 
 def decimals(estimate: Estimate, unit: Unit) -> int:
     """The decimals that the estimate deserves, once it is scaled."""
-    size, reach = abs(estimate.value) * scale(unit), (margin(estimate) or 0) * scale(unit)
+    size, reach = abs(estimate.value) * scale(unit), (estimate.margin or 0) * scale(unit)
     three_digits = max(0, 2 - floor(log10(size))) if size else 0
     if unit not in ("number", "standing"):
         three_digits = min(three_digits, 1)
@@ -34,12 +34,6 @@ def decimals(estimate: Estimate, unit: Unit) -> int:
     if unit in ("number", "standing"):
         return min(wanted, max(three_digits + 1, 2)) if size else wanted
     return min(wanted, 1 if reach >= 0.1 else 2)
-
-
-def margin(estimate: Estimate) -> float | None:
-    """The distance to the farther end of the interval."""
-    bounds = estimate.bounds
-    return None if bounds is None else max(abs(bound - estimate.value) for bound in bounds)
 
 
 def number(value: float, unit: Unit = "number", places: int = 1, signed: bool = False) -> str:
@@ -81,7 +75,7 @@ def plus_minus(estimate: Estimate, unit: Unit = "number", places: int | None = N
 
     A share whose ± would reach past 0% or 100% gets its ends instead, as in "(61–100)".
     """
-    reach = margin(estimate)
+    reach = estimate.margin
     places = decimals(estimate, unit) if places is None else places
     if reach is None:
         return "±?"

@@ -3,8 +3,9 @@
 from collections import defaultdict
 from math import isclose
 
-from sim.report.prose.changes import Change, Shift, Side
+from sim.stats.changes import Change, Shift, Side
 from sim.stats.summary import MetricInfo
+from sim.sweep.results import UNFINISHED
 
 # In these topics the first metric that differs speaks for the rest. In others the largest does.
 PREFERRED = {
@@ -14,7 +15,7 @@ PREFERRED = {
 }
 _TOPICS = {metric: topic for topic, metrics in PREFERRED.items() for metric in metrics}
 LEADING = {"first_player_edge", *(metrics[0] for metrics in PREFERRED.values())}
-NO_WINNER = ("draws", "unfinished")
+NO_WINNER = ("draws", UNFINISHED)
 
 
 def topic_of(info: MetricInfo) -> str:
@@ -34,7 +35,7 @@ def rank_of(info: MetricInfo) -> int:
 
 def rank_in(change: Change, shift: Shift) -> int:
     """As `rank_of`, but what is `doubt_about` is no headline."""
-    return max(rank_of(shift.info), bool(doubt_about(shift.info, [*change.new, *change.old])))
+    return max(rank_of(shift.info), bool(doubt_about(shift.info, change.both)))
 
 
 def doubt_about(info: MetricInfo, side: Side) -> str:

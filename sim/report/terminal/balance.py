@@ -10,9 +10,8 @@ from rich.text import Text
 
 from sim.report.prose import headline
 from sim.report.prose.cautions import cautions, partial_run
-from sim.report.prose.description import describe_variant, other_line_ups
 from sim.report.prose.differences import Statement
-from sim.report.prose.findings import findings, has_more, non_findings
+from sim.report.prose.findings import has_more, non_findings, opening
 from sim.report.prose.headline import Cell, Column
 from sim.report.prose.text import ASCII, counted, parts, plain
 from sim.stats.summary import Summary
@@ -31,11 +30,7 @@ def print_summary(summary: Summary, manifest: Manifest, console: Console) -> Non
     out.line(headline.what_was_played(summary), "dim")
     if partial := partial_run(summary):
         out.line(partial, "bold yellow")
-    if any(variant.baseline is not None for variant in manifest.variants):
-        found = findings(summary, MOST_FINDINGS) + non_findings(summary)
-    else:
-        found = describe_variant(summary, summary.variants[0], introduce=len(summary.variants) > 1)
-        found += other_line_ups(summary)
+    found = opening(summary, MOST_FINDINGS) + non_findings(summary)
     out.statements("Findings", found, "•", "cyan")
     if has_more(summary, MOST_FINDINGS):
         out.line("The report has further, smaller findings.", "dim")
@@ -89,7 +84,7 @@ class _Printer:
 
     def _fitting(self, summary: Summary, room: int) -> list[Column]:
         chosen: list[Column] = []
-        for column in headline.columns(summary, headline.headline_metrics(summary)):
+        for column in headline.main_columns(summary):
             room -= self._width(column) + 2
             if room >= 0 or not chosen:
                 chosen.append(column)

@@ -5,29 +5,26 @@ from math import inf
 
 import polars as pl
 
-from sim.report.prose import numbers
-from sim.report.prose.text import named
 from sim.stats.estimate import Estimate
 from sim.stats.samples import Quantile, Share, quantile
-from sim.stats.seat_bias import MADE_BY_SEATS
 from sim.stats.sql_measures import measure_expression
-from sim.stats.tally import UNFINISHED
-from sim.stats.variant_metrics import Scan, VariantMetrics
-from sim.studies.claims.results import CheckResult
+from sim.stats.variant_metrics import VariantMetrics
+from sim.studies.claims.results import CheckResult, Note
 from sim.studies.claims.subjects import DISTINCT, FIRST_BOT, Subject
 from sim.sweep.manifest import Measure
+from sim.sweep.results import IS_FINISHED, UNFINISHED
 
 NEARLY_ALL = 0.95
 MANY_UNFINISHED = 0.01  # being the longest, so few games can still hold many of all the steps
 
 
-def _slack(subject: Subject, games: VariantMetrics, scan: Scan) -> tuple[float, float]:
+def _slack(subject: Subject, games: VariantMetrics) -> tuple[float, float]:
     """How far down and up the metric could move, had the unfinished games been played out."""
     cut = games.outcomes.unfinished
     if not cut or subject.source in (UNFINISHED, f"ending.{UNFINISHED}"):
         return 0, 0
     sample = games.sample(subject.source)
-    rows = scan(games.variant).filter(pl.col("ending") == UNFINISHED)
+    rows = games.rows.filter(~IS_FINISHED)
     if isinstance(subject.source, Measure):
         values = rows.with_columns(_=measure_expression(subject.source, games.manifest.game))
         cut = values.select(pl.col("_").count()).collect().item()
@@ -46,13 +43,11 @@ def _slack(subject: Subject, games: VariantMetrics, scan: Scan) -> tuple[float, 
     return 0 if subject.unit in ("turns", "minutes") else inf, inf
 
 
-def _unfinished(
-    result: CheckResult, subject: Subject, sides: list[VariantMetrics], scan: Scan
-) -> list[str]:
+def _unfinished(result: CheckResult, subject: Subject, sides: list[VariantMetrics]) -> list[Note]:
     estimate = result.estimate
     if estimate is None or estimate.bounds is None or result.verdict == "inconclusive":
         return []
-    slacks = [_slack(subject, side, scan) for side in sides]
+    slacks = [_slack(subject, side) for side in sides]
     down, up = slacks[0]
     if len(sides) > 2:
         down = up = (sum(max(slack) ** 2 for slack in slacks) / (len(sides) - 1)) ** 0.5
@@ -64,30 +59,18 @@ def _unfinished(
     if replace(result, estimate=wider).verdict == result.verdict:
         return []
     cut, games = sum(s.outcomes.unfinished for s in sides), sum(s.games for s in sides)
-    lengths = ", so lengths are lower bounds" * (subject.unit in ("turns", "minutes"))
-    return [
-        f"{cut:,} of {games:,} games were stopped unfinished{lengths}. "
-        "Playing them out could overturn this verdict."
-    ]
+    return [Note("unfinished_games", unfinished=cut, games=games)]
 
 
-def _baseline(result: CheckResult, subject: Subject, name: str) -> list[str]:
+def _baseline(result: CheckResult, name: str) -> list[Note]:
     """A percentage of something that is not surely above zero needs a word."""
     base = result.sides[1] if result.scale in ("change", "margin") and result.sides else None
     if base is None or base.bounds is None or base.bounds[0] > 0:
         return []
-    loop = subject.family == "snowball"
-    if base.bounds[1] < 0:
-        idle = ", so it has no feedback loop to counter" * loop
-        return [f"The baseline ({named(name)}) is below zero{idle}. The percentage is of its size."]
-    idle = ", so it shows no feedback loop to counter" * loop
-    return [
-        f"The baseline ({named(name)}) may be zero{idle}. No percentage of it can be given, "
-        "so the number is the distance from the limit that the percentage sets."
-    ]
+    return [Note("baseline_below_zero" if base.bounds[1] < 0 else "baseline_may_be_zero", [name])]
 
 
-def _first_bot(subject: Subject, sides: list[VariantMetrics]) -> list[str]:
+def _first_bot(subject: Subject, sides: list[VariantMetrics]) -> list[Note]:
     """Comparing a better bot's wins says little unless it is better, and can still gain."""
     if subject.family != FIRST_BOT or len(sides) != 2:
         return []
@@ -98,26 +81,22 @@ def _first_bot(subject: Subject, sides: list[VariantMetrics]) -> list[str]:
     wins = Share(sum(side.outcomes.bots[bot] for side in sides), won).estimate()
     fair = sides[0].variant.bots.count(bot) / sides[0].variant.seats
     if (wins.low or 0) <= fair:
-        return [f"These games do not show that {named(bot)} is the stronger bot."]
-    if wins.value > NEARLY_ALL:
-        share = numbers.number(NEARLY_ALL, "share", 0)
-        return [f"Over {share} of the wins go to {named(bot)}, so a rule can add little to that."]
-    return []
+        return [Note("bot_not_stronger", [bot])]
+    return [Note("bot_wins_nearly_all", [bot])] * (wins.value > NEARLY_ALL)
 
 
 def cautions(
-    result: CheckResult, subject: Subject, sides: list[VariantMetrics], scan: Scan, baseline: str
-) -> list[str]:
+    result: CheckResult, subject: Subject, sides: list[VariantMetrics], baseline: str
+) -> list[Note]:
     if result.estimate is None:
-        return ["The games gave too few values of this."]
+        return [Note("too_few_values")]
     if subject.family == DISTINCT:
-        unseen = "A count is a lower bound, and more games may show more values."
-        return [unseen] * (result.verdict == "inconclusive")
-    notes = _unfinished(result, subject, sides, scan) + _baseline(result, subject, baseline)
+        return [Note("count_is_lower_bound")] * (result.verdict == "inconclusive")
+    notes = _unfinished(result, subject, sides) + _baseline(result, baseline)
     if isinstance(subject.source, Measure) and any(
         side.measure(subject.source).moments.undefined for side in sides
     ):
-        notes.append("Games in which the measure is not a finite number were left out.")
+        notes.append(Note("undefined_values"))
     if subject.family == "snowball" and any(s.snowballing.beyond_seats is not None for s in sides):
-        notes.append(MADE_BY_SEATS)
+        notes.append(Note("made_by_seats"))
     return notes + _first_bot(subject, sides)

@@ -7,8 +7,7 @@ from typing import NamedTuple
 from sim.stats.contrast import difference, ratio
 from sim.stats.estimate import Estimate, between
 from sim.stats.samples import Sample
-from sim.studies.claims.results import Scale, Target
-from sim.studies.claims.thresholds import Threshold
+from sim.studies.claims.results import Scale, Target, Threshold
 
 Less = Callable[[float], Estimate]  # a − factor × b, for any factor
 

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import count
 
-from sim.report.prose.text import counted
 from sim.stats.estimate import Estimate
 from sim.studies.claims.cautions import cautions
 from sim.studies.claims.comparing import Evidence, compare
@@ -25,11 +24,8 @@ def cut_to(variants: Iterable[Variant], games: int) -> list[Variant]:
 
 
 def _weigh(claim: Claim, check: Check, look: InterimTest, games: Games) -> CheckResult:
-    threshold, subject, variants = (
-        claim.threshold,
-        check.subject,
-        cut_to(check.variants, look.games),
-    )
+    threshold, subject = claim.threshold, check.subject
+    variants = cut_to(check.variants, look.games)
     assert threshold is not None
     evidence, level = Evidence(threshold.scale, threshold.target, None), look.level
     sides: list[Estimate | None] = []
@@ -58,7 +54,9 @@ def judge(claims: Sequence[Claim], games: Games) -> dict[Check, CheckResult]:
     for number in count():
         due = [(claim, check, interim_tests(check.budget)[number]) for claim, check in pending]
         if due:
-            _log.info("Look %d: %s open.", number + 1, counted(len(due), "check"))
+            _log.info(
+                "Look %d: %s check%s open.", number + 1, f"{len(due):,}", "s" * (len(due) > 1)
+            )
         games.play(
             fixed + [v for _, check, look in due for v in cut_to(check.variants, look.games)]
         )
@@ -66,7 +64,7 @@ def judge(claims: Sequence[Claim], games: Games) -> dict[Check, CheckResult]:
             result = _weigh(claim, check, look, games)
             if result.verdict != "inconclusive" or look.games == check.budget:
                 sides = [games.measured(claim, v) for v in cut_to(check.variants, look.games)]
-                notes = cautions(result, check.subject, sides, games.scan, claim.side_names[-1])
+                notes = cautions(result, check.subject, sides, claim.side_names[-1])
                 results[check] = replace(result, notes=notes)
         pending = [(claim, check) for claim, check in pending if check not in results]
         if not pending:

@@ -7,17 +7,16 @@ from typing import Any
 from sim.engine.play.game import Game
 from sim.inputs.errors import InputError, shorten
 from sim.inputs.forms import about
-from sim.report.prose.text import listed, named
+from sim.stats.catalogue import check_measures
 from sim.stats.pace import read_pace
-from sim.stats.sql_measures import check_measures
 from sim.stats.summary import Unit
 from sim.studies.claims import readings
 from sim.studies.claims.form import SUBJECTS, ClaimForm, FileForm, Measuring
-from sim.studies.claims.results import Kind
+from sim.studies.claims.results import Kind, Note, Threshold
 from sim.studies.claims.settings import Settings, under_limit
 from sim.studies.claims.spread import FEWEST_VALUES, MOST_VALUES
 from sim.studies.claims.subjects import DISTINCT, Subject, of_metric, read_subject
-from sim.studies.claims.thresholds import Threshold, read_threshold
+from sim.studies.claims.thresholds import read_threshold
 from sim.sweep.manifest import STANDINGS_KEPT, Variant
 from sim.sweep.plan import game_info, label, make_variant, read_lineup, rule_values
 
@@ -53,7 +52,7 @@ class Claim:
     rows: dict[str, Variant] = field(default_factory=dict)
     paced: Variant | None = None  # the games that a calibrated pace is fitted to
     coin_toss: float | None = None
-    left_out: list[str] = field(default_factory=list)
+    left_out: list[Note] = field(default_factory=list)
 
     @property
     def fixed_games(self) -> list[Variant]:
@@ -98,9 +97,8 @@ class Planner:
             self._add_checks(claim, sides, settings)
         self._add_table(claim, sides, settings)
         if read_pace(self.file.pace).median_minutes is not None:
-            claim.paced = self._variant(
-                {}, self.settings.bots, self._games(self.settings.for_table)
-            )
+            games = self._games(self.settings.for_table)
+            claim.paced = self._variant({}, self.settings.bots, games)
         return claim
 
     def _changes(self, key: str, given: Changes, under: Changes) -> Changes:
@@ -163,11 +161,10 @@ class Planner:
 
     def _stronger(self, claim: Claim, sides: list[Changes], settings: Settings) -> list[Check]:
         if not settings.stronger_bots:
-            claim.left_out.append("It has no check with a stronger bot.")
+            claim.left_out.append(Note("no_stronger_bot"))
             return []
         if settings.assumed:
-            bot = named(settings.stronger_bots[0])
-            claim.left_out.append(f"That {bot} plays better is assumed; rulesweep ladder can tell.")
+            claim.left_out.append(Note("stronger_bot_assumed", settings.stronger_bots[:1]))
         with about("stronger_bots"):
             check = self._check(claim.form, sides, settings.stronger_bots, settings.for_stronger)
         return [replace(check, kind="stronger")]
@@ -196,8 +193,8 @@ class Planner:
         """A reading that the claim itself sets is part of the claim, and stays."""
         others = {rule: values for rule, values in self.readings.items() if rule not in sides[0]}
         others = {rule: values for rule, values in others.items() if rule not in sides[-1]}
-        if bare := [named(rule) for rule, values in others.items() if not values]:
-            claim.left_out.append(f"[readings] lists no other value of {listed(bare)}.")
+        if bare := [rule for rule, values in others.items() if not values]:
+            claim.left_out.append(Note("no_other_reading", bare))
         checks = []
         for reading in ({rule: value} for rule, values in others.items() for value in values):
             if self.planned > MOST_VARIANTS:
@@ -209,7 +206,7 @@ class Planner:
             try:
                 check = self._check(claim.form, changed, settings.bots, settings.for_reading)
             except InputError as error:
-                claim.left_out.append(f"It cannot be checked with {named(name)}: {error}.")
+                claim.left_out.append(Note("reading_refused", [name], str(error)))
             else:
                 checks.append(replace(check, kind="reading", name=name, reading=reading))
         return checks
@@ -218,7 +215,7 @@ class Planner:
         if self.game.part("solve") is None:
             raise InputError(f"best_play: {self.game.name} has no solver; leave this key out")
         if main.subject.source not in PROVABLE or form.spread_over is not None:
-            raise InputError(f"best_play: a solver bounds only {listed(PROVABLE)}")
+            raise InputError("best_play: a solver bounds only {}, {} and {}".format(*PROVABLE))
 
     def _coin_toss(self, standings: list[float], variant: Variant) -> float:
         fair_chances = self.game.part("fair_chances")

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
-from sim.stats.variant_metrics import Scan, VariantMetrics
+from sim.stats.stored_games import Scan
+from sim.stats.variant_metrics import VariantMetrics
 from sim.studies.claims.plan import Claim
 from sim.sweep.manifest import Manifest, Variant
 

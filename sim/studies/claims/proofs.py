@@ -5,11 +5,10 @@ from collections.abc import Callable
 
 from sim.engine.play.game import Game
 from sim.inputs.errors import InputError
-from sim.report.prose.text import named
 from sim.stats.estimate import Estimate, between
 from sim.studies.claims.comparing import Evidence, compare_bounds
 from sim.studies.claims.plan import PROVABLE, Check, Claim
-from sim.studies.claims.results import CheckResult
+from sim.studies.claims.results import CheckResult, Note
 from sim.sweep.manifest import Variant
 from sim.sweep.workers import interruptibly
 
@@ -46,7 +45,7 @@ class Solver:
             evidence = compare_bounds(sides[0], sides[1], threshold)
         return CheckResult("proof", name, [], check.reading, *evidence, 1.0, 0, list(sides))
 
-    def prove(self, claim: Claim, draws: bool) -> tuple[list[CheckResult], list[str]]:
+    def prove(self, claim: Claim, draws: bool) -> tuple[list[CheckResult], list[Note]]:
         """A check for each set of the claim's rules that can be solved, and why the rest cannot."""
         _log.info("Proving bounds for %s.", claim.form.id)
         results, refusals = [], []
@@ -57,5 +56,5 @@ class Solver:
                     results.append(self._check(claim, check, name, draws))
                 except InputError as error:
                     cause = str(error).partition("; try")[0]
-                    refusals.append(f"There are no bounds for {named(name)}: {cause}.")
+                    refusals.append(Note("proof_refused", [name], cause))
         return results, refusals

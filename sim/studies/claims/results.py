@@ -1,17 +1,39 @@
 """What testing claims gives: all that their report needs, without the games."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from math import inf
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from sim.stats.estimate import Estimate
 from sim.stats.summary import Unit
+from sim.studies.claims.form import ClaimForm
+from sim.studies.claims.subjects import Subject
 
 Verdict = Literal["supported", "refuted", "inconclusive", "not_testable"]
 Kind = Literal["main", "stronger", "reading", "extra", "proof"]
 # What an estimate is of, with a under the claim's rules and b under those that it is compared with:
 # a, a − b, (a − b) / |b|, or how far a lies above the limit that a percentage of |b| sets.
 Scale = Literal["value", "difference", "change", "margin"]
+Reason = Literal[
+    # What a check's verdict must not be read without
+    "too_few_values",
+    "count_is_lower_bound",
+    "unfinished_games",
+    "baseline_below_zero",
+    "baseline_may_be_zero",
+    "undefined_values",
+    "made_by_seats",
+    "bot_not_stronger",
+    "bot_wins_nearly_all",
+    # What is missing from a claim's checks
+    "no_stronger_bot",
+    "stronger_bot_assumed",
+    "no_other_reading",
+    "reading_refused",
+    "proof_refused",
+]
+
 OPPOSITE = {"supported": "refuted", "refuted": "supported"}
 
 
@@ -36,6 +58,21 @@ class Target:
         return "refuted" if high < self.low or low > self.high else "inconclusive"
 
 
+class Threshold(NamedTuple):
+    scale: Scale
+    target: Target
+
+
+class Note(NamedTuple):
+    """Something that a reader must be told. The report has a sentence for each reason."""
+
+    reason: Reason
+    names: Sequence[str] = ()  # of the bot, the rules or the check that it is about
+    cause: str = ""  # the message of the InputError behind a refusal
+    unfinished: int = 0  # of so many `games`
+    games: int = 0
+
+
 @dataclass(frozen=True)
 class CheckResult:
     """One check, at the look that ended it."""
@@ -50,22 +87,18 @@ class CheckResult:
     level: float  # of the interval; 1 for one that is certain
     games: int  # a variant
     sides: list[Estimate | None] = field(default_factory=list)  # a and b, in a comparison
-    notes: list[str] = field(default_factory=list)  # what its verdict must not be read without
+    notes: list[Note] = field(default_factory=list)  # what its verdict must not be read without
 
     @property
     def verdict(self) -> Verdict:
         return self.target.verdict(self.estimate)
 
-
-@dataclass(frozen=True)
-class Column:
-    name: str
-    label: str
-    unit: Unit
-
     @property
-    def heading(self) -> str:
-        return self.label + {"points": " (points)", "slope": " (a step)"}.get(self.unit, "")
+    def direction(self) -> Verdict:
+        """Whether the effect of a refuted "higher" or "lower" at least goes the claimed way."""
+        if self.verdict != "refuted" or len(self.target.ends) != 1 or self.scale == "margin":
+            return "inconclusive"
+        return (Target(high=0) if self.target.low == -inf else Target(low=0)).verdict(self.estimate)
 
 
 @dataclass(frozen=True)
@@ -76,30 +109,30 @@ class Row:
     cells: list[Estimate | None]
 
 
-@dataclass(frozen=True)
-class ShownMetrics:
-    """Metrics that are shown beside a claim, and decide nothing."""
+class PaceNeeded(NamedTuple):
+    """Seconds a turn, for a claim about minutes."""
 
-    columns: list[Column]
-    rows: list[Row]
+    assumed: float
+    ends: list[float]  # those at which the minutes would be at the ends of the claim's target
 
 
 @dataclass(frozen=True)
 class ClaimResult:
-    id: str
-    says: str
-    implied: bool = False
-    reason: str | None = None  # why it is not testable
-    test: str = ""  # in words
-    label: str = ""  # of what is measured
+    form: ClaimForm  # the claim as its file has it
+    columns: list[Subject] = field(default_factory=list)  # shown beside it; they decide nothing
+    rows: list[Row] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)  # the game's own, on this claim's rules
+    subject: Subject | None = None  # None if it is not testable, and then nothing more follows
+    threshold: Threshold | None = None
     unit: Unit = "number"
     side_names: list[str] = field(default_factory=list)
+    variants: int = 1  # in the main check
     checks: list[CheckResult] = field(default_factory=list)  # the main one first
     outranking: int | None = None  # the check whose proven bounds decide
+    proof_skipped: bool = False
     coin_toss: float | None = None
-    table: ShownMetrics | None = None
-    facts: list[str] = field(default_factory=list)  # sentences to show beside it
-    left_out: list[str] = field(default_factory=list)  # sentences on checks that were not made
+    pace: PaceNeeded | None = None
+    left_out: list[Note] = field(default_factory=list)
 
     @property
     def deciding(self) -> CheckResult | None:

@@ -7,7 +7,7 @@ import polars as pl
 
 from sim.inputs.errors import InputError, fold, pick
 from sim.inputs.forms import about
-from sim.stats.metrics import MEASURE, pick_metric
+from sim.stats.catalogue import MEASURE, pick_metric
 from sim.stats.sql_measures import is_true_or_false, measure_expression
 from sim.stats.summary import Unit
 from sim.studies.claims.form import Measuring
@@ -21,7 +21,7 @@ DISTINCT = "distinct"
 @dataclass(frozen=True)
 class Subject:
     source: str | Measure  # a metric's name, or a measure
-    label: str
+    label: str  # a metric's or the user's; empty where the report has to describe it
     unit: Unit
     family: str
     group: str = "measures"
@@ -33,26 +33,18 @@ class Subject:
         return int(values.unique().select(pl.len()).collect().item())
 
 
-def _of_measure(measure: Measure, label: str, info: GameInfo) -> Subject:
-    return Subject(
-        measure, label, "share" if is_true_or_false(measure, info) else "number", MEASURE
-    )
-
-
 def of_metric(
     typed: str, info: GameInfo, variant: Variant, measures: Mapping[str, Measure]
 ) -> Subject:
     first_bot = fold(typed) == FIRST_BOT
     typed = f"{FIRST_BOT}.{variant.bots[0]}" if first_bot else typed
     metric = pick_metric(typed, info, variant.seats, variant.bots, measures)
-    if metric.family == MEASURE:
-        return _of_measure(measures[metric.name], metric.label, info)
     if metric.group == "snowballing" and info.standing is None:
         raise InputError(f"{metric.name} needs a standing, and {info.name} defines none")
     if metric.family == FIRST_BOT and len(set(variant.bots)) == 1:
         raise InputError(f'{FIRST_BOT} needs different bots, as in bots = "mcts:100,scripted"')
-    label = "Wins by the first bot" if first_bot else metric.label
-    return Subject(metric.name, label, metric.unit, metric.family, metric.group)
+    source, label = measures.get(metric.name, metric.name), "" if first_bot else metric.label
+    return Subject(source, label, metric.unit, metric.family, metric.group)
 
 
 def read_subject(
@@ -62,15 +54,13 @@ def read_subject(
     if form.metric is not None:
         with about("metric"):
             return of_metric(form.metric, info, variant, measures)
-    among = f", where {form.where}" if form.where else ""
     if form.measure is not None:
         with about("measure"):
             measure = Measure(expression=form.measure, where=form.where)
-            kind = "Games with" if is_true_or_false(measure, info) else "Mean of"
-            return _of_measure(measure, f"{kind} {form.measure}{among}", info)
+            unit: Unit = "share" if is_true_or_false(measure, info) else "number"
+            return Subject(measure, "", unit, MEASURE)
     with about(DISTINCT):
         columns = set(games_schema(info)) - {"variant", "standings", "table_log"}
         column = pick(form.distinct or "", sorted(columns), "a column of the games")
         measure_expression(Measure(expression="true", where=form.where), info)
-    measure = Measure(expression=column, where=form.where)
-    return Subject(measure, f"Distinct values of {column}{among}", "number", DISTINCT)
+    return Subject(Measure(expression=column, where=form.where), "", "number", DISTINCT)

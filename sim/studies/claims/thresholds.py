@@ -1,40 +1,18 @@
-"""A claim's threshold: reading it, and putting it into words."""
+"""Reading a claim's threshold."""
 
 import re
-from dataclasses import dataclass
 from math import inf
 from typing import Any
 
 from sim.inputs.errors import InputError, shorten
 from sim.inputs.forms import about
 from sim.inputs.values import read_number, show
-from sim.report.prose.claims import exact, noun, unit_on
 from sim.stats.summary import Unit
 from sim.studies.claims.form import ALONE, COMPARED, ClaimForm
-from sim.studies.claims.results import Scale, Target
+from sim.studies.claims.results import Target, Threshold
 
 _SUFFIX = re.compile(r"(.*?)\s*(%|percent|points?)", re.IGNORECASE)
 _SHARES = ("share", "points")
-
-
-@dataclass(frozen=True)
-class Threshold:
-    scale: Scale
-    target: Target
-
-    def in_words(self, unit: Unit) -> str:
-        """As in "between 8 and 15 minutes" or "at least 5% lower"."""
-        low, high = self.target.low, self.target.high
-        unit = unit_on(self.scale, unit)
-        after = "" if self.scale == "change" else noun(unit)
-        if self.scale != "value":
-            size = exact(abs(self.target.ends[0]), unit) + after
-            if len(self.target.ends) == 2:
-                return f"the same within {size}"
-            return f"at least {size} {'lower' if low == -inf else 'higher'}"
-        if len(self.target.ends) == 2:
-            return f"between {exact(low, unit)} and {exact(high, unit)}{after}"
-        return f"at {'most' if low == -inf else 'least'} {exact(self.target.ends[0], unit)}{after}"
 
 
 def _amount(given: Any, unit: Unit, may_be_relative: bool) -> tuple[float, bool]:

@@ -2,7 +2,7 @@
 
 import shlex
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Annotated, Any
 
 import numpy as np
@@ -12,9 +12,7 @@ from sim.engine.play.game import Game
 from sim.inputs.errors import InputError
 from sim.inputs.forms import Form
 from sim.loading import load_game
-from sim.stats.metrics import MEASURE, pick_metric
-from sim.stats.pace import read_pace
-from sim.stats.sql_measures import check_measures, is_true_or_false
+from sim.stats.catalogue import check_measuring, pick_metric
 from sim.stats.summary import MetricInfo
 from sim.studies.tune.search import opening
 from sim.studies.tune.space import Axis, Point, Space, is_number
@@ -87,8 +85,6 @@ def _read_targets(
         info = pick_metric(name, game, seats, bots, measures)
         if info.group == "snowballing" and game.standing is None:
             raise InputError(f"{info.name} needs a standing, and {game.name} has none")
-        if info.family == MEASURE and is_true_or_false(measures[info.name], game):
-            return replace(info, unit="share")
         return info
 
     return read_targets(typed, metric)
@@ -124,8 +120,7 @@ def read_request(
     words += [f"--target={target}" for target in targets] + ["--budget", str(games)]
     more = {"kind": "tune", "measures": sweep.measures, "pace": sweep.pace}
     manifest = new_manifest(game, game.title, sweep.seed, shlex.join(words), **more)
-    read_pace(manifest.pace)
-    check_measures(manifest.measures, manifest.game)
+    check_measuring(manifest)
     ends = map(tuple, space.lines(space.home, 0, np.random.default_rng(0)).tolist())
     settings = (space.setting(point) for point in [*first, *ends] if space.allows(point))
     seats = max(game.rules(fixed | setting).seats for setting in settings)

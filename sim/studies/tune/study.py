@@ -1,27 +1,26 @@
 """A whole tuning run: the search and its confirmation, on real games in a run's folder."""
 
 import hashlib
-import json
 import logging
 from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from sim.stats.estimate import Estimate
+from sim.stats.json_data import json_data
 from sim.stats.pace import read_pace
-from sim.stats.variant_metrics import VariantMetrics, calibration
+from sim.stats.stored_games import calibration
+from sim.stats.variant_metrics import VariantMetrics
 from sim.studies.tune.finalists import SEARCH_SHARE, Finalist, confirm
 from sim.studies.tune.request import Request
 from sim.studies.tune.search import Search
 from sim.studies.tune.space import Point
 from sim.studies.tune.targets import Samples, Verdict
-from sim.sweep.folder import slug
 from sim.sweep.manifest import Variant
 from sim.sweep.plan import label, make_variant
-from sim.sweep.session import Options, Session, open_session
+from sim.sweep.session import Session
 
 CALIBRATING = 1_000  # games of the default rules, for a pace given as their median minutes
 _log = logging.getLogger("rulesweep")
@@ -40,8 +39,7 @@ class Best:
     verdict: Verdict
 
     def to_json(self) -> dict[str, Any]:
-        metrics = {name: value and value.to_json() for name, value in self.metrics.items()}
-        return vars(self) | {"metrics": metrics, "meets_targets": self.verdict == "met"}
+        return json_data(self) | {"meets_targets": self.verdict == "met"}
 
 
 @dataclass(frozen=True)
@@ -50,7 +48,6 @@ class Tuned:
     best: list[Best]
     games_played: int
     variants_tried: int
-    path: Path
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -135,28 +132,22 @@ def _best(request: Request, finalist: Finalist, games: VariantMetrics) -> Best:
     rules, places = games.variant.rules, zip(request.space.axes, finalist.point, strict=True)
     changes = {axis.rule: rules[axis.rule] for axis, at in places if axis.changed[at]}
     metrics: dict[str, Estimate | None] = {target.metric: None for target in request.targets}
-    for name in games.metrics:
-        sample = games.sample(name)
-        metrics[name] = sample.estimate() if sample else None
+    metrics |= {name: games.estimate(name) for name in games.metrics}
     judged = zip(request.targets, finalist.samples, strict=True)
     verdicts = {target.metric: target.verdict(sample) for target, sample in judged}
     name = " ".join(f"{rule}={label(value)}" for rule, value in changes.items()) or "default"
     return Best(name, rules, changes, finalist.games, metrics, verdicts, finalist.verdict)
 
 
-def tune(request: Request, options: Options) -> Tuned:
-    """Search, confirm, and write summary.json."""
-    name = slug(request.game.name, "tune", *(axis.rule for axis in request.space.axes))
+def tune(request: Request, session: Session) -> Tuned:
+    """Search, and confirm the best."""
     rng = np.random.default_rng([request.sweep.seed % 2**64, 1])
-    with open_session(request.game, request.manifest, name, options) as session:
-        games = _Games(request, session)
-        games.calibrate()
-        budget = int((request.budget - games.played) * SEARCH_SHARE)
-        search = Search(request.space, request.targets, games.search, budget, rng)
-        search.run(request.opening)
-        finalists = confirm(search, games.fresh, request.budget - games.played)
-        session.close()
-        best = [_best(request, finalist, games.last[finalist.point]) for finalist in finalists]
-        tuned = Tuned(request, best, games.played, len(search.seen), session.run.path)
-        session.run.write("summary.json", json.dumps(tuned.to_json(), indent=1) + "\n")
-    return tuned
+    games = _Games(request, session)
+    games.calibrate()
+    budget = int((request.budget - games.played) * SEARCH_SHARE)
+    search = Search(request.space, request.targets, games.search, budget, rng)
+    search.run(request.opening)
+    finalists = confirm(search, games.fresh, request.budget - games.played)
+    session.close()
+    best = [_best(request, finalist, games.last[finalist.point]) for finalist in finalists]
+    return Tuned(request, best, games.played, len(search.seen))

@@ -5,13 +5,16 @@ import pytest
 
 from sim.report.figures import claims as figure
 from sim.report.prose import claims as words
+from sim.report.prose.text import unmarked
 from sim.stats.estimate import Estimate
+from sim.studies.claims.form import ClaimForm
 from sim.studies.claims.results import CheckResult, ClaimResult, Target
 from tests.commands import rulesweep
 from tests.report.browser import DESKTOP, PHONE, browser, visit  # noqa: F401
 from tests.studies.claims.made_up import claim, write
 
 HOSTILE = r"<script>alert(1)</script> [red] $x^$ | ../../up \u001b[2J"
+FORM = ClaimForm.read({"id": "x", "says": "So it is.", "metric": "turns", "at_most": 9})
 WINS = 'metric = "seat_wins.1"; '
 
 
@@ -78,8 +81,8 @@ def test_rounding_never_moves_an_interval_across_its_threshold(low, target, show
 def test_a_refuted_comparison_says_which_way_the_effect_goes(value, ending):
     change, sides = Estimate(value, value - 0.01, value + 0.01), [Estimate(1), Estimate(1)]
     check = CheckResult("main", "", [], {}, "change", Target(high=-0.05), change, 1, 9, sides)
-    said = words.both_sides(ClaimResult("x", "", side_names=["a", "b"], checks=[check]))
-    assert said.endswith(ending)
+    said = words.both_sides(ClaimResult(FORM, side_names=["a", "b"], checks=[check]))
+    assert unmarked(said).endswith(ending)
 
 
 def test_a_wild_check_is_written_out_and_does_not_squash_the_others(monkeypatch):
@@ -88,6 +91,6 @@ def test_a_wild_check_is_written_out_and_does_not_squash_the_others(monkeypatch)
         for x in (17, 16, 9, 208, 14)
     ]
     monkeypatch.setattr(figure, "to_png", lambda drawn: drawn.axes[0])
-    axes = figure.draw_claim(ClaimResult("id", "says", unit="minutes", checks=checks))
+    axes = figure.draw_claim(ClaimResult(FORM, unit="minutes", checks=checks))
     assert 5 < axes.get_xlim()[0] < 8 and 18 < axes.get_xlim()[1] < 20
     assert [text.get_text() for text in axes.texts] == ["208.0 minutes (207.0 to 209.0) →"]

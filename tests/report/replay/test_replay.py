@@ -3,10 +3,9 @@ import shutil
 import polars as pl
 import pytest
 
-from sim.report.pages.replay_frames import film
+from sim.report.pages.replay_frames import page_data
 from sim.stats import notable_games
-from sim.studies.balance import stored_game
-from sim.sweep.replay import Replay
+from sim.sweep.replay import Replay, stored_game
 from sim.sweep.run import Run
 from tests.commands import GUESSING, as_json, refusal, rulesweep, stored_games
 from tests.report.browser import PHONE, browser, visit  # noqa: F401
@@ -72,13 +71,13 @@ def test_the_picks_are_the_typical_the_shortest_and_the_greatest_comeback():
 
 def test_a_long_game_is_shown_without_its_middle_and_says_so(run):
     opened = Run.open(run)
-    story = Replay(opened, stored_game(opened), opened.manifest.variants[1], 0)
-    frames = film(story, 10)["frames"]
+    replay = Replay(opened, stored_game(opened), opened.manifest.variants[1], 0)
+    frames = page_data(replay, 10)["frames"]
     assert [frame["move"] for frame in frames] == [
         *range(5),
-        *range(story.moves - 4, story.moves + 1),
+        *range(replay.moves - 4, replay.moves + 1),
     ]
-    assert f"{story.moves - 9} moves are left out" in frames[5]["words"]
+    assert f"{replay.moves - 9} moves are left out" in frames[5]["words"]
 
 
 def test_the_page_steps_with_buttons_and_keys(run, visit):  # noqa: F811

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from sim.engine.contract.result import Result
 from sim.stats.tally import Outcomes
 from sim.stats.variant_metrics import VariantMetrics
 from sim.studies.claims.played import Games
@@ -47,8 +48,9 @@ class Tossed(VariantMetrics):
         lengths = np.bincount((tosses[:, 1] * 9).astype(int)).tolist()
         return Outcomes(
             lengths=Counter({rules["length"] - 4 + i: n for i, n in enumerate(lengths) if n}),
-            seats=Counter({1: wins, 2: games - wins}),
-            endings=Counter(finished=games),
+            results=Counter(
+                {Result((1,), "finished"): wins, Result((2,), "finished"): games - wins}
+            ),
         )
 
 

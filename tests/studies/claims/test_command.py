@@ -5,8 +5,9 @@ import shutil
 
 import pytest
 
+from sim.report.prose.claim_notes import cautions
+from sim.studies.claims.conclusions import find
 from sim.studies.claims.played import Games
-from sim.studies.claims.run import find
 from sim.sweep.session import Session
 from tests.commands import as_json, batch_files, refusal, rulesweep, stored_games
 from tests.stats.made_up import race
@@ -159,7 +160,7 @@ def test_a_baseline_without_a_loop_is_named(tmp_path, loop, said):
         return tables[variant.rules["length"]].head(variant.games).lazy()
 
     (found,) = find(planned, Games(manifest_of(planned), scan, lambda variants: None)).claims
-    assert found.verdict == "supported" and said in found.checks[0].notes[0]
+    assert found.verdict == "supported" and said in cautions(found)[0]
 
 
 def test_what_is_shown_beside_a_claim(tmp_path):

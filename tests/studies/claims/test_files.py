@@ -3,6 +3,7 @@
 import pytest
 
 from sim.loading import built_in_names, load_game
+from sim.report.prose.claim_tests import threshold_words
 from sim.studies.claims.request import own_claims
 from sim.studies.claims.results import Target
 from tests.commands import CONNECT_FOUR, ROOT, refusal
@@ -133,7 +134,7 @@ def test_shipped_claims_are_visible_and_checked_under_every_reading(game):
 
 def test_the_shipped_thresholds_stay_as_they_were_fixed():
     found = {
-        c.form.id: c.threshold and c.threshold.in_words(c.checks[0].subject.unit)
+        c.form.id: c.threshold and threshold_words(c.threshold, c.checks[0].subject.unit)
         for game in ("barrage", "bluff", "yama")
         for c in study(game, quick=True).claims
     }

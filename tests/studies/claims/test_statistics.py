@@ -10,10 +10,9 @@ from sim.stats.estimate import Estimate
 from sim.stats.samples import Mean, Share
 from sim.studies.claims.comparing import compare, compare_bounds
 from sim.studies.claims.judging import judge
-from sim.studies.claims.results import Target
+from sim.studies.claims.results import Target, Threshold
 from sim.studies.claims.sequential_tests import interim_tests
 from sim.studies.claims.spread import spread
-from sim.studies.claims.thresholds import Threshold
 from tests.studies.claims.made_up import TossedGames, claim, manifest_of, study, write
 
 HALVED = Threshold("change", Target(high=-0.5))

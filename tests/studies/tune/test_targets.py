@@ -4,7 +4,7 @@ import pytest
 
 from sim.inputs.errors import InputError
 from sim.report.prose.tune import wanted
-from sim.stats.metrics import pick_metric
+from sim.stats.catalogue import pick_metric
 from sim.stats.samples import Mean, Share
 from sim.studies.tune.targets import Target, read_targets, verdict
 from sim.sweep.manifest import GameInfo

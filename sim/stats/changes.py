@@ -9,11 +9,10 @@ from dataclasses import dataclass, replace
 from math import hypot, sqrt
 from statistics import fmean
 
-from sim.report.prose.numbers import margin
-from sim.report.prose.text import listed, named, plain
 from sim.stats.estimate import Estimate
 from sim.stats.summary import Comparison, Effect, MetricInfo, Summary, VariantSummary
 from sim.sweep.manifest import BOTS_AXIS, NAMED_AXIS
+from sim.sweep.results import UNFINISHED
 
 OFTEN = 0.1  # the share of unfinished games above which a length says little
 Side = Sequence[VariantSummary]
@@ -46,28 +45,19 @@ class Change:
     in_grid: bool = False  # whether this is such a change
 
     @property
-    def subject(self) -> str:
-        return named(self.name) + self.scope
-
-    @property
-    def scope(self) -> str:
-        return with_bots(self.bots)
-
-    @property
-    def average(self) -> str:
-        """A clause that says what the other rules are meanwhile, or nothing."""
-        if self.in_grid:
-            return ", with the other rules at their first values"
-        others = ["the variants" if a == NAMED_AXIS else plain(a) for a in self.averaged_over]
-        return f", averaged over {listed(others, 3)}" if others else ""
-
-    @property
     def seats(self) -> int:
-        return max(each.variant.seats for each in (*self.new, *self.old))
+        return max(each.variant.seats for each in self.both)
 
+    @property
+    def both(self) -> Side:
+        return [*self.new, *self.old]
 
-def with_bots(bots: str | None) -> str:
-    return f" (played by {plain(bots)})" if bots else ""
+    def reach(self, metric: str) -> float | None:
+        """The largest difference still allowed. Games that were often stopped allow any length."""
+        stopped = often_stopped(self.new) or often_stopped(self.old)
+        if metric not in self.shifts or (metric == "turns" and stopped):
+            return None
+        return self.shifts[metric].difference.farthest
 
 
 def level_name(axis: str, level: str) -> str:
@@ -122,13 +112,13 @@ def mean_of(side: Side, metric: str) -> float | None:
 
 
 def often_stopped(side: Side) -> bool:
-    return (mean_of(side, "unfinished") or 0) > OFTEN
+    return (mean_of(side, UNFINISHED) or 0) > OFTEN
 
 
 def standardised(difference: float, side: Side, metric: str) -> float:
     """A difference on the scale of `Comparison.size`, from the widths of the intervals."""
     spreads = [
-        (margin(estimate) or 0) / 1.96 * sqrt(each.used[metric])
+        (estimate.margin or 0) / 1.96 * sqrt(each.used[metric])
         for each in side
         if (estimate := each.metrics.get(metric))
     ]
@@ -147,8 +137,8 @@ def _variant_change(
     shifts = {
         each.metric: Shift(
             summary.metrics[each.metric],
-            new=mean_of([new], each.metric) or 0.0,
-            old=mean_of([old], each.metric) or 0.0,
+            new=new.value(each.metric),
+            old=old.value(each.metric),
             difference=each.difference,
             significant=each.significant,
             size=each.size,
@@ -160,12 +150,8 @@ def _variant_change(
 
 
 def _rule_change(summary: Summary, effects: list[Effect]) -> Change:
-    rule, level, base, bots = (
-        effects[0].rule,
-        effects[0].level,
-        effects[0].baseline,
-        effects[0].bots,
-    )
+    first = effects[0]
+    rule, level, base, bots = first.rule, first.level, first.baseline, first.bots
     new, old = (at_level(summary, {rule: at, BOTS_AXIS: bots}) for at in (level, base))
     shifts = {}
     for effect in effects:

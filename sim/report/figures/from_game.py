@@ -1,22 +1,18 @@
 """The figures that rest on the game's own code. One that fails is left out, with a note."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from sim.engine.contract.presentation import VariantGames
+from sim.engine.play.game import Game
 from sim.report.figures.chart import Chart, attempt
 from sim.report.figures.coin_toss import coin_toss
 from sim.report.figures.style import new_figure, to_png
 from sim.report.prose.text import plain
 from sim.stats.summary import Summary
 from sim.sweep.manifest import STANDINGS_KEPT
-
-if TYPE_CHECKING:
-    from sim.engine.play.game import Game
-    from sim.sweep.run import Run
+from sim.sweep.run import Run
 
 ROWS = 2_000_000  # games that all variants together may bring into memory
 

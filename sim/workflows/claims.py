@@ -9,32 +9,14 @@ from functools import partial
 from pathlib import Path
 
 from sim.report.claims_json import to_json
-from sim.studies.claims.conclusions import conclude
-from sim.studies.claims.judging import judge
+from sim.studies.claims.conclusions import find
 from sim.studies.claims.played import Games
-from sim.studies.claims.proofs import Solver
 from sim.studies.claims.request import Study
 from sim.studies.claims.results import Findings
 from sim.sweep.folder import slug
 from sim.sweep.plan import new_manifest
 from sim.sweep.session import Options, Session, open_session
 from sim.sweep.workers import interruptibly
-
-
-def find(study: Study, games: Games) -> Findings:
-    """Test every claim of a study. A note on the rules that all its claims have is shown once."""
-    results = judge(study.claims, games)
-    solver = None if study.quick else Solver(study.game)
-    notes = {c: list(dict.fromkeys(n for v in c.variants for n in v.notes)) for c in study.claims}
-    played = [notes[claim] for claim in study.claims if claim.variants] or [[]]
-    common = [note for note in played[0] if all(note in others for others in played)]
-    claims = []
-    for claim in study.claims:
-        checks = [results[check] for check in claim.checks]
-        own = [note for note in notes[claim] if note not in common]
-        claims.append(conclude(claim, checks, games, solver, own))
-    about = study.game.name, study.title, study.seed, study.command, study.quick
-    return Findings(*about, sum(games.read.values()), claims, common)
 
 
 def _prepare(study: Study) -> None:

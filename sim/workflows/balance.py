@@ -3,20 +3,22 @@
 import json
 import logging
 import time
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from sim.engine.play.game import Game
 from sim.inputs.errors import InputError, RulesweepError
-from sim.loading import load_game
 from sim.report.csv import csv_bytes
-from sim.stats.pace import read_pace
-from sim.stats.sql_measures import check_measures
+from sim.stats.catalogue import check_measuring
+from sim.stats.notable_games import Notable, notable_games
 from sim.stats.summarise import summarise
 from sim.stats.summary import Summary
-from sim.studies.precision import catch_up, first_look, play_to_precision
+from sim.studies.precision import catch_up, first_games, play_to_precision
 from sim.sweep.manifest import Manifest
+from sim.sweep.replay import Replay, stored_game
 from sim.sweep.request import Request, command_for
 from sim.sweep.run import Run, locked, read_manifest, run_folder
 from sim.sweep.session import Options, open_session
@@ -26,20 +28,15 @@ MANY_VARIANTS = 100  # measuring them takes long enough to be announced
 _log = logging.getLogger("rulesweep")
 
 
-def _check_measuring(manifest: Manifest) -> None:
-    read_pace(manifest.pace)
-    check_measures(manifest.measures, manifest.game)
-
-
-def stored_game(run: Run) -> Game:
-    """A run's game as its code is today."""
-    try:
-        return load_game(run.manifest.game.source, bots=run.manifest.bot_sources)
-    except InputError as error:
-        mend = f"If it has moved, run the sweep again with its new path and --out {run.path}."
-        if "there is no such" in str(error):
-            raise InputError(f"{error}\n{mend}") from None
-        raise
+def _replays(run: Run, game: Game) -> Iterator[tuple[Notable, Replay | Exception]]:
+    """The games worth watching, of the first variant that has any."""
+    stored = (v for v in run.manifest.variants if not run.scan(v).head(1).collect().is_empty())
+    for variant in islice(stored, 1):
+        for notable in notable_games(run.scan(variant)):
+            try:
+                yield notable, Replay(run, game, variant, notable.game)
+            except Exception as error:  # a fault in the game must not cost the report
+                yield notable, error
 
 
 def _publish(run: Run, game: Game | None, pages: bool) -> Summary:
@@ -51,7 +48,7 @@ def _publish(run: Run, game: Game | None, pages: bool) -> Summary:
     if pages:
         from sim.report.pages.balance import write_report
 
-        write_report(run, summary, game)
+        write_report(run, summary, game, list(_replays(run, game)) if game else [])
     return summary
 
 
@@ -59,10 +56,10 @@ def sweep(request: Request, options: Options, pages: bool) -> tuple[Run, Summary
     """Play what the folder lacks, then summarise it, and with `pages` write the report."""
     manifest = request.manifest
     with request.blamed():
-        _check_measuring(manifest)
+        check_measuring(manifest)
     if manifest.precision:
         for variant in manifest.variants:
-            variant.games = first_look(manifest.precision)
+            variant.games = first_games(manifest.precision)
     options = replace(options, out=options.out or request.out, workers=request.sweep.workers)
     with open_session(request.game, manifest, request.name, options) as session:
         began = time.perf_counter()
@@ -81,7 +78,7 @@ def remeasured(manifest: Manifest, pace: dict[str, Any], measures: dict[str, Any
     changed = manifest.model_copy(deep=True)
     changed.pace = with_pace(manifest.pace, pace)
     changed.measures = with_measures(manifest.measures, read_measures(measures))
-    _check_measuring(changed)
+    check_measuring(changed)
     if changed.asked and (pace or measures):
         options = changed.asked["options"]
         options["pace"] = with_pace(options.get("pace", {}), pace)

@@ -1,0 +1,48 @@
+"""A game's rules, bots and metrics in the terminal, from what `games --json` prints."""
+
+from typing import Any
+
+from rich.console import Console
+from rich.padding import Padding
+
+from sim.inputs.values import show
+from sim.report.prose.text import plain
+from sim.report.terminal.columns import in_columns
+
+NARROW = 72  # columns
+SECTIONS = ("bots", "endings", "counters", "metrics")
+
+
+def _print_stacked(details: dict[str, Any], console: Console) -> None:
+    """Each meaning under its name, where columns would break words apart."""
+    for section in ("parameters", *SECTIONS):
+        heading = "Rules" if section == "parameters" else f"\n{section.capitalize()}"
+        if details[section]:
+            console.print(heading, style="bold")
+        for row in details[section]:
+            default = f"={show(row['default'])}" if "default" in row else ""
+            values = f" Values: {row['values']}." if row.get("values") else ""
+            console.print(plain(row["name"] + default))
+            console.print(Padding.indent(plain(row["doc"] + values), 2))
+
+
+def _rule(rule: dict[str, Any]) -> tuple[str, ...]:
+    kind = "" if rule["kind"] == "variant" else f" ({rule['kind']})"
+    return rule["name"], show(rule["default"]), rule["values"], rule["doc"] + kind
+
+
+def print_game(details: dict[str, Any], console: Console) -> None:
+    console.print(plain(details["title"]), style="bold")
+    console.print(plain(details["about"]))
+    console.print(f"Standing: {plain(details['standing'] or 'none, so no snowball metrics')}\n")
+    if console.width < NARROW:
+        return _print_stacked(details, console)
+    table = in_columns(("Rule", "Default", "Values", "Meaning"), map(_rule, details["parameters"]))
+    table.columns[0].no_wrap, table.columns[1].max_width, table.columns[2].max_width = True, 14, 14
+    console.print(table)
+    for section in SECTIONS:
+        rows = [(row["name"], row["doc"]) for row in details[section]]
+        table = in_columns((section.capitalize(), ""), rows)
+        table.columns[0].no_wrap = True
+        if table.rows:
+            console.print("", table)

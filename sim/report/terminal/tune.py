@@ -1,0 +1,19 @@
+"""A tuning run in the terminal."""
+
+from rich.console import Console
+
+from sim.report.prose import tune as words
+from sim.report.prose.text import plain
+from sim.report.terminal.columns import in_columns
+from sim.studies.tune.study import Tuned
+
+HEADINGS = ("Metric", "Target", "Measured (95% interval)", "Verdict")
+
+
+def print_tuned(tuned: Tuned, console: Console) -> None:
+    console.print(plain(words.effort(tuned)), style="bold")
+    for place, best in enumerate(tuned.best, 1):
+        console.print(f"\n{place}. {plain(words.heading(best))}", style="bold")
+        console.print(in_columns(HEADINGS, words.rows(tuned, best)))
+    console.print(f"\n{words.KEY}", style="dim")
+    console.print(f"\n{plain(words.conclusion(tuned))}")

@@ -1,0 +1,87 @@
+"""The metrics that a run has: the built-in ones, and the user's own measures."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from sim.inputs.errors import InputError, fold, pick, shorten
+from sim.stats.metrics import FAMILIES
+from sim.stats.pace import read_pace
+from sim.stats.sql_measures import is_true_or_false, measure_expression
+from sim.stats.summary import MetricInfo
+from sim.sweep.manifest import GameInfo, Manifest, Measure
+
+MEASURE = "measure"  # the family of users' own measures
+MOST_MEASURES = 100
+LONGEST_NAME = 100
+
+
+def list_metrics(
+    game: GameInfo,
+    seats: int,
+    bots: Sequence[str] = (),
+    measures: Mapping[str, Measure] | None = None,
+) -> dict[str, MetricInfo]:
+    """The metrics of a game for so many seats and these bots, in the order to show them."""
+    infos = [info for family in FAMILIES.values() for info in family.infos(game, seats, bots)]
+    for name, measure in (measures or {}).items():
+        among = f", over the games where {measure.where}" if measure.where else ""
+        meaning = f"The mean of {measure.expression}{among}."
+        infos.append(MetricInfo(name, name, "number", meaning, "measures", MEASURE))
+    return {info.name: info for info in infos}
+
+
+def pick_metric(
+    typed: str,
+    game: GameInfo,
+    seats: int,
+    bots: Sequence[str] = (),
+    measures: Mapping[str, Measure] | None = None,
+) -> MetricInfo:
+    """The metric that `typed` means, or an InputError that suggests one."""
+    known = list_metrics(game, seats, bots, measures)
+    return _with_unit(known[pick(typed, known, f"a metric of {game.name}")], game, measures or {})
+
+
+def run_metrics(manifest: Manifest) -> dict[str, MetricInfo]:
+    """Every metric of any of a run's variants."""
+    game, measures = manifest.game, manifest.measures
+    seats = max((variant.seats for variant in manifest.variants), default=0)
+    bots = [bot for variant in manifest.variants for bot in variant.bots]
+    listed = list_metrics(game, seats, bots, measures)
+    return {name: _with_unit(info, game, measures) for name, info in listed.items()}
+
+
+def _with_unit(info: MetricInfo, game: GameInfo, measures: Mapping[str, Measure]) -> MetricInfo:
+    """A measure that is true or false is a share. Finding that out is too slow for every list."""
+    is_share = info.family == MEASURE and is_true_or_false(measures[info.name], game)
+    return replace(info, unit="share") if is_share else info
+
+
+def check_measuring(manifest: Manifest) -> None:
+    """Raises an InputError if the run's pace or one of its measures is not valid."""
+    read_pace(manifest.pace)
+    check_measures(manifest.measures, manifest.game)
+
+
+def check_measures(measures: Mapping[str, Measure], game: GameInfo) -> None:
+    """Raises an InputError for the first measure that could not be computed for this game."""
+    if len(measures) > MOST_MEASURES:
+        raise InputError(f"there are {len(measures)} measures; the limit is {MOST_MEASURES}")
+    seen: set[str] = set()
+    for name, measure in measures.items():
+        try:
+            _check_name(name, seen)
+            measure_expression(measure, game)
+        except InputError as error:
+            raise InputError(f"measure {shorten(name)}: {error}") from None
+        seen.add(fold(name))
+
+
+def _check_name(name: str, seen: set[str]) -> None:
+    if not name.strip() or len(name) > LONGEST_NAME or not name.isprintable():
+        raise InputError(f"a name must be 1 to {LONGEST_NAME} printable characters")
+    family, dot, _ = fold(name).partition(".")
+    if family in FAMILIES and (not dot or FAMILIES[family].members):
+        raise InputError("that name belongs to a built-in metric; choose another")
+    if fold(name) in seen:
+        raise InputError("another measure has that name; choose another")

@@ -1,0 +1,57 @@
+"""Real chances of winning against the game's own exact chances for a race of coin tosses."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from sim.stats.estimate import Estimate
+from sim.stats.means import ratio_of_sums
+from sim.sweep.results import HAS_WINNER, RESULT_COLUMNS, seats_that_won
+
+GAMES = 2000
+CHECKPOINTS = 40_000  # about; fewer games are used if they are long
+FEWEST = 30  # games, in a variant and behind a point
+EDGES = np.array([0.03, 0.08, 0.15, 0.22, 0.3, 0.4, 0.47, 0.53, 0.6, 0.7, 0.8, 0.9])
+FairChances = Callable[[list[float], Any], list[float]]
+
+
+def against_coin(
+    games: pl.LazyFrame, fair: FairChances, rules: Any
+) -> list[tuple[float, Estimate]]:
+    """For seats with about the same coin-toss chance: that chance, and the share that won.
+
+    Every checkpoint counts. One picked by how far into its game it lies would give away how long
+    the game still had to go, and bend the curve even for real coin tosses.
+    """
+    kept = games.select(*RESULT_COLUMNS, "standings").head(GAMES).collect()
+    kept = kept.filter(HAS_WINNER).drop_nulls("standings")
+    if len(kept) < FEWEST:
+        return []
+    kept = kept.head(
+        max(FEWEST, CHECKPOINTS * len(kept) // int(kept["standings"].list.len().sum()))
+    )
+
+    @cache
+    def chances(standings: tuple[float | None, ...]) -> list[float]:
+        return list(fair([standing or 0.0 for standing in standings], rules))
+
+    played = kept["standings"].to_list()
+    game = np.repeat(np.arange(len(kept)), [len(each) - 1 for each in played])
+    expected = np.array([chances(tuple(at)) for each in played for at in each[:-1]])
+    if not len(expected):
+        return []
+    won = seats_that_won(kept, expected.shape[1]).T[game]
+    bins = np.where((expected > 0) & (expected < 1), np.searchsorted(EDGES, expected), -1)
+    points = []
+    for place in range(len(EDGES) + 1):
+        inside = bins == place
+        visits = np.bincount(game, inside.sum(axis=1)).astype(float)
+        wins = np.bincount(game, (inside & won).sum(axis=1)).astype(float)
+        if np.count_nonzero(visits) >= FEWEST and (
+            share := ratio_of_sums(wins[visits > 0], visits[visits > 0], floor=0, ceiling=1)
+        ):
+            points.append((float(expected[inside].mean()), share.estimate()))
+    return points

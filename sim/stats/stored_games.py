@@ -1,0 +1,115 @@
+"""One variant's games, read only as far as the metrics that are asked for need."""
+
+from collections.abc import Callable
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from sim.inputs.errors import RulesweepError, shorten
+from sim.stats.minutes import Minutes, measure_minutes
+from sim.stats.pace import read_pace
+from sim.stats.samples import Floats
+from sim.stats.seat_bias import SeatBias
+from sim.stats.snowballing import Snowballing, measure_snowballing
+from sim.stats.sql_measures import measure_expression
+from sim.stats.standings import read_blocks
+from sim.stats.tally import ColumnSums, Outcomes, count_outcomes, sum_columns
+from sim.sweep.manifest import CounterInfo, GameInfo, Manifest, Measure, Variant
+
+Scan = Callable[[Variant], pl.LazyFrame]
+_BAD_VALUE = (pl.exceptions.InvalidOperationError, pl.exceptions.ComputeError)
+
+
+class MeasureError(RulesweepError):
+    """A valid measure met a game's value that it cannot work on."""
+
+
+class StoredGames:
+    """Each pass over the games is made once, so make a new one after more games are played.
+
+    `pace_scale` saves calibrating again, if the caller has it from `calibration`.
+    """
+
+    def __init__(
+        self, manifest: Manifest, scan: Scan, variant: Variant, pace_scale: float | None = None
+    ) -> None:
+        self.manifest, self.variant = manifest, variant
+        self._scan, self._pace_scale = scan, pace_scale
+        self._measures: dict[tuple[str, str | None], ColumnSums] = {}
+
+    def measure(self, measure: Measure) -> ColumnSums:
+        key = measure.expression, measure.where
+        if key not in self._measures:
+            expressions = {"value": measure_expression(measure, self.manifest.game)}
+            try:
+                self._measures[key] = sum_columns(self.rows, self.games, expressions)["value"]
+            except _BAD_VALUE as error:
+                cause = shorten(str(error).strip().splitlines()[0], 120)
+                raise MeasureError(f"{shorten(key[0])} cannot be computed: {cause}") from None
+        return self._measures[key]
+
+    @cached_property
+    def games(self) -> int:
+        return self.outcomes.results.total()
+
+    @cached_property
+    def outcomes(self) -> Outcomes:
+        return count_outcomes(self.rows, self.variant)
+
+    @cached_property
+    def lengths(self) -> tuple[Floats, Floats]:
+        return self.outcomes.histogram()
+
+    @cached_property
+    def counters(self) -> dict[str, ColumnSums]:
+        expressions = {}
+        for counter in averaged_counters(self.manifest.game):
+            column = pl.col(counter.name)
+            if counter.by_seat:
+                for seat in range(self.variant.seats):
+                    value = column.list.get(seat, null_on_oob=True)
+                    expressions[f"{counter.name}.{seat + 1}"] = value
+            else:
+                expressions[counter.name] = column
+        return sum_columns(self.rows, self.games, expressions)
+
+    @cached_property
+    def snowballing(self) -> Snowballing:
+        if self.manifest.game.standing is None or not self.games:
+            return Snowballing()
+        turns = float(np.average(self.lengths[0], weights=self.lengths[1]))
+        seats = self.variant.seats
+        bias = SeatBias(seats, seats if self.variant.rotate else 1)
+        return measure_snowballing(read_blocks(self.rows, self.games, seats, turns), bias)
+
+    @cached_property
+    def minutes(self) -> Minutes:
+        return measure_minutes(
+            self.rows,
+            self.lengths,
+            self.variant.seats,
+            read_pace(self.manifest.pace),
+            seed=f"{self.manifest.seed} {self.variant.key}",
+            scale=self._pace_scale or calibration(self.manifest, self._scan) or 1.0,
+        )
+
+    @cached_property
+    def rows(self) -> pl.LazyFrame:
+        return self._scan(self.variant)
+
+
+def calibration(manifest: Manifest, scan: Scan) -> float | None:
+    """What durations are multiplied by, for the first variant's median to be the designer's.
+
+    None if the designer gave no median, or that variant has no table time to match it with.
+    """
+    wanted = read_pace(manifest.pace).median_minutes
+    if wanted is None:
+        return None
+    median = StoredGames(manifest, scan, manifest.variants[0], pace_scale=1.0).minutes.median
+    return wanted / median.value if median and median.value > 0 else None
+
+
+def averaged_counters(game: GameInfo) -> list[CounterInfo]:
+    return [counter for counter in game.counters if not counter.tag and counter.dtype != "text"]

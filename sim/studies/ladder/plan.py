@@ -1,0 +1,111 @@
+"""From what was typed to the matches of a ladder, and from their games to its rungs."""
+
+import logging
+import shlex
+from collections.abc import Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass
+from itertools import pairwise
+from math import ceil
+from typing import Any
+
+from sim.engine.play.game import Game
+from sim.inputs.errors import InputError
+from sim.inputs.forms import about
+from sim.loading import load_game
+from sim.stats.tally import count_outcomes
+from sim.studies.ladder.scores import Ladder, Rung, VariantRungs, judge
+from sim.sweep.folder import slug
+from sim.sweep.manifest import Manifest, Variant
+from sim.sweep.plan import MAX_VARIANTS, make_variant, new_manifest, plan
+from sim.sweep.request import flags
+from sim.sweep.run import Run
+from sim.sweep.spec import Sweep, read_lineups
+
+DEFAULT_GAMES = 200  # for each rung
+MOST_BOTS = 20
+COMPILED_SEARCHES = ("mcts:100", "mcts:400", "mcts:1600")
+PYTHON_SEARCHES = ("mcts:10", "mcts:40", "mcts:160")
+_log = logging.getLogger("rulesweep")
+
+
+def _default_bots(game: Game) -> list[str]:
+    """The game's LADDER, or else as much of the usual one as can play this game."""
+    if (declared := game.part("LADDER")) is not None:
+        with about(f"the LADDER of {game.name}"):
+            return _read_bots(game, read_lineups([declared])[0])
+    bots = ["random", *["scripted"] * ("scripted" in game.bots)]
+    searches = PYTHON_SEARCHES if game.holds_gil(("random",)) else COMPILED_SEARCHES
+    try:
+        return bots + [game.bot_name(search) for search in searches]
+    except InputError as error:
+        if len(bots) < 2:
+            raise InputError(
+                f"{error}\nSo there is no bot to set against random; "
+                "write one, and give --rungs random,FILE.py:NAME"
+            ) from None
+        _log.warning("The ladder has no search bots: %s", error)
+        return bots
+
+
+def _read_bots(game: Game, typed: Sequence[str]) -> list[str]:
+    if not 2 <= len(typed) <= MOST_BOTS:
+        raise InputError(f"give 2 to {MOST_BOTS} bots, the weakest first, as in random,mcts:100")
+    bots = [game.bot_name(name) for name in typed]
+    if twice := next((bot for bot in bots if bots.count(bot) > 1), None):
+        raise InputError(f"{twice} is on the ladder twice; list each bot once")
+    return bots
+
+
+def _matches(game: Game, variant: Variant, bots: list[str], games: int) -> list[Variant]:
+    """A variant's rungs, with games enough for the stronger bot to sit equally in each seat."""
+    if variant.seats < 2:
+        raise InputError(
+            "a ladder needs two or more players; to compare bots in a game for one, "
+            "use `rulesweep sweep` with a --bots for each"
+        )
+    rules, games = game.rules(variant.rules), ceil(games / variant.seats) * variant.seats
+    return [make_variant(game, rules, pair[::-1], games) for pair in pairwise(bots)]
+
+
+def _rung(run: Run, match: Variant) -> Rung:
+    outcomes, (stronger, weaker) = count_outcomes(run.scan(match), match), match.bots[:2]
+    wins, losses = outcomes.bots[stronger], outcomes.bots[weaker]
+    return Rung(stronger, weaker, match.seats, wins, losses, outcomes.draws, outcomes.unfinished)
+
+
+@dataclass(frozen=True)
+class Plan:
+    game: Game
+    manifest: Manifest  # its variants are the matches
+    name: str  # of its default folder
+    matches: list[tuple[Variant, list[Variant]]]  # each variant of the rules, and a match a rung
+
+    def judged(self, run: Run) -> Ladder:
+        """What the matches show, once they are played."""
+        rungs = ((v, [_rung(run, match) for match in matches]) for v, matches in self.matches)
+        return judge([VariantRungs(v.name, v.rules, played, v.notes) for v, played in rungs])
+
+
+def plan_ladder(source: str, given: dict[str, Any], rungs: str | None) -> Plan:
+    """`given` has a sweep's `sweep`, `games`, `seed` and `one_at_a_time`."""
+    sweep = Sweep.read({"game": source, "bots": "random"} | given)
+    with about("--rungs"):
+        typed = [] if rungs is None else read_lineups(rungs)[0]
+    game = load_game(source, bots=typed)
+    with about("--rungs") if typed else nullcontext():
+        bots = _read_bots(game, typed) if typed else _default_bots(game)
+    planned, games = plan(game, sweep), sweep.games or DEFAULT_GAMES
+    if (count := len(planned.variants) * (len(bots) - 1)) > MAX_VARIANTS:
+        raise InputError(
+            f"these variants have {count:,} rungs in all, which is past the limit of "
+            f"{MAX_VARIANTS:,}; use fewer values, or --one-at-a-time"
+        )
+    matches = [(v, _matches(game, v, bots, games)) for v in planned.variants]
+    stated = flags(given | {"games": games, "seed": sweep.seed})
+    command = ["rulesweep", "ladder", source, *stated, "--rungs", ",".join(typed or bots)]
+    distinct = list({m.name: m for _, listed in matches for m in listed}.values())
+    manifest = new_manifest(
+        game, game.title, sweep.seed, shlex.join(command), kind="ladder", variants=distinct
+    )
+    return Plan(game, manifest, slug(game.name, "ladder", *planned.axes), matches)

@@ -1,0 +1,165 @@
+"""Scores for a ladder's rungs, and the tests on them."""
+
+from dataclasses import dataclass, field
+from math import hypot, sqrt
+from statistics import fmean
+from typing import Any
+
+from sim.stats.contrast import difference, holm, p_against_fair, p_value
+from sim.stats.estimate import ALPHA, LEVEL, Estimate, between
+from sim.stats.json_data import json_data
+from sim.stats.samples import Mean, wilson
+from sim.sweep.manifest import Manifest
+
+MANY_UNDECIDED = 0.1  # of a rung's games
+
+
+@dataclass
+class Rung:
+    """One stronger bot's games against weaker ones in all the other seats."""
+
+    stronger: str
+    weaker: str
+    seats: int
+    wins: int
+    losses: int
+    draws: int
+    unfinished: int
+    p_adjusted: float = 1.0  # against "the two bots are equally good"
+
+    @property
+    def games(self) -> int:
+        return self.wins + self.losses + self.draws + self.unfinished
+
+    @property
+    def significant(self) -> bool:
+        return self.p_adjusted < ALPHA
+
+    def _share(self, added: int = 0) -> tuple[float, float]:
+        """The stronger bot's mean part of a win, and its spread, with some wins and losses added.
+
+        A game without a winner is shared equally among the seats.
+        """
+        games, shared = self.games + 2 * added, self.draws + self.unfinished
+        share = (self.wins + added + shared / self.seats) / games
+        square = (self.wins + added + shared / self.seats**2) / games
+        return share, sqrt(max(square - share**2, 0))
+
+    def _head_to_head(self, share: float) -> float:
+        """The stronger bot's wins, as a share of its own and one weaker bot's."""
+        return share / (share + (1 - share) / (self.seats - 1))
+
+    @property
+    def score(self) -> Estimate:
+        share, spread = self._share()
+        bounds = wilson(share, spread, self.games, LEVEL)
+        return between(*(self._head_to_head(part) for part in (share, *bounds)))
+
+    @property
+    def sample(self) -> Mean:
+        """The score, for comparing. As for any share, two wins and two losses widen its error."""
+        share, spread = self._share(added=2)
+        slope = (self.seats - 1) / (1 + (self.seats - 2) * share) ** 2
+        error = slope * spread / sqrt(self.games)
+        return Mean(self.score.value, error, self.games, max(self.games - 1, 1), 0, 1)
+
+    @property
+    def p_value(self) -> float:
+        """If the bots are equal, the stronger takes each won game with a chance of 1 / seats."""
+        return p_against_fair(self.wins, self.wins + self.losses, 1 / self.seats)
+
+    def are_many(self, undecided: int) -> bool:
+        """Whether so many games without a winner pull the score towards 50%."""
+        return undecided >= MANY_UNDECIDED * self.games
+
+    def to_json(self) -> dict[str, Any]:
+        names = ("games", "wins", "losses", "draws", "unfinished", "p_adjusted", "significant")
+        bots = {"stronger": self.stronger, "weaker": self.weaker}
+        return bots | {"score": json_data(self.score)} | {n: getattr(self, n) for n in names}
+
+
+@dataclass
+class VariantRungs:
+    """One variant's rungs, the lowest first."""
+
+    name: str
+    rules: dict[str, Any]
+    rungs: list[Rung]
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def sample(self) -> Mean:
+        """The mean of the rungs' scores."""
+        samples = [rung.sample for rung in self.rungs]
+        error = hypot(*(sample.error for sample in samples)) / len(samples)
+        games, freedom = sum(s.games for s in samples), sum(s.freedom for s in samples)
+        return Mean(fmean(sample.value for sample in samples), error, games, freedom, 0, 1)
+
+    @property
+    def mean_score(self) -> Estimate:
+        return self.sample.estimate() if len(self.rungs) > 1 else self.rungs[0].score
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "name": self.name,
+            "rules": self.rules,
+            "rungs": [rung.to_json() for rung in self.rungs],
+            "mean_score": json_data(self.mean_score),
+            "notes": self.notes,
+        }
+
+
+@dataclass
+class Comparison:
+    """A variant's score minus the baseline's: on one rung, or with no `stronger` on the mean."""
+
+    variant: str
+    baseline: str
+    stronger: str | None
+    weaker: str | None
+    difference: Estimate
+    p_adjusted: float
+
+    @property
+    def significant(self) -> bool:
+        return self.p_adjusted < ALPHA
+
+    def to_json(self) -> dict[str, Any]:
+        return json_data(self) | {"significant": self.significant}
+
+
+@dataclass
+class Ladder:
+    """What the games showed. The first variant is the baseline."""
+
+    variants: list[VariantRungs]
+    comparisons: list[Comparison]
+
+    def to_json(self, manifest: Manifest) -> dict[str, Any]:
+        return {
+            "game": manifest.game.name,
+            "seed": manifest.seed,
+            "variants": [variant.to_json() for variant in self.variants],
+            "comparisons": [comparison.to_json() for comparison in self.comparisons],
+        }
+
+
+def judge(variants: list[VariantRungs]) -> Ladder:
+    """Test each rung against 50% and each variant against the first, as one family of tests."""
+    baseline, comparisons, p_values = variants[0], [], []
+    for variant in variants[1:]:
+        pairs: list[tuple[str | None, str | None, Mean, Mean]] = [
+            (None, None, variant.sample, baseline.sample)
+        ]
+        if len(variant.rungs) > 1:
+            rungs = zip(variant.rungs, baseline.rungs, strict=True)
+            pairs += [(a.stronger, a.weaker, a.sample, b.sample) for a, b in rungs]
+        for stronger, weaker, a, b in pairs:
+            apart = difference(a, b)
+            comparisons.append(Comparison(variant.name, baseline.name, stronger, weaker, apart, 1))
+            p_values.append(p_value(a, b))
+    every_rung = [rung for variant in variants for rung in variant.rungs]
+    tested: list[Comparison | Rung] = [*comparisons, *every_rung]
+    for test, p in zip(tested, holm(p_values + [r.p_value for r in every_rung]), strict=True):
+        test.p_adjusted = p
+    return Ladder(variants, comparisons)

@@ -1,0 +1,41 @@
+"""Replaying one stored game, as JSON or into a page."""
+
+from pathlib import Path
+from typing import Any
+
+from sim.inputs.errors import pick
+from sim.inputs.forms import about
+from sim.inputs.values import coerce
+from sim.report.pages.replay import replay_page
+from sim.sweep.replay import Replay, stored_game
+from sim.sweep.results import RESULT_COLUMNS
+from sim.sweep.run import Run, locked
+
+
+def find_replay(run: Run, variant: str | None, index: str) -> Replay:
+    """From a variant's name and a game's index as they were typed. None is the baseline."""
+    variants = {each.name: each for each in run.manifest.variants}
+    typed = next(iter(variants), "") if variant is None else variant
+    name = pick(typed, variants, "a variant here")
+    with about("--game"):
+        number = max(min(coerce(index, int), 2**62), -1)
+    return Replay(run, stored_game(run), variants[name], number)
+
+
+def to_json(replay: Replay) -> dict[str, Any]:
+    moves = [{"seat": s.seat, "turn": s.turn, "move": s.move} for s in replay.steps() if s.seat]
+    shown = ("variant", "game", "bots", "turns", *RESULT_COLUMNS, "standings")
+    checks = {"matches_stored": replay.faithful, "code_changed": replay.code_changed}
+    return {name: replay.row[name] for name in shown} | checks | {"moves": moves}
+
+
+def write_page(run: Run, replay: Replay, to: Path | None) -> Path:
+    """Where it is told to, or else into the run's folder."""
+    page = replay_page(replay, run.manifest.title)
+    if to is not None:
+        to.write_text(page, "utf-8")
+        return to
+    name = f"replays/{run.slot(replay.variant)[:8]}-{replay.index}.html"
+    with locked(run.path):
+        run.write(name, page)
+    return run.path / name
