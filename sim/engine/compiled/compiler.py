@@ -40,9 +40,7 @@ def chosen() -> ModuleType:
 @typeof_impl.register(Kernel)
 def _type_of_kernel(kernel: Kernel, _: Any) -> Any:
     """Numba asks this of each kernel that it meets in the code which it compiles."""
-    if kernel.dispatcher is None:
-        kernel.dispatcher = chosen().kernel_dispatcher(kernel)
-    return numba.typeof(getattr(kernel.dispatcher, "to_call", kernel.dispatcher))
+    return numba.typeof(chosen().kernel_dispatcher(kernel))
 
 
 def entry_dispatcher(function: FunctionType, allocates: bool, notice: str | None) -> Any:

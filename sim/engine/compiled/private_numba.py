@@ -8,6 +8,7 @@ entry that calls them is optimised once, as a whole. `public_numba` is the fallb
 import logging
 import pickle
 from contextlib import suppress
+from functools import cache
 from types import FunctionType
 from typing import Any
 
@@ -154,6 +155,7 @@ def _renamed(function: FunctionType, name: str) -> FunctionType:
     return twin
 
 
+@cache
 def kernel_dispatcher(kernel: Kernel) -> Any:
     function, options = kernel.py_func, _options(kernel.allocates)
     if kernel.inline is False:

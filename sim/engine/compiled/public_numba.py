@@ -6,6 +6,7 @@ disk: Numba's own cache would run stale code after an edit to a helper in anothe
 
 import inspect
 import logging
+from functools import cache
 from types import FunctionType
 from typing import Any
 
@@ -26,32 +27,27 @@ def _wide(value: Any) -> Any:
     raise NotImplementedError
 
 
-@overload(_wide)
+@overload(_wide, strict=False)
 def _compiled_wide(value: Any) -> Any:
     return (lambda value: value + 0) if is_narrow(value) else (lambda value: value)
 
 
-class _Widening:
-    """A kernel, behind a function of the same arguments that makes them wide."""
-
-    def __init__(self, kernel: Kernel) -> None:
-        self.body = njit(kernel.py_func, error_model="numpy", forceinline=bool(kernel.inline))
-        parameters = inspect.signature(kernel.py_func).parameters.values()
-        names = [f"*{p.name}" if p.kind is p.VAR_POSITIONAL else p.name for p in parameters]
-        wide = ", ".join(name if "*" in name else f"_wide({name})" for name in names)
-        space = {"__name__": __name__, "_body": self.body, "_wide": _wide}
-        front = eval(f"lambda {', '.join(names)}: _body({wide})", space)
-        front.__defaults__ = kernel.py_func.__defaults__
-        self.front = njit(front, forceinline=True)
-
-    @property
-    def to_call(self) -> Any:
-        """A kernel calls itself directly, as Numba cannot follow recursion through the front."""
-        return self.body if self.body.is_compiling else self.front
+@cache
+def _body_and_front(kernel: Kernel) -> tuple[Any, Any]:
+    """The kernel, and in front of it a function of the same arguments that makes them wide."""
+    body = njit(kernel.py_func, error_model="numpy", forceinline=bool(kernel.inline))
+    parameters = inspect.signature(kernel.py_func).parameters.values()
+    names = [f"*{p.name}" if p.kind is p.VAR_POSITIONAL else p.name for p in parameters]
+    wide = ", ".join(name if "*" in name else f"_wide({name})" for name in names)
+    space = {"__name__": __name__, "_body": body, "_wide": _wide}
+    front = eval(f"lambda {', '.join(names)}: _body({wide})", space)
+    front.__defaults__ = kernel.py_func.__defaults__
+    return body, njit(front, forceinline=True)
 
 
 def kernel_dispatcher(kernel: Kernel) -> Any:
-    return _Widening(kernel)
+    body, front = _body_and_front(kernel)
+    return body if body.is_compiling else front  # Numba cannot follow recursion through the front
 
 
 def entry_dispatcher(function: FunctionType, allocates: bool, notice: str | None) -> Any:

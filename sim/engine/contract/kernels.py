@@ -19,7 +19,6 @@ class Kernel:
         function.is_kernel = True
         update_wrapper(self, function)
         self.py_func, self.inline, self.allocates = function, inline, allocates
-        self.dispatcher: Any = None  # Numba's, from the first time that it meets this kernel
 
 
 @overload
