@@ -152,6 +152,12 @@ class TestPlainGame:
         assert not any(None in game[-1] for game in all_seats)
         assert as_json("games", "lowroll.py")["standing"] == "lives"
 
+    def test_a_solved_game_is_kept_on_disk(self, monkeypatch, tmp_path):
+        monkeypatch.setenv("RULESWEEP_CACHE", str(tmp_path))
+        first = as_json("solve", "lowroll.py")
+        assert as_json("solve", without("solve_afresh")) == first
+        assert len(list((tmp_path / "lowroll").iterdir())) == 1
+
     def test_fair_chances_and_solve_serve_a_claim(self):
         Path("claims.toml").write_text(
             '[[claim]]\nid = "a"\nsays = "Seat 1 has no big edge."\nmetric = "seat_wins.1"\n'

@@ -26,7 +26,7 @@ from sim.engine.contract.primitives import (
     unset_floats,
     unset_ints,
 )
-from sim.engine.contract.records import blank
+from sim.engine.contract.records import new_record
 from sim.engine.contract.result import NOBODY, UNFINISHED, finish
 from sim.engine.contract.rules import GameRules, derived, limit, reading, setup, variant
 from sim.engine.contract.state import MAX_SEATS, OVER, GameState, Handling, counter, end_turn, tag
@@ -63,7 +63,6 @@ __all__ = [
     "assign",
     "below",
     "bit_count",
-    "blank",
     "copy_of",
     "counter",
     "derived",
@@ -76,6 +75,7 @@ __all__ = [
     "local_ints",
     "lowest_bit",
     "mix",
+    "new_record",
     "reading",
     "setup",
     "tag",

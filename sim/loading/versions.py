@@ -57,7 +57,7 @@ def game_version(sources: Sources, compiled: CompiledBackend | None) -> str:
     files = _digest([_FIRST_ENGINE, *_files(sources)])
     if compiled is None:
         return files
-    baked = reach(*compiled.own_kernels, ignored=lambda f: f.__module__.startswith("sim.engine."))
+    baked = reach(*compiled.own_kernels, ignored=("sim.engine",))
     numbers = [each for each in baked if isinstance(each, np.ndarray | int)]
     numbers += [*_FIRST_CONSTANTS, compiled.HIDDEN, compiled.RATED]
     return _short(files.encode() + b"".join(sorted(set(map(constant_bytes, numbers)))))

@@ -3,7 +3,7 @@ from scipy.stats import chisquare
 
 from sim.engine import Rng, below, bit_count, entry, lowest_bit, mix, uniform
 from sim.engine.contract.chance import CHANCE, _draw, stream_start
-from sim.engine.contract.records import blank
+from sim.engine.contract.records import new_record
 
 
 @entry
@@ -16,12 +16,12 @@ def fill(rng, words, wholes, fractions):
 
 def drawn(run, count):
     arrays = np.zeros((count, 3), np.int64), np.zeros(count, np.int64), np.zeros(count)
-    run(blank(Rng), *arrays)
+    run(new_record(Rng), *arrays)
     return arrays
 
 
 def test_the_generator_is_splitmix64():
-    rng = blank(Rng)
+    rng = new_record(Rng)
     rng.word = 1234567
     published = [6457827717110365317, 3203168211198807973, 9817491932198370423]
     assert [_draw(rng) % 2**64 for _ in published] == published

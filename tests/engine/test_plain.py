@@ -13,7 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sim.engine.contract import chance
-from sim.engine.contract.records import blank
+from sim.engine.contract.records import new_record
 from sim.engine.plain.copying import copy_of
 from sim.engine.plain.spelling import spell
 from sim.engine.play.dice import Dice
@@ -50,7 +50,7 @@ def test_the_search_is_as_strong_both_ways(both_ways):
 
 
 def test_dice_draw_what_a_compiled_stream_draws():
-    dice, rng = Dice(-5), blank(chance.Rng)
+    dice, rng = Dice(-5), new_record(chance.Rng)
     rng.word = -5
     for limit in range(1, 50):
         assert dice.randrange(limit) == chance.below(rng, limit)

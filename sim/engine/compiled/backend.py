@@ -24,7 +24,7 @@ class CompiledBackend(SearchBackend):
     compiled once for each game, with every `game.apply(...)` a direct call that can be inlined.
     """
 
-    own_kernels: list[Kernel]  # those that the game defines
+    own_kernels: tuple[Kernel, ...]  # those that the game defines
     play: Kernel  # `loop.play` with this backend
 
 
@@ -136,5 +136,5 @@ def assemble(module: ModuleType, bots: Mapping[str, Bot], row_type: Any) -> Comp
     ]
     vars(space).update({function.__name__: function for function in ours} | own, is_backend=True)
     game.HIDDEN, game.RATED, game.MAX_MOVES = "redraw" in own, "rate_moves" in own, module.MAX_MOVES
-    game.own_kernels = [*own.values(), *players]
+    game.own_kernels = (*own.values(), *players)
     return game

@@ -7,7 +7,7 @@ helper or a constant elsewhere changes, and it wants to write beside the sources
 import hashlib
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from enum import EnumMeta
 from pathlib import Path
@@ -27,9 +27,13 @@ def _codes(code: CodeType) -> Iterator[CodeType]:
             yield from _codes(constant)
 
 
-def reach(*functions: Any, ignored: Callable[[Any], bool] = lambda _: False) -> Iterator[Any]:
-    """Every function and constant that compiling these bakes in, in a fixed order."""
+def reach(*functions: Any, ignored: tuple[str, ...] = ()) -> Iterator[Any]:
+    """Every function and constant that compiling these bakes in, in a fixed order.
+
+    It does not look into the functions of libraries, or of the `ignored` packages.
+    """
     seen: set[int] = set()
+    foreign = tuple(f"{package}." for package in (*_LIBRARIES, *ignored))
 
     def visit(value: Any, names: list[str]) -> Iterator[Any]:
         value = getattr(value, "py_func", value)
@@ -38,20 +42,14 @@ def reach(*functions: Any, ignored: Callable[[Any], bool] = lambda _: False) -> 
                 yield value.__name__
                 return
             if vars(value).get("is_backend"):  # it is passed on, so any part of it may be used
-                if id(value) in seen:
-                    return
+                names = [] if id(value) in seen else list(vars(value))
                 seen.add(id(value))
-                names = [name for name in vars(value) if name not in ("own_kernels", "play")]
             for name in names:
                 inner = vars(value).get(name)
                 if inner is not None and inner is not value:
                     yield from visit(inner, [other for other in names if other != name])
         elif isinstance(value, FunctionType):
-            if (
-                id(value) in seen
-                or ignored(value)
-                or str(value.__module__).partition(".")[0] in _LIBRARIES
-            ):
+            if id(value) in seen or f"{value.__module__}.".startswith(foreign):
                 yield value.__qualname__
                 return
             seen.add(id(value))

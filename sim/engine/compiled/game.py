@@ -15,7 +15,7 @@ from sim.engine.compiled.mixed_backend import MixedBackend
 from sim.engine.contract.chance import Rng
 from sim.engine.contract.parts import called_by
 from sim.engine.contract.primitives import Floats, Ints, copy_of
-from sim.engine.contract.records import blank, layout, record_type, zeroed
+from sim.engine.contract.records import layout, new_record, record_type, zeroed
 from sim.engine.contract.result import RESULT_FIELDS, clear_result
 from sim.engine.contract.rules import GameRules
 from sim.engine.contract.state import Counter, GameState
@@ -25,7 +25,7 @@ from sim.engine.play.batch import Batch, Played, new_stop, run_batch
 from sim.engine.play.game import Game, Table
 from sim.engine.play.tree import new_tree
 from sim.engine.play.workspace import LogEntry, Player, Workspace, fill_players
-from sim.inputs.errors import InputError
+from sim.inputs.errors import InputError, RulesweepError
 
 MOVE_LIMIT = 5_000_000  # in one game
 _OVERRUN = 4096  # spare room that lets too long a move list be reported instead of doing harm
@@ -113,7 +113,7 @@ class CompiledGame(Game):
 
     def prepare(self, rules: GameRules, bots: tuple[str, ...]) -> None:
         if fault := self.play(Batch(rules, bots, end=0)).fault:
-            raise fault.__cause__ if isinstance(fault.__cause__, InputError) else fault
+            raise fault.__cause__ if isinstance(fault.__cause__, RulesweepError) else fault
         if self.holds_gil(bots):
             self._compile_pieces(rules)
 
@@ -126,7 +126,7 @@ class CompiledGame(Game):
         self.compiled(backend.keep, state, zeroed(self.row_type, 1)[0])
         examples = dict.fromkeys(("state", "before", "after"), state) | {"move": 0, "seat": 0}
         examples |= {"rules": rules.record, "moves": work.moves}
-        examples |= {"rng": blank(Rng), "hands": blank(LogEntry)}
+        examples |= {"rng": new_record(Rng), "hands": new_record(LogEntry)}
         for name, part in called_by("loop").items():
             self.compiled(getattr(backend, name), *(examples[each] for each in part.arguments()))
 
@@ -152,7 +152,7 @@ class CompiledTable(Table):
     game: CompiledGame
 
     def _stream(self, word: int) -> Rng:
-        rng: Rng = blank(Rng)
+        rng: Rng = new_record(Rng)
         rng.word = word
         return rng
 

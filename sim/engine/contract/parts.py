@@ -10,7 +10,7 @@ other name for its own ends, so a new part has to be something that a game impor
 import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 from sim.engine.contract.bots import Search
 from sim.engine.contract.chance import Rng
@@ -114,22 +114,15 @@ def called_by(*callers: str) -> dict[str, Part]:
     return {name: part for name, part in FUNCTIONS.items() if part.caller in callers}
 
 
-class Value(NamedTuple):
-    """A constant that a game may define: its type, and that type in words."""
-
-    kind: Any
-    wanted: str
-
-
 CLASSES = {"Rules": GameRules, "Ending": Choice}  # and the base of each
-VALUES = {
-    "TITLE": Value(str, "text"),
-    "STANDING": Value(str, "text"),
-    "SEARCH": Value(Search, "a Search(...)"),
-    "BOTS": Value(Mapping, 'a dict such as {"scripted": scripted}'),
-    "DEFAULT_GAMES": Value(int, "a whole number"),
-    "NOT_IN_POSITIONS": Value(tuple | list, "the names of rules that play no part in a position"),
-    "LADDER": Value(tuple | list, 'bots\' names, weakest first, as in ("random", "mcts:100")'),
+VALUES: dict[str, tuple[Any, str]] = {  # the type of each constant, and that type in words
+    "TITLE": (str, "text"),
+    "STANDING": (str, "text"),
+    "SEARCH": (Search, "a Search(...)"),
+    "BOTS": (Mapping, 'a dict such as {"scripted": scripted}'),
+    "DEFAULT_GAMES": (int, "a whole number"),
+    "NOT_IN_POSITIONS": (tuple | list, "the names of rules that play no part in a position"),
+    "LADDER": (tuple | list, 'bots\' names, weakest first, as in ("random", "mcts:100")'),
 }
 # These are checked by the engine or the command that uses them, and not as the file is loaded. So a
 # game that is never solved may have a `solve` of its own, with any arguments.

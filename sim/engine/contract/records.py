@@ -53,6 +53,6 @@ def zeroed(dtype: Any, count: int) -> Any:
     return np.zeros(count + 2 * margin, dtype)[margin : margin + count]
 
 
-def blank(cls: type) -> Any:
+def new_record(cls: type) -> Any:
     """One zeroed record of a class."""
     return zeroed(layout(cls), 1)[0]

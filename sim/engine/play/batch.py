@@ -15,7 +15,7 @@ from sim.engine.contract.breaches import (
     no_legal_move,
 )
 from sim.engine.contract.primitives import Ints
-from sim.engine.contract.records import blank, layout
+from sim.engine.contract.records import layout, new_record
 from sim.engine.contract.rules import GameRules
 from sim.engine.play import workspace
 from sim.engine.play.workspace import LogEntry, Progress, Recording
@@ -65,7 +65,7 @@ def _with_room(table: Any, kept: int, needed: int) -> Any:
 
 
 def _orders(batch: Batch, move_limit: int) -> Progress:
-    progress: Progress = blank(Progress)
+    progress: Progress = new_record(Progress)
     progress.stream, progress.rotate, progress.move_limit = batch.stream, batch.rotate, move_limit
     progress.game, progress.first, progress.end = batch.first, batch.first, batch.end
     progress.standings_until, progress.logs_until = batch.standings_until, batch.logs_until

@@ -155,9 +155,6 @@ class Game(ABC):
     def default_bot(self) -> str:
         return "scripted" if "scripted" in self.bots else SMALL_SEARCH
 
-    def ending_name(self, ending: int) -> str:
-        return list(self.endings)[ending]
-
     def rule_names(self, given: Mapping[str, Any]) -> dict[str, Any]:
         """`given` with each rule's name in its proper spelling."""
         return respell(given, list(self.rules_class.model_fields), f"a rule of {self.name}")

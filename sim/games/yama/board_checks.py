@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from sim.engine import InputError, Ints, Rng, blank, mix
+from sim.engine import InputError, Ints, Rng, mix, new_record
 from sim.games.yama.grid import BOTTOM, CELLS, LEFT, cell_at
 from sim.games.yama.layouts import (
     MIDDLE_TILE,
@@ -32,7 +32,7 @@ Flood = tuple[frozenset[int], int]  # a home, and how many cells of lava leave i
 
 def seeded_board(rules: Any, seed: int) -> Ints:
     """The layout with this number, whether or not it can be played."""
-    terrain, rng = np.zeros(CELLS, np.int64), blank(Rng)
+    terrain, rng = np.zeros(CELLS, np.int64), new_record(Rng)
     rng.word = mix(0, seed)
     lay_tiles(terrain, rules, rng)
     return terrain

@@ -1,14 +1,14 @@
 import numpy as np
 
 from sim.engine import Rng, copy_of
-from sim.engine.contract.records import blank
+from sim.engine.contract.records import new_record
 from sim.games.bluff import guess
 from sim.games.bluff.state import POOL, matches
 from tests.games.bluff.table import GAME, position, say
 
 
 def guesses(table, seat, count):
-    rng = blank(Rng)
+    rng = new_record(Rng)
     for _ in range(count):
         world = copy_of(table.state)
         GAME.call(guess, world, table.rules.record, seat, rng)

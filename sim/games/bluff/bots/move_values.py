@@ -9,7 +9,7 @@ bid.
 from math import sqrt
 from typing import Annotated
 
-from sim.engine import Floats, Ints, Rng, blank, kernel, uniform
+from sim.engine import Floats, Ints, Rng, kernel, new_record, uniform
 from sim.games.bluff.bots.odds import (
     clamp,
     hinted_odds,
@@ -45,7 +45,7 @@ class Outlook:
     bids: Annotated[Ints, "i2", (MAX_OPTIONS,)]
 
 
-NO_OUTLOOK: Outlook = blank(Outlook)  # to be copied
+NO_OUTLOOK: Outlook = new_record(Outlook)  # to be copied
 
 
 @kernel(inline=True)

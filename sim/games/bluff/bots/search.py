@@ -4,7 +4,7 @@
 narrows the search to the moves that `scripted` would consider.
 """
 
-from sim.engine import Floats, Ints, Rng, Search, blank, copy_of, kernel
+from sim.engine import Floats, Ints, Rng, Search, copy_of, kernel, new_record
 from sim.games.bluff.bots.move_values import NO_OUTLOOK, Outlook, hear_bids, weight_of
 from sim.games.bluff.bots.odds import larger
 from sim.games.bluff.bots.scripted import (
@@ -20,7 +20,7 @@ from sim.games.bluff.state import DOUBT, NO_GIFT, Phase, State
 SEARCH = Search(explore=2.0, horizon_steps=1, model_rivals=True, guess_reuse=4)
 CURIOSITY = 1.6  # a raise this much worse than the best is not searched
 NO_RAISE_WEIGHT = 0.05  # at the least, so that a challenge is always searched
-FIXED_DICE: Rng = blank(Rng)  # for the pools that are imagined while rating moves
+FIXED_DICE: Rng = new_record(Rng)  # for the pools that are imagined while rating moves
 
 
 @kernel
