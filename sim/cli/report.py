@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from sim.sweep.run import Run
 
 
-def _print(run: "Run", summary: "Summary", as_json: bool) -> None:
+def _print(summary: "Summary", as_json: bool) -> None:
     if as_json:
         common.print_json(summary.to_json())
         if summary.partial:
@@ -19,12 +19,12 @@ def _print(run: "Run", summary: "Summary", as_json: bool) -> None:
     else:
         from sim.report.terminal.balance import print_summary
 
-        print_summary(summary, run.manifest, common.console())
+        print_summary(summary, common.console())
 
 
 def show_run(run: "Run", summary: "Summary", pages: bool, as_json: bool) -> None:
     """Print a measured run, and say where it lies."""
-    _print(run, summary, as_json)
+    _print(summary, as_json)
     place = common.place(run.path, pages, "metrics")
     common.note(place) if as_json else common.say(f"\n{place}")
 
@@ -54,6 +54,6 @@ def report(
     try:
         run, summary = balance.report(path, *changes, not no_report)
     except UnwritableError as error:
-        _print(*balance.measure(path, *changes), as_json)
+        _print(balance.measure(path, *changes), as_json)
         raise UnwritableError(f"no report was written: {error}") from None
     show_run(run, summary, not no_report, as_json)

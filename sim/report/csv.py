@@ -8,12 +8,11 @@ from unicodedata import normalize
 
 from sim.report.prose.text import plain
 from sim.stats.summary import Summary, VariantSummary
-from sim.sweep.manifest import Manifest
 
 
-def csv_bytes(summary: Summary, manifest: Manifest) -> bytes:
+def csv_bytes(summary: Summary) -> bytes:
     """UTF-8 with a byte order mark, without which Excel garbles any letter outside ASCII."""
-    rules = list(dict.fromkeys(rule for variant in manifest.variants for rule in variant.rules))
+    rules = list(dict.fromkeys(rule for each in summary.variants for rule in each.variant.rules))
     header = ["variant", "baseline", "bots", "games", "games_asked"]
     header += [name + end for name in summary.metrics for end in ("", "_low", "_high")]
     header += [f"rule.{rule}" for rule in rules]

@@ -3,15 +3,17 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from typing import TypeVar
 
 from sim.stats.contrast import difference, holm, p_against_fair, p_value, standardised
 from sim.stats.estimate import ALPHA, Estimate
 from sim.stats.samples import Sample, Share
-from sim.stats.summary import Comparison, Flip, MetricInfo, SeatEdge
+from sim.stats.summary import Comparison, Effect, Flip, Interaction, MetricInfo, SeatEdge
 from sim.sweep.manifest import BOTS_AXIS, Variant
 from sim.sweep.results import UNFINISHED
 
 Samples = Mapping[str, Mapping[str, Sample | None]]  # by variant, then by metric
+Test = TypeVar("Test", bound=Comparison | Effect | Interaction)
 
 
 def comparable(info: MetricInfo, variants: Iterable[Variant]) -> bool:
@@ -37,27 +39,22 @@ def compare(
             a, b = samples[variant.name].get(name), samples[baseline.name].get(name)
             if a and b and comparable(info, (variant, baseline)):
                 found.append(_comparison(variant, baseline, name, a, b))
-    adjusted = iter(holm([each.p for each in found if not each.same_games]))
-    p_values = [1.0 if each.same_games else next(adjusted) for each in found]
-    return [
-        replace(each, p_adjusted=p, significant=p < ALPHA)
-        for each, p in zip(found, p_values, strict=True)
-    ]
+    adjusted = iter(judged([each for each in found if not each.same_games]))
+    return [each if each.same_games else next(adjusted) for each in found]
+
+
+def judged(tests: list[Test], others: Iterable[float] = ()) -> list[Test]:
+    """Tests whose `p_adjusted` is still raw, after Holm's method. `others` share their family."""
+    adjusted = zip(tests, holm([*(each.p_adjusted for each in tests), *others]), strict=False)
+    return [replace(each, p_adjusted=p, significant=p < ALPHA) for each, p in adjusted]
 
 
 def _comparison(variant: Variant, baseline: Variant, name: str, a: Sample, b: Sample) -> Comparison:
-    same = variant.key == baseline.key
-    return Comparison(
-        variant=variant.name,
-        baseline=baseline.name,
-        metric=name,
-        difference=Estimate(0.0, 0.0, 0.0) if same else difference(a, b),
-        p=1.0 if same else p_value(a, b),
-        p_adjusted=1.0,
-        significant=False,
-        size=0.0 if same else standardised(a, b),
-        same_games=same,
-    )
+    names = variant.name, baseline.name, name
+    if variant.key == baseline.key:
+        return Comparison(*names, Estimate(0.0, 0.0, 0.0), 1.0, 1.0, False, 0.0, same_games=True)
+    p = p_value(a, b)
+    return Comparison(*names, difference(a, b), p, p, False, standardised(a, b))
 
 
 def seat_edges(variants: list[Variant], samples: Samples) -> list[SeatEdge]:

@@ -1,16 +1,17 @@
 """In a grid: each rule's average effect, and the pairs of rules whose effects do not add up."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import combinations, product
 from math import prod
+from typing import Any
 
 import numpy as np
 from scipy.special import stdtr, stdtrit
 
-from sim.stats.comparisons import Samples, comparable
-from sim.stats.contrast import freedom_of, holm
-from sim.stats.estimate import ALPHA, LEVEL, Estimate, between
+from sim.stats.comparisons import Samples, comparable, judged
+from sim.stats.contrast import freedom_of
+from sim.stats.estimate import LEVEL, Estimate, between
 from sim.stats.samples import Floats, Quantile
 from sim.stats.summary import Comparison, Effect, Interaction, MetricInfo
 from sim.sweep.manifest import BOTS_AXIS, Manifest, Variant
@@ -110,13 +111,9 @@ def grid_effects(
             grid = _Grid(variants, metrics, samples)
             effects += _effects(grid, rules, bots)
             interactions += _interactions(grid, rules, bots)
-    raw = [each.p_adjusted for each in effects] + [each.p_adjusted for each in interactions]
-    adjusted = holm(raw + [each.p for each in comparisons if not each.same_games])
-    verdicts = iter(adjusted)
-    return (
-        [replace(e, p_adjusted=(p := next(verdicts)), significant=p < ALPHA) for e in effects],
-        [replace(i, p_adjusted=(p := next(verdicts)), significant=p < ALPHA) for i in interactions],
-    )
+    tests: list[Any] = [*effects, *interactions]
+    tests = judged(tests, (each.p for each in comparisons if not each.same_games))
+    return tests[: len(effects)], tests[len(effects) :]
 
 
 def _effects(grid: _Grid, rules: Mapping[str, list[str]], bots: str | None) -> Iterator[Effect]:

@@ -1,15 +1,34 @@
 """The data of two figures: the chance of winning by lead, and the change in a lead by its size."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
-from sim.stats.estimate import LEVEL, between
+from sim.stats.estimate import LEVEL, Estimate, between
 from sim.stats.means import ratio_of_sums
 from sim.stats.samples import FEW, Floats, wilson
 from sim.stats.standings import Block, Flags, Ints
-from sim.stats.summary import LeadChange, WinChance
 
 PHASES = (25, 50, 75)
 BINS = 15  # odd, so that one is centred on no lead
+
+
+@dataclass(frozen=True)
+class WinChance:
+    """How often a seat with about this lead, this far into a game with a winner, won it."""
+
+    phase: int  # percent of the game's steps: 25, 50 or 75
+    lead: float  # the mean lead in this bin
+    chance: Estimate
+    games: int
+
+
+@dataclass(frozen=True)
+class LeadChange:
+    """The mean change over a step of a lead of about this size. `snowball` is the slope."""
+
+    lead: float
+    change: Estimate
 
 
 def phase_leads(block: Block) -> Floats:
@@ -39,7 +58,7 @@ def lead_changes(block: Block) -> list[LeadChange]:
     bins = _binned(block.leads[counted], block.changes[counted], game, block.whole)
     for lead, changes, steps in bins:
         if change := ratio_of_sums(changes, steps):
-            points.append(LeadChange(lead, change.estimate(), change.games))
+            points.append(LeadChange(lead, change.estimate()))
     return points
 
 

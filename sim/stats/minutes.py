@@ -13,12 +13,20 @@ import polars as pl
 from sim.stats.means import Moments, normal, ratio_of_sums
 from sim.stats.pace import Pace
 from sim.stats.samples import Floats, Mean, Quantile, quantile
-from sim.stats.summary import TableTime
 from sim.stats.time_simulation import ACTIVITIES, simulate_time
 from sim.sweep.manifest import LOGS_KEPT
 
 TURNS_REPLAYED = 20_000  # about, for one variant
 FEWEST = 30  # games to replay however long they are, and to a stratum
+
+
+@dataclass(frozen=True)
+class TableTime:
+    """Where the time at a table goes."""
+
+    games: int  # how many were replayed
+    breakdown: dict[str, float]  # minutes a game by activity; they add up to `minutes`
+    seconds_a_turn: float | None
 
 
 @dataclass(frozen=True)

@@ -5,15 +5,24 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from sim.stats import lead_curves
 from sim.stats.dead_time import DeadTime
-from sim.stats.lead_curves import PHASES, lead_changes, phase_leads, win_chances
+from sim.stats.estimate import Estimate
+from sim.stats.lead_curves import PHASES, LeadChange, WinChance
 from sim.stats.means import Moments, ratio_of_sums
 from sim.stats.samples import Floats, Mean, Share, share
 from sim.stats.seat_bias import SeatBias
 from sim.stats.standings import Block, only_seat
-from sim.stats.summary import LeadChange, Prediction, WinChance
 
 WEAK = 0.2  # a standing whose skill is surely under this barely predicts the winner
+
+
+@dataclass(frozen=True)
+class Prediction:
+    """How well the leader predicts the winner: 0 is no better than a guess, 1 is always."""
+
+    skill: Estimate
+    weak: bool  # the whole interval is under 0.2: the standing barely predicts the winner
 
 
 @dataclass(frozen=True)
@@ -38,9 +47,9 @@ def measure_snowballing(blocks: Iterable[Block], bias: SeatBias) -> Snowballing:
     with np.errstate(over="ignore", invalid="ignore"):
         for block in blocks:
             if not parts:
-                change_curve, whole = lead_changes(block), block.whole
+                change_curve, whole = lead_curves.lead_changes(block), block.whole
             parts.append(_step_sums(block) | _favourites(block) | _skill(block))
-            leads.append(phase_leads(block))
+            leads.append(lead_curves.phase_leads(block))
             won.append(block.won)
             dead_time.add(block)
             bias.add(block)
@@ -57,7 +66,7 @@ def measure_snowballing(blocks: Iterable[Block], bias: SeatBias) -> Snowballing:
             dead_time=dead_time.sample(),
             leader_wins={phase: _share_won(games[f"leader {phase}"]) for phase in PHASES},
             prediction=_prediction(ratio_of_sums(games["skill"], games["most_skill"], ceiling=1)),
-            chance_curve=win_chances(np.concatenate(leads, axis=2), np.hstack(won), whole),
+            chance_curve=lead_curves.win_chances(np.dstack(leads), np.hstack(won), whole),
             change_curve=change_curve,
         )
 

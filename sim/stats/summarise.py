@@ -61,10 +61,7 @@ def _summarise(games: VariantMetrics) -> tuple[VariantSummary, dict[str, Sample 
         metrics={name: sample.estimate() if sample else None for name, sample in samples.items()},
         used={name: sample.games if sample else 0 for name, sample in samples.items()},
         outcomes=games.outcomes,
-        win_chances=games.snowballing.chance_curve,
-        lead_changes=games.snowballing.change_curve,
-        prediction=games.snowballing.prediction,
-        beyond_seats=games.snowballing.beyond_seats,
+        snowballing=games.snowballing,
         table_time=games.minutes.table_time,
         notes=notes,
     )

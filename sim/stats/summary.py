@@ -5,7 +5,9 @@ from typing import Any, Literal
 
 from sim.stats.estimate import Estimate
 from sim.stats.json_data import json_data
+from sim.stats.minutes import TableTime
 from sim.stats.pace import Pace
+from sim.stats.snowballing import Snowballing
 from sim.stats.tally import Outcomes
 from sim.sweep.manifest import Manifest, Variant
 
@@ -28,42 +30,6 @@ class MetricInfo:
 
 
 @dataclass(frozen=True)
-class WinChance:
-    """How often a seat with about this lead, this far into a game with a winner, won it."""
-
-    phase: int  # percent of the game's steps: 25, 50 or 75
-    lead: float  # the mean lead in this bin
-    chance: Estimate
-    games: int
-
-
-@dataclass(frozen=True)
-class LeadChange:
-    """The mean change over a step of a lead of about this size. `snowball` is the slope."""
-
-    lead: float
-    change: Estimate
-    games: int
-
-
-@dataclass(frozen=True)
-class Prediction:
-    """How well the leader predicts the winner: 0 is no better than a guess, 1 is always."""
-
-    skill: Estimate
-    weak: bool  # the whole interval is under 0.2: the standing barely predicts the winner
-
-
-@dataclass(frozen=True)
-class TableTime:
-    """Where the time at a table goes."""
-
-    games: int  # how many were replayed
-    breakdown: dict[str, float]  # minutes a game by activity; they add up to `minutes`
-    seconds_a_turn: float | None
-
-
-@dataclass(frozen=True)
 class VariantSummary:
     """One variant's metrics, and the data of its figures."""
 
@@ -72,10 +38,7 @@ class VariantSummary:
     metrics: dict[str, Estimate | None]
     used: dict[str, int]  # the games that each metric rests on
     outcomes: Outcomes
-    win_chances: list[WinChance]
-    lead_changes: list[LeadChange]
-    prediction: Prediction | None
-    beyond_seats: float | None  # what is left of `snowball`, where the seats make most of it
+    snowballing: Snowballing
     table_time: TableTime | None
     notes: list[str]  # sentences on what a metric leaves out, or should not be taken for
 
@@ -92,6 +55,11 @@ class VariantSummary:
     def at_least(self) -> bool:
         """Whether some games were unfinished, so that lengths are lower bounds."""
         return self.outcomes.unfinished > 0
+
+    @property
+    def weak_standing(self) -> bool | None:
+        """Whether the standing barely predicts the winner; None if the games cannot tell."""
+        return self.snowballing.prediction.weak if self.snowballing.prediction else None
 
     def value(self, metric: str) -> float:
         """A metric without its interval; 0 if these games have none."""
@@ -203,21 +171,21 @@ class Summary:
         """Whether any variant has a baseline."""
         return any(variant.baseline is not None for variant in self.manifest.variants)
 
+    def in_group(self, group: Group) -> list[str]:
+        return [name for name, info in self.metrics.items() if info.group == group]
+
     def variant(self, name: str) -> VariantSummary:
         return {variant.name: variant for variant in self.variants}[name]
 
     def to_json(self) -> dict[str, Any]:
         """The content of summary.json."""
+        tests = ("comparisons", "seat_edges", "effects", "interactions", "flips")
         return {
             "game": self.manifest.game.name,
             "seed": self.manifest.seed,
             "partial": self.partial,
             "variants": [_variant_json(variant) for variant in self.variants],
-            "comparisons": json_data(self.comparisons),
-            "seat_edges": json_data(self.seat_edges),
-            "effects": json_data(self.effects),
-            "interactions": json_data(self.interactions),
-            "flips": json_data(self.flips),
+            **{name: json_data(getattr(self, name)) for name in tests},
             "pace": {**self.pace.model_dump(), "scale": self.pace_scale},
         }
 

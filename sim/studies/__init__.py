@@ -1,1 +1,1 @@
-"""Small programs that ask for sweeps and read their metrics."""
+"""Studies ask for games, read estimates and decide. They return data, which the report words."""

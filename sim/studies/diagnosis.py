@@ -79,7 +79,7 @@ def snowball_verdict(each: VariantSummary) -> Snowball | None:
     slope = each.metrics.get("snowball")
     if slope is None or slope.margin is None or each.used["snowball"] < ENOUGH:
         return None
-    if each.beyond_seats is not None:
+    if each.snowballing.beyond_seats is not None:
         return "hidden_by_seats"
     if abs(slope.value) <= CLEAR * slope.margin + 1e-12:
         return "unclear"

@@ -66,20 +66,14 @@ class Replay:
             raise GameError(explain_fault(game, self._batch, played))
         self.row = games_frame(game, variant.name, self._batch, played).row(0, named=True)
         self._choices: list[int] = played.log["choice"].tolist()
+        self.moves = len(self._choices)
+        self.standings: list[list[float | None]] = self.row["standings"] or []
         kept = {name for name, value in self.stored.items() if value is not None} | set(
             RESULT_COLUMNS
         )
         compared = (kept & set(self.row)) - {"variant", "table_log"}
         self.faithful = all(self.stored[name] == self.row[name] for name in compared)
         self.code_changed = code_changed(run, game, variant)
-
-    @property
-    def moves(self) -> int:
-        return len(self._choices)
-
-    @property
-    def standings(self) -> list[list[float | None]]:
-        return self.row["standings"] or []
 
     def steps(self) -> Iterator[Step]:
         """The start, then each move."""

@@ -44,7 +44,7 @@ def _publish(run: Run, game: Game | None, pages: bool) -> Summary:
         _log.info("Measuring %s variants.", f"{count:,}")
     summary = summarise(run.manifest, run.scan)
     run.write("summary.json", json.dumps(summary.to_json(), indent=1, allow_nan=False) + "\n")
-    run.write("summary.csv", csv_bytes(summary, run.manifest))
+    run.write("summary.csv", csv_bytes(summary))
     if pages:
         from sim.report.pages.balance import write_report
 
@@ -97,10 +97,10 @@ def _to_measure(path: Path, pace: dict[str, Any], measures: dict[str, Any]) -> R
     return run
 
 
-def measure(path: Path, pace: dict[str, Any], measures: dict[str, Any]) -> tuple[Run, Summary]:
+def measure(path: Path, pace: dict[str, Any], measures: dict[str, Any]) -> Summary:
     """Measure stored games without writing anything."""
     run = _to_measure(path, pace, measures)
-    return run, summarise(run.manifest, run.scan)
+    return summarise(run.manifest, run.scan)
 
 
 def report(

@@ -92,7 +92,7 @@ def measured(name):
 
 def printed(summary, width=80, **options):
     console = Console(file=StringIO(), width=width, **options)
-    print_summary(summary, summary.manifest, console)
+    print_summary(summary, console)
     return console.file.getvalue()
 
 

@@ -9,7 +9,7 @@ from tests.report.runs import measured
 
 def rows_of(run):
     summary = measured(run)
-    content = csv_bytes(summary, summary.manifest)
+    content = csv_bytes(summary)
     assert content.startswith(b"\xef\xbb\xbfvariant,")
     return list(csv.DictReader(StringIO(content.decode("utf-8-sig"), newline="")))
 

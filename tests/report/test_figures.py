@@ -80,7 +80,7 @@ def test_each_cell_of_the_heat_map_is_its_variants_value(drawn):
 
 
 def test_among_many_variants_the_baseline_and_both_extremes_are_shown():
-    assert chart.spread([5, 1, 9, 4, 8, 2], float, most=4) == [5, 1, 9, 4]
+    assert chart.across_range([5, 1, 9, 4, 8, 2], float, most=4) == [5, 1, 9, 4]
     assert chart.highest([0, 1, 9, 4, 8], float, most=3) == [0, 9, 8]
 
 

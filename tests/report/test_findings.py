@@ -4,11 +4,12 @@ import pytest
 
 from sim.report.prose.cautions import cautions, partial_run
 from sim.report.prose.description import describe_variant
-from sim.report.prose.findings import findings, interactions, non_findings
+from sim.report.prose.findings import findings, non_findings
+from sim.report.prose.interactions import interactions
 from sim.report.prose.text import unmarked
 from sim.stats.estimate import Estimate
+from sim.stats.snowballing import Prediction
 from sim.stats.summarise import summarise
-from sim.stats.summary import Prediction
 from tests.report.runs import measured
 from tests.stats.made_up import made_up_grid, made_up_run, race, table
 
@@ -33,7 +34,11 @@ def lasting(*turns, **columns):
 
 def with_standing_weak(summary):
     weak = Prediction(Estimate(0.02, 0.0, 0.04), weak=True)
-    return replace(summary, variants=[replace(each, prediction=weak) for each in summary.variants])
+    variants = [
+        replace(each, snowballing=replace(each.snowballing, prediction=weak))
+        for each in summary.variants
+    ]
+    return replace(summary, variants=variants)
 
 
 def test_a_change_of_length_is_one_sentence_with_both_values_and_the_interval():

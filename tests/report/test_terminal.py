@@ -50,7 +50,7 @@ def test_a_long_table_is_cut_and_says_where_the_rest_is():
 def test_a_terminal_without_unicode_gets_ascii():
     file = TextIOWrapper(BytesIO(), encoding="ascii")
     for summary in map(measured, ("odd names", "cut short")):
-        print_summary(summary, summary.manifest, Console(file=file, width=80))
+        print_summary(summary, Console(file=file, width=80))
     file.seek(0)
     assert "*>=35.5 +-0.5" in file.read()
 

@@ -49,7 +49,7 @@ def highest(items: Sequence[T], key: Callable[[T], float], most: int = MOST_ROWS
     return [items[index] for index in [0, *sorted(ranked[: most - 1])]] if items else []
 
 
-def spread(items: Sequence[T], key: Callable[[T], float], most: int = MOST_ROWS) -> list[T]:
+def across_range(items: Sequence[T], key: Callable[[T], float], most: int = MOST_ROWS) -> list[T]:
     """The first item, and others evenly from the lowest key to the highest, in their own order."""
     ranked = sorted(range(1, len(items)), key=lambda index: key(items[index]))
     if len(ranked) >= most:

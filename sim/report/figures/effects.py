@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from sim.report.figures.chart import MOST_ROWS, Chart, labels, wrapped
 from sim.report.figures.rows import dots, row_figure, tick_format
 from sim.report.figures.style import INK, to_png
-from sim.report.prose.differences import subject, watched
+from sim.report.prose.differences import subject
 from sim.report.prose.text import plain, unmarked
-from sim.report.prose.topics import main_shifts, rank_of, topic_of
+from sim.report.prose.topics import headline_size, main_shifts, rank_of, topic_of, watched
 from sim.stats.changes import Change, rule_changes, variant_changes
 from sim.stats.summary import MetricInfo, Summary
 
@@ -20,57 +20,45 @@ _HOW = (
 
 
 def against_baseline(summary: Summary) -> Chart | None:
-    among = [change for change in variant_changes(summary) if change.shifts]
-    if not (shown := _largest(among)):
-        return None
-    names = labels(summary, [change.new[0] for change in shown], 24)
-    caption = f"Each row is a variant minus its baseline. {_HOW}{_note(shown, among)}"
-    png = _forest(shown, names, _metrics(shown))
-    return Chart("effects", "Each variant against its baseline", caption, png)
+    return _differences(summary, "effects", "Each variant against its baseline", _compared(summary))
 
 
 def by_rule(summary: Summary) -> Chart | None:
-    among = rule_changes(summary)
-    if not (shown := _largest(among)):
-        return None
-    names = [wrapped(unmarked(subject(change)), 24) for change in shown]
-    caption = (
-        "Each row is one value of a rule minus the rule’s first value, averaged over the other "
-        f"rules. {_HOW}{_note(shown, among)}"
-    )
-    return Chart(
-        "rules", "Each rule’s average effect", caption, _forest(shown, names, _metrics(shown))
-    )
+    return _differences(summary, "rules", "Each rule’s average effect", rule_changes(summary))
 
 
 def measures(summary: Summary) -> Chart | None:
-    among = [change for change in variant_changes(summary) if change.shifts]
+    among = _compared(summary)
     own = [
         info
         for info in summary.metrics.values()
         if info.group == "measures" and any(info.name in change.shifts for change in among)
     ]
-    if not own:
+    title = "What the variants did to your measures"
+    return _differences(summary, "measures", title, among, own) if own else None
+
+
+def _compared(summary: Summary) -> list[Change]:
+    return [change for change in variant_changes(summary) if change.shifts]
+
+
+def _differences(
+    summary: Summary, name: str, title: str, among: list[Change], own: Sequence[MetricInfo] = ()
+) -> Chart | None:
+    """The largest changes, with a panel for each of the user's `own` measures or of the main."""
+    ranked = sorted(range(len(among)), key=lambda index: -headline_size(among[index]))
+    if not (shown := [among[index] for index in sorted(ranked[:MOST_ROWS])]):
         return None
-    shown = _largest(among)
-    names = labels(summary, [change.new[0] for change in shown], 24)
-    caption = f"Each row is a variant minus its baseline. {_HOW}{_note(shown, among)}"
+    if shown[0].averaged_over:
+        names = [wrapped(unmarked(subject(change)), 24) for change in shown]
+        row = "one value of a rule minus the rule’s first value, averaged over the other rules"
+    else:
+        names = labels(summary, [change.new[0] for change in shown], 24)
+        row = "a variant minus its baseline"
+    caption = f"Each row is {row}. {_HOW}"
+    caption += f" Shown are the {len(shown)} largest of {len(among):,}." * (len(shown) < len(among))
     caption += f" These are the first {PANELS} measures." * (len(own) > PANELS)
-    png = _forest(shown, names, own[:PANELS])
-    return Chart("measures", "What the variants did to your measures", caption, png)
-
-
-def _largest(changes: list[Change]) -> list[Change]:
-    sizes = [
-        max((s.size for s in change.shifts.values() if not rank_of(s.info)), default=0)
-        for change in changes
-    ]
-    ranked = sorted(range(len(changes)), key=lambda index: -sizes[index])
-    return [changes[index] for index in sorted(ranked[:MOST_ROWS])]
-
-
-def _note(shown: Sequence[Change], among: Sequence[Change]) -> str:
-    return f" Shown are the {len(shown)} largest of {len(among):,}." * (len(shown) < len(among))
+    return Chart(name, title, caption, _forest(shown, names, own[:PANELS] or _metrics(shown)))
 
 
 def _metrics(changes: Sequence[Change]) -> list[MetricInfo]:
@@ -87,7 +75,7 @@ def _metrics(changes: Sequence[Change]) -> list[MetricInfo]:
     return list(topics.values())[:PANELS] or list(infos.values())[:1]
 
 
-def _forest(changes: Sequence[Change], names: list[str], metrics: list[MetricInfo]) -> bytes:
+def _forest(changes: Sequence[Change], names: list[str], metrics: Sequence[MetricInfo]) -> bytes:
     figure, panels = row_figure(names, len(metrics), extra=1.0)
     for axes, info in zip(panels, metrics, strict=True):
         shifts = [change.shifts.get(info.name) for change in changes]

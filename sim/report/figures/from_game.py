@@ -1,13 +1,12 @@
-"""The figures that rest on the game's own code. One that fails is left out, with a note."""
+"""The figures that a game draws itself. One that fails is left out, with a note."""
 
-from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from collections.abc import Callable, Iterator
+from functools import cache, partial
 from typing import Any
 
 from sim.engine.contract.presentation import VariantGames
 from sim.engine.play.game import Game
 from sim.report.figures.chart import Chart, attempt
-from sim.report.figures.coin_toss import coin_toss
 from sim.report.figures.style import new_figure, to_png
 from sim.report.prose.text import plain
 from sim.stats.summary import Summary
@@ -17,22 +16,12 @@ from sim.sweep.run import Run
 ROWS = 2_000_000  # games that all variants together may bring into memory
 
 
-def coin_toss_line(run: Run, summary: Summary, game: Game) -> Iterator[Chart | str]:
-    if game.part("fair_chances"):
-        yield from attempt("The coin-toss line", partial(coin_toss, summary, run.scan, game))
-
-
 def own_figures(run: Run, summary: Summary, game: Game) -> Iterator[Chart | str]:
     """A chart for each of the game's FIGURES, or a sentence on why there is none."""
-    loaded: list[VariantGames] = []
-
-    def chart(number: int, draw: Callable[..., Any]) -> Chart | None:
-        loaded[:] = loaded or _variant_games(run, summary, game)
-        return _draw(number, draw, loaded) if loaded else None
-
+    loaded = cache(partial(_variant_games, run, summary, game))
     for number, draw in enumerate(game.part("FIGURES") or (), start=1):
         what = f"The game’s figure {plain(getattr(draw, '__name__', number))}"
-        yield from attempt(what, partial(chart, number, draw))
+        yield from attempt(what, partial(_draw, number, draw, loaded))
 
 
 def _variant_games(run: Run, summary: Summary, game: Game) -> list[VariantGames]:
@@ -49,9 +38,11 @@ def _variant_games(run: Run, summary: Summary, game: Game) -> list[VariantGames]
     ]
 
 
-def _draw(number: int, draw: Callable[..., Any], variants: Sequence[VariantGames]) -> Chart | None:
+def _draw(
+    number: int, draw: Callable[..., Any], loaded: Callable[[], list[VariantGames]]
+) -> Chart | None:
     figure = new_figure(4.0)
-    if (caption := draw(figure, list(variants))) is None:
+    if not loaded() or (caption := draw(figure, list(loaded()))) is None:
         return None
     title, how_to_read = caption
     return Chart(f"game-{number}", plain(title), plain(how_to_read), to_png(figure))

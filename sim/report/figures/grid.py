@@ -10,7 +10,7 @@ from sim.report.figures.chart import Chart, wrapped
 from sim.report.figures.style import new_figure, to_png
 from sim.report.prose.numbers import number
 from sim.report.prose.text import listed, plain
-from sim.report.prose.topics import rank_of
+from sim.report.prose.topics import headline_size
 from sim.stats.changes import at_level, mean_of, rule_changes
 from sim.stats.summary import MetricInfo, Summary
 from sim.sweep.manifest import BOTS_AXIS, NAMED_AXIS
@@ -70,8 +70,7 @@ def _pair(summary: Summary, rules: list[str]) -> tuple[str, str]:
     """The two rules that interact most often, or else that do the most."""
     sizes = dict.fromkeys(rules, 0.0)
     for change in rule_changes(summary) if len(rules) > 2 else []:
-        largest = [shift.size for shift in change.shifts.values() if not rank_of(shift.info)]
-        sizes[change.axes[0]] = max([sizes[change.axes[0]], *largest])
+        sizes[change.axes[0]] = max(sizes[change.axes[0]], headline_size(change))
     real = [
         {each.rule, each.other}
         for each in summary.interactions

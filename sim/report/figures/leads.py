@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
-from sim.report.figures.chart import Chart, chosen_note, labels, spread
+from sim.report.figures.chart import Chart, across_range, chosen_note, labels
 from sim.report.figures.rows import key_above, tick_format
 from sim.report.figures.style import COLOURS, INK, MARKERS, new_figure, to_png
 from sim.stats.estimate import Estimate
@@ -23,7 +23,7 @@ WHICH = "others from the least snowball to the most"
 
 
 def by_snowball(variants: list[VariantSummary], most: int = MOST_CURVES) -> list[VariantSummary]:
-    return spread(variants, lambda each: each.value("snowball"), most)
+    return across_range(variants, lambda each: each.value("snowball"), most)
 
 
 def curve(axes: Axes, points: Sequence[tuple[float, Estimate]], colour: str, marker: str) -> Line2D:
@@ -45,7 +45,11 @@ def curve(axes: Axes, points: Sequence[tuple[float, Estimate]], colour: str, mar
 
 
 def win_chances(summary: Summary) -> Chart | None:
-    among = [each for each in summary.variants if len({p.lead for p in each.win_chances}) > 1]
+    among = [
+        each
+        for each in summary.variants
+        if len({p.lead for p in each.snowballing.chance_curve}) > 1
+    ]
     if not (shown := by_snowball(among, 3)):
         return None
     figure = new_figure(3.5)
@@ -55,7 +59,9 @@ def win_chances(summary: Summary) -> Chart | None:
         panels, shown, labels(summary, shown, 72 // len(shown)), strict=True
     ):
         for (phase, (name, colour)), marker in zip(PHASES.items(), MARKERS, strict=False):
-            if points := [(p.lead, p.chance) for p in each.win_chances if p.phase == phase]:
+            if points := [
+                (p.lead, p.chance) for p in each.snowballing.chance_curve if p.phase == phase
+            ]:
                 marks[name] = curve(axes, points, colour, marker)
         axes.set(title=title, xlabel="Lead", ylim=(-0.03, 1.03))
         axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
@@ -72,14 +78,19 @@ def win_chances(summary: Summary) -> Chart | None:
 
 
 def lead_changes(summary: Summary) -> Chart | None:
-    among = [each for each in summary.variants if len(each.lead_changes) > 1]
+    among = [each for each in summary.variants if len(each.snowballing.change_curve) > 1]
     if not (shown := by_snowball(among)):
         return None
     figure = new_figure(3.7)
     axes = figure.subplots()
     axes.axhline(0, color=INK, linestyle="--", linewidth=1)
     marks = [
-        curve(axes, [(point.lead, point.change) for point in each.lead_changes], colour, marker)
+        curve(
+            axes,
+            [(point.lead, point.change) for point in each.snowballing.change_curve],
+            colour,
+            marker,
+        )
         for each, colour, marker in zip(shown, COLOURS, MARKERS, strict=False)
     ]
     axes.set(xlabel="Lead at the start of a step", ylabel="Change in the lead over the step")

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 from matplotlib.transforms import Affine2D
 
-from sim.report.figures.chart import Chart, chosen_note, having, labels, spread
+from sim.report.figures.chart import Chart, across_range, chosen_note, having, labels
 from sim.report.figures.rows import PARTS, row_figure, stacked
 from sim.report.figures.style import BLUE, INK, to_png
 from sim.report.prose.headline import pace_words
@@ -21,7 +21,7 @@ _WHICH = "others from the shortest games to the longest"
 
 def lengths(summary: Summary) -> Chart | None:
     among = having(summary, "turns")
-    if not (shown := spread(among, lambda each: each.value("turns"))):
+    if not (shown := across_range(among, lambda each: each.value("turns"))):
         return None
     spans = [_span(each) for each in shown]
     first, last = min(span[0] for span in spans), max(span[1] for span in spans)
@@ -77,7 +77,7 @@ def _ridge(axes: Axes, row: int, each: VariantSummary, edges: np.ndarray) -> Non
 
 def table_time(summary: Summary) -> Chart | None:
     among = [each for each in summary.variants if each.table_time and each.value("minutes")]
-    if not (shown := spread(among, lambda each: each.value("minutes"))):
+    if not (shown := across_range(among, lambda each: each.value("minutes"))):
         return None
     spent = [each.table_time.breakdown for each in shown if each.table_time]
     parts = {activity: [each[activity] for each in spent] for activity in spent[0]}

@@ -58,9 +58,9 @@ def styled() -> Iterator[None]:
         yield
 
 
-def new_figure(height: float = 3.6, width: float = WIDTH) -> Figure:
+def new_figure(height: float) -> Figure:
     """A figure that pyplot knows nothing of, so it opens no window and needs no closing."""
-    figure = Figure((width, height), dpi=DPI, layout="constrained")
+    figure = Figure((WIDTH, height), dpi=DPI, layout="constrained")
     FigureCanvasAgg(figure)
     return figure
 

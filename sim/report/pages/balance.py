@@ -6,28 +6,16 @@ from functools import partial
 from sim.engine.play.game import Game
 from sim.report.figures import effects, fairness, from_game, grid, leads, length
 from sim.report.figures.chart import Chart, attempt
+from sim.report.figures.coin_toss import coin_toss
 from sim.report.pages.replay import Replays, highlights
-from sim.report.pages.sections import (
-    Block,
-    Numbers,
-    Points,
-    Section,
-    change_by_change,
-    in_group,
-    numbers,
-)
+from sim.report.pages.sections import Block, Numbers, Points, Section, change_by_change, numbers
 from sim.report.pages.templating import write_pages
 from sim.report.prose import explanations, headline
 from sim.report.prose.cautions import cautions, partial_run
 from sim.report.prose.description import describe_variant, other_line_ups
 from sim.report.prose.explanations import glossary
-from sim.report.prose.findings import (
-    has_more,
-    independent,
-    interactions,
-    non_findings,
-    opening,
-)
+from sim.report.prose.findings import has_more, non_findings, opening
+from sim.report.prose.interactions import independent, interactions
 from sim.report.prose.text import named
 from sim.stats.summary import Summary
 from sim.sweep.results import UNFINISHED
@@ -52,7 +40,7 @@ def write_report(run: Run, summary: Summary, game: Game | None, replays: Replays
     ]
     sections = [section for section in sections if section.blocks]
     metrics = [column.info.name for column in columns]
-    metrics += [name for name in in_group(summary, "snowballing") if name not in metrics]
+    metrics += [name for name in summary.in_group("snowballing") if name not in metrics]
     values = {
         "title": summary.manifest.title,
         "variants": summary.variants,
@@ -78,17 +66,15 @@ def _charts(summary: Summary, *makers: Callable[[Summary], Chart | None]) -> lis
 
 
 def _variants(summary: Summary, columns: list[headline.Column]) -> Section:
-    blocks: list[Block] = (
-        [Numbers(columns, key=explanations.table_key(summary, columns))] if columns else []
-    )
+    key = explanations.table_key(summary, columns)
+    blocks: list[Block] = [Numbers(columns, key=key)] if columns else []
     if summary.compared and (first := summary.variants[0]).games:
         title = f"What the baseline, {named(first.name)}, plays like"
         blocks.append(Points(title, describe_variant(summary, first)))
         if others := other_line_ups(summary):
             blocks.append(Points("The baselines of the other line-ups", others))
-    return Section(
-        "variants", "The variants" if len(summary.variants) > 1 else "The numbers", blocks, "Table"
-    )
+    title = "The variants" if len(summary.variants) > 1 else "The numbers"
+    return Section("variants", title, blocks, "Table")
 
 
 def _changes(summary: Summary) -> Section:
@@ -105,11 +91,8 @@ def _length(summary: Summary) -> Section:
     blocks = _charts(summary, length.lengths)
     if words := explanations.table_time(summary):
         blocks += [*words, *_charts(summary, length.table_time), explanations.pace(summary)]
-    return Section(
-        "length",
-        "Length",
-        blocks + numbers(summary, in_group(summary, "length"), "All numbers on length"),
-    )
+    blocks += numbers(summary, summary.in_group("length"), "All numbers on length")
+    return Section("length", "Length", blocks)
 
 
 def _fairness(summary: Summary) -> Section:
@@ -118,12 +101,11 @@ def _fairness(summary: Summary) -> Section:
     mixed = any(len(set(each.variant.bots)) > 1 for each in summary.variants)
     metrics = [
         name
-        for name in in_group(summary, "fairness")
+        for name in summary.in_group("fairness")
         if name != f"ending.{UNFINISHED}" and (mixed or not name.startswith("bot_wins."))
     ]
-    return Section(
-        "fairness", "Fairness", blocks + numbers(summary, metrics, "All numbers on fairness")
-    )
+    blocks += numbers(summary, metrics, "All numbers on fairness")
+    return Section("fairness", "Fairness", blocks)
 
 
 def _leads(run: Run, summary: Summary, game: Game | None) -> Section:
@@ -131,13 +113,14 @@ def _leads(run: Run, summary: Summary, game: Game | None) -> Section:
         return Section("snowballing", "Snowballing", [])
     charts = _charts(summary, leads.win_chances, leads.lead_changes)
     blocks = [*explanations.standing(summary), *charts]
-    blocks += from_game.coin_toss_line(run, summary, game) if game else []
-    blocks += numbers(summary, in_group(summary, "snowballing"), "All numbers on leads")
+    if game and game.part("fair_chances"):
+        blocks += attempt("The coin-toss line", partial(coin_toss, summary, run.scan, game))
+    blocks += numbers(summary, summary.in_group("snowballing"), "All numbers on leads")
     return Section("snowballing", "Snowballing", blocks)
 
 
 def _measures(summary: Summary) -> Section:
-    metrics = in_group(summary, "measures")
+    metrics = summary.in_group("measures")
     blocks = numbers(summary, metrics) + _charts(summary, effects.measures)
     if metrics and not blocks:
         blocks = ["Your measures have no value in these games."]
@@ -147,7 +130,7 @@ def _measures(summary: Summary) -> Section:
 
 def _game(run: Run, summary: Summary, game: Game | None) -> Section:
     blocks: list[Block] = list(from_game.own_figures(run, summary, game)) if game else []
-    counters = [name for name in in_group(summary, "counters") if not summary.metrics[name].by_seat]
+    counters = [name for name in summary.in_group("counters") if not summary.metrics[name].by_seat]
     if tables := numbers(summary, counters[:MOST_COUNTERS], "The game’s counters"):
         blocks += [*tables, glossary(summary, counters[:MOST_COUNTERS], "What they count")]
     return Section("game", "Inside the game", blocks)

@@ -27,5 +27,5 @@ def write_report(run: Run, findings: Findings) -> None:
     paths = {c.form.id: f"figures/{n:02}-{slug(c.form.id)}.png" for n, c in enumerate(claims, 1)}
     figures = {paths[claim.form.id]: draw_claim(claim) for claim in claims if claim.checks}
     prose = {"words": words, "tests": claim_tests, "notes": claim_notes, "numbers": numbers}
-    values = {"title": findings.title, "findings": findings, "how_to_read": HOW_TO_READ}
+    values = {"title": findings.manifest.title, "findings": findings, "how_to_read": HOW_TO_READ}
     write_pages(run, "claims", figures, paths=paths, **values, **prose)

@@ -5,11 +5,12 @@ from math import ceil
 
 from sim.report.figures.chart import Chart
 from sim.report.prose import headline
-from sim.report.prose.differences import Statement, finding, noun, subject
+from sim.report.prose.differences import finding, subject
 from sim.report.prose.explanations import Glossary
 from sim.report.prose.headline import Column
+from sim.report.prose.metric_words import noun
 from sim.report.prose.no_difference import no_difference
-from sim.report.prose.text import listed, named
+from sim.report.prose.text import Statement, listed, named
 from sim.report.prose.topics import rank_of, what_moved
 from sim.stats.changes import main_changes
 from sim.stats.summary import Summary
@@ -66,10 +67,6 @@ def numbers(summary: Summary, metrics: list[str], title: str = "") -> list[Block
     if title and len(columns) * len(summary.variants) > MOST_CELLS:
         return []
     return [Numbers(columns, title)] if columns else []
-
-
-def in_group(summary: Summary, group: str) -> list[str]:
-    return [name for name, info in summary.metrics.items() if info.group == group]
 
 
 def change_by_change(summary: Summary) -> list[Block]:

@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from sim.report.prose.differences import Statement, noun
 from sim.report.prose.headline import standing_words
+from sim.report.prose.metric_words import noun
 from sim.report.prose.numbers import amount, at_most, decimals, interval, number, value
-from sim.report.prose.text import counted, listed, named, plain, quoted
+from sim.report.prose.text import Statement, counted, listed, named, plain, quoted
 from sim.report.prose.topics import LEADING, follows, topic_of
 from sim.stats.changes import Side, at_level, level_name, variant_changes
 from sim.stats.summary import Flip, Summary, VariantSummary
@@ -190,7 +190,7 @@ def _flips(summary: Summary) -> Iterator[Statement]:
 
 
 def _weak_standing(summary: Summary) -> Iterator[Statement]:
-    if found := [each for each in summary.variants if each.prediction and each.prediction.weak]:
+    if found := [each for each in summary.variants if each.weak_standing]:
         yield Statement(
             f"The standing barely predicts the winner{_under(summary, found)}.",
             f"The standing is {standing_words(summary)}. Snowballing, "

@@ -1,17 +1,9 @@
 """What one variant plays like, in a few sentences."""
 
-from sim.report.prose.differences import Statement
+from sim.report.prose import numbers
 from sim.report.prose.headline import pace_words
-from sim.report.prose.numbers import (
-    at_most,
-    interval,
-    number,
-    signed_amount,
-    turns,
-    value,
-    with_interval,
-)
-from sim.report.prose.text import counted, listed, named, quoted
+from sim.report.prose.numbers import interval, number, value, with_interval
+from sim.report.prose.text import Statement, counted, listed, named, quoted
 from sim.stats.estimate import Estimate
 from sim.stats.summary import Summary, Unit, VariantSummary
 from sim.studies.diagnosis import ENOUGH, real_edges, snowball_verdict
@@ -72,7 +64,7 @@ def _range(estimate: Estimate, unit: Unit, subject: str) -> str:
 def _length(summary: Summary, each: VariantSummary) -> Statement | None:
     if (mean := each.metrics.get("turns")) is None:
         return None
-    length = turns("at least " * each.at_least + value(mean, "turns"))
+    length = numbers.turns("at least " * each.at_least + value(mean, "turns"))
     table = _at_the_table(summary, each)
     if each.games == 1:
         return Statement(f"The one game lasted {length}{table}.")
@@ -82,7 +74,9 @@ def _length(summary: Summary, each: VariantSummary) -> Statement | None:
     evidence = "" if each.at_least else _range(mean, "turns", "The true average")
     short, long = each.metrics.get("turns_p10"), each.metrics.get("turns_p90")
     if short and long and each.games >= ENOUGH and short.value < long.value:
-        ends = turns(f"{short.value:,.0f} to {long.value:,.0f}") + " or more" * each.at_least
+        ends = (
+            numbers.turns(f"{short.value:,.0f} to {long.value:,.0f}") + " or more" * each.at_least
+        )
         evidence = f"Eight games in ten last from {ends}. {evidence}".strip()
     return Statement(f"{lasts} {length} on average{table}.", evidence)
 
@@ -119,9 +113,10 @@ def _seats(summary: Summary, each: VariantSummary) -> Statement | None:
             _range(share, "share", "Its true share"),
         )
     reach = max(edge.edge.farthest or 1 for edge in edges)
+    allowed = numbers.at_most(reach, "points")
     return Statement(
         "No seat was found to have an edge.",
-        f"The data still allow a seat to be up to {at_most(reach, 'points')} from its fair {fair}.",
+        f"The data still allow a seat to be up to {allowed} from its fair {fair}.",
     )
 
 
@@ -143,10 +138,10 @@ def _snowball(each: VariantSummary) -> Statement | None:
         return None
     slope = with_interval(each.metrics["snowball"], "slope")
     evidence = f"In a step, a lead changes by {slope} of itself on average."
-    if each.beyond_seats is not None:
+    if each.snowballing.beyond_seats is not None:
         evidence += (
             " Without what each seat gains anyway at its place in the round, that is "
-            f"about {signed_amount(each.beyond_seats, 'slope', 1)}."
+            f"about {numbers.signed_amount(each.snowballing.beyond_seats, 'slope', 1)}."
         )
     return Statement(_SNOWBALL[verdict], evidence)
 

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from sim.report.prose.metric_words import moves, words_for
 from sim.report.prose.numbers import amount, decimals, interval, number, signed_amount, turns
-from sim.report.prose.text import listed, named, plain, quoted
+from sim.report.prose.text import Statement, listed, named, plain
 from sim.report.prose.topics import doubt_about
 from sim.stats.changes import Change, Shift, Side, often_stopped
 from sim.stats.estimate import Estimate
@@ -12,80 +13,20 @@ from sim.stats.summary import MetricInfo
 from sim.studies.diagnosis import mean_snowball_verdict
 from sim.sweep.manifest import NAMED_AXIS
 
-# What a change does when a metric rises and when it falls. {} is a family's member.
-_VERBS = {
-    "waiting": ("leaves players out of the game for longer", "leaves players out for less time"),
-    "first_player_edge": (
-        "shifts the odds towards the first player",
-        "shifts the odds away from the first player",
-    ),
-    "seat_wins": ("lets seat {} win more often", "makes seat {} win less often"),
-    "draws": ("leaves more games without a winner", "leaves fewer games without a winner"),
-    "unfinished": ("leaves more games unfinished", "leaves fewer games unfinished"),
-    "bot_wins": ("lets the bot {} win more often", "makes the bot {} win less often"),
-    "ending": ("makes the ending {} more common", "makes the ending {} rarer"),
-    "leader_wins": ("lets the leader {} win more often", "makes the leader {} win less often"),
-    "comebacks": ("makes comebacks from last place more common", "makes comebacks rarer"),
-    "lead_changes": ("makes the lead change hands more", "makes the lead change hands less"),
-    "volatility": ("makes the standings swing more", "makes the standings swing less"),
-    "dead_time": (
-        "leaves more to play once the game is decided",
-        "leaves less to play once the game is decided",
-    ),
-}
-# What stands around the new value, as in "52% of games against 48%".
-_VALUES = {
-    "turns_median": "a median of {}",
-    "minutes": "{} minutes by estimate,",
-    "minutes_median": "a median of {} minutes by estimate,",
-    "waiting": "{} of the time",
-    "first_player_edge": "an edge of {} points",
-    "lead_changes": "{} times a game",
-    "volatility": "{} a step",
-    "dead_time": "{} of the game",
-}
-_WHICH_GAMES = {"turns_p10": "the shortest games", "turns_p90": "the longest games"}
-_PHASES = {"25": "at a quarter of the way", "50": "at halfway", "75": "at three quarters"}
-_NOUNS = {
-    "turns": "length",
-    "first_player_edge": "the first player’s edge",
-    "snowball": "snowballing",
-    "minutes": "time at the table",
-    "waiting": "waiting",
-    "dead_time": "dead time",
-    "draws": "draws",
-    "unfinished": "unfinished games",
-    "comebacks": "comebacks",
-    "lead_changes": "lead changes",
-    "leader_wins.50": "the halfway leader’s wins",
-}
-WATCHED = ("turns", "first_player_edge", "snowball")
-
 
 @dataclass(frozen=True)
-class Statement:
-    """A claim, and the numbers behind it. Both are sentences in the sense of `text`."""
+class Finding:
+    """A statement, and what decides its place among the others."""
 
-    claim: str
-    evidence: str = ""
+    statement: Statement
+    axes: tuple[str, ...]
+    info: MetricInfo
+    size: float
+    rank: int = 0
 
-    def __str__(self) -> str:
-        return f"{self.claim} {self.evidence}".strip()
-
-
-def watched(change: Change) -> tuple[str, ...]:
-    """The metrics that a reader wants to hear of, whether they moved or not."""
-    return ("turns", "seat_wins.1") if change.seats == 1 else WATCHED
-
-
-def noun(info: MetricInfo) -> str:
-    """A metric in the middle of a sentence."""
-    if info.group == "measures":
-        return f"your measure “{plain(info.label)}”"
-    if info.family == "ending":
-        return f"the ending {_member(info)}"
-    label = plain(info.label[:1].lower() + info.label[1:])
-    return _NOUNS.get(info.name, f"“{label}”")
+    @property
+    def order(self) -> tuple[int, float]:
+        return self.rank, -self.size
 
 
 def with_bots(bots: str | None) -> str:
@@ -110,7 +51,7 @@ def finding(change: Change, shift: Shift, more: str = "") -> Statement:
     info, against = shift.info, named(change.against)
     places = _places(shift)
     new, old = _values(change, shift, places)
-    form = _VALUES.get(info.name, "{} of games" if info.group == "fairness" else "{}")
+    form = words_for(info).value or ("{} of games" if info.group == "fairness" else "{}")
     values = f"{form.format(turns(new) if info.unit == 'turns' else new)} against {old}"
     does = _does(change, shift)
     if info.unit in ("turns", "minutes"):
@@ -133,27 +74,18 @@ def in_brief(change: Change, shift: Shift) -> str:
 
 def _does(change: Change, shift: Shift) -> str:
     info, rises = shift.info, shift.difference.value > 0
-    if info.group in ("counters", "measures"):
-        return f"{'raises' if rises else 'lowers'} {noun(info)}"
     if info.unit in ("turns", "minutes"):
         return _length(change, shift)
     if info.name == "snowball":
         return _snowball(change, rises)
-    return _VERBS[info.family][not rises].format(_member(info))
-
-
-def _member(info: MetricInfo) -> str:
-    key = plain(info.name.partition(".")[2])
-    if info.family == "ending":
-        return quoted(key)
-    return _PHASES[key] if info.family == "leader_wins" else key
+    return moves(info, rises)
 
 
 def _length(change: Change, shift: Shift) -> str:
     rises = shift.difference.value > 0
     longer, shorter = (change.new, change.old) if rises else (change.old, change.new)
     least = "at least " * (_cut_short(longer) and not _cut_short(shorter))
-    games = _WHICH_GAMES.get(shift.info.name, "games")
+    games = words_for(shift.info).games
     table = " at the table" * (shift.info.unit == "minutes")
     how = "longer" if rises else "shorter"
     if min(shift.new, shift.old) <= 0:

@@ -6,6 +6,7 @@ from typing import Any
 
 from sim.report.prose.description import endings_seen
 from sim.report.prose.headline import Column, pace_words, standing_words
+from sim.report.prose.metric_words import words_for
 from sim.report.prose.numbers import MISSING, number
 from sim.report.prose.text import counted, listed, named, plain, quoted
 from sim.stats.pace import HANDLING, THINKING, Pace
@@ -25,11 +26,6 @@ _CALIBRATE = (
     " If you have timed real games, rulesweep report with --pace median_minutes=N scales the "
     "estimate to their median."
 )
-_TERMS = {
-    "first_player_edge": "Seat 1’s edge is how many points above a fair share it wins.",
-    "snowball": "Snowball is how much a lead grows in a step; it is 0 in a fair race.",
-    "dead_time": "Dead time is the share of a game played after it is as good as decided.",
-}
 NO_GAME = (
     "The game could not be loaded as it was played, so its own figures and the replays are left "
     "out. Every number above comes from the stored games."
@@ -51,7 +47,7 @@ def standing(summary: Summary) -> list[str]:
     if summary.manifest.game.standing is None:
         return ["This game has no standing, a number for who is ahead, so leads are not measured."]
     large = any(each.games > STANDINGS_KEPT for each in summary.variants)
-    weak = [each.prediction.weak for each in summary.variants if each.prediction]
+    weak = [each.weak_standing for each in summary.variants if each.weak_standing is not None]
     where = "" if all(weak) else "in some variants "
     return [
         LEADER_IS_NO_SNOWBALL,
@@ -114,8 +110,7 @@ def table_key(summary: Summary, columns: list[Column]) -> str:
     minutes = f" Minutes are an estimate, {pace_words(summary)}." * any(
         each.table_time for each in summary.variants
     )
-    shown = {column.info.name for column in columns}
-    terms = "".join(f" {words}" for name, words in _TERMS.items() if name in shown)
+    terms = "".join(f" {words_for(column.info).meaning}".rstrip() for column in columns)
     dash = " A dash is something that these games cannot measure." * any(
         cell.value == MISSING for column in columns for cell in column.cells
     )

@@ -2,57 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from sim.report.prose.description import describe_variant, other_line_ups
-from sim.report.prose.differences import (
-    WATCHED,
-    Statement,
-    finding,
-    in_brief,
-    noun,
-    sureness,
-    with_bots,
-)
+from sim.report.prose.differences import Finding, finding, in_brief
+from sim.report.prose.interactions import interactions
 from sim.report.prose.no_difference import no_difference
-from sim.report.prose.numbers import at_most, decimals, signed_amount
-from sim.report.prose.text import listed, named
-from sim.report.prose.topics import (
-    LEADING,
-    doubt_about,
-    main_shifts,
-    moved_topics,
-    rank_in,
-    rank_of,
-    topic_of,
-    what_moved,
-)
-from sim.stats.changes import (
-    Change,
-    Shift,
-    at_level,
-    level_name,
-    main_changes,
-    standardised,
-    variant_changes,
-)
-from sim.stats.summary import Interaction, MetricInfo, Summary
-from sim.sweep.manifest import BOTS_AXIS
+from sim.report.prose.text import Statement, listed
+from sim.report.prose.topics import main_shifts, moved_topics, rank_in, topic_of, what_moved
+from sim.stats.changes import Change, Shift, main_changes, variant_changes
+from sim.stats.summary import Summary
 
 FEW_CHANGES = 2  # up to this many, each gets its own "no difference found"
-
-
-@dataclass(frozen=True)
-class Finding:
-    statement: Statement
-    axes: tuple[str, ...]
-    info: MetricInfo
-    size: float
-    rank: int = 0
-
-    @property
-    def order(self) -> tuple[int, float]:
-        return self.rank, -self.size
 
 
 def opening(summary: Summary, most: int) -> list[Statement]:
@@ -96,36 +56,6 @@ def non_findings(summary: Summary) -> list[Statement]:
     return [statement for group in (*groups, same) if group and (statement := no_difference(group))]
 
 
-def interactions(summary: Summary) -> list[Finding]:
-    """Pairs of rules that do not add up, once for each headline topic, largest first."""
-    topics: dict[tuple[str, str, str], list[Finding]] = defaultdict(list)
-    for each in summary.interactions:
-        info = summary.metrics[each.metric]
-        if each.significant and rank_of(info) == 0:
-            topics[each.rule, each.other, topic_of(info)].append(_interaction(summary, each))
-    chosen = [
-        max(alike, key=lambda each: (each.info.name in LEADING, each.size))
-        for alike in topics.values()
-    ]
-    return sorted(chosen, key=lambda each: each.order)
-
-
-def independent(summary: Summary) -> list[Statement]:
-    """What to say when no two rules were found to depend on each other."""
-    reaches: dict[str, float] = defaultdict(float)
-    for each in summary.interactions:
-        if each.metric in WATCHED:
-            reaches[each.metric] = max(reaches[each.metric], each.difference.farthest or 0)
-    infos = [summary.metrics[name] for name in reaches]
-    limits = [f"{at_most(reaches[info.name], info.unit)} in {noun(info)}" for info in infos]
-    return [
-        Statement(
-            "No rule’s effect on the headline metrics was found to depend on another rule.",
-            f"Where it comes closest, the data still allow up to {listed(limits)}." * bool(limits),
-        )
-    ]
-
-
 def _told(summary: Summary) -> list[tuple[Change, Shift]]:
     """In a grid, a combination of rules speaks only on a topic on which no rule does."""
     changes = main_changes(summary)
@@ -147,10 +77,10 @@ def _merged(told: list[tuple[Change, Shift]]) -> list[Finding]:
     for change, shift in sorted(told, key=lambda pair: -pair[1].size):
         axes = change.axes if len(change.axes) == 1 else ()
         groups[axes, topic_of(shift.info), change.in_grid].append((change, shift))
-    return [found for (axes, *_), group in groups.items() for found in _lead(axes, group)]
+    return [found for (axes, *_), group in groups.items() for found in _spoken_for(axes, group)]
 
 
-def _lead(axes: tuple[str, ...], group: list[tuple[Change, Shift]]) -> Iterator[Finding]:
+def _spoken_for(axes: tuple[str, ...], group: list[tuple[Change, Shift]]) -> Iterator[Finding]:
     """The change that moves a metric farthest speaks for all that move it."""
     while group:
         metric = group[0][1].info.name
@@ -162,29 +92,3 @@ def _lead(axes: tuple[str, ...], group: list[tuple[Change, Shift]]) -> Iterator[
         yield Finding(statement, axes, shift.info, group[0][1].size, rank_in(change, shift))
         spoken = {id(change) for change, _ in moved}
         group = [pair for pair in group if id(pair[0]) not in spoken]
-
-
-def _interaction(summary: Summary, each: Interaction) -> Finding:
-    info = summary.metrics[each.metric]
-    places = decimals(each.difference, info.unit)
-    alone, together = (
-        signed_amount(value, info.unit, places) for value in (each.alone, each.together)
-    )
-    first, second = (
-        named(level_name(each.other, level))
-        for level in (summary.manifest.axes[each.other][0], each.other_level)
-    )
-    line_up = at_level(summary, {BOTS_AXIS: each.bots})
-    cut_short = info.unit == "turns" and any(variant.at_least for variant in line_up)
-    doubt = doubt_about(info, line_up)
-    statement = Statement(
-        f"What {named(level_name(each.rule, each.level))} does to {noun(info)} depends on "
-        f"whether it comes with {first} or {second}{with_bots(each.bots)}.",
-        f"Its effect is {alone} with the first and {together} with the second. "
-        f"{sureness(each.difference, info, places)}"
-        + " Unfinished games count only as far as they got." * cut_short
-        + f" {doubt}".rstrip(),
-    )
-    # Half of a difference of differences is on the scale of a rule's average effect.
-    size = standardised(each.difference.value / 2, line_up, each.metric)
-    return Finding(statement, (each.rule, each.other), info, size, bool(doubt))

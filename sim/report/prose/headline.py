@@ -4,11 +4,10 @@ from dataclasses import dataclass
 from statistics import median_high
 
 from sim.report.prose import numbers
+from sim.report.prose.metric_words import words_for
 from sim.report.prose.text import counted, listed, plain
 from sim.stats.summary import MetricInfo, Summary
 from sim.sweep.results import UNFINISHED
-
-_HEADINGS = {"first_player_edge": "Seat 1’s edge", "leader_wins.50": "Halfway leader wins"}
 
 
 @dataclass(frozen=True)
@@ -27,7 +26,7 @@ class Column:
 
     @property
     def heading(self) -> str:
-        return _HEADINGS.get(self.info.name, plain(self.info.label))
+        return words_for(self.info).heading or plain(self.info.label)
 
 
 def columns(summary: Summary, metrics: list[str]) -> list[Column]:

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from sim.report.prose.differences import Statement, averaged, noun, subject, watched
+from sim.report.prose.differences import averaged, subject
+from sim.report.prose.metric_words import noun
 from sim.report.prose.numbers import at_most
-from sim.report.prose.text import listed, named
-from sim.report.prose.topics import moved_topics, topic_of
+from sim.report.prose.text import Statement, listed, named
+from sim.report.prose.topics import moved_topics, topic_of, watched
 from sim.stats.changes import Change, Side
 from sim.stats.summary import MetricInfo
 from sim.studies.diagnosis import ENOUGH

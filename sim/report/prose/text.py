@@ -6,6 +6,7 @@ output to show in its own way. The marks are control characters, which `plain` l
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 _OPEN, _CLOSE = "\x02", "\x03"
 _NAME = re.compile(f"{_OPEN}([^{_OPEN}{_CLOSE}]*){_CLOSE}")
@@ -15,6 +16,17 @@ _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff
 _MARKDOWN = re.compile(r"[\\`*\[\]|$~#@]|(?<![^\W_])_|_(?![^\W_])|:(?=//|\w+:)|(?<=www)\.")
 _BLOCK_START = re.compile(r"^(\d*)((?<=\d)[.)](?= |$)|(?<!\d)[-+=](?![\d.]+(?:%| |$)))")
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
+
+
+@dataclass(frozen=True)
+class Statement:
+    """A claim, and the numbers behind it. Both are sentences."""
+
+    claim: str
+    evidence: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.claim} {self.evidence}".strip()
 
 
 def plain(text: object) -> str:

@@ -3,19 +3,19 @@
 from collections import defaultdict
 from math import isclose
 
+from sim.report.prose.metric_words import PREFERRED, WATCHED
 from sim.stats.changes import Change, Shift, Side
 from sim.stats.summary import MetricInfo
 from sim.sweep.results import UNFINISHED
 
-# In these topics the first metric that differs speaks for the rest. In others the largest does.
-PREFERRED = {
-    "length": ("turns", "minutes", "turns_median", "turns_p90", "turns_p10", "minutes_median"),
-    "leader": ("leader_wins.50", "comebacks", "leader_wins.25", "leader_wins.75"),
-    "swings": ("lead_changes", "volatility"),
-}
 _TOPICS = {metric: topic for topic, metrics in PREFERRED.items() for metric in metrics}
 LEADING = {"first_player_edge", *(metrics[0] for metrics in PREFERRED.values())}
 NO_WINNER = ("draws", UNFINISHED)
+
+
+def watched(change: Change) -> tuple[str, ...]:
+    """The metrics that a reader wants to hear of, whether they moved or not."""
+    return ("turns", "seat_wins.1") if change.seats == 1 else WATCHED
 
 
 def topic_of(info: MetricInfo) -> str:
@@ -33,16 +33,21 @@ def rank_of(info: MetricInfo) -> int:
     return 2 if info.group == "counters" else int(topic_of(info) == "swings")
 
 
+def headline_size(change: Change) -> float:
+    """The size of the largest thing that a change does to a headline metric."""
+    return max((s.size for s in change.shifts.values() if not rank_of(s.info)), default=0)
+
+
 def rank_in(change: Change, shift: Shift) -> int:
-    """As `rank_of`, but what is `doubt_about` is no headline."""
+    """As `rank_of`, but a metric that is in doubt is no headline."""
     return max(rank_of(shift.info), bool(doubt_about(shift.info, change.both)))
 
 
 def doubt_about(info: MetricInfo, side: Side) -> str:
     """A sentence on why a metric says little in these variants, or nothing."""
-    if info.group == "snowballing" and all(v.prediction and v.prediction.weak for v in side):
+    if info.group == "snowballing" and all(v.weak_standing for v in side):
         return "This rests on a standing that barely predicts the winner."
-    if info.name == "snowball" and any(each.beyond_seats is not None for each in side):
+    if info.name == "snowball" and any(each.snowballing.beyond_seats is not None for each in side):
         return "This may come from the seats, and not from leads."
     return ""
 

@@ -10,12 +10,10 @@ from rich.text import Text
 
 from sim.report.prose import headline
 from sim.report.prose.cautions import cautions, partial_run
-from sim.report.prose.differences import Statement
 from sim.report.prose.findings import has_more, non_findings, opening
 from sim.report.prose.headline import Cell, Column
-from sim.report.prose.text import ASCII, counted, parts, plain
+from sim.report.prose.text import ASCII, Statement, counted, parts, plain
 from sim.stats.summary import Summary
-from sim.sweep.manifest import Manifest
 
 MOST_FINDINGS = 5
 MOST_ROWS = 50
@@ -23,10 +21,10 @@ WIDEST = 100  # columns; longer lines are hard to read
 NAME_WIDTH = 28  # what a long name may claim before metrics are left out
 
 
-def print_summary(summary: Summary, manifest: Manifest, console: Console) -> None:
+def print_summary(summary: Summary, console: Console) -> None:
     out = _Printer(console)
-    game = manifest.game.title
-    out.line(manifest.title if game in manifest.title else f"{game}: {manifest.title}", "bold")
+    game, title = summary.manifest.game.title, summary.manifest.title
+    out.line(title if game in title else f"{game}: {title}", "bold")
     out.line(headline.what_was_played(summary), "dim")
     if partial := partial_run(summary):
         out.line(partial, "bold yellow")

@@ -16,7 +16,7 @@ _STYLES = {"supported": "green", "refuted": "red", "inconclusive": "yellow", "no
 
 
 def print_findings(findings: Findings, console: Console) -> None:
-    console.print(Text(plain(findings.title), "bold"))
+    console.print(Text(plain(findings.manifest.title), "bold"))
     for claim in findings.claims:
         verdict = words.verdict_of(claim), f"bold {_STYLES[claim.verdict]}"
         console.print()

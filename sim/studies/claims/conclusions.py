@@ -23,8 +23,7 @@ def find(study: Study, games: Games) -> Findings:
         checks = [results[check] for check in claim.checks]
         own = [note for note in notes[claim] if note not in common]
         claims.append(conclude(claim, checks, games, solver, own))
-    about = study.game.name, study.title, study.seed, study.command, study.quick
-    return Findings(*about, sum(games.read.values()), claims, common)
+    return Findings(games.manifest, study.quick, sum(games.read.values()), claims, common)
 
 
 def _row(claim: Claim, name: str, games: VariantMetrics) -> Row:
@@ -44,12 +43,12 @@ def conclude(
     claim: Claim, checks: list[CheckResult], games: Games, solver: Solver | None, notes: list[str]
 ) -> ClaimResult:
     """Without a `solver`, nothing is proven. `notes` are the game's own, on this claim's rules."""
-    rows = [_row(claim, name, games.measured(claim, v)) for name, v in claim.rows.items()]
+    rows = [_row(claim, name, games.metrics_of(claim, v)) for name, v in claim.rows.items()]
     untested = ClaimResult(claim.form, claim.columns, rows, notes)
     if not checks:
         return untested
     form, main, subject = claim.form, checks[0], claim.checks[0].subject
-    played = [games.measured(claim, v) for v in cut_to(claim.checks[0].variants, main.games)]
+    played = [games.metrics_of(claim, v) for v in cut_to(claim.checks[0].variants, main.games)]
     draws = any(each.outcomes.draws for each in played)
     proofs, refusals = solver.prove(claim, draws) if solver and form.best_play else ([], [])
     decides = bool(proofs) and not proofs[0].reading and proofs[0].verdict != "inconclusive"

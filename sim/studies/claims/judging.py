@@ -23,17 +23,17 @@ def cut_to(variants: Iterable[Variant], games: int) -> list[Variant]:
     return [variant.model_copy(update={"games": games}) for variant in variants]
 
 
-def _weigh(claim: Claim, check: Check, look: InterimTest, games: Games) -> CheckResult:
+def _weigh(claim: Claim, check: Check, interim: InterimTest, games: Games) -> CheckResult:
     threshold, subject = claim.threshold, check.subject
-    variants = cut_to(check.variants, look.games)
+    variants = cut_to(check.variants, interim.games)
     assert threshold is not None
-    evidence, level = Evidence(threshold.scale, threshold.target, None), look.level
+    evidence, level = Evidence(threshold.scale, threshold.target, None), interim.level
     sides: list[Estimate | None] = []
     if subject.family == DISTINCT:
         seen = subject.distinct_values(games.scan(variants[0]), games.manifest.game)
         evidence, level = evidence._replace(estimate=Estimate(seen, seen, None)), 1.0
     else:
-        found = [games.measured(claim, variant).sample(subject.source) for variant in variants]
+        found = [games.metrics_of(claim, variant).sample(subject.source) for variant in variants]
         samples = [sample for sample in found if sample is not None]
         if len(found) == 2:
             sides = [sample.estimate(level) if sample else None for sample in found]
@@ -43,11 +43,11 @@ def _weigh(claim: Claim, check: Check, look: InterimTest, games: Games) -> Check
             estimate = samples[0].estimate(level) if len(found) == 1 else spread(samples, level)
             evidence = evidence._replace(estimate=estimate)
     about = check.kind, check.name, variants[0].bots, check.reading
-    return CheckResult(*about, *evidence, level, look.games, sides)
+    return CheckResult(*about, *evidence, level, interim.games, sides)
 
 
 def judge(claims: Sequence[Claim], games: Games) -> dict[Check, CheckResult]:
-    """Each look depends on the seed and its own check alone, so a resumed run ends the same."""
+    """Each test depends on the seed and its own check alone, so a resumed run ends the same."""
     results: dict[Check, CheckResult] = {}
     fixed = [variant for claim in claims for variant in claim.fixed_games]
     pending = [(claim, check) for claim in claims for check in claim.checks]
@@ -58,12 +58,12 @@ def judge(claims: Sequence[Claim], games: Games) -> dict[Check, CheckResult]:
                 "Look %d: %s check%s open.", number + 1, f"{len(due):,}", "s" * (len(due) > 1)
             )
         games.play(
-            fixed + [v for _, check, look in due for v in cut_to(check.variants, look.games)]
+            fixed + [v for _, check, interim in due for v in cut_to(check.variants, interim.games)]
         )
-        for claim, check, look in due:
-            result = _weigh(claim, check, look, games)
-            if result.verdict != "inconclusive" or look.games == check.budget:
-                sides = [games.measured(claim, v) for v in cut_to(check.variants, look.games)]
+        for claim, check, interim in due:
+            result = _weigh(claim, check, interim, games)
+            if result.verdict != "inconclusive" or interim.games == check.budget:
+                sides = [games.metrics_of(claim, v) for v in cut_to(check.variants, interim.games)]
                 notes = cautions(result, check.subject, sides, claim.side_names[-1])
                 results[check] = replace(result, notes=notes)
         pending = [(claim, check) for claim, check in pending if check not in results]

@@ -24,7 +24,7 @@ class Games:
         for variant in variants:
             self.read[variant.key] = max(variant.games, self.read.get(variant.key, 0))
 
-    def measured(self, claim: Claim, variant: Variant) -> VariantMetrics:
+    def metrics_of(self, claim: Claim, variant: Variant) -> VariantMetrics:
         """At the pace of the claim's own file, whatever else the run holds."""
         key = variant.key, variant.games, repr((claim.file.pace, claim.paced))
         if key not in self._measured:

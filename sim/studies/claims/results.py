@@ -9,6 +9,7 @@ from sim.stats.estimate import Estimate
 from sim.stats.summary import Unit
 from sim.studies.claims.form import ClaimForm
 from sim.studies.claims.subjects import Subject
+from sim.sweep.manifest import Manifest
 
 Verdict = Literal["supported", "refuted", "inconclusive", "not_testable"]
 Kind = Literal["main", "stronger", "reading", "extra", "proof"]
@@ -75,7 +76,7 @@ class Note(NamedTuple):
 
 @dataclass(frozen=True)
 class CheckResult:
-    """One check, at the look that ended it."""
+    """One check, at the interim test that ended it."""
 
     kind: Kind
     name: str
@@ -153,10 +154,7 @@ class ClaimResult:
 class Findings:
     """The claims about one game."""
 
-    game: str
-    title: str
-    seed: int
-    command: str
+    manifest: Manifest
     quick: bool
     games: int  # in all the variants that were read
     claims: list[ClaimResult]

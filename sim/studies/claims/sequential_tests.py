@@ -1,10 +1,10 @@
-"""When a check looks at its games, and how sure it has to be to stop there."""
+"""When a check tests its games so far, and how sure it has to be to stop there."""
 
 from typing import NamedTuple
 
 from sim.stats.estimate import ALPHA
 
-FEWEST = 100  # games for a look before the last
+FEWEST = 100  # games for a test before the last
 
 
 class InterimTest(NamedTuple):
@@ -15,7 +15,7 @@ class InterimTest(NamedTuple):
 def interim_tests(budget: int) -> list[InterimTest]:
     """At an eighth, a quarter, half and all of the budget.
 
-    By the time that a share t of it is played, ALPHA × t² is spent. The looks' chances of missing
+    By the time that a share t of it is played, ALPHA × t² is spent. The tests' chances of missing
     the truth add up to ALPHA, so that holds for any metric and wherever the check stops.
     """
     sizes = [budget // part for part in (8, 4, 2) if budget // part >= FEWEST] + [budget]

@@ -26,14 +26,11 @@ class Rung:
     draws: int
     unfinished: int
     p_adjusted: float = 1.0  # against "the two bots are equally good"
+    significant: bool = False
 
     @property
     def games(self) -> int:
         return self.wins + self.losses + self.draws + self.unfinished
-
-    @property
-    def significant(self) -> bool:
-        return self.p_adjusted < ALPHA
 
     def _share(self, added: int = 0) -> tuple[float, float]:
         """The stronger bot's mean part of a win, and its spread, with some wins and losses added.
@@ -119,13 +116,7 @@ class Comparison:
     weaker: str | None
     difference: Estimate
     p_adjusted: float
-
-    @property
-    def significant(self) -> bool:
-        return self.p_adjusted < ALPHA
-
-    def to_json(self) -> dict[str, Any]:
-        return json_data(self) | {"significant": self.significant}
+    significant: bool = False
 
 
 @dataclass
@@ -140,7 +131,7 @@ class Ladder:
             "game": manifest.game.name,
             "seed": manifest.seed,
             "variants": [variant.to_json() for variant in self.variants],
-            "comparisons": [comparison.to_json() for comparison in self.comparisons],
+            "comparisons": json_data(self.comparisons),
         }
 
 
@@ -161,5 +152,5 @@ def judge(variants: list[VariantRungs]) -> Ladder:
     every_rung = [rung for variant in variants for rung in variant.rungs]
     tested: list[Comparison | Rung] = [*comparisons, *every_rung]
     for test, p in zip(tested, holm(p_values + [r.p_value for r in every_rung]), strict=True):
-        test.p_adjusted = p
+        test.p_adjusted, test.significant = p, p < ALPHA
     return Ladder(variants, comparisons)

@@ -54,21 +54,21 @@ class Search:
         self.beliefs = Beliefs(space, targets, rng)
         self.seen = self.beliefs.seen
         # Half of the budget would give a first look at every variant of a space of 1,000.
-        self.first_look = max(budget // (2 * min(max(space.size, 100), 1_000)), FEWEST)
-        self.most = max(budget // 8, self.first_look)  # games for one variant
+        self.first_games = max(budget // (2 * min(max(space.size, 100), 1_000)), FEWEST)
+        self.most = max(budget // 8, self.first_games)  # games for one variant
         self.spent = 0
         self._leaders: list[Point] = []
         self._refused: set[Point] = set()
 
     def run(self, first: Sequence[Point]) -> None:
         """Go on until the games are spent, or no variant that could be preferred is in doubt."""
-        affordable = max(self.budget // self.first_look // 3, 1)
-        wanted = dict.fromkeys(first[:affordable], self.first_look)
+        affordable = max(self.budget // self.first_games // 3, 1)
+        wanted = dict.fromkeys(first[:affordable], self.first_games)
         while wanted:
             for point, samples in self.source(wanted).items():
                 self.spent += wanted[point] - self._games(point)
                 self.beliefs.record(point, wanted[point], samples)
-            wanted = self._next_round() if self.budget - self.spent >= self.first_look else {}
+            wanted = self._next_round() if self.budget - self.spent >= self.first_games else {}
 
     def _games(self, point: Point) -> int:
         return self.seen[point].games if point in self.seen else 0
@@ -76,7 +76,7 @@ class Search:
     def _in_doubt(self, point: Point) -> bool:
         seen = self.seen[point]
         if seen.verdict == "unmeasured":  # a metric of rare games may yet turn up
-            return seen.games < min(GROWTH**2 * self.first_look, self.most)
+            return seen.games < min(GROWTH**2 * self.first_games, self.most)
         return seen.verdict not in ("met", "missed") and seen.games < self.most
 
     def _next_round(self) -> dict[Point, int]:
@@ -103,7 +103,7 @@ class Search:
     def _pick(self, points: list[Point], merit: np.ndarray) -> dict[Point, int]:
         """The best point of each column that is not yet taken, until the round is full."""
         left, picked = self.budget - self.spent, dict[Point, int]()
-        enough = max(left - max(self.budget // ROUNDS, 4 * self.first_look), 0)
+        enough = max(left - max(self.budget // ROUNDS, 4 * self.first_games), 0)
         for column in merit.T:
             while left > enough and column[best := int(column.argmax())] > -inf:
                 merit[best], point = -inf, points[best]
@@ -111,8 +111,8 @@ class Search:
                     self._refused.add(point)
                     continue
                 games = self._games(point)
-                more = min(max(GROWTH * games, self.first_look), self.most, games + left) - games
-                if games + more >= self.first_look:
+                more = min(max(GROWTH * games, self.first_games), self.most, games + left) - games
+                if games + more >= self.first_games:
                     picked[point], left = games + more, left - more
                 break
         return picked

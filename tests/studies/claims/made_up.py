@@ -58,5 +58,5 @@ class TossedGames(Games):
     def __init__(self, manifest, seed):
         super().__init__(manifest.model_copy(update={"seed": seed}), None, lambda variants: None)
 
-    def measured(self, claim, variant):
+    def metrics_of(self, claim, variant):
         return Tossed(self.manifest, None, variant)

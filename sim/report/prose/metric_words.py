@@ -1,0 +1,104 @@
+"""How the report speaks of each built-in metric. One that has no entry goes by its label."""
+
+import re
+from typing import NamedTuple
+
+from sim.report.prose.text import plain, quoted
+from sim.stats.summary import MetricInfo
+
+
+class Words(NamedTuple):
+    """Whatever is left empty is made from the metric's label."""
+
+    does: str = ""  # said of a change: [when it rises|when it falls], and {} is a family's member
+    noun: str = ""  # for the middle of a sentence
+    value: str = ""  # what stands around a value, as in "52% of games against 48%"
+    games: str = "games"  # of a length: which games become longer or shorter
+    heading: str = ""  # of its column
+    meaning: str = ""  # a sentence under a table that shows it
+
+
+_LEADER = Words("[lets|makes] the leader {} win [more|less] often")
+_PHASES = {"25": "at a quarter of the way", "50": "at halfway", "75": "at three quarters"}
+
+# By a metric's name, or by its family's.
+_WORDS = {
+    "turns": Words(noun="length"),
+    "turns_median": Words(value="a median of {}"),
+    "turns_p10": Words(games="the shortest games"),
+    "turns_p90": Words(games="the longest games"),
+    "minutes": Words(noun="time at the table", value="{} minutes by estimate,"),
+    "minutes_median": Words(value="a median of {} minutes by estimate,"),
+    "waiting": Words(
+        "leaves players out [of the game for longer|for less time]",
+        noun="waiting",
+        value="{} of the time",
+    ),
+    "seat_wins": Words("[lets|makes] seat {} win [more|less] often"),
+    "draws": Words("leaves [more|fewer] games without a winner", noun="draws"),
+    "unfinished": Words("leaves [more|fewer] games unfinished", noun="unfinished games"),
+    "first_player_edge": Words(
+        "shifts the odds [towards|away from] the first player",
+        noun="the first player’s edge",
+        value="an edge of {} points",
+        heading="Seat 1’s edge",
+        meaning="Seat 1’s edge is how many points above a fair share it wins.",
+    ),
+    "bot_wins": Words("[lets|makes] the bot {} win [more|less] often"),
+    "ending": Words("makes the ending {} [more common|rarer]"),
+    "snowball": Words(
+        noun="snowballing",
+        meaning="Snowball is how much a lead grows in a step; it is 0 in a fair race.",
+    ),
+    "leader_wins": _LEADER,
+    "leader_wins.50": _LEADER._replace(
+        noun="the halfway leader’s wins", heading="Halfway leader wins"
+    ),
+    "comebacks": Words("makes comebacks [from last place more common|rarer]", noun="comebacks"),
+    "lead_changes": Words(
+        "makes the lead change hands [more|less]", noun="lead changes", value="{} times a game"
+    ),
+    "volatility": Words("makes the standings swing [more|less]", value="{} a step"),
+    "dead_time": Words(
+        "leaves [more|less] to play once the game is decided",
+        noun="dead time",
+        value="{} of the game",
+        meaning="Dead time is the share of a game played after it is as good as decided.",
+    ),
+}
+
+WATCHED = ("turns", "first_player_edge", "snowball")  # spoken of even when they do not move
+
+# Metrics that tell the same story. The first that differs speaks for the rest of its topic.
+PREFERRED = {
+    "length": ("turns", "minutes", "turns_median", "turns_p90", "turns_p10", "minutes_median"),
+    "leader": ("leader_wins.50", "comebacks", "leader_wins.25", "leader_wins.75"),
+    "swings": ("lead_changes", "volatility"),
+}
+
+
+def words_for(info: MetricInfo) -> Words:
+    return _WORDS.get(info.name) or _WORDS.get(info.family) or Words()
+
+
+def noun(info: MetricInfo) -> str:
+    """A metric in the middle of a sentence."""
+    if info.group == "measures":
+        return f"your measure “{plain(info.label)}”"
+    if info.family == "ending":
+        return f"the ending {_member(info)}"
+    return words_for(info).noun or f"“{plain(info.label[:1].lower() + info.label[1:])}”"
+
+
+def moves(info: MetricInfo, rises: bool) -> str:
+    """What a change does to a metric, as in "leaves fewer games unfinished"."""
+    if does := words_for(info).does:
+        return re.sub(r"\[(.*?)\|(.*?)]", r"\1" if rises else r"\2", does).format(_member(info))
+    return f"{'raises' if rises else 'lowers'} {noun(info)}"
+
+
+def _member(info: MetricInfo) -> str:
+    key = plain(info.name.partition(".")[2])
+    if info.family == "ending":
+        return quoted(key)
+    return _PHASES[key] if info.family == "leader_wins" else key
