@@ -14,12 +14,11 @@ MEASURE = "measure"  # the family of users' own measures
 MOST_MEASURES = 100
 LONGEST_NAME = 100
 
+Measures = Mapping[str, Measure]
+
 
 def list_metrics(
-    game: GameInfo,
-    seats: int,
-    bots: Sequence[str] = (),
-    measures: Mapping[str, Measure] | None = None,
+    game: GameInfo, seats: int, bots: Sequence[str] = (), measures: Measures | None = None
 ) -> dict[str, MetricInfo]:
     """The metrics of a game for so many seats and these bots, in the order to show them."""
     infos = [info for family in FAMILIES.values() for info in family.infos(game, seats, bots)]
@@ -35,7 +34,7 @@ def pick_metric(
     game: GameInfo,
     seats: int,
     bots: Sequence[str] = (),
-    measures: Mapping[str, Measure] | None = None,
+    measures: Measures | None = None,
 ) -> MetricInfo:
     """The metric that `typed` means, or an InputError that suggests one."""
     known = list_metrics(game, seats, bots, measures)
@@ -51,7 +50,7 @@ def run_metrics(manifest: Manifest) -> dict[str, MetricInfo]:
     return {name: _with_unit(info, game, measures) for name, info in listed.items()}
 
 
-def _with_unit(info: MetricInfo, game: GameInfo, measures: Mapping[str, Measure]) -> MetricInfo:
+def _with_unit(info: MetricInfo, game: GameInfo, measures: Measures) -> MetricInfo:
     """A measure that is true or false is a share. Finding that out is too slow for every list."""
     is_share = info.family == MEASURE and is_true_or_false(measures[info.name], game)
     return replace(info, unit="share") if is_share else info
@@ -63,7 +62,7 @@ def check_measuring(manifest: Manifest) -> None:
     check_measures(manifest.measures, manifest.game)
 
 
-def check_measures(measures: Mapping[str, Measure], game: GameInfo) -> None:
+def check_measures(measures: Measures, game: GameInfo) -> None:
     """Raises an InputError for the first measure that could not be computed for this game."""
     if len(measures) > MOST_MEASURES:
         raise InputError(f"there are {len(measures)} measures; the limit is {MOST_MEASURES}")

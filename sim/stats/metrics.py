@@ -1,4 +1,8 @@
-"""Every built-in metric, defined once: its name, label, unit, meaning and estimator."""
+"""Every built-in metric, defined once: its name, label, unit, meaning and estimator.
+
+A function with `@metric` is all that a new one needs. `report/prose/metric_words.py` can give it
+sentences of its own.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace

@@ -1,4 +1,4 @@
-"""Users' own measures: SQL expressions over one game's row."""
+"""A user's own measure, an SQL expression over one game's row, as a Polars expression."""
 
 import re
 

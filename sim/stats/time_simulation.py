@@ -1,4 +1,4 @@
-"""Logged games played again as events at a table, with SimPy."""
+"""How long people would take over logged games, simulated with SimPy."""
 
 from collections.abc import Generator
 from dataclasses import dataclass

@@ -7,7 +7,9 @@ from sim.report.prose.description import describe_variant
 from sim.report.prose.findings import findings, non_findings
 from sim.report.prose.interactions import interactions
 from sim.report.prose.text import unmarked
+from sim.stats import metrics
 from sim.stats.estimate import Estimate
+from sim.stats.samples import share
 from sim.stats.snowballing import Prediction
 from sim.stats.summarise import summarise
 from tests.report.runs import measured
@@ -219,3 +221,14 @@ def test_notes_and_a_weak_standing_are_warnings():
 def test_a_partial_run_says_how_much_is_missing():
     assert "40 of the 140 games" in partial_run(measured("partial"))
     assert partial_run(measured("pair")) is None
+
+
+def test_a_new_metric_needs_only_its_declaration(monkeypatch):
+    monkeypatch.setitem(metrics.FAMILIES, "quick_games", None)  # so that it is taken out again
+
+    @metrics.metric("Quick games", "share", "length", "The share of games of 15 turns.")
+    def quick_games(games):
+        return share(games.outcomes.lengths[15], games.games)
+
+    found = said(findings(summary_of(old=lasting(20, 30), new=lasting(15, 35)), 9))
+    assert only(found, "quick").startswith("new raises “quick games”: 50% against 0% with old.")

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from sim.stats.variant_metrics import VariantMetrics
-from sim.studies.claims.judging import cut_to, judge
+from sim.studies.claims.judging import judge
 from sim.studies.claims.plan import Claim, unit_of
 from sim.studies.claims.played import Games
 from sim.studies.claims.proofs import Solver
@@ -48,7 +48,7 @@ def conclude(
     if not checks:
         return untested
     form, main, subject = claim.form, checks[0], claim.checks[0].subject
-    played = [games.metrics_of(claim, v) for v in cut_to(claim.checks[0].variants, main.games)]
+    played = [games.metrics_of(claim, v) for v in claim.checks[0].cut_to(main.games)]
     draws = any(each.outcomes.draws for each in played)
     proofs, refusals = solver.prove(claim, draws) if solver and form.best_play else ([], [])
     decides = bool(proofs) and not proofs[0].reading and proofs[0].verdict != "inconclusive"

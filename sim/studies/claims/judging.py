@@ -1,11 +1,12 @@
 """Playing ever more games until each check has a verdict, or has used its budget."""
 
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import count
 
 from sim.stats.estimate import Estimate
+from sim.stats.variant_metrics import VariantMetrics
 from sim.studies.claims.cautions import cautions
 from sim.studies.claims.comparing import Evidence, compare
 from sim.studies.claims.plan import Check, Claim
@@ -14,26 +15,22 @@ from sim.studies.claims.results import CheckResult
 from sim.studies.claims.sequential_tests import InterimTest, interim_tests
 from sim.studies.claims.spread import spread
 from sim.studies.claims.subjects import DISTINCT
-from sim.sweep.manifest import Variant
 
 _log = logging.getLogger("rulesweep")
 
 
-def cut_to(variants: Iterable[Variant], games: int) -> list[Variant]:
-    return [variant.model_copy(update={"games": games}) for variant in variants]
-
-
-def _weigh(claim: Claim, check: Check, interim: InterimTest, games: Games) -> CheckResult:
+def _weigh(
+    claim: Claim, check: Check, test: InterimTest, played: list[VariantMetrics]
+) -> CheckResult:
     threshold, subject = claim.threshold, check.subject
-    variants = cut_to(check.variants, interim.games)
     assert threshold is not None
-    evidence, level = Evidence(threshold.scale, threshold.target, None), interim.level
+    evidence, level = Evidence(threshold.scale, threshold.target, None), test.level
     sides: list[Estimate | None] = []
     if subject.family == DISTINCT:
-        seen = subject.distinct_values(games.scan(variants[0]), games.manifest.game)
+        seen = subject.distinct_values(played[0].rows, played[0].manifest.game)
         evidence, level = evidence._replace(estimate=Estimate(seen, seen, None)), 1.0
     else:
-        found = [games.metrics_of(claim, variant).sample(subject.source) for variant in variants]
+        found = [each.sample(subject.source) for each in played]
         samples = [sample for sample in found if sample is not None]
         if len(found) == 2:
             sides = [sample.estimate(level) if sample else None for sample in found]
@@ -42,8 +39,8 @@ def _weigh(claim: Claim, check: Check, interim: InterimTest, games: Games) -> Ch
         elif len(samples) == len(found):
             estimate = samples[0].estimate(level) if len(found) == 1 else spread(samples, level)
             evidence = evidence._replace(estimate=estimate)
-    about = check.kind, check.name, variants[0].bots, check.reading
-    return CheckResult(*about, *evidence, level, interim.games, sides)
+    about = check.kind, check.name, check.variants[0].bots, check.reading
+    return CheckResult(*about, *evidence, level, test.games, sides)
 
 
 def judge(claims: Sequence[Claim], games: Games) -> dict[Check, CheckResult]:
@@ -54,17 +51,13 @@ def judge(claims: Sequence[Claim], games: Games) -> dict[Check, CheckResult]:
     for number in count():
         due = [(claim, check, interim_tests(check.budget)[number]) for claim, check in pending]
         if due:
-            _log.info(
-                "Look %d: %s check%s open.", number + 1, f"{len(due):,}", "s" * (len(due) > 1)
-            )
-        games.play(
-            fixed + [v for _, check, interim in due for v in cut_to(check.variants, interim.games)]
-        )
-        for claim, check, interim in due:
-            result = _weigh(claim, check, interim, games)
-            if result.verdict != "inconclusive" or interim.games == check.budget:
-                sides = [games.metrics_of(claim, v) for v in cut_to(check.variants, interim.games)]
-                notes = cautions(result, check.subject, sides, claim.side_names[-1])
+            _log.info(f"Look {number + 1}: {len(due):,} check{'s' * (len(due) > 1)} open.")
+        games.play(fixed + [v for _, check, test in due for v in check.cut_to(test.games)])
+        for claim, check, test in due:
+            played = [games.metrics_of(claim, variant) for variant in check.cut_to(test.games)]
+            result = _weigh(claim, check, test, played)
+            if result.verdict != "inconclusive" or test.games == check.budget:
+                notes = cautions(result, check.subject, played, claim.side_names[-1])
                 results[check] = replace(result, notes=notes)
         pending = [(claim, check) for claim, check in pending if check not in results]
         if not pending:

@@ -40,6 +40,9 @@ class Check:
     def budget(self) -> int:
         return self.variants[0].games
 
+    def cut_to(self, games: int) -> list[Variant]:
+        return [variant.model_copy(update={"games": games}) for variant in self.variants]
+
 
 @dataclass(eq=False)
 class Claim:

@@ -1,14 +1,16 @@
 import re
+from typing import get_args
 from urllib.parse import unquote
 
 import pytest
 
 from sim.report.figures import claims as figure
 from sim.report.prose import claims as words
+from sim.report.prose.claim_notes import sentences
 from sim.report.prose.text import unmarked
 from sim.stats.estimate import Estimate
 from sim.studies.claims.form import ClaimForm
-from sim.studies.claims.results import CheckResult, ClaimResult, Target
+from sim.studies.claims.results import CheckResult, ClaimResult, Note, Reason, Target
 from tests.commands import rulesweep
 from tests.report.browser import DESKTOP, PHONE, browser, visit  # noqa: F401
 from tests.studies.claims.made_up import claim, write
@@ -94,3 +96,9 @@ def test_a_wild_check_is_written_out_and_does_not_squash_the_others(monkeypatch)
     axes = figure.draw_claim(ClaimResult(FORM, unit="minutes", checks=checks))
     assert 5 < axes.get_xlim()[0] < 8 and 18 < axes.get_xlim()[1] < 20
     assert [text.get_text() for text in axes.texts] == ["208.0 minutes (207.0 to 209.0) →"]
+
+
+@pytest.mark.parametrize("reason", get_args(Reason))
+def test_every_reason_that_a_study_can_give_has_a_sentence(reason):
+    (said,) = sentences(ClaimResult(FORM), [Note(reason, ["{name}"], "a {cause}")])
+    assert said.endswith(".")

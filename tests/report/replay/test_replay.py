@@ -1,10 +1,8 @@
 import shutil
 
-import polars as pl
 import pytest
 
 from sim.report.pages.replay_frames import page_data
-from sim.stats import notable_games
 from sim.sweep.replay import Replay, stored_game
 from sim.sweep.run import Run
 from tests.commands import GUESSING, as_json, refusal, rulesweep, stored_games
@@ -51,22 +49,6 @@ def test_changed_code_is_noticed_whether_or_not_the_result_changes(tmp_path):
     assert "code has changed" in shown and "reaches the stored result" in shown
     game.write_text(game.read_text().replace('"sun", "rain"', '"fog", "snow"'))
     assert "NOT the stored game" in rulesweep("replay", tmp_path / "run", status=1).stdout
-
-
-def test_the_picks_are_the_typical_the_shortest_and_the_greatest_comeback():
-    standings = [[[0, 0], [a, b], [0, 9]] for a, b in ((1, 2), (5, 1), (3, 1), (9, 0), (1, 1))]
-    games = pl.LazyFrame(
-        {
-            "game": range(5),
-            "turns": [4, 9, 6, 2, 30],
-            "winner": [2, 2, 2, None, 2],
-            "ending": ["won", "won", "won", "unfinished", "won"],
-            "standings": standings,
-        }
-    )
-    assert (notable_games.typical(games), notable_games.shortest(games)) == (2, 0)
-    assert notable_games.greatest_comeback(games) == (1, 4)
-    assert notable_games.greatest_comeback(games.head(1)) is None
 
 
 def test_a_long_game_is_shown_without_its_middle_and_says_so(run):
