@@ -138,7 +138,7 @@ def _fisher(a: Share, b: Share) -> float:
 
     SciPy has it only in `scipy.stats`, whose import would add 0.9 s to every sweep. There a test
     of 2,000 games a side takes 250 µs (`hypergeom.sf`) or 320 µs (`fisher_exact`), and here 50 µs;
-    a sweep of 2,000 variants makes over 20,000 of them.
+    a sweep of 2,000 variants makes about 18,000 of them.
     """
     a, b = sorted((a, b), key=lambda sample: -sample.share)
     hits = a.hits + b.hits
