@@ -139,6 +139,12 @@ def test_numbas_private_classes_are_used_in_one_module():
     assert users("numba|llvmlite") == {"private_numba", "public_numba", "intrinsics", "compiler"}
 
 
+def test_a_stored_result_is_read_in_one_module():
+    readers = modules_with(r'(col\(|\[)"winner"|[=!]= "unfinished"')
+    own = {module for module in readers if not within(module, "games")}
+    assert own == {"sim.engine.contract.result", "sim.sweep.rows", "sim.sweep.results"}
+
+
 def test_every_part_that_is_asked_for_is_declared():
     asked = {name for source in SOURCES.values() for name in re.findall(r'\.part\("(\w+)', source)}
     assert "redraw" in asked and asked <= set(NAMES)

@@ -10,7 +10,6 @@ from contextlib import redirect_stdout
 from itertools import islice
 from pathlib import Path
 
-import sim
 from sim.check.findings import code_of
 from sim.check.walk import snapshot
 from sim.engine.contract.breaches import Kind
@@ -49,7 +48,7 @@ def check_ordering(game: Game, trial: Trial) -> Problem | None:
         if _makes_a_set(node)
     )
     order = json.dumps([game.source, trial.rules.as_json(), trial.seed, trial.index])
-    path = os.pathsep.join([str(Path(sim.__file__).parent.parent), *filter(None, sys.path)])
+    path = os.pathsep.join([str(Path(__file__).parents[2]), *filter(None, sys.path)])
     command = [sys.executable, "-P", "-c", f"import {__name__} as here; here.answer()"]
     digests = {_digest(game, trial)} if lines else set()
     for hash_seed in HASH_SEEDS if lines else ():

@@ -27,7 +27,7 @@ def moves(
     for outcome in outcomes:
         result = f"seat {outcome.winner} wins" if outcome.winner else "nobody wins"
         common.say(outcome.move + (f" → {result} ({outcome.ending})" if outcome.ending else ""))
-    seat = f"Seat {table.status.mover + 1}"
+    seat = f"Seat {table.state.mover + 1}"
     if winning:
         ways = counted(len(outcomes), "way") if outcomes else "no way"
         common.say(f"\n{seat} has {ways} to win in this turn.")

@@ -1,5 +1,8 @@
 """Everything that a game's file imports. docs/contract.md says how it fits together."""
 
+# ruff: noqa: F401
+from sys import modules as _modules
+
 from sim.engine.compiled.entries import entry
 from sim.engine.contract.bots import Bot, Search
 from sim.engine.contract.chance import Rng, below, mix, uniform
@@ -35,52 +38,5 @@ from sim.inputs.errors import InputError
 from sim.inputs.forms import Form
 from sim.inputs.values import Choice
 
-__all__ = [
-    "MAX_SEATS",
-    "NOBODY",
-    "OVER",
-    "SEAT_COLOURS",
-    "UNFINISHED",
-    "Bot",
-    "Bounds",
-    "Caption",
-    "Choice",
-    "DiskCache",
-    "Floats",
-    "Form",
-    "GameRules",
-    "GameState",
-    "Handling",
-    "InputError",
-    "Ints",
-    "Outcome",
-    "Picture",
-    "Rng",
-    "Search",
-    "Shape",
-    "Table",
-    "VariantGames",
-    "assign",
-    "below",
-    "bit_count",
-    "copy_of",
-    "counter",
-    "derived",
-    "end_turn",
-    "entry",
-    "finish",
-    "kernel",
-    "limit",
-    "local_floats",
-    "local_ints",
-    "lowest_bit",
-    "mix",
-    "new_record",
-    "reading",
-    "setup",
-    "tag",
-    "uniform",
-    "unset_floats",
-    "unset_ints",
-    "variant",
-]
+# All that is imported above, without the subpackages, which Python lists here too.
+__all__ = [name for name in dir() if name[0] != "_" and f"{__name__}.{name}" not in _modules]

@@ -12,6 +12,10 @@ class InputError(RulesweepError, ValueError):
     """An argument or a file is wrong. The command exits with status 2."""
 
 
+class MissingFile(InputError):
+    """A file that was named is not there."""
+
+
 def fold(name: str) -> str:
     """The form in which names are compared: `Hand-Size` is `hand_size`."""
     return name.strip().casefold().replace("-", "_").replace(" ", "_")

@@ -16,7 +16,7 @@ from weakref import WeakKeyDictionary
 from sim.engine.contract.bots import PYTHON_ARGUMENTS, Bot, arguments_of
 from sim.engine.plain.game import PlainGame
 from sim.engine.play.game import Game
-from sim.inputs.errors import InputError, fold, pick, shorten
+from sim.inputs.errors import InputError, MissingFile, fold, pick, shorten
 from sim.inputs.forms import about
 from sim.loading.blame import GAMES, loading
 from sim.loading.compiled_game import ExplainedGame
@@ -55,7 +55,7 @@ def _existing(typed: str, folder: Path, what: str) -> Path:
         raise InputError(f"{shorten(typed, 200)}: cannot read the {what} ({reason})") from None
     close = get_close_matches(path.name, beside, n=1, cutoff=0.75)
     mend = f"did you mean {close[0]}?" if close else f"it was sought in {path.parent}"
-    raise InputError(f"{shorten(typed, 200)}: there is no such {what}; {mend}")
+    raise MissingFile(f"{shorten(typed, 200)}: there is no such {what}; {mend}")
 
 
 def _from_file(path: Path) -> Game:

@@ -67,7 +67,7 @@ class FolderFinder:
         self._compared: dict[tuple[Path, str], bool] = {}
 
     def _same_games(self, folder: Path, old: Manifest) -> bool:
-        if users_code_changed(old, self.game):
+        if users_code_changed(old, self.game, self.game.bots):
             return False
         if old.rulesweep_code == self.manifest.rulesweep_code:
             return True
@@ -96,7 +96,9 @@ class FolderFinder:
         with suppress(InputError):
             old = read_manifest(folder)
             other = _difference(old, self.manifest, {variant.key for variant in old.variants})
-            return bool(other or users_code_changed(old, self.game)) and is_locked(folder)
+            return bool(other or users_code_changed(old, self.game, self.game.bots)) and is_locked(
+                folder
+            )
         return False
 
     def default_folder(self, name: str) -> Path:

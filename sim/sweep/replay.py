@@ -7,11 +7,12 @@ import polars as pl
 
 from sim.engine.contract.breaches import GameError
 from sim.engine.play.game import Game, Table
-from sim.inputs.errors import InputError
-from sim.loading import explain_fault, load_game
+from sim.inputs.errors import InputError, MissingFile
+from sim.loading import explain_fault, load_game, our_version
 from sim.sweep.jobs import Job, batch_for
 from sim.sweep.manifest import Variant
 from sim.sweep.results import RESULT_COLUMNS
+from sim.sweep.resuming import users_code_changed
 from sim.sweep.rows import games_frame
 from sim.sweep.run import Run
 from sim.sweep.workers import interruptibly
@@ -32,18 +33,9 @@ def stored_game(run: Run) -> Game:
     """A run's game as its code is today."""
     try:
         return load_game(run.manifest.game.source, bots=run.manifest.bot_sources)
-    except InputError as error:
+    except MissingFile as error:
         mend = f"If it has moved, run the sweep again with its new path and --out {run.path}."
-        if "there is no such" in str(error):
-            raise InputError(f"{error}\n{mend}") from None
-        raise
-
-
-def code_changed(run: Run, game: Game, variant: Variant) -> bool:
-    """Whether the game's code, or that of one of the variant's bots, is not what was played."""
-    then = run.manifest
-    bots_changed = any(game.bot_code.get(bot) != then.bot_code.get(bot) for bot in variant.bots)
-    return game.code != then.game.code or bots_changed
+        raise InputError(f"{error}\n{mend}") from None
 
 
 class Replay:
@@ -68,27 +60,26 @@ class Replay:
         self._choices: list[int] = played.log["choice"].tolist()
         self.moves = len(self._choices)
         self.standings: list[list[float | None]] = self.row["standings"] or []
-        kept = {name for name, value in self.stored.items() if value is not None} | set(
-            RESULT_COLUMNS
-        )
-        compared = (kept & set(self.row)) - {"variant", "table_log"}
+        kept = [name for name, value in self.stored.items() if value is not None]
+        compared = ({*kept, *RESULT_COLUMNS} & set(self.row)) - {"variant", "table_log"}
         self.faithful = all(self.stored[name] == self.row[name] for name in compared)
-        self.code_changed = code_changed(run, game, variant)
+        ours_changed = run.manifest.rulesweep_code != our_version()  # news only if the game differs
+        theirs_changed = users_code_changed(run.manifest, game, variant.bots)
+        self.code_changed = theirs_changed or (ours_changed and not self.faithful)
 
     def steps(self) -> Iterator[Step]:
         """The start, then each move."""
         table = self.game.table(self._batch.rules, self._batch.stream, self.index)
-        status, last = table.status, max(len(self.standings) - 1, 0)
-        first = int(status.checkpoints)
+        state, last = table.state, max(len(self.standings) - 1, 0)
+        first = int(state.checkpoints)
         yield Step(None, 0, "The start", 0, table)
         for choice in self._choices:
-            legal, setting_up = table.legal_moves(), bool(status.setting_up)
+            legal, setting_up = table.legal_moves(), bool(state.setting_up)
             if choice >= len(legal):
                 raise GameError(f"{self.game.name} does not play the same from the same seed")
-            seat, turn = int(status.mover) + 1, 0 if setting_up else int(status.turns) + 1
+            seat, turn = int(state.mover) + 1, 0 if setting_up else int(state.turns) + 1
             words = table.describe(legal[choice])
             table.apply(legal[choice])
-            status = table.status
-            first = int(status.checkpoints) if setting_up else first
-            checkpoint = last if table.over else min(int(status.checkpoints) - first, last)
+            first = int(state.checkpoints) if setting_up else first
+            checkpoint = last if table.over else min(int(state.checkpoints) - first, last)
             yield Step(seat, turn, words, checkpoint, table)

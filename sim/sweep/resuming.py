@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import zip_longest
 
 import polars as pl
@@ -21,9 +21,9 @@ MOST_GAMES = 2_000  # that are compared at a time
 _log = logging.getLogger("rulesweep")
 
 
-def users_code_changed(then: Manifest, game: Game) -> bool:
-    """Whether the user's game, or a bot of theirs that it has loaded, is not the one of a run."""
-    if any(game.bot_code.get(bot, code) != code for bot, code in then.bot_code.items()):
+def users_code_changed(then: Manifest, game: Game, bots: Iterable[str]) -> bool:
+    """Whether the user's game, or one of these bots that a run has too, is not the run's."""
+    if any(then.bot_code[bot] != game.bot_code.get(bot) for bot in then.bot_code.keys() & bots):
         return True
     built_in = game.source == then.game.source and game.source in built_in_names()
     return game.code != then.game.code and not built_in

@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
@@ -40,7 +40,7 @@ class Options:
     fresh: bool = False
 
 
-def _prepare(game: Game, variants: list[Variant]) -> None:
+def prepare(game: Game, variants: Iterable[Variant]) -> None:
     """Compile, and refuse what cannot be played."""
 
     def each() -> None:
@@ -86,7 +86,7 @@ class Session:
 
     def _local_workers(self, variants: list[Variant]) -> Workers:
         game = self.game
-        _prepare(game, [variant for variant in variants if variant.key not in self.prepared])
+        prepare(game, [variant for variant in variants if variant.key not in self.prepared])
         self.prepared.update(variant.key for variant in variants)
         in_python = any(game.holds_gil(tuple(variant.bots)) for variant in variants)
         kind = Processes if in_python and self.workers > 1 else Threads
@@ -147,7 +147,7 @@ def open_session(game: Game, manifest: Manifest, name: str, options: Options) ->
         played = set() if options.fresh else {file.key for file in BatchFile.all_in(folder)}
         untried = [variant for variant in manifest.variants if variant.key not in played]
         if cluster is None or options.fresh:  # a refusal must leave the folder as it is
-            _prepare(game, untried)
+            prepare(game, untried)
         make_folder(folder)
         stack.enter_context(locked(folder))
         finder.check_folder(folder)  # another run may have been there meanwhile

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 from sim.report.claims_json import to_json
@@ -15,13 +14,7 @@ from sim.studies.claims.request import Study
 from sim.studies.claims.results import Findings
 from sim.sweep.folder import slug
 from sim.sweep.plan import new_manifest
-from sim.sweep.session import Options, Session, open_session
-from sim.sweep.workers import interruptibly
-
-
-def _prepare(study: Study) -> None:
-    for variant in {v.key: v for claim in study.claims for v in claim.variants}.values():
-        study.game.prepare(study.game.rules(variant.rules), tuple(variant.bots))
+from sim.sweep.session import Options, Session, open_session, prepare
 
 
 def _open(studies: Sequence[Study], options: Options, stack: ExitStack) -> list[Session]:
@@ -43,7 +36,7 @@ def run_studies(
 ) -> list[tuple[Path, Findings]]:
     """Each study's folder and findings. A refusal comes before any folder is touched."""
     for study in studies:
-        interruptibly(partial(_prepare, study))
+        prepare(study.game, {v.key: v for claim in study.claims for v in claim.variants}.values())
     done = []
     with ExitStack() as stack:
         for study, session in zip(studies, _open(studies, options, stack), strict=True):

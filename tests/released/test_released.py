@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from polars.testing import assert_frame_equal
 
+import sim.engine
 from tests.commands import batch_files, stored_games
 from tests.released.cases import FOLDER, HERE, STUDIES, SWEEPS, copy_run, moves_in, play
 
@@ -61,3 +62,11 @@ def test_an_interrupted_run_goes_on(old, name):
     play(name, "--out", old)
     assert {file: file.stat().st_mtime_ns for file in kept} == written
     assert_frame_equal(stored_games(old).select(whole.columns), whole)
+
+
+def test_a_game_can_import_all_that_it_could():
+    released = """MAX_SEATS NOBODY OVER SEAT_COLOURS UNFINISHED Bot Bounds Caption Choice Floats
+        Form GameRules GameState Handling InputError Ints Outcome Picture Rng Search Shape Table
+        VariantGames assign below bit_count copy_of counter derived end_turn entry finish kernel
+        limit local_floats local_ints lowest_bit mix reading setup tag uniform variant"""
+    assert set(released.split()) <= set(sim.engine.__all__)

@@ -114,7 +114,7 @@ def _bound_to(game: SearchBackend) -> list[Any]:
         return search(game, work, player.budget, view, rules)
 
     @kernel
-    def play(work: Workspace, progress: Any, recording: Any, blank: Any, rules: Any) -> int:
+    def play(work: Workspace, progress: Any, recording: Any, blank: Any, rules: Any) -> Any:
         return loop.play(game, work, progress, recording, blank, rules)
 
     return [movers_key, run_search, play]

@@ -52,5 +52,5 @@ def kernel_dispatcher(kernel: Kernel) -> Any:
 
 def entry_dispatcher(function: FunctionType, allocates: bool, notice: str | None) -> Any:
     if notice:
-        _log.info(notice)
+        _log.info("Compiling through Numba's public interface. It can take several minutes.")
     return njit(function, nogil=True, error_model="numpy")

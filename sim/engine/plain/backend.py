@@ -20,7 +20,7 @@ from sim.engine.play.dice import Dice
 from sim.engine.play.game import Game
 from sim.engine.play.search import PLAYOUT_LIMIT, search
 from sim.engine.play.tree import Edge, Node, Step, Tree, new_tree, slots_for
-from sim.engine.play.workspace import Player, Progress, Recording, Workspace, fill_players
+from sim.engine.play.workspace import Player, Progress, Recording, Status, Workspace, fill_players
 from sim.inputs.errors import shorten
 
 MAX_EDGES = 2_000_000  # about 300 MB of Python objects
@@ -100,7 +100,7 @@ class PlainBackend(Referee, SearchBackend):
         self._quick_arguments = self._quick and arguments_of(self._quick, QUICK_MOVE_ARGUMENTS)
         self._unended = (0, 0)  # playouts in a row that did not end, and the finishes before them
 
-    def play(self, record: Progress, recording: Recording) -> int:
+    def play(self, record: Progress, recording: Recording) -> Status:
         """`loop.play`, on a Python copy of the batch's record, which is slow to read."""
         progress, names = _Progress(), layout(Progress).names or ()
         vars(progress).update({name: getattr(record, name).item() for name in names})

@@ -17,8 +17,7 @@ from sim.engine.contract.breaches import (
 from sim.engine.contract.primitives import Ints
 from sim.engine.contract.records import layout, new_record
 from sim.engine.contract.rules import GameRules
-from sim.engine.play import workspace
-from sim.engine.play.workspace import LogEntry, Progress, Recording
+from sim.engine.play.workspace import LogEntry, Progress, Recording, Status
 
 
 def new_stop() -> Ints:
@@ -73,29 +72,29 @@ def _orders(batch: Batch, move_limit: int) -> Progress:
 
 
 def _breach(
-    status: int, batch: Batch, progress: Progress, name_move: Callable[[int], str]
+    status: Status, batch: Batch, progress: Progress, name_move: Callable[[int], str]
 ) -> Breach | None:
     """What it means that the loop returned `status`."""
     seat = int(progress.seat)
     match status:
-        case workspace.NO_LEGAL_MOVE:
+        case Status.NO_LEGAL_MOVE:
             return no_legal_move(seat)
-        case workspace.TOO_MANY_MOVES:
+        case Status.TOO_MANY_MOVES:
             message = f"seat {seat + 1} has more legal moves than MAX_MOVES"
             return Breach(message, "legal_moves", Kind.TOO_MANY_MOVES)
-        case workspace.ILLEGAL_MOVE:
+        case Status.ILLEGAL_MOVE:
             bot = batch.bots_in(progress.game)[seat]
             return illegal_move(bot, seat, name_move(int(progress.move)))
-        case workspace.ENDLESS:
+        case Status.ENDLESS:
             return never_ends(f"{progress.move_limit:,} moves")
-        case workspace.BAD_SEAT:
+        case Status.BAD_SEAT:
             return Breach("the mover or the winner is not one of the seats")
     return None
 
 
 def run_batch(
     batch: Batch,
-    play: Callable[[Progress, Recording], int],
+    play: Callable[[Progress, Recording], Status],
     row_type: Any,
     move_limit: int,
     name_move: Callable[[int], str] = str,
@@ -119,11 +118,11 @@ def run_batch(
             status = play(progress, recording)
         except Exception as error:  # the game's own code, so anything can happen
             fault = GameError(f"{type(error).__name__}: {error}")
-            fault.__cause__, status = error, workspace.DONE
+            fault.__cause__, status = error, Status.DONE
         done = progress.game - batch.first
         checkpoints = int(recording.standings_end[done - 1]) if done else 0
         moves = int(recording.log_end[done - 1]) if done else 0
-        if status != workspace.NEEDS_ROOM:
+        if status != Status.NEEDS_ROOM:
             break
         recording = recording._replace(
             standings=_with_room(recording.standings, checkpoints, progress.standings_used),

@@ -49,10 +49,6 @@ class Table(ABC):
     def _copies(self) -> tuple[Any, Any]:
         """Of the state, and of the stream of chance."""
 
-    @property
-    def status(self) -> Any:
-        return self.state
-
     def legal_moves(self) -> list[Any]:
         """In the order that a log's `choice` counts in."""
         return [] if self.over else self._list_moves()

@@ -8,22 +8,7 @@ from sim.engine.contract.kernels import kernel, never_inlined
 from sim.engine.contract.result import clear_result, has_sound_result
 from sim.engine.contract.state import OVER
 from sim.engine.play.backend import Backend
-from sim.engine.play.workspace import (
-    BAD_SEAT,
-    DONE,
-    ENDLESS,
-    ILLEGAL_MOVE,
-    NEEDS_ROOM,
-    NO_LEGAL_MOVE,
-    RANDOM,
-    SEARCH,
-    STOPPED,
-    TOO_MANY_MOVES,
-    Player,
-    Progress,
-    Recording,
-    Workspace,
-)
+from sim.engine.play.workspace import RANDOM, SEARCH, Player, Progress, Recording, Status, Workspace
 
 
 @never_inlined
@@ -92,7 +77,7 @@ def play_game(
     state: Any,
     before: Any,
     rules: Any,
-) -> int:
+) -> Status:
     """Play the game numbered `progress.game`, and say how that went."""
     chance, moves, seats = deal(game, work, progress, state, rules), work.moves, rules.seats
     shift = progress.game % seats if progress.rotate else 0
@@ -108,13 +93,13 @@ def play_game(
             taken = state.checkpoints
         seat = progress.seat = state.mover
         if seat == OVER:
-            return DONE if has_sound_result(state, seats) else BAD_SEAT
+            return Status.DONE if has_sound_result(state, seats) else Status.BAD_SEAT
         if not 0 <= seat < seats:
-            return BAD_SEAT
+            return Status.BAD_SEAT
         # Let the mover's bot choose one of the legal moves.
         count = game.legal_moves(state, rules, moves)
         if not 0 < count <= game.MAX_MOVES:
-            return NO_LEGAL_MOVE if count <= 0 else TOO_MANY_MOVES
+            return Status.NO_LEGAL_MOVE if count <= 0 else Status.TOO_MANY_MOVES
         player = work.players[seat - shift if seat >= shift else seat - shift + seats]
         if player.kind == RANDOM:
             choice = game.below(work.rngs[seat], count)
@@ -122,9 +107,9 @@ def play_game(
             progress.move = choose(game, work, player, state, rules, count)
             choice = game.place_of(progress.move, moves, count)
             if choice < 0:
-                return ILLEGAL_MOVE
+                return Status.ILLEGAL_MOVE
         if work.stop[0]:
-            return STOPPED
+            return Status.STOPPED
         # Make the move, and log it. A log that is full only counts, to learn how much it needs.
         if logged:
             game.assign(before, state)
@@ -136,28 +121,28 @@ def play_game(
                 entry.options, entry.choice = count, choice
                 log_move(game, entry, before, state, rules, moves[choice])
             progress.log_used += 1
-    return ENDLESS
+    return Status.ENDLESS
 
 
 @kernel(inline=True)
 def play(
     game: Backend, work: Workspace, progress: Progress, recording: Recording, blank: Any, rules: Any
-) -> int:
+) -> Status:
     """Play from `progress.game` to `progress.end`, or until a game cannot be recorded."""
     state, before = game.copy_of(blank), game.copy_of(blank)
     while progress.game < progress.end:
         game.assign(state, blank)
         status = play_game(game, work, progress, recording, state, before, rules)
-        if status != DONE:
+        if status != Status.DONE:
             return status
         checkpoints, moves = progress.standings_used, progress.log_used
         if checkpoints > len(recording.standings) or moves > len(recording.log):
-            return NEEDS_ROOM
+            return Status.NEEDS_ROOM
         row = progress.game - progress.first
         game.keep(state, recording.rows[row])
         recording.standings_end[row], recording.log_end[row] = checkpoints, moves
         progress.game += 1
-    return DONE
+    return Status.DONE
 
 
 def decide(game: Backend, work: Workspace, state: Any, rules: Any) -> int:

@@ -1,6 +1,7 @@
 """What the play loop works with and writes to."""
 
 from collections.abc import Iterable, Sequence
+from enum import IntEnum
 from typing import Annotated, Any, NamedTuple
 
 from sim.engine.contract.bots import search_budget
@@ -10,8 +11,12 @@ from sim.engine.play.tree import Tree
 
 RANDOM, SEARCH = -1, -2  # kinds of bot; a game's own are numbered from 0
 
-# Why the loop returned.
-DONE, STOPPED, NEEDS_ROOM, NO_LEGAL_MOVE, TOO_MANY_MOVES, ILLEGAL_MOVE, ENDLESS, BAD_SEAT = range(8)
+
+class Status(IntEnum):
+    """Why the loop returned."""
+
+    DONE, STOPPED, NEEDS_ROOM = range(3)
+    NO_LEGAL_MOVE, TOO_MANY_MOVES, ILLEGAL_MOVE, ENDLESS, BAD_SEAT = range(3, 8)
 
 
 class Player:

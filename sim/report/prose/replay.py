@@ -32,13 +32,13 @@ def move_by_move(replay: Replay, brief: bool) -> Iterator[str]:
     yield plain(f"{replay.game.title}: game {replay.index} of {replay.variant.name} ({seats})")
     drawn = None
     for step in replay.steps():
-        status = step.table.status
+        state = step.table.state
         if step.seat:
             yield f"{step.turn or '-':>4}  Seat {step.seat} {plain(step.move)}"
-        moment = (int(status.checkpoints), bool(status.setting_up), step.table.over)
+        moment = (int(state.checkpoints), bool(state.setting_up), step.table.over)
         if moment != drawn and not brief:
             yield f"\n{step.table.draw()}"
-            if replay.standings and not status.setting_up:
+            if replay.standings and not state.setting_up:
                 now = ("out" if s is None else f"{s:g}" for s in replay.standings[step.checkpoint])
                 yield f"Standings: {', '.join(now)}"
             yield ""

@@ -1,6 +1,5 @@
 """A whole tuning run: the search and its confirmation, on real games in a run's folder."""
 
-import hashlib
 import logging
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -77,16 +76,11 @@ class _Games:
         return sum(self.asked.values())
 
     def _variant(self, setting: dict[str, Any], games: int, purpose: str = "") -> Variant:
-        """With a purpose it has another key, and so a stream of games that nothing else sees."""
-        request = self.request
+        request, fixed_seats = self.request, self.request.sweep.fixed_seats
         rules = request.game.rules(request.fixed | setting)
-        variant = make_variant(
-            request.game, rules, request.lineup, games, request.sweep.fixed_seats
+        return make_variant(
+            request.game, rules, request.lineup, games, fixed_seats, purpose=purpose
         )
-        if purpose:
-            variant.name += f" ({purpose})"
-            variant.key = hashlib.sha256(f"{variant.key} {purpose}".encode()).hexdigest()[:16]
-        return variant
 
     def _play(self, variants: list[Variant]) -> None:
         self.session.play(variants)
