@@ -46,3 +46,12 @@ def test_every_part_of_the_contract_has_an_example(name):
 def test_every_name_that_a_game_can_import_is_in_the_manual():
     text = manual()
     assert [name for name in sim.engine.__all__ if not re.search(rf"\b{name}\b", text)] == []
+
+
+@pytest.mark.parametrize("page", ["tour.md", "development.md"])
+def test_the_code_that_a_page_names_is_there(page):
+    named = re.findall(r"`(\w+/[\w/]+\.py)(?:: (\w+))?`", (ROOT / "docs" / page).read_text("utf-8"))
+    assert len(named) > 5
+    for file, name in named:
+        code = (ROOT / ("." if file.startswith("tests") else "sim") / file).read_text("utf-8")
+        assert not name or re.search(rf"^(def|class) {name}\b", code, re.M), (file, name)

@@ -49,7 +49,7 @@ def test_no_choice_changes_with_what_the_bot_cannot_see(name, changes):
     game, differed = load_game(name), 0
     for seed, table in enumerate(positions(game, game.rules(changes), 30)):
         twin = table.copy()
-        twin.redraw(table.status.mover, seed)
+        twin.redraw(table.state.mover, seed)
         differed += twin.state.tobytes() != table.state.tobytes()
         assert twin.chance.word != table.chance.word
         for bot in bots_of(game, changes):
@@ -64,7 +64,7 @@ def test_no_choice_in_bluff_changes_with_dice_that_are_altered_by_hand(pool_visi
     changes = {"players": 3, "dice": 3, "pool": 2, "pool_visible": pool_visible}
     for seed, table in enumerate(positions(game, game.rules(changes), 30)):
         twin, pool = table.copy(), len(table.state.held) - 1
-        for hand in {0, 1, 2, *([] if pool_visible else [pool])} - {table.status.mover}:
+        for hand in {0, 1, 2, *([] if pool_visible else [pool])} - {table.state.mover}:
             twin.state.showing[hand] = 0
             twin.state.showing[hand, 2 + seed % 5] = twin.state.held[hand]
         for bot in bots_of(game, changes):
@@ -88,7 +88,7 @@ def test_games_do_not_depend_on_their_batch_and_replay_from_their_log(name, chan
             move = table.legal_moves()[choice]
             assert table.describe(move) and table.draw()
             table.apply(move)
-        assert (table.status.turns, table.winner, table.ending) == row[
+        assert (table.state.turns, table.winner, table.ending) == row[
             "turns", "winner", "ending"
         ].row(0)
 
