@@ -36,7 +36,8 @@ def _questions(table: Table) -> Iterator[tuple[str, Callable[[], Any]]]:
     for name, part in FUNCTIONS.items():
         if part.only_looks and not part.required and table.game.part(name):
             for more in product(*(tried[argument] for argument in part.arguments()[2:])):
-                yield name, partial(ask, table, name, *more)
+                call = table.describe if name == "describe" else partial(ask, table, name)
+                yield name, partial(call, *more)
 
 
 def _play_on(table: Table, rng: Dice) -> None:

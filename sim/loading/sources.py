@@ -15,11 +15,12 @@ import threading
 from collections.abc import Iterator, Sequence
 from contextlib import chdir, contextmanager, redirect_stdout
 from functools import cache
-from importlib import import_module
 from importlib.util import decode_source, find_spec
 from pathlib import Path
 from types import ModuleType
 from typing import Any
+
+from sim.engine.contract.disk_cache import cache_folder
 
 _PACKAGE = Path(__file__).parent.parent
 _loading = threading.local()  # `opened` is a list while this thread runs a user's top-level code
@@ -93,7 +94,8 @@ class Sources:
             module = self._module(self.main)
         written = {path for path, writes in opened if writes}
         for path, _ in opened:
-            if path.suffix != ".pyc" and path not in written and not is_library(path):
+            cached = path.suffix == ".pyc" or path.is_relative_to(cache_folder().absolute())
+            if not (cached or path in written or is_library(path)):
                 self._content(path.resolve())
         return module
 
@@ -210,8 +212,6 @@ class Sources:
             if level:
                 raise ModuleNotFoundError(f"No module named {'.' * level + name!r}")
             with _noting(None):
-                if name.partition(".")[0] == "numba":  # its own njit functions may call kernels
-                    import_module("sim.engine.compiled.compiler")
                 return builtins.__import__(name, names, None, fromlist or ())
         modules = [self._module(path) for path in chain]
         for package, part, module in zip(

@@ -27,6 +27,11 @@ from sim.sweep.workers import interruptibly
 
 RUNS = Path("runs")
 _OURS = ("summary.json", "summary.csv", "report.html", "report.md", f"{FOLDER}/*.parquet", MANIFEST)
+_OTHER_CODE = "games that were played by other code"
+_OTHER_GAMES = (
+    f"{_OTHER_CODE} of rulesweep, and that cannot be played again with the same result (either "
+    "that code plays differently, or a game or a bot takes chance from elsewhere than rng)"
+)
 _log = logging.getLogger("rulesweep")
 
 
@@ -66,15 +71,15 @@ class FolderFinder:
         self.game, self.manifest, self.fresh = game, manifest, fresh
         self._compared: dict[tuple[Path, str], bool] = {}
 
-    def _same_games(self, folder: Path, old: Manifest) -> bool:
+    def _other_code(self, folder: Path, old: Manifest) -> str | None:
         if users_code_changed(old, self.game, self.game.bots):
-            return False
+            return _OTHER_CODE
         if old.rulesweep_code == self.manifest.rulesweep_code:
-            return True
+            return None
         if (key := (folder, old.rulesweep_code)) not in self._compared:
-            compare = partial(plays_the_same, Run(folder, old), self.game)
+            compare = partial(plays_the_same, Run(folder, old, quiet=True), self.game)
             self._compared[key] = interruptibly(compare)
-        return self._compared[key]
+        return None if self._compared[key] else _OTHER_GAMES
 
     def _obstacle(self, folder: Path) -> str | None:
         """What a folder holds that keeps this run from going on in it, if anything."""
@@ -87,9 +92,8 @@ class FolderFinder:
             return f"a {MANIFEST} that this rulesweep cannot read"
         if difference := _difference(old, self.manifest, played):
             return difference
-        if self.fresh or (old.kind == "sweep" and not played) or self._same_games(folder, old):
-            return None
-        return "games that were played by other code"
+        nothing_to_mix = self.fresh or (old.kind == "sweep" and not played)
+        return None if nothing_to_mix else self._other_code(folder, old)
 
     def _is_taken(self, folder: Path) -> bool:
         """Whether another sweep is at work there, which may not have stored a game yet."""

@@ -9,7 +9,7 @@ import polars as pl
 
 from sim.engine.play.game import Game
 from sim.inputs.errors import InputError
-from sim.loading import built_in_names
+from sim.loading import built_in_names, load_game
 from sim.sweep.jobs import Job, batch_for
 from sim.sweep.manifest import Manifest, Variant
 from sim.sweep.plan import has_todays_key
@@ -56,10 +56,12 @@ def _comes_out_the_same(run: Run, game: Game, job: Job) -> bool:
 
 def plays_the_same(run: Run, game: Game) -> bool:
     """Play stored games again, the variants in turn, and compare all that is stored of them."""
-    absent = set(run.manifest.bot_sources) - set(game.bots)  # users' bots of an earlier study
-    variants = [variant for variant in run.manifest.variants if absent.isdisjoint(variant.bots)]
+    try:  # an earlier study in this folder may have seated other bots of the user's
+        game = load_game(game.source, bots=run.manifest.bot_sources | game.bot_sources)
+    except InputError:
+        return False
     compared, deadline = 0, None
-    for jobs in zip_longest(*(_stretches(run, variant) for variant in variants)):
+    for jobs in zip_longest(*(_stretches(run, variant) for variant in run.manifest.variants)):
         for job in filter(None, jobs):
             if deadline and time.thread_time() > deadline:
                 break

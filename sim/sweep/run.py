@@ -141,7 +141,7 @@ def remove_written(folder: Path, under: str = "") -> None:
 class Run:
     """The games in a folder. Files that are damaged are named, and left out."""
 
-    def __init__(self, path: Path, manifest: Manifest) -> None:
+    def __init__(self, path: Path, manifest: Manifest, quiet: bool = False) -> None:
         self.path, self.manifest = path, manifest
         self.files: dict[str, list[BatchFile]] = defaultdict(list)
         self.unusable: list[BatchFile] = []
@@ -150,7 +150,8 @@ class Run:
         for file in BatchFile.all_in(path):
             earlier = self.files[file.slot]
             if not file.is_whole(path):
-                _log.warning("%s is damaged, so its games count as not played.", path / file.name)
+                message = "%s is damaged, so its games count as not played."
+                _log.log(logging.DEBUG if quiet else logging.WARNING, message, path / file.name)
                 self.unusable.append(file)
             elif earlier and earlier[-1].end > file.first:  # left by an interrupted renaming
                 self.unusable.append(file)

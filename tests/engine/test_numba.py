@@ -1,6 +1,7 @@
 """Plain games do without Numba, and compiled ones without its private classes."""
 
-import json
+import copy
+import pickle
 import shutil
 import subprocess
 import sys
@@ -10,9 +11,15 @@ import numba
 import pytest
 from polars.testing import assert_frame_equal
 
+from sim.check import Findings
+from sim.check.hiding import Hiding
+from sim.check.walk import Walk
+from sim.engine import kernel, mix
 from sim.engine.compiled import compiler, private_numba, public_numba
 from sim.engine.play.backend import SearchBackend
+from sim.engine.play.batch import new_stop
 from sim.loading import load_game
+from sim.loading.faults import Trial
 from tests.commands import ROOT, start, stored_games
 from tests.released.cases import HERE, STUDIES, SWEEPS
 
@@ -78,14 +85,32 @@ def test_a_later_numba_is_tried_out_and_else_falls_back(monkeypatch, caplog):
     assert f"Numba {numba.__version__} is new" in caplog.text
 
 
-def test_a_games_own_njit_function_can_call_a_kernel_as_it_loads():
+def test_a_users_own_njit_function_can_call_a_kernel():
+    code = "import numba, towers as t; print(numba.njit(lambda n: t.triangle(t.bit_count(n)))(7))"
+    printed = subprocess.check_output([sys.executable, "-c", code], env={"PYTHONPATH": str(ROOT)})
+    assert printed == b"6\n"
+
+
+def test_in_python_a_kernel_is_like_a_function():
+    class Card:
+        worth = kernel(lambda self, times: 3 * times)
+
+    assert Card().worth(2) == 6
+    assert copy.deepcopy(mix) is pickle.loads(pickle.dumps(mix)) is mix
+
+
+def test_a_book_need_not_be_hashable_and_a_kernel_may_describe_with_all_the_rules():
     Path("mine.py").write_text(
         Path("towers.py").read_text()
-        + "import numba\nTITLE = str(numba.njit(lambda n: triangle(bit_count(n)))(7))\n"
+        + "class Maker(list):\n    def __call__(self, rules): return self\n"
+        + "BOTS = {'scripted': Bot(scripted, book=Maker([3.0]))}\n"
+        + "@kernel\ndef describe(state, rules, move): return str(rules.notes())\n"
     )
-    line = [sys.executable, "-m", "sim", "games", "mine.py", "--json"]
-    printed = subprocess.check_output(line, env={"PYTHONPATH": str(ROOT)})
-    assert json.loads(printed)["title"] == "6"
+    game = load_game("mine.py").in_python()
+    assert game.table(game.rules()).choose("scripted") == 1
+    walk = Walk(game, Trial(game.rules(), ("random",) * 2, 1, 0), Hiding(game), Findings())
+    walk.examine(new_stop())
+    assert len(walk.steps) > 3
 
 
 def test_the_compiled_backend_has_the_whole_interface():

@@ -5,6 +5,8 @@ import shutil
 
 import pytest
 
+from sim.engine import DiskCache
+from sim.loading import load_game
 from sim.sweep import resuming
 from tests.commands import ROOT, as_json, batch_files, refusal, rulesweep, start, stored_games
 
@@ -64,6 +66,43 @@ def test_a_change_to_one_late_game_is_found(run, tmp_path):
     )
     notes, status = with_an_edit(tmp_path, *edit, *SWEEP, "--games", 40, "--out", run)
     assert status == 2 and "other code" in notes
+
+
+def test_the_games_of_a_bot_that_sits_out_this_time_are_compared_too(tmp_path):
+    shutil.copy(PIG.with_name("guest.py"), tmp_path)
+    ladder = ("ladder", "pig.py", "target=15", "--games", 4, "--no-report", "--workers", 1)
+    rulesweep(*ladder, "--rungs", "random,guest.py:wary", "--out", "run")
+    others = (*ladder, "--rungs", "random,scripted", "--out", "run")
+    edit = ("engine/play/python_bots.py", "rng.getrandbits(63)", "rng.getrandbits(127) >> 64")
+    notes, status = with_an_edit(tmp_path, *edit, *others)
+    assert status == 2 and "other code" in notes
+    age(tmp_path / "run")
+    assert "4 of its 4 games" in rulesweep(*others).stderr
+
+
+def test_chance_that_bypasses_the_seed_is_named_as_a_cause(tmp_path):
+    (tmp_path / "loose.py").write_text("import random\ndef bot(moves): return random.choice(moves)")
+    words = (*SWEEP, "--bots", "loose.py:bot", "--games", 20, "--out", "run")
+    rulesweep(*words)
+    age(tmp_path / "run")
+    assert "elsewhere than rng" in refusal(*words)
+
+
+def test_a_damaged_file_is_named_once(run):
+    age(run)
+    batch_files(run)[0].write_bytes(b"cut")
+    assert rulesweep(*SWEEP, "--games", 30).stderr.count("is damaged") == 1
+
+
+def test_the_cache_is_no_part_of_a_games_version(tmp_path, monkeypatch):
+    monkeypatch.setenv("RULESWEEP_CACHE", str(tmp_path / "cache"))
+    reads = "from sim.engine import DiskCache\nDiskCache('pig').fetch(b'table')\n"
+    cold, warm = (tmp_path / name for name in ("cold.py", "warm.py"))
+    for file in (cold, warm):
+        file.write_text(PIG.read_text() + reads)
+    before = load_game(str(cold)).code
+    DiskCache("pig").store(b"table", b"worked out")
+    assert load_game(str(warm)).code == before
 
 
 def test_the_games_are_compared_once(run):

@@ -37,6 +37,13 @@ def chosen() -> ModuleType:
     return private_numba
 
 
+def register() -> None:
+    """Numba calls this before it first compiles, so a user's own njit function can call kernels.
+
+    Importing this module has done all that is needed. pyproject.toml names this function.
+    """
+
+
 @typeof_impl.register(Kernel)
 def _type_of_kernel(kernel: Kernel, _: Any) -> Any:
     """Numba asks this of each kernel that it meets in the code which it compiles."""

@@ -13,7 +13,7 @@ from platformdirs import user_cache_path
 _log = logging.getLogger("rulesweep")
 
 
-def _root() -> Path:
+def cache_folder() -> Path:
     return Path(os.environ.get("RULESWEEP_CACHE") or user_cache_path("rulesweep", appauthor=False))
 
 
@@ -25,7 +25,7 @@ class DiskCache:
     entries_kept: int = 1_000
 
     def _path(self, key: bytes) -> Path:
-        return _root() / self.folder / hashlib.sha256(key).hexdigest()[:32]
+        return cache_folder() / self.folder / hashlib.sha256(key).hexdigest()[:32]
 
     def holds(self, key: bytes) -> bool:
         return self._path(key).exists()
@@ -43,7 +43,7 @@ class DiskCache:
             _log.warning(
                 "Cannot write to the cache %s (%s), so this work will be repeated next time. "
                 "Set RULESWEEP_CACHE to a writable folder.",
-                _root(),
+                cache_folder(),
                 error.strerror,
             )
 
@@ -62,7 +62,7 @@ class DiskCache:
     def prune(self) -> None:
         """Remove all but the `entries_kept` entries that were used last."""
         with suppress(OSError):
-            entries = list((_root() / self.folder).iterdir())
+            entries = list((cache_folder() / self.folder).iterdir())
             if len(entries) > self.entries_kept:
                 entries.sort(key=lambda entry: entry.stat().st_mtime)
                 for stale in entries[: -self.entries_kept]:

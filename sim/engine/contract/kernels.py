@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import update_wrapper
 from operator import attrgetter
+from types import MethodType
 from typing import Any, TypeVar, cast, overload
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -19,6 +20,14 @@ class Kernel:
         function.is_kernel = True
         update_wrapper(self, function)
         self.py_func, self.inline, self.allocates = function, inline, allocates
+
+    def __get__(self, owner: Any, kind: type | None = None) -> Any:
+        """In a class, it is a method, as a function would be."""
+        return self if owner is None else MethodType(self, owner)
+
+    def __reduce__(self) -> str:
+        """Like a function, it is pickled by its name, and is its own copy."""
+        return self.py_func.__qualname__
 
 
 @overload

@@ -9,6 +9,8 @@ from dataclasses import replace
 from types import ModuleType
 from typing import Any, Self
 
+import numpy as np
+
 from sim.engine.contract.bots import Bot, Search, proper_name
 from sim.engine.contract.breaches import Breach
 from sim.engine.contract.chance import CHANCE, stream_start
@@ -56,7 +58,8 @@ class Table(ABC):
     def apply(self, move: Any) -> None:
         """Make a legal move, as in a real game."""
         if move not in self.legal_moves():
-            raise Breach(f"{shorten(repr(move))} is not a legal move of {self.game.name} here")
+            shown = shorten(repr(int(move) if isinstance(move, np.integer) else move))
+            raise Breach(f"{shown} is not a legal move of {self.game.name} here")
         self._call("tally", move)
         self._call("apply", move, self.chance)
 
@@ -133,7 +136,7 @@ class Game(ABC):
         self.bots = {name: bot if isinstance(bot, Bot) else Bot(bot) for name, bot in declared}
         self.bot_sources: dict[str, str] = {}  # users' own bots: where each lies,
         self.bot_code: dict[str, str] = {}  # and a digest of its code
-        self._books: dict[tuple[Any, str], Any] = {}
+        self._books: dict[tuple[str, str], Any] = {}
         self.endings: dict[str, str] = {e.label: e.doc for e in self.part("Ending") or ()}
         self.endings = self.endings or {"finished": "The game came to its end."}
         self.endings["unfinished"] = "The game was stopped at its limit."
@@ -177,7 +180,7 @@ class Game(ABC):
         make = self.bots[name].book if name in self.bots else None
         if make is None:
             return otherwise
-        key = (make, rules.model_dump_json())
+        key = (name, rules.model_dump_json())
         if key not in self._books:
             self._books[key] = self._as_book(make(rules))
         return self._books[key]

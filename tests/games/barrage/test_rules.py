@@ -82,7 +82,7 @@ def test_a_ship_cannot_pass_its_new_mine_but_can_lay_it_behind():
 def test_a_game_stops_at_its_limit_with_every_standing_taken():
     batch = Batch(GAME.rules({"max_turns": 4}), ("scripted",) * 2, standings_until=1, logs_until=1)
     played = GAME.play(batch)
-    assert (played.rows["turns"][0], GAME.ending_name(played.rows["ending"][0])) == (
+    assert (played.rows["turns"][0], list(GAME.endings)[played.rows["ending"][0]]) == (
         4,
         "unfinished",
     )

@@ -81,7 +81,7 @@ def check(bot, given):
     row, seats, losers = played.rows[0], len(reference.dice), reference.losers
     assert row["winner"] == (-1 if reference.winner is None else reference.winner)
     ending = "unfinished" if reference.winner is None else "last_standing"
-    assert GAME.ending_name(row["ending"]) == ending
+    assert list(GAME.endings)[row["ending"]] == ending
     for name in ("turns", "bids", "right_challenges", "gifts"):
         assert row[name] == getattr(reference, name), name
     for name in ("chips", "out_round"):
