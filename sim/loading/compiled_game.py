@@ -23,9 +23,9 @@ class ExplainedGame(CompiledGame):
         super().__init__(module, name, source)
         self._spot_checks: dict[str, float] = {}  # the CPU seconds that each set of rules took
 
-    def compiled(self, kernel: Any, *arguments: Any) -> Callable[..., Any]:
+    def compiled(self, kernel: Any, *arguments: Any, slow: bool = False) -> Callable[..., Any]:
         try:
-            return super().compiled(kernel, *arguments)
+            return super().compiled(kernel, *arguments, slow=slow)
         except Exception as error:
             if is_compile_error(error):
                 raise compile_error(error, self.source) from None

@@ -1,6 +1,7 @@
 import logging
 import subprocess
 import sys
+from functools import partial
 from types import ModuleType
 
 import numpy as np
@@ -36,7 +37,9 @@ def answer(helper_source):
     exec(helper_source, vars(helper))
     outer = {"__name__": "sim", "helper": helper}
     exec("def outer(x): return helper.inner(x)", outer)
-    return Entry(outer["outer"], notice="compiling")(np.int64(0))
+    return Entry(outer["outer"], notice=partial(logging.getLogger("rulesweep").info, "compiling"))(
+        np.int64(0)
+    )
 
 
 def test_the_same_code_is_compiled_once(caplog):
@@ -82,7 +85,7 @@ def test_a_new_process_loads_what_the_cached_code_needs_of_numba(tmp_path):
         "from sim.engine.compiled.entries import Entry\n"
         "logging.basicConfig(level='INFO')\n"
         "def total(n): return np.arange(n).sum()\n"
-        "print(Entry(total, allocates=True, notice='compiling')(5))\n"
+        "print(Entry(total, allocates=True, notice=lambda: logging.info('compiling'))(5))\n"
     )
     line = [sys.executable, script]
     runs = [subprocess.run(line, cwd=ROOT, capture_output=True, text=True) for _ in range(2)]

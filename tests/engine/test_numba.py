@@ -99,6 +99,7 @@ def test_in_python_a_kernel_is_like_a_function():
     assert copy.deepcopy(mix) is pickle.loads(pickle.dumps(mix)) is mix
 
 
+@pytest.mark.filterwarnings("ignore:overflow")  # of its bytes, when it runs as Python
 def test_a_book_need_not_be_hashable_and_a_kernel_may_describe_with_all_the_rules():
     Path("mine.py").write_text(
         Path("towers.py").read_text()

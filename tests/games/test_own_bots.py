@@ -144,6 +144,7 @@ def test_all_that_is_slow_to_compile_is_compiled_before_a_users_bot_plays(tmp_pa
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("RULESWEEP_CACHE", str(tmp_path / "cache"))
         game.prepare(game.rules(), bots)
-        announced = list(caplog.messages)
+        compiled = set((tmp_path / "cache" / "code").iterdir())
         play(game, bots, 2)
-    assert announced and caplog.messages == announced
+    assert set((tmp_path / "cache" / "code").iterdir()) == compiled
+    assert len(caplog.messages) == 1

@@ -25,7 +25,8 @@ class CompiledBackend(SearchBackend):
     """
 
     own_kernels: tuple[Kernel, ...]  # those that the game defines
-    play: Kernel  # `loop.play` with this backend
+    play: Kernel  # `loop.play` with this backend,
+    decide: Kernel  # and `loop.decide`
 
 
 def _kernel(function: Any, name: str) -> Kernel:
@@ -117,7 +118,11 @@ def _bound_to(game: SearchBackend) -> list[Any]:
     def play(work: Workspace, progress: Any, recording: Any, blank: Any, rules: Any) -> Any:
         return loop.play(game, work, progress, recording, blank, rules)
 
-    return [movers_key, run_search, play]
+    @kernel
+    def decide(work: Workspace, state: Any, rules: Any) -> int:
+        return loop.decide(game, work, state, rules)
+
+    return [movers_key, run_search, play, decide]
 
 
 def assemble(module: ModuleType, bots: Mapping[str, Bot], row_type: Any) -> CompiledBackend:

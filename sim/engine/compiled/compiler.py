@@ -50,7 +50,9 @@ def _type_of_kernel(kernel: Kernel, _: Any) -> Any:
     return numba.typeof(chosen().kernel_dispatcher(kernel))
 
 
-def entry_dispatcher(function: FunctionType, allocates: bool, notice: str | None) -> Any:
+def entry_dispatcher(
+    function: FunctionType, allocates: bool, notice: Callable[[], None] | None
+) -> Any:
     if numba.config.DISABLE_JIT:
         return function
     return chosen().entry_dispatcher(function, allocates, notice)

@@ -11,8 +11,10 @@ from sim.inputs.errors import RulesweepError
 class Entry:
     """A compiled function that Python calls. It releases the GIL, and is cached on disk."""
 
-    def __init__(self, function: Any, allocates: bool = False, notice: str | None = None) -> None:
-        """The `notice` is logged if the function has to be compiled."""
+    def __init__(
+        self, function: Any, allocates: bool = False, notice: Callable[[], None] | None = None
+    ) -> None:
+        """`notice` is called if the function has to be compiled."""
         function.is_kernel = True
         self.py_func, self.allocates, self.notice = function, allocates, notice
 

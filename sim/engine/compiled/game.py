@@ -1,9 +1,10 @@
 """A game written as kernels over a record."""
 
 import copy
+import logging
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from types import ModuleType
 from typing import Any, Self
 
@@ -12,6 +13,7 @@ import numpy as np
 from sim.engine.compiled.backend import assemble
 from sim.engine.compiled.entries import Entry
 from sim.engine.compiled.mixed_backend import MixedBackend
+from sim.engine.contract.bots import search_budget
 from sim.engine.contract.chance import Rng
 from sim.engine.contract.parts import called_by
 from sim.engine.contract.primitives import Floats, Ints, copy_of
@@ -23,12 +25,14 @@ from sim.engine.play import loop
 from sim.engine.play.backend import Seated
 from sim.engine.play.batch import Batch, Played, new_stop, run_batch
 from sim.engine.play.game import Game, Table
+from sim.engine.play.python_bots import PythonBot
 from sim.engine.play.tree import new_tree
 from sim.engine.play.workspace import LogEntry, Player, Workspace, fill_players
 from sim.inputs.errors import InputError, RulesweepError
 
 MOVE_LIMIT = 5_000_000  # in one game
 _OVERRUN = 4096  # spare room that lets too long a move list be reported instead of doing harm
+_log = logging.getLogger("rulesweep")
 
 
 class NoMemory:
@@ -60,6 +64,8 @@ class CompiledGame(Game):
         self.row_type = record_type([(n, self.state_type[n]) for n in kept], "State")
         self.backend = assemble(module, self.bots, self.row_type)
         self.runs_compiled = True
+        message = f"Compiling {name}. This happens once, and takes up to a minute."
+        self._notice = cache(partial(_log.info, "%s", message))  # said once, however many follow
         self._entries: dict[Any, Callable[..., Any]] = {}
 
     def in_python(self) -> Self:
@@ -71,12 +77,11 @@ class CompiledGame(Game):
         """Run one of the backend's kernels. It must always get the same types."""
         return (self.compiled(kernel, *arguments) if self.runs_compiled else kernel)(*arguments)
 
-    def compiled(self, kernel: Any, *arguments: Any) -> Callable[..., Any]:
-        """One of the backend's kernels, compiled for arguments like these."""
+    def compiled(self, kernel: Any, *arguments: Any, slow: bool = False) -> Callable[..., Any]:
+        """A kernel of the backend, compiled for arguments like these. If `slow`, it says so."""
         if kernel not in self._entries:
-            slow = kernel in (self.backend.play, self.backend.run_bot)
-            notice = f"Compiling {self.name}. This happens once, and takes up to a minute."
-            entry = Entry(kernel.py_func, notice=notice if slow else None)
+            slow = slow or kernel in (self.backend.play, self.backend.decide)
+            entry = Entry(kernel.py_func, notice=self._notice if slow else None)
             self._entries[kernel] = entry.fixed(*arguments)
         return self._entries[kernel]
 
@@ -103,9 +108,11 @@ class CompiledGame(Game):
             offered=zeroed(np.int64, self.max_moves),
         )
 
+    def _guests(self, rules: GameRules, bots: tuple[str, ...]) -> dict[int, PythonBot]:
+        return self.python_bots(rules, set(bots) & set(self.bot_sources))
+
     def seat_bots(self, rules: GameRules, bots: tuple[str, ...], stop: Ints) -> Seated:
-        guests = self.python_bots(rules, set(bots) & set(self.bot_sources))
-        backend = MixedBackend(self.backend, self.call, guests)
+        backend = MixedBackend(self.backend, self.call, self._guests(rules, bots))
         return Seated(backend, self._workspace(rules, bots, stop), rules.record)
 
     def holds_gil(self, bots: tuple[str, ...]) -> bool:
@@ -115,20 +122,25 @@ class CompiledGame(Game):
         if fault := self.play(Batch(rules, bots, end=0)).fault:
             raise fault.__cause__ if isinstance(fault.__cause__, RulesweepError) else fault
         if self.holds_gil(bots):
-            self._compile_pieces(rules)
+            self._compile_pieces(rules, bots)
 
-    def _compile_pieces(self, rules: GameRules) -> None:
-        """All that a `MixedBackend` calls. Each worker would do this, in its first game."""
+    def _compile_pieces(self, rules: GameRules, bots: tuple[str, ...]) -> None:
+        """All that this line-up calls from Python. Each worker would do this, in its first game."""
         backend, state = self.backend, self.new_state(rules)
-        work = self._workspace(rules, ("random",), new_stop())
-        self.compiled(backend.run_bot, work, work.players[0], state, rules.record, 0)
-        self.compiled(backend.run_search, work, work.players[0], state, rules.record)
-        self.compiled(backend.keep, state, zeroed(self.row_type, 1)[0])
+        work, guests = self._workspace(rules, ("random",), new_stop()), self._guests(rules, bots)
+        piece = partial(self.compiled, slow=True)
+        if any("table" in guest.names for guest in guests.values()):
+            piece(backend.decide, work, state, rules.record)
+        if any(name in self.bots and name not in self.bot_sources for name in bots):
+            piece(backend.run_bot, work, work.players[0], state, rules.record, 0)
+        if any(map(search_budget, bots)):
+            piece(backend.run_search, work, work.players[0], state, rules.record)
+        piece(backend.keep, state, zeroed(self.row_type, 1)[0])
         examples = dict.fromkeys(("state", "before", "after"), state) | {"move": 0, "seat": 0}
         examples |= {"rules": rules.record, "moves": work.moves}
         examples |= {"rng": new_record(Rng), "hands": new_record(LogEntry)}
         for name, part in called_by("loop").items():
-            self.compiled(getattr(backend, name), *(examples[each] for each in part.arguments()))
+            piece(getattr(backend, name), *(examples[each] for each in part.arguments()))
 
     def _play(self, batch: Batch) -> Played:
         mixed, work, rules = self.seat_bots(batch.rules, batch.bots, batch.stop)
@@ -171,5 +183,7 @@ class CompiledTable(Table):
     def _copies(self) -> tuple[Any, Rng]:
         return copy_of(self.state), copy_of(self.chance)
 
-    def choose(self, bot: str, seed: int = 1) -> int:
-        return int(super().choose(bot, seed))
+    def _decide(self, bot: str, seated: Seated) -> int:
+        if bot in self.game.bot_sources:
+            return super()._decide(bot, seated)
+        return int(self.game.call(self.game.backend.decide, seated.work, self.state, seated.rules))

@@ -9,7 +9,6 @@ from sim.engine.compiled import backend as kernels
 from sim.engine.compiled.backend import CompiledBackend
 from sim.engine.contract import chance, primitives
 from sim.engine.contract.breaches import illegal_move
-from sim.engine.contract.chance import Rng
 from sim.engine.contract.parts import called_by
 from sim.engine.play.backend import Backend
 from sim.engine.play.dice import Dice
@@ -40,15 +39,15 @@ class MixedBackend(Backend):
         self.memories.pop(seat, None)
         self.compiled.forget(work, seat)
 
-    def run_bot(self, work: Workspace, player: Player, view: Any, rules: Any, count: int) -> int:
-        guest, seat = self.guests.get(int(player.kind)), int(view.mover)
+    def run_bot(self, work: Workspace, player: Any, view: Any, rules: Any, count: int) -> int:
+        guest = self.guests.get(int(player["kind"]))  # Python reads a record faster by key
         if guest is None:
             return self.call(self.compiled.run_bot, work, player, view, rules, count)
-        rng: Rng = work.rngs[seat]
-        moves = work.moves[:count].tolist()
-        self.dice.restart(int(rng.word))  # the guest draws from its seat's stream, and moves it on
+        seat = int(view["mover"])
+        rng, moves = work.rngs[seat], work.moves[:count].tolist()
+        self.dice.restart(int(rng["word"]))  # the guest draws from its seat's stream
         move = guest(view, moves.copy(), self.dice, self.memories[seat])
-        rng.word = self.dice.signed_word
+        rng["word"] = self.dice.signed_word
         if move not in moves:
             raise illegal_move(guest.name, seat, shorten(repr(move)))
         return int(move)

@@ -5,8 +5,8 @@ calls, so a rule ten calls deep is compiled ten times. Here kernels are only tra
 entry that calls them is optimised once, as a whole. `public_numba` is the fallback.
 """
 
-import logging
 import pickle
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from types import FunctionType
@@ -30,7 +30,6 @@ from sim.engine.contract.kernels import Kernel
 
 _APART = "kept_apart"  # in the name of a kernel that is never inlined
 _CODE = DiskCache("code", entries_kept=400)
-_log = logging.getLogger("rulesweep")
 
 
 class _Translated(JITCodeLibrary):
@@ -120,7 +119,7 @@ def _outside_symbols(result: CompileResult) -> list[str]:
 class _CodeCache:
     """The cache of one compiled function, with the methods that Numba's dispatcher calls."""
 
-    def __init__(self, key: str, notice: str | None) -> None:
+    def __init__(self, key: str, notice: Callable[[], None] | None) -> None:
         self.key, self.notice = key, notice
 
     def _key(self, signature: Any, context: Any) -> bytes:
@@ -134,7 +133,7 @@ class _CodeCache:
                     context.refresh()  # imports all of Numba's library, which few kernels need
                 return CompileResult._rebuild(context, *parts)
         if self.notice:
-            _log.info(self.notice)
+            self.notice()
         return None
 
     def save_overload(self, signature: Any, result: CompileResult) -> None:
@@ -164,7 +163,9 @@ def kernel_dispatcher(kernel: Kernel) -> Any:
     return _KernelDispatcher(function, targetoptions=options, pipeline_class=_KernelPipeline)
 
 
-def entry_dispatcher(function: FunctionType, allocates: bool, notice: str | None) -> Any:
+def entry_dispatcher(
+    function: FunctionType, allocates: bool, notice: Callable[[], None] | None
+) -> Any:
     key = f"{fingerprint(function, numba.__version__)}{allocates:d}"
     unique = _renamed(function, f"{function.__name__}_{key}")  # symbols are shared by the process
     options = _options(allocates) | {"nogil": True}

@@ -6,6 +6,7 @@ disk: Numba's own cache would run stale code after an edit to a helper in anothe
 
 import inspect
 import logging
+from collections.abc import Callable
 from functools import cache
 from types import FunctionType
 from typing import Any
@@ -50,7 +51,9 @@ def kernel_dispatcher(kernel: Kernel) -> Any:
     return body if body.is_compiling else front  # Numba cannot follow recursion through the front
 
 
-def entry_dispatcher(function: FunctionType, allocates: bool, notice: str | None) -> Any:
+def entry_dispatcher(
+    function: FunctionType, allocates: bool, notice: Callable[[], None] | None
+) -> Any:
     if notice:
         _log.info("Compiling through Numba's public interface. It can take several minutes.")
     return njit(function, nogil=True, error_model="numpy")

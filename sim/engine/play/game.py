@@ -81,9 +81,12 @@ class Table(ABC):
         if bot not in self._seated:
             bots = (self.game.bot_name(bot),) * self.rules.seats
             self._seated[bot] = self.game.seat_bots(self.rules, bots, new_stop())
-        (backend, work, rules), seat = self._seated[bot], int(self.state.mover)
+        (backend, work, _), seat = self._seated[bot], int(self.state.mover)
         backend.reseed(work.rngs[seat], stream_start(seed, 0, seat))
-        return loop.decide(backend, work, self.state, rules)
+        return self._decide(bot, self._seated[bot])
+
+    def _decide(self, bot: str, seated: Seated) -> Any:
+        return loop.decide(seated.backend, seated.work, self.state, seated.rules)
 
     @property
     def over(self) -> bool:

@@ -16,11 +16,12 @@ def choose(
     game: Backend, work: Workspace, player: Player, state: Any, rules: Any, count: int
 ) -> int:
     """A thinking bot's move. It gets a copy in which all that its seat cannot see is redrawn."""
-    if player.kind == SEARCH and count == 1:
+    searches = player.kind == SEARCH
+    if searches and count == 1:
         return work.moves[0]
     seat, view = state.mover, game.copy_of(state)
     game.redraw(view, rules, seat, work.rngs[seat])
-    if player.kind == SEARCH:
+    if searches:
         return game.run_search(work, player, view, rules)
     return game.run_bot(work, player, view, rules, count)
 
@@ -104,9 +105,10 @@ def play_game(
         if player.kind == RANDOM:
             choice = game.below(work.rngs[seat], count)
         else:
-            progress.move = choose(game, work, player, state, rules, count)
-            choice = game.place_of(progress.move, moves, count)
+            move = choose(game, work, player, state, rules, count)
+            choice = game.place_of(move, moves, count)
             if choice < 0:
+                progress.move = move
                 return Status.ILLEGAL_MOVE
         if work.stop[0]:
             return Status.STOPPED
@@ -145,6 +147,7 @@ def play(
     return Status.DONE
 
 
+@kernel(inline=True)
 def decide(game: Backend, work: Workspace, state: Any, rules: Any) -> int:
     """The move that the mover's bot would make."""
     count, player = game.legal_moves(state, rules, work.moves), work.players[state.mover]
