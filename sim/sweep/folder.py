@@ -100,9 +100,8 @@ class FolderFinder:
         with suppress(InputError):
             old = read_manifest(folder)
             other = _difference(old, self.manifest, {variant.key for variant in old.variants})
-            return bool(other or users_code_changed(old, self.game, self.game.bots)) and is_locked(
-                folder
-            )
+            edited = users_code_changed(old, self.game, self.game.bots)
+            return bool(other or edited) and is_locked(folder)
         return False
 
     def default_folder(self, name: str) -> Path:

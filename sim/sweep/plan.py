@@ -85,17 +85,18 @@ def _notes(game: Game, rules: GameRules, bots: list[str]) -> list[str]:
     return notes
 
 
-def _key(game: Game, rules: GameRules, bots: list[str], rotate: bool, purpose: str = "") -> str:
+def _key(changes: dict[str, Any], bots: list[str], rotate: bool, purpose: str) -> str:
     """By the changes alone, so that a new rule at its default leaves every variant its games."""
-    identity = json.dumps([game.changes(rules), bots, rotate], sort_keys=True)
+    identity = json.dumps([changes, bots, rotate], sort_keys=True)
     key = hashlib.sha256(identity.encode()).hexdigest()[:16]
     return hashlib.sha256(f"{key} {purpose}".encode()).hexdigest()[:16] if purpose else key
 
 
 def has_todays_key(game: Game, variant: Variant) -> bool:
     """False if a default has changed, so that the variant's key now stands for other rules."""
-    rules, purposes = game.rules(variant.rules), ["", *re.findall(r" \((\w+)\)$", variant.name)]
-    return variant.key in (_key(game, rules, variant.bots, variant.rotate, p) for p in purposes)
+    changes = game.changes(game.rules(variant.rules))
+    purposes = ["", *re.findall(r" \((\w+)\)$", variant.name)]
+    return variant.key in (_key(changes, variant.bots, variant.rotate, each) for each in purposes)
 
 
 def make_variant(
@@ -118,12 +119,13 @@ def make_variant(
         )
     bots = [*short, *short[-1:] * (rules.seats - len(short))]
     rotate = len(set(bots)) > 1 and not fixed_seats
-    words = [f"{rule}={label(value)}" for rule, value in game.changes(rules).items()]
+    changes = game.changes(rules)
+    words = [f"{rule}={label(value)}" for rule, value in changes.items()]
     words += [f"bots={','.join(short)}", *["fixed_seats"] * (len(short) > 1 and fixed_seats)]
     words += [f"({purpose})"] if purpose else []
     return Variant(
         name=name or " ".join(words),
-        key=_key(game, rules, bots, rotate, purpose),
+        key=_key(changes, bots, rotate, purpose),
         rules=rules.as_json(),
         bots=bots,
         rotate=rotate,

@@ -3,7 +3,7 @@
 import logging
 import time
 from collections.abc import Iterable, Iterator
-from itertools import zip_longest
+from itertools import chain, takewhile, zip_longest
 
 import polars as pl
 
@@ -40,13 +40,17 @@ def _stretches(run: Run, variant: Variant) -> Iterator[Job]:
             first, size = end, min(2 * size, MOST_GAMES)
 
 
+def _sample(run: Run, variants: list[Variant]) -> Iterator[Job]:
+    """The first game of each variant, and then more of each in turn until the time is up."""
+    rounds = zip_longest(*(_stretches(run, variant) for variant in variants))
+    yield from next(rounds, ())
+    deadline = time.thread_time() + SECONDS  # from here, as the first round includes compiling
+    later = filter(None, chain.from_iterable(rounds))
+    yield from takewhile(lambda _: time.thread_time() <= deadline, later)
+
+
 def _comes_out_the_same(run: Run, game: Game, job: Job) -> bool:
     variant = job.variant.model_copy(update={"games": job.end})  # some may lie past those asked for
-    try:
-        if not has_todays_key(game, variant):
-            return False
-    except InputError:  # its rules are refused now
-        return False
     batch = batch_for(game, job)
     game.prepare(batch.rules, batch.bots)
     played = game.play(batch)
@@ -56,21 +60,19 @@ def _comes_out_the_same(run: Run, game: Game, job: Job) -> bool:
 
 def plays_the_same(run: Run, game: Game) -> bool:
     """Play stored games again, the variants in turn, and compare all that is stored of them."""
-    try:  # an earlier study in this folder may have seated other bots of the user's
+    variants = [variant for variant in run.manifest.variants if run.files[run.slot(variant)]]
+    try:
+        # An earlier study in this folder may have seated other bots of the user's.
         game = load_game(game.source, bots=run.manifest.bot_sources | game.bot_sources)
-    except InputError:
+        if not all(has_todays_key(game, variant) for variant in variants):
+            return False
+    except InputError:  # such a bot is gone, or a variant's rules are refused now
         return False
-    compared, deadline = 0, None
-    for jobs in zip_longest(*(_stretches(run, variant) for variant in run.manifest.variants)):
-        for job in filter(None, jobs):
-            if deadline and time.thread_time() > deadline:
-                break
-            if not _comes_out_the_same(run, game, job):
-                return False
-            compared += job.end - job.first
-        deadline = deadline or time.thread_time() + SECONDS  # the first round includes compiling
-        if time.thread_time() > deadline:
-            break
+    compared = 0
+    for job in _sample(run, variants):
+        if not _comes_out_the_same(run, game, job):
+            return False
+        compared += job.end - job.first
     _log.info(
         "rulesweep's code has changed since %s was played. %s of its %s games were played again, "
         "and came out the same.",
