@@ -98,6 +98,7 @@ def run_sweep(
     bots: str | Sequence[str] | None = None,
     games: int | None = None,
     precision: float | None = None,
+    twins: int | None = None,
     seed: int | None = None,
     fixed_seats: bool | None = None,
     one_at_a_time: bool | None = None,
@@ -116,6 +117,7 @@ def run_sweep(
     given["pace"] = _pace(pace)
     given |= {"games": games, "precision": precision, "seed": seed, "title": title}
     given |= {"fixed_seats": fixed_seats, "one_at_a_time": one_at_a_time, "workers": workers}
+    given["twins"] = twins
     given["bots"] = None if bots is None else read_lineups(bots)
     request = read_request(os.fspath(game), {k: v for k, v in given.items() if v is not None})
     options = Options(None if out is None else Path(out), scheduler=scheduler, fresh=fresh)

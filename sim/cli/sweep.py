@@ -18,6 +18,10 @@ def sweep(
         str | None,
         option("--precision", "0.01", "Play until each seat's share is known to ± this."),
     ] = None,
+    twins: Annotated[
+        str | None,
+        option("--twins", "N", "Games of each variant that get twins. A fifth, up to 5,000."),
+    ] = None,
     bots: Annotated[
         list[str] | None, option("--bots", "BOT,...", "A line-up. Repeat it to compare several.")
     ] = None,
@@ -48,6 +52,7 @@ def sweep(
         "sweep": read_assignments(assignments or []),
         "games": games,
         "precision": precision,
+        "twins": twins,
         "bots": bots or None,
         "fixed_seats": fixed_seats or None,
         "one_at_a_time": one_at_a_time or None,

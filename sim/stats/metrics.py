@@ -7,10 +7,11 @@ sentences of its own.
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
+from sim.stats.counters import counter_entries
 from sim.stats.lead_curves import PHASES
 from sim.stats.means import Moments
 from sim.stats.samples import Sample, quantile, share
-from sim.stats.stored_games import StoredGames, averaged_counters
+from sim.stats.stored_games import StoredGames
 from sim.stats.summary import Group, MetricInfo, Unit
 from sim.sweep.manifest import GameInfo
 
@@ -88,17 +89,7 @@ def _phases(game: GameInfo, seats: int, bots: Sequence[str]) -> list[Member]:
 
 
 def _counters(game: GameInfo, seats: int, bots: Sequence[str]) -> list[Member]:
-    members = []
-    for counter in averaged_counters(game):
-        name, words = counter.name, counter.name.replace("_", " ").capitalize()
-        if counter.by_seat:
-            members += [
-                Member(f"{name}.{seat}", f"{words}, seat {seat}", counter.doc, by_seat=True)
-                for seat in range(1, seats + 1)
-            ]
-        else:
-            members.append(Member(name, words, counter.doc))
-    return members
+    return [Member(*entry) for entry in counter_entries(game, seats)]
 
 
 @metric("Turns", "turns", "length", "The mean length of a game.")

@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from sim.inputs.errors import RulesweepError, shorten
+from sim.stats.counters import counter_expressions
 from sim.stats.minutes import Minutes, measure_minutes
 from sim.stats.pace import read_pace
 from sim.stats.samples import Floats
@@ -15,7 +16,7 @@ from sim.stats.snowballing import Snowballing, measure_snowballing
 from sim.stats.sql_measures import measure_expression
 from sim.stats.standings import read_blocks
 from sim.stats.tally import ColumnSums, Outcomes, count_outcomes, sum_columns
-from sim.sweep.manifest import CounterInfo, GameInfo, Manifest, Measure, Variant
+from sim.sweep.manifest import Manifest, Measure, Variant
 
 Scan = Callable[[Variant], pl.LazyFrame]
 _BAD_VALUE = (pl.exceptions.InvalidOperationError, pl.exceptions.ComputeError)
@@ -63,15 +64,7 @@ class StoredGames:
 
     @cached_property
     def counters(self) -> dict[str, ColumnSums]:
-        expressions = {}
-        for counter in averaged_counters(self.manifest.game):
-            column = pl.col(counter.name)
-            if counter.by_seat:
-                for seat in range(self.variant.seats):
-                    value = column.list.get(seat, null_on_oob=True)
-                    expressions[f"{counter.name}.{seat + 1}"] = value
-            else:
-                expressions[counter.name] = column
+        expressions = counter_expressions(self.manifest.game, self.variant.seats)
         return sum_columns(self.rows, self.games, expressions)
 
     @cached_property
@@ -109,7 +102,3 @@ def calibration(manifest: Manifest, scan: Scan) -> float | None:
         return None
     median = StoredGames(manifest, scan, manifest.variants[0], pace_scale=1.0).minutes.median
     return wanted / median.value if median and median.value > 0 else None
-
-
-def averaged_counters(game: GameInfo) -> list[CounterInfo]:
-    return [counter for counter in game.counters if not counter.tag and counter.dtype != "text"]

@@ -7,6 +7,7 @@ from pydantic import BaseModel
 FORMAT = 1
 STANDINGS_KEPT = 20_000  # games of a variant that keep their standings
 LOGS_KEPT = 200  # games of a variant that keep their table log
+MOST_TWINNED = 5_000  # games of a variant that get twins, unless the user asks for more
 NAMED_AXIS = "variants"  # the axis that a file's named variants make
 BOTS_AXIS = "bots"  # the axis that several line-ups make
 
@@ -19,6 +20,7 @@ class CounterInfo(BaseModel):
     dtype: Literal["int", "float", "text"] = "int"
     by_seat: bool = False
     tag: bool = False
+    names: list[str] = []  # the values that text can have; a run of release 1 does not list them
 
 
 class GameInfo(BaseModel):
@@ -48,14 +50,23 @@ class Variant(BaseModel):
     rules: dict[str, Any]  # every parameter
     bots: list[str]  # one a seat, in game 0
     rotate: bool  # whether the bots move on by one seat in each game
+    reorder: bool = False  # whether they also change their order round the table
     levels: dict[str, str] = {}  # its value on each of the sweep's axes, as text
     baseline: str | None = None  # the variant that it is compared with; None for a baseline
     games: int  # how many were asked for
+    twins: int | None = 0  # how many of the first get twins; None is a fifth, up to MOST_TWINNED
     notes: list[str] = []  # what a reader must know about these rules or bots
+    exposed: list[str] = []  # fields of the state that seem hidden, in a game that has no `redraw`
 
     @property
     def seats(self) -> int:
         return len(self.bots)
+
+    @property
+    def twinned(self) -> int:
+        """How many of its first games get twins."""
+        asked = min(self.games // 5, MOST_TWINNED) if self.twins is None else self.twins
+        return min(asked, self.games)
 
 
 class Manifest(BaseModel):

@@ -20,7 +20,10 @@ from sim.sweep.spec import DEFAULT_GAMES, Sweep
 from sim.version import __version__
 
 MAX_VARIANTS = 2_000
-_SETTINGS = ("games", "precision", "seed", "bots", "title", "out", "workers", "one_at_a_time")
+_SETTINGS = (
+    *("games", "twins", "precision", "seed", "bots"),
+    *("title", "out", "workers", "one_at_a_time"),
+)
 Axis = dict[str, dict[str, Any]]  # the changes to the rules that each of its labels stands for
 
 
@@ -33,6 +36,7 @@ def game_info(game: Game) -> GameInfo:
             dtype="text" if counter.names else "float" if counter.real else "int",
             by_seat=counter.by_seat,
             tag=counter.tag,
+            names=list(counter.names),
         )
         for name, counter in game.counters.items()
     ]
@@ -107,6 +111,7 @@ def make_variant(
     fixed_seats: bool = False,
     name: str | None = None,
     purpose: str = "",
+    twins: int | None = 0,
 ) -> Variant:
     """One variant. Its default name lists all that sets it apart from any other.
 
@@ -129,7 +134,9 @@ def make_variant(
         rules=rules.as_json(),
         bots=bots,
         rotate=rotate,
+        reorder=rotate and len(set(bots)) > 2,
         games=games,
+        twins=twins,
         notes=_notes(game, rules, bots),
     )
 
@@ -205,7 +212,7 @@ def _name(levels: dict[str, str]) -> str:
     return " ".join(words) or "default"
 
 
-def _note_twins(variants: list[Variant]) -> None:
+def _note_copies(variants: list[Variant]) -> None:
     first: dict[str, str] = {}
     if len({variant.name for variant in variants}) < len(variants):
         raise InputError("two variants come to have the same name; rename one")
@@ -237,10 +244,10 @@ def plan(game: Game, sweep: Sweep, command: str = "") -> Manifest:
                 raise InputError(f"variant {_name(levels)}: {error}" if named else error) from None
             levels = levels | ({BOTS_AXIS: text} if len(lineups) > 1 else {})
             variant = make_variant(game, rules, lineup, games, sweep.fixed_seats, _name(levels))
-            variant.levels, variant.baseline = levels, baseline
+            variant.levels, variant.baseline, variant.twins = levels, baseline, sweep.twins
             baseline = baseline or variant.name
             variants.append(variant)
-    _note_twins(variants)
+    _note_copies(variants)
     labels = {name: list(axis) for name, axis in axes.items()}
     return new_manifest(
         game,

@@ -78,6 +78,7 @@ class Sweep(Form):
     title: Annotated[Any, BeforeValidator(_as_text)] = None
     games: Games | None = None
     precision: Annotated[float, Field(ge=0.00002, le=0.5)] | None = None
+    twins: Annotated[int, Field(ge=0, le=MAX_GAMES)] | None = None
     seed: Seed = 1
     bots: Lineups = []
     fixed_seats: bool = False
@@ -93,8 +94,9 @@ class Sweep(Form):
     @model_validator(mode="before")
     @classmethod
     def _unambiguous(cls, given: Any) -> Any:
-        with about("games"):
-            check_thousands(show(given.get("games")))
+        for name in ("games", "twins"):
+            with about(name):
+                check_thousands(show(given.get(name)))
         if (precision := show(given.get("precision"))).endswith("%"):
             with about("precision"):
                 return {**given, "precision": float(read_number(precision[:-1]) / 100)}
