@@ -19,8 +19,8 @@ from sim.engine.play.batch import Played
 from sim.engine.play.game import Game
 from sim.inputs.errors import InputError
 from sim.loading.blame import defined_at
+from sim.loading.exposure import exposure
 from sim.loading.faults import Problem, Trial, fault_in, problem_from
-from sim.loading.loader import exposure
 from sim.loading.timeouts import Stuck, time_limit
 
 WALKS = 200  # games looked into, at the most

@@ -4,7 +4,6 @@ import copy
 import importlib
 import inspect
 import os
-import re
 import threading
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
@@ -143,23 +142,6 @@ def load_game(
             if is_own_bot(place):
                 _add_bot(host, name, place, folder, own[0] if own else None)
         return host
-
-
-def exposure(game: Game) -> str | None:
-    """A warning, if a user's game seems to hide things and yet shows its bots everything."""
-    if game.part("redraw"):
-        return None
-    code = (text for each in _sources.get(game, [])[:1] for text in each.contents.values())
-    if game.part("secret") or game.part("guess"):
-        sign = "has secrets"
-    elif any(re.search(rb"\.(shuffle|sample)\(", text) for text in code):
-        sign = "shuffles"
-    else:
-        return None
-    return (
-        f"The game {sign} but has no redraw, so the bots see every hand and the order of every "
-        "deck. If players cannot, write redraw(state, rules, seat, rng)."
-    )
 
 
 def game_files(game: Game) -> list[Path]:

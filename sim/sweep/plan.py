@@ -14,7 +14,8 @@ from sim.inputs.arguments import MAX_VALUES, typed_values
 from sim.inputs.errors import InputError, fold
 from sim.inputs.forms import about
 from sim.inputs.values import show
-from sim.loading import exposure, our_version
+from sim.loading import our_version
+from sim.loading.exposure import exposure
 from sim.sweep.manifest import BOTS_AXIS, NAMED_AXIS, CounterInfo, GameInfo, Manifest, Variant
 from sim.sweep.spec import DEFAULT_GAMES, Sweep
 from sim.version import __version__
