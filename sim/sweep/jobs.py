@@ -42,6 +42,7 @@ def batch_for(game: Game, job: Job, stop: Ints | None = None) -> Batch:
         STANDINGS_KEPT,
         LOGS_KEPT,
         new_stop() if stop is None else stop,
+        variant.reorder,
     )
 
 

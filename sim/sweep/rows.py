@@ -54,13 +54,13 @@ def games_frame(game: Game, variant: str, batch: Batch, played: Played) -> pl.Da
     rows, seats = played.rows, len(batch.bots)
     index = np.arange(batch.first, batch.first + len(rows))
     winners = pl.Series(rows["winner"] + 1)
-    seatings = pl.Series([list(batch.bots_in(shift)) for shift in range(seats)])
+    seatings = batch.seatings(batch.first, batch.first + len(rows))
     columns: dict[str, Any] = {
         "variant": pl.lit(variant),
         "turns": _numbers(rows["turns"]),
         "winner": winners.set(winners == 0, None),
         "ending": pl.Series(list(game.endings)).gather(rows["ending"] % len(game.endings)),
-        "bots": seatings.gather(index % seats),
+        "bots": _by_seat(pl.Series(batch.bots).gather(seatings.ravel()), seats),
         "standings": pl.lit(None),
         "table_log": pl.lit(None),
     }

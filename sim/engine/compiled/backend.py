@@ -13,7 +13,7 @@ from sim.engine.play import loop
 from sim.engine.play.backend import SearchBackend
 from sim.engine.play.search import search
 from sim.engine.play.tree import Tree
-from sim.engine.play.workspace import Player, Workspace
+from sim.engine.play.workspace import MOST_TAGS, Player, Workspace
 from sim.inputs.errors import InputError
 
 
@@ -82,6 +82,22 @@ def _keep(row_type: Any) -> Kernel:
     return _write("keep(state, row)", lines)
 
 
+def _changed_tags(state: type, row_type: Any) -> Kernel:
+    tags = [name for name in row_type.names if getattr(getattr(state, name, None), "tag", False)]
+    lines = ["changed = 0"]
+    for place, name in enumerate(tags[:MOST_TAGS]):
+        whole = "int(1e6 * {})" if row_type[name].base.kind == "f" else "int({})"
+        lines += ["hashed = 0"]
+        lines += [
+            f"for i in range(len(state.{name})): "
+            f"hashed = mix(hashed, {whole.format(f'state.{name}[i]')})"
+            if row_type[name].shape
+            else f"hashed = mix(hashed, {whole.format(f'state.{name}')})"
+        ]
+        lines += [f"changed |= int(hashed != seen[{place}]) << {place}", f"seen[{place}] = hashed"]
+    return _write("changed_tags(state, seen)", [*lines, "return changed"], mix=mix)
+
+
 @kernel(inline=True)
 def reseed(rng: Rng, word: int) -> None:
     rng.word = word
@@ -138,6 +154,7 @@ def assemble(module: ModuleType, bots: Mapping[str, Bot], row_type: Any) -> Comp
         _playout_move(own["legal_moves"], own.get("quick_move")),
         _run_bot(players),
         _keep(row_type),
+        _changed_tags(module.State, row_type),
     ]
     vars(space).update({function.__name__: function for function in ours} | own, is_backend=True)
     game.HIDDEN, game.RATED, game.MAX_MOVES = "redraw" in own, "rate_moves" in own, module.MAX_MOVES

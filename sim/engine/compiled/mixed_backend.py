@@ -55,5 +55,8 @@ class MixedBackend(Backend):
     def run_search(self, work: Workspace, player: Player, view: Any, rules: Any) -> int:
         return self.call(self.compiled.run_search, work, player, view, rules)
 
+    def changed_tags(self, state: Any, seen: primitives.Ints) -> int:
+        return self.call(self.compiled.changed_tags, state, seen)
+
     def keep(self, state: Any, row: Any) -> None:
         self.call(self.compiled.keep, state, row)

@@ -20,7 +20,15 @@ from sim.engine.play.dice import Dice
 from sim.engine.play.game import Game
 from sim.engine.play.search import PLAYOUT_LIMIT, search
 from sim.engine.play.tree import Edge, Node, Step, Tree, new_tree, slots_for
-from sim.engine.play.workspace import Player, Progress, Recording, Status, Workspace, fill_players
+from sim.engine.play.workspace import (
+    MOST_TAGS,
+    Player,
+    Progress,
+    Recording,
+    Status,
+    Workspace,
+    fill_players,
+)
 from sim.inputs.errors import shorten
 
 MAX_EDGES = 2_000_000  # about 300 MB of Python objects
@@ -95,6 +103,7 @@ class PlainBackend(Referee, SearchBackend):
         self.MAX_MOVES = game.max_moves
         self.HIDDEN, self.RATED = bool(game.part("redraw")), bool(game.part("rate_moves"))
         self.bots, self.work = game.python_bots(rules, bots), _workspace(game, bots, stop)
+        self._tags = [name for name, each in game.counters.items() if each.tag][:MOST_TAGS]
         self.last_move: Any = None
         self._quick = game.part("quick_move")
         self._quick_arguments = self._quick and arguments_of(self._quick, QUICK_MOVE_ARGUMENTS)
@@ -168,6 +177,13 @@ class PlainBackend(Referee, SearchBackend):
 
     def run_search(self, work: Workspace, player: Player, view: Any, rules: Any) -> Any:
         return search(self, work, player.budget, view, rules)
+
+    def changed_tags(self, state: Any, seen: Ints) -> int:
+        changed = 0
+        for place, name in enumerate(self._tags):
+            if (hashed := hash(repr(getattr(state, name, None)))) != seen[place]:
+                seen[place], changed = hashed, changed | 1 << place
+        return changed
 
     def keep(self, state: Any, row: Any) -> None:
         self.states.keep(state, row, self.rules.seats)

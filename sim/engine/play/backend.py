@@ -55,6 +55,10 @@ class Backend(Parts, ABC):
         """The move that `mcts` makes from `view`."""
 
     @abstractmethod
+    def changed_tags(self, state: Any, seen: Ints) -> int:
+        """A bit for each tag whose hash is not the one in `seen`, which is brought up to date."""
+
+    @abstractmethod
     def keep(self, state: Any, row: Any) -> None:
         """Copy a finished game's result and counters into its row."""
 

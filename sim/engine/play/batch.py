@@ -17,12 +17,30 @@ from sim.engine.contract.breaches import (
 from sim.engine.contract.primitives import Ints
 from sim.engine.contract.records import layout, new_record
 from sim.engine.contract.rules import GameRules
-from sim.engine.play.workspace import LogEntry, Progress, Recording, Status
+from sim.engine.play.seating import seatings
+from sim.engine.play.workspace import (
+    GO_STANDINGS,
+    MOST_TAGS,
+    NO_FORK,
+    LogEntry,
+    Progress,
+    Recording,
+    Status,
+)
 
 
 def new_stop() -> Ints:
     """A flag that ends a batch early once its [0] is set, from any thread."""
     return np.zeros(1, np.int64)
+
+
+@dataclass(frozen=True)
+class Twins:
+    """Each game of a batch is played as ever up to a turn, and from there on with fresh chance."""
+
+    forks: tuple[int, ...]  # by game: that turn
+    stream: int  # of the fresh chance
+    forget: bool  # whether the bots of the seats whose secrets are redrawn lose their memory
 
 
 @dataclass(frozen=True)
@@ -38,11 +56,17 @@ class Batch:
     standings_until: int = 0  # games below this index keep their standings
     logs_until: int = 0  # games below this index keep their moves
     stop: Ints = field(default_factory=new_stop, compare=False)
+    reorder: bool = False  # whether the bots also change their order round the table
+    keeps_goes: bool = False  # whether the standings are also taken after every go
+    twins: Twins | None = None  # of games that keep neither standings nor moves
+
+    def seatings(self, first: int, end: int) -> Ints:
+        """For each of these games and each seat, the place in `bots` of the one that sits there."""
+        return seatings(np.arange(first, end), len(self.bots), self.rotate, self.reorder)
 
     def bots_in(self, game: int) -> tuple[str, ...]:
         """The bots by seat in one game."""
-        shift = game % len(self.bots) if self.rotate else 0
-        return self.bots[-shift:] + self.bots[:-shift]
+        return tuple(self.bots[place] for place in self.seatings(game, game + 1)[0])
 
 
 @dataclass(frozen=True)
@@ -54,6 +78,9 @@ class Played:
     standings_end: Ints
     log: Any  # all games' LogEntry records
     log_end: Ints
+    goes: Any  # as in a Recording
+    goes_end: Ints
+    starters: Ints
     fault: GameError | None = None  # what went wrong in the next game
 
 
@@ -65,10 +92,34 @@ def _with_room(table: Any, kept: int, needed: int) -> Any:
 
 def _orders(batch: Batch, move_limit: int) -> Progress:
     progress: Progress = new_record(Progress)
-    progress.stream, progress.rotate, progress.move_limit = batch.stream, batch.rotate, move_limit
+    progress.stream, progress.move_limit = batch.stream, move_limit
     progress.game, progress.first, progress.end = batch.first, batch.first, batch.end
     progress.standings_until, progress.logs_until = batch.standings_until, batch.logs_until
+    progress.keeps_goes = batch.keeps_goes
+    if batch.twins:
+        progress.twin_stream, progress.twins_forget = batch.twins.stream, batch.twins.forget
     return progress
+
+
+def _recording(batch: Batch, row_type: Any) -> Recording:
+    count, seats = batch.end - batch.first, batch.rules.seats
+    measured, logged = (
+        max(min(until, batch.end) - batch.first, 0)
+        for until in (batch.standings_until, batch.logs_until)
+    )
+    return Recording(
+        rows=np.zeros(count, row_type),
+        standings=np.zeros((4096 + 64 * measured, seats)),
+        log=np.zeros(4096 + 256 * logged, layout(LogEntry)),
+        goes=np.zeros(((4096 + 128 * measured) * batch.keeps_goes, GO_STANDINGS + seats)),
+        tags=np.zeros(MOST_TAGS, np.int64),
+        seatings=np.ascontiguousarray(batch.seatings(batch.first, batch.end), np.int64),
+        forks=np.array(batch.twins.forks if batch.twins else np.full(count, NO_FORK), np.int64),
+        **{
+            name: np.zeros(count, np.int64)
+            for name in ("standings_end", "log_end", "goes_end", "starters")
+        },
+    )
 
 
 def _breach(
@@ -100,18 +151,7 @@ def run_batch(
     name_move: Callable[[int], str] = str,
 ) -> Played:
     """Call `loop.play` until the batch is done, making room for its record as needed."""
-    count, progress = batch.end - batch.first, _orders(batch, move_limit)
-    measured, logged = (
-        max(min(until, batch.end) - batch.first, 0)
-        for until in (batch.standings_until, batch.logs_until)
-    )
-    recording = Recording(
-        np.zeros(count, row_type),
-        np.zeros((4096 + 64 * measured, batch.rules.seats)),
-        np.zeros(4096 + 256 * logged, layout(LogEntry)),
-        np.zeros(count, np.int64),
-        np.zeros(count, np.int64),
-    )
+    progress, recording = _orders(batch, move_limit), _recording(batch, row_type)
     fault = None
     while True:
         try:
@@ -120,20 +160,26 @@ def run_batch(
             fault = GameError(f"{type(error).__name__}: {error}")
             fault.__cause__, status = error, Status.DONE
         done = progress.game - batch.first
-        checkpoints = int(recording.standings_end[done - 1]) if done else 0
-        moves = int(recording.log_end[done - 1]) if done else 0
+        checkpoints, goes, moves = (
+            int(ends[done - 1]) if done else 0
+            for ends in (recording.standings_end, recording.goes_end, recording.log_end)
+        )
         if status != Status.NEEDS_ROOM:
             break
         recording = recording._replace(
             standings=_with_room(recording.standings, checkpoints, progress.standings_used),
+            goes=_with_room(recording.goes, goes, progress.goes_used),
             log=_with_room(recording.log, moves, progress.log_used),
         )
-        progress.standings_used, progress.log_used = checkpoints, moves
+        progress.standings_used, progress.goes_used, progress.log_used = checkpoints, goes, moves
     return Played(
         recording.rows[:done],
         recording.standings[:checkpoints],
         recording.standings_end[:done],
         recording.log[:moves],
         recording.log_end[:done],
+        recording.goes[:goes],
+        recording.goes_end[:done],
+        recording.starters[:done],
         fault or _breach(status, batch, progress, name_move),
     )

@@ -1,14 +1,24 @@
 """The play loop, written once for every game. It runs compiled or as Python, as `game` does."""
 
-from math import nan
 from typing import Any
 
 from sim.engine.contract.chance import CHANCE, Rng, stream_start
 from sim.engine.contract.kernels import kernel, never_inlined
+from sim.engine.contract.primitives import bit_count
 from sim.engine.contract.result import clear_result, has_sound_result
 from sim.engine.contract.state import OVER
 from sim.engine.play.backend import Backend
-from sim.engine.play.workspace import RANDOM, SEARCH, Player, Progress, Recording, Status, Workspace
+from sim.engine.play.recording import log_move, seats_out, take_go, take_standings
+from sim.engine.play.workspace import (
+    NO_FORK,
+    RANDOM,
+    SEARCH,
+    Player,
+    Progress,
+    Recording,
+    Status,
+    Workspace,
+)
 
 
 @never_inlined
@@ -26,36 +36,6 @@ def choose(
     return game.run_bot(work, player, view, rules, count)
 
 
-@kernel
-def seats_out(game: Backend, state: Any, rules: Any) -> int:
-    """A bit for each seat that is out of the game."""
-    out = 0
-    for seat in range(rules.seats):
-        if game.is_out(state, rules, seat):
-            out |= 1 << seat
-    return out
-
-
-@never_inlined
-def take_standings(
-    game: Backend, progress: Progress, recording: Recording, state: Any, rules: Any, out: int
-) -> int:
-    """Add a checkpoint, without the seats that were `out` at the last. Returns those out now."""
-    row = progress.standings_used
-    progress.standings_used += 1
-    if row < len(recording.standings):
-        for seat in range(rules.seats):
-            gone = out >> seat & 1
-            recording.standings[row, seat] = nan if gone else game.standing(state, rules, seat)
-    return out | seats_out(game, state, rules)
-
-
-@never_inlined
-def log_move(game: Backend, entry: Any, before: Any, after: Any, rules: Any, move: int) -> None:
-    entry.seat, entry.turn, entry.out = before.mover, before.turns, seats_out(game, before, rules)
-    game.handling(before, after, rules, move, entry)
-
-
 @kernel(inline=True)
 def deal(game: Backend, work: Workspace, progress: Progress, state: Any, rules: Any) -> Rng:
     """Start a game from a blank state, and return the stream of its chance."""
@@ -67,6 +47,25 @@ def deal(game: Backend, work: Workspace, progress: Progress, state: Any, rules: 
     clear_result(state)
     game.start(state, rules, chance)
     return chance
+
+
+@never_inlined
+def become_twin(game: Backend, work: Workspace, progress: Progress, state: Any, rules: Any) -> None:
+    """Go on with fresh chance, and redraw what one of the seats that are still in cannot see."""
+    seats, index = rules.seats, progress.game
+    for seat in range(seats):
+        game.reseed(work.rngs[seat], stream_start(progress.twin_stream, index, seat))
+    game.reseed(work.rngs[seats], stream_start(progress.twin_stream, index, CHANCE))
+    # The seats take turns. They slip by one each round, or rotating bots would keep pace with them.
+    out = seats_out(game, state, rules) & ~(1 << state.mover)
+    place = (index + index // seats) % (seats - bit_count(out))
+    for seat in range(seats):
+        still_in = not out >> seat & 1
+        if still_in and place == 0:
+            game.redraw(state, rules, seat, work.rngs[seats])
+        elif progress.twins_forget:
+            game.forget(work, seat)
+        place -= still_in
 
 
 @kernel(inline=True)
@@ -81,16 +80,35 @@ def play_game(
 ) -> Status:
     """Play the game numbered `progress.game`, and say how that went."""
     chance, moves, seats = deal(game, work, progress, state, rules), work.moves, rules.seats
-    shift = progress.game % seats if progress.rotate else 0
+    row = progress.game - progress.first
+    seating, fork = recording.seatings[row], int(recording.forks[row])
     measured = progress.game < progress.standings_until
     logged = progress.game < progress.logs_until
-    taken, out = -1, 0
+    first_checkpoint, taken, out = progress.standings_used, -1, 0
+    going, passed, out_at_go = OVER - 1, False, 0  # whose go it is; whether another has had one
+    waiting, reached = True, -1  # for play to start, and then for the fork
     for _ in range(progress.move_limit):
+        if waiting and not state.setting_up:
+            if reached < 0:
+                recording.starters[row] = state.mover
+            elif state.turns > fork:  # the count has jumped past it, so round it down
+                recording.forks[row] = reached
+                return Status.AGAIN
+            reached, waiting = state.turns, state.turns < fork
+            if not waiting and fork != NO_FORK and 0 <= state.mover < seats:
+                become_twin(game, work, progress, state, rules)
         # Take the standings: at the start, for each checkpoint passed, and at the end.
         if measured and not state.setting_up:
             due = state.checkpoints - taken if taken >= 0 else 1
-            for _ in range(max(due, 1 if state.mover == OVER else 0)):
+            due = max(due, 1 if state.mover == OVER else 0)
+            for _ in range(due):
                 out = take_standings(game, progress, recording, state, rules, out)
+            # A go ends when another seat is to move. In a game in which one seat makes all the
+            # moves, as when it rolls for everybody, each step is a go.
+            if progress.keeps_goes and (state.mover != going or (due > 0 and not passed)):
+                at = progress.standings_used - 1 - first_checkpoint
+                out_at_go = take_go(game, progress, recording, state, rules, out_at_go, at, due > 0)
+                going, passed = state.mover, passed or (going >= 0 and state.mover != going)
             taken = state.checkpoints
         seat = progress.seat = state.mover
         if seat == OVER:
@@ -101,7 +119,7 @@ def play_game(
         count = game.legal_moves(state, rules, moves)
         if not 0 < count <= game.MAX_MOVES:
             return Status.NO_LEGAL_MOVE if count <= 0 else Status.TOO_MANY_MOVES
-        player = work.players[seat - shift if seat >= shift else seat - shift + seats]
+        player = work.players[seating[seat]]
         if player.kind == RANDOM:
             choice = game.below(work.rngs[seat], count)
         else:
@@ -112,7 +130,7 @@ def play_game(
                 return Status.ILLEGAL_MOVE
         if work.stop[0]:
             return Status.STOPPED
-        # Make the move, and log it. A log that is full only counts, to learn how much it needs.
+        # Make the move, and log it.
         if logged:
             game.assign(before, state)
         game.tally(state, rules, moves[choice])
@@ -135,14 +153,18 @@ def play(
     while progress.game < progress.end:
         game.assign(state, blank)
         status = play_game(game, work, progress, recording, state, before, rules)
+        if status == Status.AGAIN:
+            continue
         if status != Status.DONE:
             return status
-        checkpoints, moves = progress.standings_used, progress.log_used
-        if checkpoints > len(recording.standings) or moves > len(recording.log):
+        checkpoints, goes, moves = progress.standings_used, progress.goes_used, progress.log_used
+        full = checkpoints > len(recording.standings) or goes > len(recording.goes)
+        if full or moves > len(recording.log):
             return Status.NEEDS_ROOM
         row = progress.game - progress.first
         game.keep(state, recording.rows[row])
         recording.standings_end[row], recording.log_end[row] = checkpoints, moves
+        recording.goes_end[row] = goes
         progress.game += 1
     return Status.DONE
 

@@ -10,13 +10,17 @@ from sim.engine.contract.state import Handling
 from sim.engine.play.tree import Tree
 
 RANDOM, SEARCH = -1, -2  # kinds of bot; a game's own are numbered from 0
+NO_FORK = -1  # in place of the turn at which a twin parts from its game
+MOST_TAGS = 50  # that are watched for changes; their bits must fit a float
+# The columns of `Recording.goes`. The standings, one a seat, come last.
+GO_MOVER, GO_OUT, GO_CHECKPOINT, GO_TAGS, GO_STANDINGS = range(5)
 
 
 class Status(IntEnum):
     """Why the loop returned."""
 
-    DONE, STOPPED, NEEDS_ROOM = range(3)
-    NO_LEGAL_MOVE, TOO_MANY_MOVES, ILLEGAL_MOVE, ENDLESS, BAD_SEAT = range(3, 8)
+    DONE, STOPPED, NEEDS_ROOM, AGAIN = range(4)
+    NO_LEGAL_MOVE, TOO_MANY_MOVES, ILLEGAL_MOVE, ENDLESS, BAD_SEAT = range(4, 9)
 
 
 class Player:
@@ -52,11 +56,14 @@ class Progress:
     game: int  # the index of the game in play
     first: int
     end: int
-    rotate: bool
     standings_until: int  # games from this index on keep none
     logs_until: int
+    keeps_goes: bool  # in the games that keep their standings
+    twin_stream: int
+    twins_forget: bool  # whether the bots of the seats that a twin redraws lose their memory
     move_limit: int
     standings_used: int
+    goes_used: int
     log_used: int
     seat: int  # after a fault: who was to move, and what they chose
     move: int
@@ -76,10 +83,16 @@ class Workspace(NamedTuple):
 
 
 class Recording(NamedTuple):
-    """What a batch writes down."""
+    """What a batch writes down, and the orders that differ from game to game."""
 
     rows: Any  # one a game
     standings: Any  # a row for each checkpoint, with NaN for a seat that is out
     log: Any
     standings_end: Ints  # by game: where its entries end
     log_end: Ints
+    goes: Any  # a row for the start of each go, and one for the end of the game
+    goes_end: Ints
+    tags: Ints  # a hash of each tag, as it was at the last go
+    starters: Ints  # by game: the seat that moved first after the set-up, or OVER
+    seatings: Ints  # by game and seat: which of the players sits there
+    forks: Ints  # by game: the turn at which it becomes a twin, or NO_FORK
