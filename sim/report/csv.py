@@ -8,6 +8,7 @@ from unicodedata import normalize
 
 from sim.report.prose.text import plain
 from sim.stats.summary import Summary, VariantSummary
+from sim.studies.trust_in_leads import standing_fault
 
 
 def csv_bytes(summary: Summary) -> bytes:
@@ -15,7 +16,7 @@ def csv_bytes(summary: Summary) -> bytes:
     rules = list(dict.fromkeys(rule for each in summary.variants for rule in each.variant.rules))
     header = ["variant", "baseline", "bots", "games", "games_asked"]
     header += [name + end for name in summary.metrics for end in ("", "_low", "_high")]
-    header += [f"rule.{rule}" for rule in rules]
+    header += [f"rule.{rule}" for rule in rules] + ["standing_fault"]
     rows = [_distinct(header)] + [_row(each, summary, rules) for each in summary.variants]
     file = StringIO()
     csv.writer(file).writerows([cell(value) for value in row] for row in rows)
@@ -39,7 +40,7 @@ def _row(summary: VariantSummary, whole: Summary, rules: list[str]) -> list[Any]
     for name in whole.metrics:
         estimate = summary.metrics.get(name)
         numbers += [estimate.value, estimate.low, estimate.high] if estimate else [None] * 3
-    return [*row, *numbers, *(variant.rules.get(rule) for rule in rules)]
+    return [*row, *numbers, *(variant.rules.get(rule) for rule in rules), standing_fault(summary)]
 
 
 def _distinct(names: list[str]) -> list[str]:

@@ -6,6 +6,7 @@ from typing import Literal
 
 from sim.stats.changes import Side
 from sim.stats.summary import SeatEdge, Summary, VariantSummary
+from sim.studies.trust_in_leads import standing_fault
 from sim.sweep.results import UNFINISHED
 
 ENOUGH = 30  # games, below which nothing is said about the game in general
@@ -15,7 +16,7 @@ WIDE_MARGIN = 0.05  # on a seat's share of wins; 400 games bring any share withi
 EXPECTED = 10  # games that would have ended so, going by other variants, for an absence to be news
 CLEAR = 1.5  # margins from the mark, about three standard errors: these are not adjusted by Holm
 
-Snowball = Literal["hidden_by_seats", "unclear", "grows", "shrinks"]
+Snowball = Literal["unclear", "grows", "shrinks"]
 
 
 def real_edges(edges: Iterable[SeatEdge]) -> list[SeatEdge]:
@@ -36,7 +37,8 @@ def often_drawn(summary: Summary) -> Side:
 
 
 def decided_early(summary: Summary) -> Side:
-    return _above(summary, "dead_time", LONG_DEAD_TIME)
+    found = _above(summary, "dead_time", LONG_DEAD_TIME)
+    return [each for each in found if not standing_fault(each)]
 
 
 def finished_games(variants: Side) -> int:
@@ -75,12 +77,12 @@ def too_few_games(summary: Summary) -> Side:
 
 
 def snowball_verdict(each: VariantSummary) -> Snowball | None:
-    """What becomes of a lead in one variant; None if its games are too few."""
+    """What becomes of a lead in one variant; None if its games or its standing cannot tell."""
     slope = each.metrics.get("snowball")
     if slope is None or slope.margin is None or each.used["snowball"] < ENOUGH:
         return None
-    if each.snowballing.beyond_seats is not None:
-        return "hidden_by_seats"
+    if standing_fault(each):
+        return None
     if abs(slope.value) <= CLEAR * slope.margin + 1e-12:
         return "unclear"
     return "grows" if slope.value > 0 else "shrinks"

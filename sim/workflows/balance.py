@@ -17,6 +17,7 @@ from sim.stats.notable_games import Notable, notable_games
 from sim.stats.summarise import summarise
 from sim.stats.summary import Summary
 from sim.studies.precision import catch_up, first_games, play_to_precision
+from sim.studies.trust_in_leads import standing_fault
 from sim.sweep.manifest import Manifest
 from sim.sweep.replay import Replay, stored_game
 from sim.sweep.request import Request, command_for
@@ -28,11 +29,15 @@ MANY_VARIANTS = 100  # measuring them takes long enough to be announced
 _log = logging.getLogger("rulesweep")
 
 
-def _replays(run: Run, game: Game) -> Iterator[tuple[Notable, Replay | Exception]]:
+def _replays(
+    run: Run, summary: Summary, game: Game
+) -> Iterator[tuple[Notable, Replay | Exception]]:
     """The games worth watching, of the first variant that has any."""
     stored = (v for v in run.manifest.variants if not run.scan(v).head(1).collect().is_empty())
     for variant in islice(stored, 1):
         for notable in notable_games(run.scan(variant)):
+            if notable.kind == "comeback" and standing_fault(summary.variant(variant.name)):
+                continue
             try:
                 yield notable, Replay(run, game, variant, notable.game)
             except Exception as error:  # a fault in the game must not cost the report
@@ -48,7 +53,7 @@ def _publish(run: Run, game: Game | None, pages: bool) -> Summary:
     if pages:
         from sim.report.pages.balance import write_report
 
-        write_report(run, summary, game, list(_replays(run, game)) if game else [])
+        write_report(run, summary, game, list(_replays(run, summary, game)) if game else [])
     return summary
 
 

@@ -6,6 +6,7 @@ from io import StringIO
 
 from rich.console import Console
 
+from sim.report.prose.text import unmarked
 from sim.report.terminal.balance import print_summary
 from sim.stats.summarise import summarise
 from sim.sweep.manifest import Measure
@@ -88,6 +89,24 @@ def made_up(name):
 @cache
 def measured(name):
     return summarise(made_up(name).manifest, made_up(name).scan)
+
+
+def summary_of(**tables):
+    run = made_up_run(tables)
+    return summarise(run.manifest, run.scan)
+
+
+def lasting(*turns, **columns):
+    return table(turns=list(turns) * 200, **({"winner": [1, 1, 2, 2] * 100} | columns))
+
+
+def said(statements):
+    return [unmarked(str(each)) for each in statements]
+
+
+def only(lines, words):
+    (line,) = [line for line in lines if words in line]
+    return line
 
 
 def printed(summary, width=80, **options):

@@ -6,41 +6,11 @@ from sim.report.prose.cautions import cautions, partial_run
 from sim.report.prose.description import describe_variant
 from sim.report.prose.findings import findings, non_findings
 from sim.report.prose.interactions import interactions
-from sim.report.prose.text import unmarked
 from sim.stats import metrics
-from sim.stats.estimate import Estimate
 from sim.stats.samples import share
-from sim.stats.snowballing import Prediction
 from sim.stats.summarise import summarise
-from tests.report.runs import measured
+from tests.report.runs import lasting, measured, only, said, summary_of
 from tests.stats.made_up import made_up_grid, made_up_run, race, table
-
-
-def said(statements):
-    return [unmarked(str(each)) for each in statements]
-
-
-def only(lines, words):
-    (line,) = [line for line in lines if words in line]
-    return line
-
-
-def summary_of(**tables):
-    run = made_up_run(tables)
-    return summarise(run.manifest, run.scan)
-
-
-def lasting(*turns, **columns):
-    return table(turns=list(turns) * 200, **({"winner": [1, 1, 2, 2] * 100} | columns))
-
-
-def with_standing_weak(summary):
-    weak = Prediction(Estimate(0.02, 0.0, 0.04), weak=True)
-    variants = [
-        replace(each, snowballing=replace(each.snowballing, prediction=weak))
-        for each in summary.variants
-    ]
-    return replace(summary, variants=variants)
 
 
 def test_a_change_of_length_is_one_sentence_with_both_values_and_the_interval():
@@ -113,27 +83,10 @@ def test_games_that_were_all_cut_short_are_not_called_equally_long():
     assert "turns" not in line
 
 
-def test_a_finding_on_a_weak_standing_comes_late_and_says_so():
-    summary = measured("pair")
-    place = ["snowball" in line for line in said(findings(summary, 20))].index(True)
-    lines = said(findings(with_standing_weak(summary), 20))
-    assert lines.index(line := only(lines, "snowball")) > place
-    assert "barely predicts the winner" in line
-
-
-def test_a_steady_edge_is_not_told_as_a_snowball():
-    run = made_up_run({"fair": race(1000), "tilted": race(1000, edge=0.2, seed=2)})
-    summary = summarise(run.manifest, run.scan)
-    assert "may come from the seats" in only(said(findings(summary, 20)), "a lead grows")
-    assert only(said(cautions(summary)), "With tilted: The snowball figure comes largely")
-    lines = said(describe_variant(summary, summary.variant("tilted")))
-    assert only(lines, "snowball").startswith("The seats hide whether leads snowball.")
-
-
 def test_a_grid_speaks_of_rules_and_of_how_they_depend_on_each_other():
     lines = said(findings(measured("grid"), 9))
     assert "averaged over loop" in only(lines, "size=large makes games 2.1 times as long")
-    assert only(lines, "loop=on makes leads snowball more: a lead grows by 3.0% a step")
+    assert only(lines, "loop=on makes leads snowball more: a lead changes by +3.0% a step")
     line = only(said(interactions(measured("grid"))), "does to length")
     assert "+14.6 turns with the first and +34.8 turns with the second" in line
 
@@ -210,12 +163,10 @@ def test_an_edge_may_be_the_bots_when_they_keep_their_seats():
     assert only(said(cautions(summarise(run.manifest, run.scan))), "may be its bot’s doing")
 
 
-def test_notes_and_a_weak_standing_are_warnings():
+def test_notes_are_warnings():
     run = made_up_run({"a": race(40), "b": race(40)})
     run.manifest.variants[1].notes.append("The board is a guess.")
-    lines = said(cautions(with_standing_weak(summarise(run.manifest, run.scan))))
-    assert "With b: The board is a guess." in lines
-    assert "The standing is points scored." in only(lines, "barely predicts the winner")
+    assert "With b: The board is a guess." in said(cautions(summarise(run.manifest, run.scan)))
 
 
 def test_a_partial_run_says_how_much_is_missing():

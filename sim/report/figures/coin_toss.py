@@ -1,8 +1,8 @@
 """The figure of real chances of winning against those in a race of coin tosses."""
 
 from sim.engine.play.game import Game
-from sim.report.figures.chart import Chart, chosen_note, having, labels
-from sim.report.figures.leads import WHICH, by_snowball, curve
+from sim.report.figures.chart import Chart, chosen_note, labels
+from sim.report.figures.leads import WHICH, by_snowball, curve, left_out_note, with_leads
 from sim.report.figures.rows import key_above, tick_format
 from sim.report.figures.style import COLOURS, INK, MARKERS, new_figure, to_png
 from sim.stats.coin_toss import GAMES, against_coin
@@ -11,7 +11,7 @@ from sim.stats.summary import Summary
 
 
 def coin_toss(summary: Summary, scan: Scan, game: Game) -> Chart | None:
-    among = having(summary, "snowball")
+    among = with_leads(summary)
     fair = game.part("fair_chances")
     curves = [
         (each, points)
@@ -37,6 +37,8 @@ def coin_toss(summary: Summary, scan: Scan, game: Game) -> Chart | None:
         "The dashes are the coin-toss line: what a position would be worth if nobody had an "
         "advantage in any step. A curve that sags below it on the left and rises above it on the "
         "right means that leaders win more than their lead alone explains. Bands are 95% "
-        f"intervals, from up to {GAMES:,} games with a winner." + chosen_note(shown, among, WHICH)
+        f"intervals, from up to {GAMES:,} games with a winner."
+        + chosen_note(shown, among, WHICH)
+        + left_out_note(summary)
     )
     return Chart("coin-toss", "Against a coin toss", caption, to_png(figure))

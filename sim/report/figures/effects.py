@@ -10,6 +10,7 @@ from sim.report.prose.text import plain, unmarked
 from sim.report.prose.topics import headline_size, main_shifts, rank_of, topic_of, watched
 from sim.stats.changes import Change, rule_changes, variant_changes
 from sim.stats.summary import MetricInfo, Summary
+from sim.studies.trust_in_leads import trusted
 
 PANELS = 3
 _UNITS = {"share": "points", "points": "points", "slope": "% a step", "turns": "turns"}
@@ -24,7 +25,8 @@ def against_baseline(summary: Summary) -> Chart | None:
 
 
 def by_rule(summary: Summary) -> Chart | None:
-    return _differences(summary, "rules", "Each rule’s average effect", rule_changes(summary))
+    changes = rule_changes(trusted(summary))
+    return _differences(summary, "rules", "Each rule’s average effect", changes)
 
 
 def measures(summary: Summary) -> Chart | None:
@@ -39,7 +41,7 @@ def measures(summary: Summary) -> Chart | None:
 
 
 def _compared(summary: Summary) -> list[Change]:
-    return [change for change in variant_changes(summary) if change.shifts]
+    return [change for change in variant_changes(trusted(summary)) if change.shifts]
 
 
 def _differences(
@@ -58,7 +60,11 @@ def _differences(
     caption = f"Each row is {row}. {_HOW}"
     caption += f" Shown are the {len(shown)} largest of {len(among):,}." * (len(shown) < len(among))
     caption += f" These are the first {PANELS} measures." * (len(own) > PANELS)
-    return Chart(name, title, caption, _forest(shown, names, own[:PANELS] or _metrics(shown)))
+    metrics = own[:PANELS] or _metrics(shown)
+    caption += " A row has no dot where the two cannot be compared." * any(
+        info.name not in change.shifts for info in metrics for change in shown
+    )
+    return Chart(name, title, caption, _forest(shown, names, metrics))
 
 
 def _metrics(changes: Sequence[Change]) -> list[MetricInfo]:

@@ -11,13 +11,15 @@ from sim.report.figures.style import new_figure, to_png
 from sim.report.prose.numbers import number
 from sim.report.prose.text import listed, plain
 from sim.report.prose.topics import headline_size
-from sim.stats.changes import at_level, mean_of, rule_changes
+from sim.stats.changes import Side, at_level, mean_of, rule_changes
 from sim.stats.summary import MetricInfo, Summary
+from sim.studies.trust_in_leads import misled, trusted
 from sim.sweep.manifest import BOTS_AXIS, NAMED_AXIS
 
 MOST_ACROSS, MOST_DOWN = 12, 20  # values of a rule
 # For a signed metric: the least value that gets the darkest colour, so that noise stays pale.
 _FULL_COLOUR = {"first_player_edge": 0.1, "snowball": 0.03}
+_SIGNED = {"first_player_edge": "edge", "snowball": "snowball"}
 _TITLES = {
     "turns": "Turns",
     "first_player_edge": "First player’s edge, in points",
@@ -42,7 +44,7 @@ def heat_map(summary: Summary) -> Chart | None:
     solo = all(each.variant.seats == 1 for each in summary.variants)
     metrics = ("turns", "seat_wins.1") if solo else ("turns", "first_player_edge", "snowball")
     maps = {
-        name: np.array([[mean_of(cell, name) for cell in row] for row in cells], dtype=float)
+        name: np.array([[_mean(summary, cell, name) for cell in row] for row in cells], dtype=float)
         for name in metrics
     }
     maps = {name: values for name, values in maps.items() if np.isfinite(values).any()}
@@ -50,10 +52,13 @@ def heat_map(summary: Summary) -> Chart | None:
         return None
     png = _draw(summary, maps, (down, rows), (across, columns))
     others = [plain(rule) for rule in rules if rule not in (across, down)]
+    signed = listed([_SIGNED[name] for name in maps if name in _SIGNED])
     caption = (
-        "Each cell is one combination of the two rules; darker is more. For edge and snowball, "
-        "orange is above a fair game and purple below it. Cells carry no intervals, so trust the "
-        "findings over small differences in shade."
+        "Each cell is one combination of the two rules; darker is more."
+        + f" For {signed}, orange is above a fair game and purple below it." * bool(signed)
+        + " Cells carry no intervals, so trust the findings over small differences in shade."
+        + " An empty cell could not be measured, or its standing cannot be trusted."
+        * any(np.isnan(values).any() for values in maps.values())
         + f" Cells are averaged over {listed(others, 4)}." * bool(others)
         + f" The line-up is {plain(bots)}." * bool(bots)
         + " Unfinished games count as far as they got." * any(e.at_least for e in summary.variants)
@@ -62,12 +67,17 @@ def heat_map(summary: Summary) -> Chart | None:
     return Chart("grid", f"Every combination of {_words(down)} and {_words(across)}", caption, png)
 
 
+def _mean(summary: Summary, cell: Side, metric: str) -> float | None:
+    return None if misled(summary.metrics[metric], cell) else mean_of(cell, metric)
+
+
 def _words(rule: str) -> str:
     return "variant" if rule == NAMED_AXIS else plain(rule).replace("_", " ")
 
 
 def _pair(summary: Summary, rules: list[str]) -> tuple[str, str]:
     """The two rules that interact most often, or else that do the most."""
+    summary = trusted(summary)
     sizes = dict.fromkeys(rules, 0.0)
     for change in rule_changes(summary) if len(rules) > 2 else []:
         sizes[change.axes[0]] = max(sizes[change.axes[0]], headline_size(change))

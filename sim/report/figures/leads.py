@@ -12,6 +12,7 @@ from sim.report.figures.rows import key_above, tick_format
 from sim.report.figures.style import COLOURS, INK, MARKERS, new_figure, to_png
 from sim.stats.estimate import Estimate
 from sim.stats.summary import Summary, VariantSummary
+from sim.studies.trust_in_leads import standing_fault
 
 PHASES = {
     25: ("a quarter in", "#8fbfe0"),
@@ -20,6 +21,16 @@ PHASES = {
 }
 MOST_CURVES = 4
 WHICH = "others from the least snowball to the most"
+
+
+def with_leads(summary: Summary) -> list[VariantSummary]:
+    """The variants whose standing says who is ahead."""
+    return [v for v in summary.variants if v.snowballing.prediction and not standing_fault(v)]
+
+
+def left_out_note(summary: Summary) -> str:
+    faulty = any(map(standing_fault, summary.variants))
+    return " Variants in which the standing cannot be trusted are left out." * faulty
 
 
 def by_snowball(variants: list[VariantSummary], most: int = MOST_CURVES) -> list[VariantSummary]:
@@ -78,7 +89,7 @@ def win_chances(summary: Summary) -> Chart | None:
 
 
 def lead_changes(summary: Summary) -> Chart | None:
-    among = [each for each in summary.variants if len(each.snowballing.change_curve) > 1]
+    among = [each for each in with_leads(summary) if len(each.snowballing.change_curve) > 1]
     if not (shown := by_snowball(among)):
         return None
     figure = new_figure(3.7)
@@ -98,6 +109,6 @@ def lead_changes(summary: Summary) -> Chart | None:
     caption = (
         "In a fair race the line lies flat on the dashes. If it climbs to the right, leads feed "
         "themselves, and that is a snowball. If it falls, the game pulls players back together. "
-        "Bands are 95% intervals." + chosen_note(shown, among, WHICH)
+        "Bands are 95% intervals." + chosen_note(shown, among, WHICH) + left_out_note(summary)
     )
     return Chart("snowball", "Does a lead earn more lead?", caption, to_png(figure))

@@ -11,6 +11,7 @@ from sim.inputs.errors import RulesweepError
 from sim.report.pages.replay_frames import page_data
 from sim.report.pages.templating import render
 from sim.report.prose.replay import faithfulness, result_words
+from sim.report.prose.text import UNNAMED
 from sim.stats.notable_games import Notable
 from sim.sweep.replay import Replay
 
@@ -46,6 +47,7 @@ def _player(replay: Replay, title: str, about: str, most_frames: int) -> dict[st
         "about": about,
         "warning": "" if sound else faithfulness(replay),
         "standing": replay.game.standing,
+        "standing_named": replay.game.standing != UNNAMED,
         "page_data": page_data(replay, most_frames),
     }
 

@@ -10,10 +10,12 @@ from sim.report.prose.explanations import Glossary
 from sim.report.prose.headline import Column
 from sim.report.prose.metric_words import noun
 from sim.report.prose.no_difference import no_difference
+from sim.report.prose.standing import not_compared
 from sim.report.prose.text import Statement, listed, named
 from sim.report.prose.topics import rank_of, what_moved
 from sim.stats.changes import main_changes
 from sim.stats.summary import Summary
+from sim.studies.trust_in_leads import trusted
 
 MOST_MINOR = 4  # findings on counters and the like, for one change
 MOST_CHANGES = 200
@@ -63,14 +65,15 @@ class Section:
 
 
 def numbers(summary: Summary, metrics: list[str], title: str = "") -> list[Block]:
-    columns = headline.columns(summary, metrics)
+    """A table that is folded under a `title` is for looking things up, and so has every number."""
+    columns = headline.columns(summary, metrics, misleading_too=bool(title))
     if title and len(columns) * len(summary.variants) > MOST_CELLS:
         return []
     return [Numbers(columns, title)] if columns else []
 
 
 def change_by_change(summary: Summary) -> list[Block]:
-    changes = main_changes(summary)
+    changes = main_changes(trusted(summary))
     blocks: list[Block] = []
     for change in changes[:MOST_CHANGES]:
         told = what_moved(change)
@@ -80,6 +83,7 @@ def change_by_change(summary: Summary) -> list[Block]:
         if left_out := len(told) - len(shown):
             statements.append(Statement(f"summary.json has {left_out} more, on counters."))
         statements += filter(None, [no_difference([change])])
+        statements += not_compared(change)
         gist = (
             f"differs in {listed([noun(s.info) for s in shifts], 2)}"
             if shifts

@@ -3,15 +3,16 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from sim.report.prose.headline import standing_words
 from sim.report.prose.metric_words import noun
 from sim.report.prose.numbers import amount, at_most, decimals, interval, number, value
+from sim.report.prose.standing import FAULTS, by_fault, what_to_do
 from sim.report.prose.text import Statement, counted, listed, named, plain, quoted
 from sim.report.prose.topics import LEADING, follows, topic_of
 from sim.stats.changes import Side, at_level, level_name, variant_changes
 from sim.stats.summary import Flip, Summary, VariantSummary
 from sim.studies import diagnosis
 from sim.studies.diagnosis import ENOUGH
+from sim.studies.trust_in_leads import trusted
 
 GAMES_FOR_2_POINTS = 2400
 MOST_NOTES = 8
@@ -32,7 +33,7 @@ def partial_run(summary: Summary) -> str | None:
 def cautions(summary: Summary) -> list[Statement]:
     checks = (
         *(_seat_edges, _unfinished, _draws, _missing_endings, _dead_time),
-        *(_too_few, _flips, _weak_standing, _notes),
+        *(_too_few, _flips, _standing, _notes),
     )
     return [statement for check in checks for statement in check(summary)]
 
@@ -168,6 +169,7 @@ def _too_few(summary: Summary) -> Iterator[Statement]:
 
 def _flips(summary: Summary) -> Iterator[Statement]:
     """The largest flip of each headline topic."""
+    summary = trusted(summary)
     changes = {each.new[0].name: each for each in variant_changes(summary) if summary.flips}
     largest: dict[str, Flip] = {}
     for flip in sorted(summary.flips, key=lambda each: (each.metric in LEADING, each.up.size)):
@@ -189,13 +191,12 @@ def _flips(summary: Summary) -> Iterator[Statement]:
         )
 
 
-def _weak_standing(summary: Summary) -> Iterator[Statement]:
-    if found := [each for each in summary.variants if each.weak_standing]:
-        yield Statement(
-            f"The standing barely predicts the winner{_under(summary, found)}.",
-            f"The standing is {standing_words(summary)}. Snowballing, "
-            "comebacks and dead time rest on it, so they say little about who is really ahead.",
-        )
+def _standing(summary: Summary) -> Iterator[Statement]:
+    for fault, found in by_fault(summary.variants).items():
+        # That a handful of games prove nothing has a warning of its own.
+        if fault != "unproven" or any(each.games >= ENOUGH for each in found):
+            claim = f"The standing {FAULTS[fault]}{_under(summary, found)}."
+            yield Statement(claim, what_to_do(summary, fault))
 
 
 def _notes(summary: Summary) -> Iterator[Statement]:

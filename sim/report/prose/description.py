@@ -7,9 +7,9 @@ from sim.report.prose.text import Statement, counted, listed, named, quoted
 from sim.stats.estimate import Estimate
 from sim.stats.summary import Summary, Unit, VariantSummary
 from sim.studies.diagnosis import ENOUGH, real_edges, snowball_verdict
+from sim.studies.trust_in_leads import standing_fault
 
 _SNOWBALL = {
-    "hidden_by_seats": "The seats hide whether leads snowball.",
     "unclear": "No clear snowball was found.",
     "grows": "Leads snowball: being ahead earns more lead.",
     "shrinks": "Leads tend to shrink: the game pulls players back together.",
@@ -74,11 +74,16 @@ def _length(summary: Summary, each: VariantSummary) -> Statement | None:
     evidence = "" if each.at_least else _range(mean, "turns", "The true average")
     short, long = each.metrics.get("turns_p10"), each.metrics.get("turns_p90")
     if short and long and each.games >= ENOUGH and short.value < long.value:
-        ends = (
-            numbers.turns(f"{short.value:,.0f} to {long.value:,.0f}") + " or more" * each.at_least
-        )
+        ends = numbers.turns(f"{short.value:,.0f} to {long.value:,.0f}")
+        ends += " or more" * _stopped_by(each, long.value)
         evidence = f"Eight games in ten last from {ends}. {evidence}".strip()
     return Statement(f"{lasts} {length} on average{table}.", evidence)
+
+
+def _stopped_by(each: VariantSummary, turns: float) -> bool:
+    """Whether a game may have been stopped this early. Most limits stop all at the same length."""
+    longest = max(each.lengths)
+    return each.at_least and (turns >= longest or each.lengths[longest] < each.outcomes.unfinished)
 
 
 def _at_the_table(summary: Summary, each: VariantSummary) -> str:
@@ -138,17 +143,14 @@ def _snowball(each: VariantSummary) -> Statement | None:
         return None
     slope = with_interval(each.metrics["snowball"], "slope")
     evidence = f"In a step, a lead changes by {slope} of itself on average."
-    if each.snowballing.beyond_seats is not None:
-        evidence += (
-            " Without what each seat gains anyway at its place in the round, that is "
-            f"about {numbers.signed_amount(each.snowballing.beyond_seats, 'slope', 1)}."
-        )
     return Statement(_SNOWBALL[verdict], evidence)
 
 
 def _leader(each: VariantSummary) -> Statement | None:
     leader, comebacks = each.metrics.get("leader_wins.50"), each.metrics.get("comebacks")
     if leader is None or each.used["leader_wins.50"] < ENOUGH or each.variant.seats < 2:
+        return None
+    if standing_fault(each):
         return None
     evidence = _range(leader, "share", "The true share")
     if comebacks and each.variant.seats > 2:

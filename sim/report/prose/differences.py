@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from sim.report.prose.metric_words import moves, words_for
-from sim.report.prose.numbers import amount, decimals, interval, number, signed_amount, turns
+from sim.report.prose.lengths import but_minutes, for_the_length, length_asides, length_claim
+from sim.report.prose.metric_words import moves, noun, words_for
+from sim.report.prose.numbers import amount, decimals, interval, number, places_apart, signed_amount
 from sim.report.prose.text import Statement, listed, named, plain
 from sim.report.prose.topics import doubt_about
-from sim.stats.changes import Change, Shift, Side, often_stopped
+from sim.stats.changes import Change, Shift
 from sim.stats.estimate import Estimate
 from sim.stats.summary import MetricInfo
 from sim.studies.diagnosis import mean_snowball_verdict
@@ -48,58 +49,44 @@ def averaged(change: Change) -> str:
 
 def finding(change: Change, shift: Shift, more: str = "") -> Statement:
     """As in "a=3 makes games 12% shorter than a=2: 21.4 turns against 24.3.", and how sure."""
-    info, against = shift.info, named(change.against)
-    places = _places(shift)
-    new, old = _values(change, shift, places)
-    form = words_for(info).value or ("{} of games" if info.group == "fairness" else "{}")
-    values = f"{form.format(turns(new) if info.unit == 'turns' else new)} against {old}"
-    does = _does(change, shift)
-    if info.unit in ("turns", "minutes"):
-        than = "as" if " as long" in does else "than"
-        claim = f"{does} {than} {against}{_stopped(change, shift)}: {values}"
-    elif info.name == "snowball":
-        claim = f"{does}: {_growth(shift, places)} with {against}"
-    else:
-        claim = f"{does}: {values} with {against}"
+    info = shift.info
+    places = places_apart(shift.new, shift.old, info.unit, decimals(shift.difference, info.unit))
+    claim = f"{subject(change)} {_claim(change, shift, places)}."
     evidence = [sureness(shift.difference, info, places, averaged(change)), *_asides(change, shift)]
-    return Statement(f"{subject(change)} {claim}.", " ".join(filter(None, [*evidence, more])))
+    return Statement(claim, " ".join(filter(None, [*evidence, more])))
 
 
 def in_brief(change: Change, shift: Shift) -> str:
     """As in "a=4 (−3.1 turns)", for a list of changes that do the same kind of thing."""
     unit, difference = shift.info.unit, shift.difference
     size = signed_amount(difference.value, unit, decimals(difference, unit))
-    return f"{subject(change)} ({size})"
+    return f"{subject(change)} ({size}{but_minutes(change, shift)})"
 
 
-def _does(change: Change, shift: Shift) -> str:
-    info, rises = shift.info, shift.difference.value > 0
+def several_rules(change: Change) -> str:
+    """A sentence for a variant whose name may hide that it changes more than one rule."""
+    if len(change.both) > 2:
+        return ""
+    new, old = (each.variant.rules for each in change.both)
+    rules = [rule for rule in new if new[rule] != old.get(rule)]
+    if len(rules) < 2 or all(f"{rule}=" in change.name for rule in rules):
+        return ""
+    return f"This variant changes {listed([plain(rule) for rule in rules], 4)} together."
+
+
+def _claim(change: Change, shift: Shift, places: int) -> str:
+    info, against, rises = shift.info, named(change.against), shift.difference.value > 0
     if info.unit in ("turns", "minutes"):
-        return _length(change, shift)
+        return length_claim(change, shift, places)
     if info.name == "snowball":
-        return _snowball(change, rises)
-    return moves(info, rises)
-
-
-def _length(change: Change, shift: Shift) -> str:
-    rises = shift.difference.value > 0
-    longer, shorter = (change.new, change.old) if rises else (change.old, change.new)
-    least = "at least " * (_cut_short(longer) and not _cut_short(shorter))
-    games = words_for(shift.info).games
-    table = " at the table" * (shift.info.unit == "minutes")
-    how = "longer" if rises else "shorter"
-    if min(shift.new, shift.old) <= 0:
-        return f"makes {games} {how}{table}"
-    ratio = shift.new / shift.old
-    if ratio >= 2:
-        return f"makes {games} {least}{ratio:,.{int(ratio < 10)}f} times as long{table}"
-    return f"makes {games} {least}{number(abs(ratio - 1), 'share', 0)} {how}{table}"
-
-
-def _stopped(change: Change, shift: Shift) -> str:
-    """Games may seem short only because many of them were stopped."""
-    shorter = change.new if shift.new < shift.old else change.old
-    return ", as far as they were played" * often_stopped(shorter)
+        return f"{_snowball(change, rises)}: {_growth(change, shift, places)} with {against}"
+    new, old = (number(value, info.unit, places) for value in (shift.new, shift.old))
+    if info.family == "ending" and not shift.old:
+        return f"brings in {noun(info)}: {new} of games against none with {against}"
+    if info.family == "ending" and not shift.new:
+        return f"does away with {noun(info)}: no game against {old} with {against}"
+    form = words_for(info).value or ("{} of games" if info.group == "fairness" else "{}")
+    return f"{moves(info, rises)}: {form.format(new)} against {old} with {against}"
 
 
 def _snowball(change: Change, rises: bool) -> str:
@@ -116,8 +103,11 @@ def _snowball(change: Change, rises: bool) -> str:
     return f"makes a lead {'easier' if rises else 'harder'} to keep"
 
 
-def _growth(shift: Shift, places: int) -> str:
-    """As in "a lead grows by 4% a step against 1%"."""
+def _growth(change: Change, shift: Shift, places: int) -> str:
+    """As in "a lead grows by 4% a step against 1%". What may be 0 neither grows nor shrinks."""
+    if "unclear" in map(mean_snowball_verdict, (change.new, change.old)):
+        by, was = (number(value, "slope", places) for value in (shift.new, shift.old))
+        return f"a lead changes by {by} a step against {was}"
     new, old = ("shrinks" if value < 0 else "grows" for value in (shift.new, shift.old))
     by, was = (number(abs(value), "share", places) for value in (shift.new, shift.old))
     if new == old:
@@ -125,47 +115,14 @@ def _growth(shift: Shift, places: int) -> str:
     return f"a lead {new} by {by} a step, where it {old} by {was}"
 
 
-def _cut_short(side: Side) -> bool:
-    return any(each.at_least for each in side)
-
-
-def _places(shift: Shift) -> int:
-    """Enough decimals for the interval, and for the two values to look different."""
-    unit = shift.info.unit
-    places = decimals(shift.difference, unit)
-    while places < 8 and number(shift.new, unit, places) == number(shift.old, unit, places):
-        places += 1
-    return places
-
-
-def _values(change: Change, shift: Shift, places: int) -> list[str]:
-    unit = shift.info.unit
-    return [
-        "at least " * (unit in ("turns", "minutes") and _cut_short(side))
-        + number(value, unit, places)
-        for side, value in ((change.new, shift.new), (change.old, shift.old))
-    ]
-
-
 def _asides(change: Change, shift: Shift) -> Iterator[str]:
-    info, minutes = shift.info, change.shifts.get("minutes")
+    info = shift.info
     if info.group == "counters":
         yield f"What is counted: {plain(info.meaning[:1].lower() + info.meaning[1:])}"
-    median, stalls = change.shifts.get("turns_median"), _cut_short(change.both)
-    if info.name == "turns" and stalls and median:  # A few stalled games can carry a mean.
-        new, old = (number(value, "turns", 0) for value in (median.new, median.old))
-        yield f"The median is {new} against {old}."
-    if info.name == "turns" and minutes and minutes.significant:
-        places = int(min(minutes.new, minutes.old) < 10 or abs(minutes.difference.value) < 2)
-        new, old = _values(change, minutes, places)
-        if new != old:
-            yield f"Estimated time at the table: {new} minutes against {old}."
+    if info.unit in ("turns", "minutes"):
+        yield from length_asides(change, shift)
+    yield for_the_length(change, shift)
     yield doubt_about(info, change.both)
-    shorter = change.new if shift.new < shift.old else change.old
-    if info.unit in ("turns", "minutes") and _cut_short(shorter):
-        both = _cut_short(change.new) and _cut_short(change.old)
-        could = "narrow or widen" if both else "narrow"
-        yield f"Unfinished games count only as far as they got, and could {could} the gap."
 
 
 def sureness(difference: Estimate, info: MetricInfo, places: int, average: str = "") -> str:

@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from typing import Any
 
 from sim.report.prose.description import endings_seen
-from sim.report.prose.headline import Column, pace_words, standing_words
+from sim.report.prose.headline import Column, pace_words
 from sim.report.prose.metric_words import words_for
 from sim.report.prose.numbers import MISSING, number
+from sim.report.prose.standing import FAULTS, by_fault, standing_words
 from sim.report.prose.text import counted, listed, named, plain, quoted
 from sim.stats.pace import HANDLING, THINKING, Pace
 from sim.stats.summary import Summary
+from sim.studies.trust_in_leads import misled
 from sim.sweep.manifest import STANDINGS_KEPT
 
 LEADER_IS_NO_SNOWBALL = (
@@ -47,16 +49,30 @@ def standing(summary: Summary) -> list[str]:
     if summary.manifest.game.standing is None:
         return ["This game has no standing, a number for who is ahead, so leads are not measured."]
     large = any(each.games > STANDINGS_KEPT for each in summary.variants)
-    weak = [each.weak_standing for each in summary.variants if each.weak_standing is not None]
-    where = "" if all(weak) else "in some variants "
+    words = standing_words(summary.manifest.game.standing) or "what the function standing returns"
     return [
         LEADER_IS_NO_SNOWBALL,
-        f"In this game a seat’s standing is {standing_words(summary)}. Its lead is its standing "
-        "minus the average of the seats still in, and a step is the play between two looks at the "
-        "standings. All that follows is only as good as that standing"
-        + (f", and {where}it barely predicts the winner." if any(weak) else ".")
-        + f" It rests on the first {STANDINGS_KEPT:,} games of each variant." * large,
+        f"In this game a seat’s standing is {words}. Its lead is its standing minus the average "
+        "of the seats still in, and a step is the play between two looks at the standings. All "
+        "that follows is only as good as that standing."
+        + f" It rests on the first {STANDINGS_KEPT:,} games of each variant."
+        * large,
+        *filter(None, [standing_at_fault(summary)]),
     ]
+
+
+def standing_at_fault(summary: Summary) -> str:
+    """Where the numbers on leads say nothing, or an empty string."""
+    faults = [
+        FAULTS[fault]
+        + f" with {listed([named(each.name) for each in side], 4)}"
+        * (len(side) < len(summary.variants))
+        for fault, side in by_fault(summary.variants).items()
+    ]
+    return (
+        f"The standing {listed(faults)}. Where that is so, the numbers on leads describe only how "
+        "the standing moves, not who is ahead, and they give no finding."
+    ) * bool(faults)
 
 
 def table_time(summary: Summary) -> list[str]:
@@ -111,7 +127,10 @@ def table_key(summary: Summary, columns: list[Column]) -> str:
         each.table_time for each in summary.variants
     )
     terms = "".join(f" {words_for(column.info).meaning}".rstrip() for column in columns)
-    dash = " A dash is something that these games cannot measure." * any(
+    or_standing = ", or that rests on a standing which cannot be trusted there" * any(
+        misled(column.info, summary.variants) for column in columns
+    )
+    dash = f" A dash is something that these games cannot measure{or_standing}." * any(
         cell.value == MISSING for column in columns for cell in column.cells
     )
     return f"Ranges are 95% intervals.{compared}{at_least}{minutes}{terms}{dash}"

@@ -4,13 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from sim.report.prose.description import describe_variant, other_line_ups
-from sim.report.prose.differences import Finding, finding, in_brief
+from sim.report.prose.differences import Finding, finding, in_brief, several_rules
 from sim.report.prose.interactions import interactions
 from sim.report.prose.no_difference import no_difference
 from sim.report.prose.text import Statement, listed
 from sim.report.prose.topics import main_shifts, moved_topics, rank_in, topic_of, what_moved
 from sim.stats.changes import Change, Shift, main_changes, variant_changes
 from sim.stats.summary import Summary
+from sim.studies.trust_in_leads import trusted
 
 FEW_CHANGES = 2  # up to this many, each gets its own "no difference found"
 
@@ -45,7 +46,7 @@ def _candidates(summary: Summary) -> list[Finding]:
 
 def non_findings(summary: Summary) -> list[Statement]:
     """What was looked for and not found. Among many changes, only those that did nothing."""
-    changes = main_changes(summary)
+    changes = main_changes(trusted(summary))
     if many := len(changes) > FEW_CHANGES:
         changes = [
             change for change in changes if all(rank_in(*pair) for pair in what_moved(change))
@@ -58,6 +59,7 @@ def non_findings(summary: Summary) -> list[Statement]:
 
 def _told(summary: Summary) -> list[tuple[Change, Shift]]:
     """In a grid, a combination of rules speaks only on a topic on which no rule does."""
+    summary = trusted(summary)
     changes = main_changes(summary)
     told = [pair for change in changes for pair in what_moved(change)]
     if summary.effects:
@@ -88,7 +90,7 @@ def _spoken_for(axes: tuple[str, ...], group: list[tuple[Change, Shift]]) -> Ite
         moved.sort(key=lambda pair: (rank_in(*pair), -abs(pair[1].difference.value)))
         (change, shift), *rest = moved
         more = f"Also changed by {listed([in_brief(*pair) for pair in rest], 3)}." * bool(rest)
-        statement = finding(change, shift, more)
+        statement = finding(change, shift, f"{several_rules(change)} {more}".strip())
         yield Finding(statement, axes, shift.info, group[0][1].size, rank_in(change, shift))
         spoken = {id(change) for change, _ in moved}
         group = [pair for pair in group if id(pair[0]) not in spoken]

@@ -7,6 +7,7 @@ from sim.report.prose import numbers
 from sim.report.prose.metric_words import words_for
 from sim.report.prose.text import counted, listed, plain
 from sim.stats.summary import MetricInfo, Summary
+from sim.studies.trust_in_leads import misled, trusted
 from sim.sweep.results import UNFINISHED
 
 
@@ -29,17 +30,22 @@ class Column:
         return words_for(self.info).heading or plain(self.info.label)
 
 
-def columns(summary: Summary, metrics: list[str]) -> list[Column]:
-    """Those of the metrics that any variant has."""
-    real = {(each.variant, each.metric) for each in summary.comparisons if each.significant}
-
+def columns(summary: Summary, metrics: list[str], misleading_too: bool = False) -> list[Column]:
+    """Those of the metrics that any variant has, without what rests on a standing at fault."""
+    real = {(c.variant, c.metric) for c in trusted(summary).comparisons if c.significant}
     infos = [summary.metrics[name] for name in metrics]
-    found = [Column(info, _cells(summary, info, real)) for info in infos]
+    found = [Column(info, _cells(summary, info, real, misleading_too)) for info in infos]
     return [column for column in found if column.cells]
 
 
-def _cells(summary: Summary, info: MetricInfo, real: set[tuple[str, str]]) -> list[Cell]:
-    estimates, unit = [each.metrics.get(info.name) for each in summary.variants], info.unit
+def _cells(
+    summary: Summary, info: MetricInfo, real: set[tuple[str, str]], misleading_too: bool
+) -> list[Cell]:
+    unit = info.unit
+    estimates = [
+        each.metrics.get(info.name) if misleading_too or not misled(info, [each]) else None
+        for each in summary.variants
+    ]
     wanted = [numbers.decimals(estimate, unit) for estimate in estimates if estimate]
     if not wanted:
         return []
@@ -105,9 +111,3 @@ def pace_words(summary: Summary) -> str:
         return f"at a pace that fits your median of {summary.pace.median_minutes:g} minutes"
     changed = set(summary.manifest.pace) - {"preset", "median_minutes"}
     return f"at the {summary.pace.preset} pace" + " with your changes" * bool(changed)
-
-
-def standing_words(summary: Summary) -> str:
-    """What the standing is, for the middle of a sentence."""
-    words = plain(summary.manifest.game.standing).rstrip(".")
-    return words[0].lower() + words[1:] if words[1:2].islower() else words

@@ -9,13 +9,14 @@ from sim.report.prose.text import Statement, listed, named
 from sim.report.prose.topics import LEADING, doubt_about, rank_of, topic_of
 from sim.stats.changes import at_level, level_name, standardised
 from sim.stats.summary import Interaction, Summary
+from sim.studies.trust_in_leads import trusted
 from sim.sweep.manifest import BOTS_AXIS
 
 
 def interactions(summary: Summary) -> list[Finding]:
     """Pairs of rules that do not add up, once for each headline topic, largest first."""
     topics: dict[tuple[str, str, str], list[Finding]] = defaultdict(list)
-    for each in summary.interactions:
+    for each in trusted(summary).interactions:
         info = summary.metrics[each.metric]
         if each.significant and rank_of(info) == 0:
             topics[each.rule, each.other, topic_of(info)].append(_interaction(summary, each))
@@ -29,7 +30,7 @@ def interactions(summary: Summary) -> list[Finding]:
 def independent(summary: Summary) -> list[Statement]:
     """What to say when no two rules were found to depend on each other."""
     reaches: dict[str, float] = defaultdict(float)
-    for each in summary.interactions:
+    for each in trusted(summary).interactions:
         if each.metric in WATCHED:
             reaches[each.metric] = max(reaches[each.metric], each.difference.farthest or 0)
     infos = [summary.metrics[name] for name in reaches]

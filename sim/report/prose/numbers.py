@@ -48,6 +48,13 @@ def number(value: float, unit: Unit = "number", places: int = 1, signed: bool = 
     return sign + _digits(abs(shown), places) + ("%" if unit in ("share", "slope") else "")
 
 
+def places_apart(first: float, second: float, unit: Unit, places: int) -> int:
+    """At least so many decimals, and enough for two values to look different."""
+    while places < 8 and number(first, unit, places) == number(second, unit, places):
+        places += 1
+    return places
+
+
 def value(estimate: Estimate | None, unit: Unit = "number", places: int | None = None) -> str:
     if estimate is None:
         return MISSING

@@ -8,6 +8,8 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+UNNAMED = "the game's standing"  # what stands for the STANDING of a game that gives none
+
 _OPEN, _CLOSE = "\x02", "\x03"
 _NAME = re.compile(f"{_OPEN}([^{_OPEN}{_CLOSE}]*){_CLOSE}")
 _BREAKS = re.compile("[\t\n\r\u2028\u2029]+")

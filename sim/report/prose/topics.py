@@ -45,10 +45,6 @@ def rank_in(change: Change, shift: Shift) -> int:
 
 def doubt_about(info: MetricInfo, side: Side) -> str:
     """A sentence on why a metric says little in these variants, or nothing."""
-    if info.group == "snowballing" and all(v.weak_standing for v in side):
-        return "This rests on a standing that barely predicts the winner."
-    if info.name == "snowball" and any(each.snowballing.beyond_seats is not None for each in side):
-        return "This may come from the seats, and not from leads."
     return ""
 
 
@@ -98,5 +94,18 @@ def follows(shift: Shift, change: Change) -> bool:
         wins = [real["seat_wins.1"].difference.value] if "seat_wins.1" in real else []
         gave_way = 0 < -shift.difference.value * sum(no_winner) <= sum(no_winner) ** 2 + 1e-12
         others = no_winner + wins * (change.seats == 1)
-        return gave_way or any(isclose(moved, abs(other)) for other in others)
+        return (
+            gave_way
+            or _only_cut_off(shift, real)
+            or any(isclose(moved, abs(other)) for other in others)
+        )
     return False
+
+
+def _only_cut_off(shift: Shift, real: dict[str, Shift]) -> bool:
+    """Whether an ending's share of the finished games may well be what it was."""
+    stopped = real.get(UNFINISHED)
+    if stopped is None or stopped.old == 1 or shift.difference.margin is None:
+        return False
+    expected = shift.old * (1 - stopped.new) / (1 - stopped.old)
+    return abs(shift.new - expected) <= shift.difference.margin

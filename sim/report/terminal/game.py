@@ -6,7 +6,7 @@ from rich.console import Console
 from rich.padding import Padding
 
 from sim.inputs.values import show
-from sim.report.prose.text import plain
+from sim.report.prose.text import UNNAMED, plain
 from sim.report.terminal.columns import in_columns
 
 NARROW = 72  # columns
@@ -34,7 +34,10 @@ def _rule(rule: dict[str, Any]) -> tuple[str, ...]:
 def print_game(details: dict[str, Any], console: Console) -> None:
     console.print(plain(details["title"]), style="bold")
     console.print(plain(details["about"]))
-    console.print(f"Standing: {plain(details['standing'] or 'none, so no snowball metrics')}\n")
+    standing = details["standing"] or "none, so no snowball metrics"
+    if standing == UNNAMED:
+        standing = "yes, but no STANDING says what it is"
+    console.print(f"Standing: {plain(standing)}\n")
     if console.width < NARROW:
         return _print_stacked(details, console)
     table = in_columns(("Rule", "Default", "Values", "Meaning"), map(_rule, details["parameters"]))
