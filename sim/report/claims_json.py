@@ -5,7 +5,7 @@ from math import isinf
 from typing import Any
 
 from sim.report.prose import claims as words
-from sim.report.prose.claim_notes import facts, sentences
+from sim.report.prose.claim_notes import facts, of_check, sentences
 from sim.report.prose.claim_tests import requirement, subject_label
 from sim.report.prose.text import unmarked
 from sim.stats.json_data import json_data
@@ -23,6 +23,8 @@ def _claim(claim: ClaimResult, findings: Findings) -> dict[str, Any]:
         "says": claim.form.says,
         "verdict": claim.verdict,
         "firm": claim.firm,
+        "confirmed_by": len(claim.agreeing),
+        "poor_standing": claim.poor_standing,
         "game": findings.manifest.game.name,
         "seed": findings.manifest.seed,
         "implied": claim.form.implied,
@@ -50,7 +52,8 @@ def _check(claim: ClaimResult, check: CheckResult) -> dict[str, Any]:
         "level": check.level,
         "games": check.games,
         "sides": json_data(check.sides),
-        "notes": [unmarked(note) for note in sentences(claim, check.notes)],
+        "never_varied": check.never_varied,
+        "notes": [unmarked(note) for note in of_check(claim, check)],
     }
 
 

@@ -9,8 +9,15 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from sim.inputs.errors import shorten
 from sim.report.figures.style import BLUE, INK, ORANGE, SOFT, new_figure, styled, to_png
-from sim.report.prose.claim_tests import IN_HEADINGS, claim_label, exact, or_beyond, unit_on
-from sim.report.prose.claims import found
+from sim.report.prose.claim_tests import (
+    IN_HEADINGS,
+    claim_label,
+    exact,
+    or_beyond,
+    subject_label,
+    unit_on,
+)
+from sim.report.prose.claims import found, own_unit
 from sim.report.prose.text import plain, unmarked
 from sim.stats.estimate import Estimate
 from sim.studies.claims.results import CheckResult, ClaimResult, Scale
@@ -24,15 +31,15 @@ _AXES: dict[Scale, str] = {
     "value": "{}",
     "difference": "{}: the difference",
     "change": "{}: the relative change",
-    "margin": "{}: distance from the limit, as the baseline may be zero",
+    "margin": "{}: distance from the limit that the test sets",
 }
 
 
 def draw_claim(claim: ClaimResult) -> bytes:
     """A PNG with a panel for each scale that the claim's checks were decided on."""
-    panels: dict[Scale, list[CheckResult]] = {}
+    panels: dict[tuple[Scale, str], list[CheckResult]] = {}
     for check in claim.checks[:MOST_ROWS]:
-        panels.setdefault(check.scale, []).append(check)
+        panels.setdefault((check.scale, _label(claim, check)), []).append(check)
     rows = [len(checks) + 0.4 for checks in panels.values()]
     with styled():
         figure = new_figure(ROW * sum(rows) + PANEL * len(rows))
@@ -40,6 +47,13 @@ def draw_claim(claim: ClaimResult) -> bytes:
         for axes, checks in zip(grid[:, 0], panels.values(), strict=True):
             _panel(axes, claim, checks)
         return to_png(figure)
+
+
+def _label(claim: ClaimResult, check: CheckResult) -> str:
+    """A check that compares something else than its claim does gets an axis of its own."""
+    if check.subject and check.sides and check.subject.unit != claim.unit:
+        return "Other measures" if check.scale == "change" else subject_label(check.subject)
+    return claim_label(claim)
 
 
 def _near(estimates: list[Estimate], marks: list[float]) -> list[Estimate]:
@@ -67,7 +81,7 @@ def _limits(checks: list[CheckResult], marks: list[float]) -> tuple[float, float
 
 def _panel(axes: Axes, claim: ClaimResult, checks: list[CheckResult]) -> None:
     scale, target = checks[0].scale, checks[0].target
-    unit, signed = unit_on(scale, claim.unit), scale != "value"
+    unit, signed = unit_on(scale, own_unit(checks[0], claim.unit)), scale != "value"
     toss = [claim.coin_toss] if claim.coin_toss is not None and scale == "value" else []
     left, right = _limits(checks, [*target.ends, *toss, *[0.0] * signed])
     axes.set(xlim=(left, right), ylim=(len(checks) - 0.3, -0.7))
@@ -95,7 +109,7 @@ def _panel(axes: Axes, claim: ClaimResult, checks: list[CheckResult]) -> None:
     axes.xaxis.set_major_formatter(FuncFormatter(lambda x, _: exact(x, unit, signed)))
     after = "" if scale == "change" else IN_HEADINGS.get(unit, "")
     axes.set_xlabel(
-        fill(_AXES[scale].format(shorten(unmarked(claim_label(claim)), 90)) + after, 52)
+        fill(_AXES[scale].format(shorten(unmarked(_label(claim, checks[0])), 90)) + after, 52)
     )
     ends = " to ".join(exact(end, unit, signed) for end in target.ends)
     side = or_beyond(target)

@@ -1,10 +1,9 @@
 """What a reader must know beside a claim's verdict: cautions, facts, and checks not made."""
 
-from sim.report.prose.claim_tests import or_beyond
-from sim.report.prose.claims import with_checks
-from sim.report.prose.numbers import number
+from sim.report.prose.claim_tests import or_beyond, subject_label
+from sim.report.prose.claims import STANDINGS, in_brief, reservations, with_checks
+from sim.report.prose.numbers import number, value
 from sim.report.prose.text import listed, named
-from sim.stats.seat_bias import MADE_BY_SEATS
 from sim.studies.claims.cautions import NEARLY_ALL
 from sim.studies.claims.results import CheckResult, ClaimResult, Note, Reason
 
@@ -12,13 +11,13 @@ _SENTENCES: dict[Reason, str] = {
     "too_few_values": "The games gave too few values of this.",
     "count_is_lower_bound": "A count is a lower bound, and more games may show more values.",
     "unfinished_games": "{note.unfinished:,} of {note.games:,} games were stopped unfinished"
-    "{lengths}. Playing them out could overturn this verdict.",
+    "{lengths}. Playing them out could overturn {verdict}.",
     "baseline_below_zero": "The baseline ({names}) is below zero{has_no_loop}. "
-    "The percentage is of its size.",
-    "baseline_may_be_zero": "The baseline ({names}) may be zero{shows_no_loop}. No percentage of "
-    "it can be given, so the number is the distance from the limit that the percentage sets.",
+    "The test's percentage is of its size.",
+    "baseline_may_be_zero": "The baseline ({names}) may be zero{shows_no_loop}. Against zero, any "
+    "difference in the claimed direction meets a percentage.",
     "undefined_values": "Games in which the measure is not a finite number were left out.",
-    "made_by_seats": MADE_BY_SEATS,
+    "minutes_disagree": "The time at the table goes the other way: an estimated {values} minutes.",
     "bot_not_stronger": "These games do not show that {names} is the stronger bot.",
     "bot_wins_nearly_all": f"Over {NEARLY_ALL:.0%} of the wins go to "
     "{names}, so a rule can add little to that.",
@@ -28,42 +27,97 @@ _SENTENCES: dict[Reason, str] = {
     "reading_refused": "It cannot be checked with {names}: {note.cause}.",
     "proof_refused": "There are no bounds for {names}: {note.cause}.",
 }
+# What the verdict's own line says, where the caution changes what the claim would mean.
+_IN_BRIEF: dict[Reason, str] = {
+    "baseline_below_zero": "the baseline is below zero",
+    "baseline_may_be_zero": "the baseline may be zero",
+    "minutes_disagree": "the minutes go the other way",
+    "unfinished_games": "unfinished games could overturn it",
+}
 
 
-def sentences(claim: ClaimResult, notes: list[Note]) -> list[str]:
+def sentences(claim: ClaimResult, notes: list[Note], verdict: str = "this verdict") -> list[str]:
     """Notes of this claim, or of one of its checks."""
     loop = claim.subject is not None and claim.subject.family == "snowball"
     clauses = {
         "lengths": ", so lengths are lower bounds" * (claim.unit in ("turns", "minutes")),
         "has_no_loop": ", so it has no feedback loop to counter" * loop,
-        "shows_no_loop": ", so it shows no feedback loop to counter" * loop,
+        "shows_no_loop": ", so these games show no feedback loop to counter" * loop,
     }
     return [
         _SENTENCES[note.reason].format(
-            note=note, names=listed([*map(named, note.names)]), **clauses
+            note=note,
+            names=listed([*map(named, note.names)]),
+            values=" against ".join(value(each, "minutes") for each in note.values),
+            verdict=verdict,
+            **clauses,
         )
         for note in notes
     ]
 
 
+def of_check(claim: ClaimResult, check: CheckResult, verdict: str = "this verdict") -> list[str]:
+    flawed = [f"This is measured by {STANDINGS[check.flaw]}."] if check.flaw else []
+    return flawed + sentences(claim, check.notes, verdict)
+
+
 def cautions(claim: ClaimResult) -> list[str]:
-    """The notes of the deciding check."""
-    return sentences(claim, claim.deciding.notes) if claim.deciding else []
+    """The notes of the deciding check, but for what the verdict's own sentences say."""
+    if claim.deciding is None:
+        return []
+    if claim.poor_standing:
+        return sentences(claim, claim.deciding.notes)
+    return of_check(claim, claim.deciding)
 
 
 def other_cautions(claim: ClaimResult) -> list[str]:
     """The notes of the other checks, each once, with the checks that it is about."""
     about: dict[str, list[CheckResult]] = {}
+    said = of_check(claim, claim.deciding, "its verdict") if claim.deciding else []
     for check in claim.checks:
-        for note in sentences(claim, check.notes):
-            if note not in cautions(claim):
+        for note in of_check(claim, check, "its verdict"):
+            if note not in said:
                 about.setdefault(note, []).append(check)
     return [f"W{with_checks(of)[1:]}: {note[0].lower()}{note[1:]}" for note, of in about.items()]
 
 
+def beside_verdict(claim: ClaimResult) -> str:
+    """All that limits a verdict, for the table at the top of a page."""
+    notes = claim.deciding.notes if claim.deciding else []
+    brief = [_IN_BRIEF[note.reason] for note in notes if note.reason in _IN_BRIEF]
+    more = ["see the caution"] * (len(cautions(claim)) > len(brief))
+    return "; ".join(reservations(claim) + brief + more)
+
+
+def _special_checks(claim: ClaimResult) -> list[str]:
+    """The checks that must agree, and those that were chosen with a verdict in view."""
+    said, binding, later = [], [], []
+    for check in claim.checks:
+        if check.form and check.form.must_agree:
+            binding.append(named(check.name))
+            own = check.subject != claim.subject and check.subject
+            what = f" ({subject_label(own)})" if own else ""
+            said.append(
+                f"With {named(check.name)}{what} it is {check.verdict}: "
+                f"{in_brief(check, claim.unit)}."
+            )
+        if check.form and check.form.chosen_later:
+            later.append(named(check.name))
+    closing = []
+    if binding:
+        agree = "this check agrees" if len(binding) == 1 else "each of these checks agrees"
+        closing.append(f"The verdict is firm only if {agree} with it.")
+    if later:
+        checks = f"The check{'s' * (len(later) > 1)} with {listed(later)}"
+        were = "was" if len(later) == 1 else "were"
+        subject = ("It" if len(later) == 1 else "They") if later == binding else checks
+        closing.append(f"{subject} {were} chosen after the first verdicts were known.")
+    return [" ".join(said + closing)] if closing else []
+
+
 def facts(claim: ClaimResult) -> list[str]:
     """What is shown beside a claim, and decides nothing."""
-    found = []
+    found = _special_checks(claim)
     if claim.pace:
         needed, beyond = map(number, claim.pace.ends), or_beyond(claim.checks[0].target)
         found.append(

@@ -31,8 +31,14 @@ def exact(value: float, unit: Unit, signed: bool = False) -> str:
     return written(value, unit, places, signed)
 
 
-def noun(unit: Unit) -> str:
-    return _NOUNS.get(unit, "")
+def noun(unit: Unit, after: str = "") -> str:
+    """The unit that follows a number, which is given as it is written."""
+    plural = _NOUNS.get(unit, "")
+    return plural.removesuffix("s") if after.lstrip("+−") == "1" else plural
+
+
+def with_noun(number: str, unit: Unit) -> str:
+    return number + noun(unit, number)
 
 
 def or_beyond(target: Target) -> str:
@@ -43,15 +49,16 @@ def or_beyond(target: Target) -> str:
 def threshold_words(threshold: Threshold, unit: Unit) -> str:
     """As in "between 8 and 15 minutes" or "at least 5% lower"."""
     (scale, target), unit = threshold, unit_on(threshold.scale, unit)
-    after = "" if scale == "change" else noun(unit)
     if scale != "value":
-        size = exact(abs(target.ends[0]), unit) + after
+        size = exact(abs(target.ends[0]), unit)
+        size = size if scale == "change" else with_noun(size, unit)
         if len(target.ends) == 2:
             return f"the same within {size}"
         return f"at least {size} {'lower' if target.low == -inf else 'higher'}"
+    last = with_noun(exact(target.ends[-1], unit), unit)
     if len(target.ends) == 2:
-        return f"between {exact(target.low, unit)} and {exact(target.high, unit)}{after}"
-    return f"at {'most' if target.low == -inf else 'least'} {exact(target.ends[0], unit)}{after}"
+        return f"between {exact(target.low, unit)} and {last}"
+    return f"at {'most' if target.low == -inf else 'least'} {last}"
 
 
 def subject_label(subject: Subject) -> str:
@@ -73,7 +80,7 @@ def claim_label(claim: ClaimResult) -> str:
     if claim.form.spread_over is None:
         return words
     (rule,) = claim.form.spread_over
-    return f"{words} (true standard deviation over {claim.variants} values of {rule})"
+    return f"The true standard deviation of “{words}” over {claim.variants} values of {rule}"
 
 
 def requirement(claim: ClaimResult) -> str:
@@ -83,6 +90,10 @@ def requirement(claim: ClaimResult) -> str:
     must = f"{claim_label(claim)} must be {threshold_words(claim.threshold, claim.unit)}"
     names = [named(name) for name in claim.side_names]
     if len(names) == 2:
+        # "50% higher" than 2% is 3%, and could be taken for 52%.
+        must += ", relatively," * (
+            claim.threshold.scale == "change" and numbers.scale(claim.unit) > 1
+        )
         joint = "as" if len(claim.threshold.target.ends) == 2 else "than"
         return f"{must} with {names[0]} {joint} with {names[1]}."
     return f"{must}{f', with {names[0]}' * bool(claim.form.rules)}."

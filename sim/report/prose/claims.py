@@ -4,11 +4,12 @@ from collections import Counter
 from math import ceil, floor
 
 from sim.report.prose import numbers
-from sim.report.prose.claim_tests import claim_label, exact, noun, unit_on, written
+from sim.report.prose.claim_tests import claim_label, exact, noun, unit_on, with_noun, written
 from sim.report.prose.text import counted, listed, named
 from sim.stats.estimate import Estimate
 from sim.stats.summary import Unit
 from sim.studies.claims.results import OPPOSITE, CheckResult, ClaimResult, Findings, Row, Target
+from sim.studies.poor_standing import Flaw
 
 # A refuted "5% lower" may be 3% lower or 3% higher, and a designer needs to know which.
 _DIRECTIONS = {
@@ -16,6 +17,11 @@ _DIRECTIONS = {
     "refuted": " The effect goes the other way.",
 }
 _MORE_PLACES = 3
+STANDINGS: dict[Flaw, str] = {
+    "weak": "a standing that barely predicts the winner",
+    "upside_down": "a standing that predicts the winner upside down",
+    "unproven": "a standing that these games do not show to predict the winner",
+}
 
 
 def _outwards(low: float, high: float, unit: Unit, places: int) -> tuple[float, float]:
@@ -35,33 +41,61 @@ def _rounded(estimate: Estimate, unit: Unit, target: Target) -> tuple[int, float
     return places, low, high
 
 
+def own_unit(check: CheckResult, unit: Unit) -> Unit:
+    """A comparison's check may measure something in another unit than its claim's."""
+    return check.subject.unit if check.subject and check.sides else unit
+
+
 def _figure(check: CheckResult, unit: Unit) -> str:
     estimate, unit = check.estimate, unit_on(check.scale, unit)
-    after = noun(unit) if check.scale != "change" else ""
+
+    def whole(number: str) -> str:
+        return number if check.scale == "change" else with_noun(number, unit)
+
     if estimate is None:
         return "no value"
     if estimate.low is not None and estimate.high is None:
         return f"at least {exact(estimate.low, unit)}"
     signed = check.scale != "value"
     if estimate.bounds is None:
-        return f"{numbers.value(estimate, unit)}{after} (too few games)"
+        return f"{whole(numbers.value(estimate, unit))} (too few games)"
+    if check.never_varied:
+        places = numbers.decimals(Estimate(estimate.value), unit)
+        return f"{whole(written(estimate.value, unit, places, signed))} (never varied)"
     places, *ends = _rounded(estimate, unit, check.target)
     value, low, high = (written(x, unit, places, signed) for x in (estimate.value, *ends))
     if check.kind == "proof":
-        return f"{low}{after}" if low == high else f"{low} to {high}{after}"
-    return f"{value}{after} ({low} to {high})"
+        return whole(low) if low == high else f"{low} to {whole(high)}"
+    return f"{whole(value)} ({low} to {high})"
 
 
 def found(check: CheckResult, unit: Unit) -> str:
     """The number that a check found, as in "−12.3% (−14.1% to −10.5%)"."""
-    return _figure(check, unit) + " from the limit" * (check.scale == "margin")
+    from_limit = check.scale == "margin" and check.estimate is not None
+    return _figure(check, own_unit(check, unit)) + " from the limit" * from_limit
 
 
-def deciding_number(claim: ClaimResult) -> str:
+def _side(estimate: Estimate | None, unit: Unit) -> str:
+    """With its unit where the metric's label does not give that."""
+    shown = numbers.value(estimate, unit)
+    return shown + noun(unit, shown) * (estimate is not None and unit in ("slope", "points"))
+
+
+def in_brief(check: CheckResult, unit: Unit) -> str:
+    """What a check found. Where no percentage can be given, the two values say the most."""
+    if check.scale != "margin" or check.estimate is None:
+        return found(check, unit)
+    first, second = (_side(at, own_unit(check, unit)) for at in check.sides)
+    return f"{first} against {second}; the first is {found(check, unit)}"
+
+
+def deciding_number(claim: ClaimResult, alone: bool = False) -> str:
+    """`alone` is for where `both_sides` does not follow it."""
     check = claim.deciding
     if check is None:
         return ""
-    return found(check, claim.unit) + ", proven for best play" * (check.kind == "proof")
+    number = in_brief(check, claim.unit) if alone else found(check, claim.unit)
+    return number + ", proven for best play" * (check.kind == "proof")
 
 
 def both_sides(claim: ClaimResult) -> str:
@@ -70,34 +104,64 @@ def both_sides(claim: ClaimResult) -> str:
         return ""
     about = "about " * (claim.deciding.kind == "proof")
     pairs = zip(claim.deciding.sides, map(named, claim.side_names), strict=True)
-    first, second = (f"{about}{numbers.value(at, claim.unit)} with {name}" for at, name in pairs)
+    first, second = (f"{about}{_side(at, claim.unit)} with {name}" for at, name in pairs)
     direction = _DIRECTIONS.get(claim.deciding.direction, "")
-    return f"{claim_label(claim)}: {first}, against {second}.{direction}"
+    return f"{claim_label(claim)}: {first}, against {second}.{direction}{_limit(claim)}"
+
+
+def _limit(claim: ClaimResult) -> str:
+    """Why a comparison by a percentage has none, and what "the limit" is."""
+    check = claim.deciding
+    if check is None or check.scale != "margin" or claim.threshold is None:
+        return ""
+    a, b = check.sides
+    if a is None or b is None or check.estimate is None or check.estimate.bounds is None:
+        return ""
+    why = "a change across zero" if a.value * b.value < 0 else "a baseline so near zero"
+    limits = [Estimate(b.value + end * abs(b.value)) for end in claim.threshold.target.ends]
+    places = numbers.decimals(b, claim.unit) + 1
+    ends = " to ".join(numbers.value(limit, claim.unit, places) for limit in limits)
+    return f" A percentage of {why} would mislead. The test sets the limit at {ends}."
 
 
 def verdict_of(claim: ClaimResult) -> str:
     """The verdict, and how well it stood up to any other checks."""
     verdict = claim.verdict.replace("_", " ")
-    if claim.verdict not in OPPOSITE or len(claim.checks) == 1:
+    if claim.verdict not in OPPOSITE or (len(claim.checks) == 1 and not claim.poor_standing):
         return verdict
     if not claim.firm:
         return f"{verdict}, not firm"
-    agreeing = sum(check.verdict == claim.verdict for check in claim.checks)
-    if agreeing == len(claim.checks):
-        return f"{verdict}, firm"
-    return f"{verdict}, firm ({len(claim.checks) - agreeing} undecided)"
+    undecided = len(claim.others("inconclusive"))
+    standing_up = "firm" if claim.agreeing else "unconfirmed"
+    return f"{verdict}, {standing_up}" + f" ({undecided} undecided)" * bool(undecided)
+
+
+def reservations(claim: ClaimResult) -> list[str]:
+    """What has to stand beside a verdict wherever it is given, a few words each."""
+    said = []
+    if claim.poor_standing:
+        said.append(f"rests only on {STANDINGS[claim.poor_standing]}")
+    if claim.opposing:
+        said.append(f"{OPPOSITE[claim.verdict]} {with_checks(claim.opposing)}")
+    if claim.verdict == "inconclusive":
+        said += [f"{v} {with_checks(claim.others(v))}" for v in OPPOSITE if claim.others(v)]
+    elif claim.unconfirmed_by and len(claim.checks) > 1:
+        said.append(f"undecided with {listed([*map(named, claim.unconfirmed_by)])}")
+    return said + ["at an assumed pace"] * (claim.unit == "minutes")
 
 
 def with_checks(checks: list[CheckResult]) -> str:
     return "with " + listed([named(check.name) for check in checks], most=6)
 
 
-def _cause(check: CheckResult) -> str:
-    if check.kind == "proof":
+def _cause(check: CheckResult, claim: ClaimResult) -> str:
+    if check.kind == "proof" and claim.outranking is None:
         return "the standard of play"
     if check.kind == "reading":
         return "how the rules are read"
-    return "the set-up" if check.reading else "the bots"
+    if check.reading:
+        return "the set-up" if check.kind == "extra" else "the rules"
+    return "the bots" if check.subject in (None, claim.subject) else "what is measured"
 
 
 def _undecided(checks: list[CheckResult]) -> list[str]:
@@ -112,37 +176,44 @@ def depends_on(claim: ClaimResult) -> str:
     deciding = claim.deciding
     if deciding is None:
         return claim.form.not_testable.strip()
-    others = [check for check in claim.checks if check is not deciding]
-    reach = {
-        verdict: [check for check in others if check.verdict == verdict]
-        for verdict in ("supported", "refuted", "inconclusive")
-    }
+    others, undecided = len(claim.checks) - 1, claim.others("inconclusive")
     sentences = ["Proven bounds decide this, and outrank the bots."] * (deciding.kind == "proof")
+    if claim.poor_standing:
+        sentences.append(f"It rests only on {STANDINGS[claim.poor_standing]}.")
     if claim.verdict == "inconclusive":
         sentences.append(f"{counted(deciding.games, 'game')} a variant could not decide it.")
-        if others and reach["inconclusive"] == others:
+        if others and len(undecided) == others:
             return f"{sentences[0]} Nor could any other check."
-        sentences += [f"It is {v} {with_checks(reach[v])}." for v in OPPOSITE if reach[v]]
-    elif against := reach[OPPOSITE[claim.verdict]]:
-        causes = listed(list(dict.fromkeys(_cause(check) for check in against)))
+        reached = [verdict for verdict in OPPOSITE if claim.others(verdict)]
+        sentences += [f"It is {v} {with_checks(claim.others(v))}." for v in reached]
+    elif against := claim.opposing:
+        causes = listed(list(dict.fromkeys(_cause(check, claim) for check in against)))
         sentences.append(
             f"It depends on {causes}: it is {against[0].verdict} {with_checks(against)}."
         )
     elif not others:
         sentences.append("Only the main check was made.")
-    elif not reach["inconclusive"]:
-        sentences.append(f"Every other check agrees ({len(others)} of {len(others)}).")
+    elif not undecided:
+        sentences.append(f"Every other check agrees ({others} of {others}).")
     else:
-        agreeing = f"{len(reach[claim.verdict])} of {len(others)}"
+        agreeing = f"{len(claim.agreeing)} of {others}"
         sentences.append(f"No check finds the opposite, and {agreeing} found the same.")
-    return " ".join(sentences + _undecided(reach["inconclusive"]))
+    return " ".join(sentences + _undecided(undecided))
 
 
 def tally(findings: Findings) -> str:
-    """As in "9 claims: 4 supported, 3 refuted and 2 not testable."."""
-    counts = Counter[str](claim.verdict for claim in findings.claims)
+    """As in "9 claims: 4 supported, 3 refuted and 2 not testable.".
+
+    A verdict that rests only on a poor standing is not counted with the others.
+    """
+    counts = Counter[str](claim.poor_standing or claim.verdict for claim in findings.claims)
     verdicts = ("supported", "refuted", "inconclusive", "not_testable")
     parts = [f"{counts[v]} {v.replace('_', ' ')}" for v in verdicts if counts[v]]
+    parts += [
+        f"{counts[flaw]} judged only by {words}"
+        for flaw, words in STANDINGS.items()
+        if counts[flaw]
+    ]
     quick = " Only the main checks were made." * findings.quick
     return f"{counted(len(findings.claims), 'claim')}: {listed(parts)}.{quick}"
 

@@ -18,7 +18,8 @@ _STYLES = {"supported": "green", "refuted": "red", "inconclusive": "yellow", "no
 def print_findings(findings: Findings, console: Console) -> None:
     console.print(Text(plain(findings.manifest.title), "bold"))
     for claim in findings.claims:
-        verdict = words.verdict_of(claim), f"bold {_STYLES[claim.verdict]}"
+        style = _STYLES["inconclusive" if claim.poor_standing else claim.verdict]
+        verdict = words.verdict_of(claim), f"bold {style}"
         console.print()
         console.print(Text.assemble((plain(claim.form.id), "bold"), ": ", verdict))
         for line in _lines(claim, findings.quick):
@@ -37,7 +38,7 @@ def _lines(claim: ClaimResult, quick: bool) -> list[str]:
     if claim.checks:
         found = f"Found: {words.deciding_number(claim)}. {words.both_sides(claim)}"
         lines += [f"Test: {requirement(claim)}", found.strip()]
-    if not quick or claim.verdict in ("inconclusive", "not_testable"):
+    if not quick or claim.poor_standing or claim.verdict in ("inconclusive", "not_testable"):
         lines.append(words.depends_on(claim))
     return [*lines, *(f"Caution: {note}" for note in cautions(claim)), *facts(claim)]
 

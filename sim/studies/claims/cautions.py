@@ -5,6 +5,7 @@ from math import inf
 
 import polars as pl
 
+from sim.stats.contrast import difference
 from sim.stats.estimate import Estimate
 from sim.stats.samples import Quantile, Share, quantile
 from sim.stats.sql_measures import measure_expression
@@ -85,6 +86,18 @@ def _first_bot(subject: Subject, sides: list[VariantMetrics]) -> list[Note]:
     return [Note("bot_wins_nearly_all", [bot])] * (wins.value > NEARLY_ALL)
 
 
+def _minutes(result: CheckResult, subject: Subject, sides: list[VariantMetrics]) -> list[Note]:
+    """Fewer turns are no shorter a game if each of them takes so much longer."""
+    if result.kind != "main" or subject.unit != "turns" or len(sides) != 2:
+        return []
+    first, second = (side.minutes.mean for side in sides)
+    a, b = result.sides
+    if not (first and second and a and b) or (bounds := difference(first, second).bounds) is None:
+        return []
+    opposed = all(end * (a.value - b.value) < 0 for end in bounds)
+    return [Note("minutes_disagree", values=[first.estimate(), second.estimate()])] * opposed
+
+
 def cautions(
     result: CheckResult, subject: Subject, sides: list[VariantMetrics], baseline: str
 ) -> list[Note]:
@@ -97,6 +110,4 @@ def cautions(
         side.measure(subject.source).moments.undefined for side in sides
     ):
         notes.append(Note("undefined_values"))
-    if subject.family == "snowball" and any(s.snowballing.beyond_seats is not None for s in sides):
-        notes.append(Note("made_by_seats"))
-    return notes + _first_bot(subject, sides)
+    return notes + _first_bot(subject, sides) + _minutes(result, subject, sides)

@@ -6,10 +6,12 @@ from typing import NamedTuple
 
 from sim.stats.contrast import difference, ratio
 from sim.stats.estimate import Estimate, between
-from sim.stats.samples import Sample
+from sim.stats.samples import Mean, Sample, Share
 from sim.studies.claims.results import Scale, Target, Threshold
 
 Less = Callable[[float], Estimate]  # a − factor × b, for any factor
+# A value so many times its baseline dwarfs it. One that can be negative has no natural size.
+DWARFS, DWARFS_IF_SIGNED = 10, 2
 
 
 class Evidence(NamedTuple):
@@ -45,11 +47,25 @@ def margin(less: Less, target: Target) -> Evidence:
     return Evidence("margin", Target(high=0.0), _each(max, above_upper, _flipped(above_lower)))
 
 
+def _suits_a_percentage(a: float, b: Estimate, signed: bool) -> bool:
+    """A percentage of a baseline near zero, or of a change across zero, tells nobody anything."""
+    if b.margin is None or a * b.value < 0 or b.margin >= abs(b.value) / 2:
+        return False
+    return abs(a) <= abs(b.value) * (DWARFS_IF_SIGNED if signed else DWARFS)
+
+
+def _is_signed(sample: Sample) -> bool:
+    if isinstance(sample, Share):
+        return sample.shift < 0
+    return isinstance(sample, Mean) and sample.floor < 0
+
+
 def compare(a: Sample, b: Sample, threshold: Threshold, level: float) -> Evidence:
     """A relative change is (a − b) / |b|, so that "lower" means lower also when b is negative."""
     if threshold.scale == "difference":
         return Evidence("difference", threshold.target, difference(a, b, level))
-    times = ratio(a, b, level)
+    suits = _suits_a_percentage(a.value, b.estimate(level), _is_signed(a) or _is_signed(b))
+    times = ratio(a, b, level) if suits else None
     if times is None or times.bounds is None:
         return margin(lambda factor: difference(a, b, level, factor), threshold.target)
     change = between(times.value - 1, *(bound - 1 for bound in times.bounds))
@@ -66,9 +82,8 @@ def compare_bounds(a: Estimate, b: Estimate, threshold: Threshold) -> Evidence:
     def less(factor: float) -> Estimate:
         return extremes(lambda x, y: x - factor * y)
 
-    assert b.bounds is not None
     if threshold.scale == "difference":
         return Evidence("difference", threshold.target, less(1))
-    if b.bounds[0] <= 0 <= b.bounds[1]:
+    if not _suits_a_percentage(a.value, b, signed=min(a.value, b.value) < 0):
         return margin(less, threshold.target)
     return Evidence("change", threshold.target, extremes(lambda x, y: (x - y) / abs(y)))

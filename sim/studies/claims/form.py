@@ -94,6 +94,8 @@ class CheckForm(Measuring):
     rules: TomlTable = Field(default_factory=dict)
     bots: Lineup = None
     budget: Games | None = None
+    must_agree: bool = False
+    chosen_later: bool = False
 
 
 class ClaimForm(Playing, Measuring):

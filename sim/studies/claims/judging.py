@@ -4,8 +4,10 @@ import logging
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import count
+from typing import get_args
 
 from sim.stats.estimate import Estimate
+from sim.stats.samples import FEW, Sample, Share
 from sim.stats.variant_metrics import VariantMetrics
 from sim.studies.claims.cautions import cautions
 from sim.studies.claims.comparing import Evidence, compare
@@ -15,8 +17,14 @@ from sim.studies.claims.results import CheckResult
 from sim.studies.claims.sequential_tests import InterimTest, interim_tests
 from sim.studies.claims.spread import spread
 from sim.studies.claims.subjects import DISTINCT
+from sim.studies.poor_standing import Flaw, flaw_of, may_yet_be_weak
 
 _log = logging.getLogger("rulesweep")
+
+
+def _never_varied(sample: Sample) -> bool:
+    """A share of 0% or 100% keeps its interval, which says how rare the other case must be."""
+    return not isinstance(sample, Share) and sample.games >= FEW and not sample.spread
 
 
 def _weigh(
@@ -26,6 +34,7 @@ def _weigh(
     assert threshold is not None
     evidence, level = Evidence(threshold.scale, threshold.target, None), test.level
     sides: list[Estimate | None] = []
+    samples: list[Sample] = []
     if subject.family == DISTINCT:
         seen = subject.distinct_values(played[0].rows, played[0].manifest.game)
         evidence, level = evidence._replace(estimate=Estimate(seen, seen, None)), 1.0
@@ -40,7 +49,26 @@ def _weigh(
             estimate = samples[0].estimate(level) if len(found) == 1 else spread(samples, level)
             evidence = evidence._replace(estimate=estimate)
     about = check.kind, check.name, check.variants[0].bots, check.reading
-    return CheckResult(*about, *evidence, level, test.games, sides)
+    flaws = [flaw_of(each) for each in played] if subject.on_standing else []
+    return replace(
+        CheckResult(*about, *evidence, level, test.games, sides),
+        subject=subject,
+        form=check.form,
+        flaw=next((flaw for flaw in get_args(Flaw) if flaw in flaws), None),
+        never_varied=len(samples) == len(played) <= 2 and all(map(_never_varied, samples)),
+    )
+
+
+def _wants_more_games(result: CheckResult, check: Check, played: list[VariantMetrics]) -> bool:
+    """The main check goes on past its verdict, until it also knows what that verdict is worth."""
+    if result.verdict == "inconclusive":
+        return True
+    if check.kind != "main":
+        return False
+    base = result.sides[1] if result.scale == "margin" else None
+    if result.never_varied or (base and base.bounds and base.bounds[0] <= 0 <= base.bounds[1]):
+        return True
+    return check.subject.on_standing and any(map(may_yet_be_weak, played))
 
 
 def judge(claims: Sequence[Claim], games: Games) -> dict[Check, CheckResult]:
@@ -56,7 +84,7 @@ def judge(claims: Sequence[Claim], games: Games) -> dict[Check, CheckResult]:
         for claim, check, test in due:
             played = [games.metrics_of(claim, variant) for variant in check.cut_to(test.games)]
             result = _weigh(claim, check, test, played)
-            if result.verdict != "inconclusive" or test.games == check.budget:
+            if test.games == check.budget or not _wants_more_games(result, check, played):
                 notes = cautions(result, check.subject, played, claim.side_names[-1])
                 results[check] = replace(result, notes=notes)
         pending = [(claim, check) for claim, check in pending if check not in results]

@@ -11,7 +11,7 @@ from sim.stats.catalogue import check_measures
 from sim.stats.pace import read_pace
 from sim.stats.summary import Unit
 from sim.studies.claims import readings
-from sim.studies.claims.form import SUBJECTS, ClaimForm, FileForm, Measuring
+from sim.studies.claims.form import SUBJECTS, CheckForm, ClaimForm, FileForm, Measuring
 from sim.studies.claims.results import Kind, Note, Threshold
 from sim.studies.claims.settings import Settings, under_limit
 from sim.studies.claims.spread import FEWEST_VALUES, MOST_VALUES
@@ -35,6 +35,7 @@ class Check:
     reading: Changes
     subject: Subject
     variants: list[Variant]  # one, two to compare, or one for each value of a spread
+    form: CheckForm | None = None  # of an extra check
 
     @property
     def budget(self) -> int:
@@ -151,7 +152,7 @@ class Planner:
         claim.threshold = read_threshold(form, unit_of(form, main.subject))
         others = [
             *self._stronger(claim, sides, settings),
-            *self._extras(form, sides, settings, main),
+            *self._extras(claim, sides, settings, main),
             *self._readings(claim, sides, settings),
         ]
         claim.checks = [main] if self.quick else [main, *others]
@@ -173,9 +174,11 @@ class Planner:
         return [replace(check, kind="stronger")]
 
     def _extras(
-        self, form: ClaimForm, sides: list[Changes], settings: Settings, main: Check
+        self, claim: Claim, sides: list[Changes], settings: Settings, main: Check
     ) -> list[Check]:
-        checks = []
+        """A percentage fits a metric in any unit. Any other threshold fits only its own."""
+        form, checks = claim.form, []
+        relative = claim.threshold is not None and claim.threshold.scale == "change"
         for extra in form.checks():
             with about(f"check {extra.name}"):
                 changes = self._changes("rules", extra.rules, self.fixed | sides[0])
@@ -185,11 +188,13 @@ class Planner:
                     read_lineup(self.game, extra.bots) if extra.bots else settings.bots,
                     extra.budget or settings.budget,
                 )
-                if check.subject.unit != main.subject.unit or (
+                if (check.subject.unit != main.subject.unit and not relative) or (
                     (check.subject.family == DISTINCT) != (main.subject.family == DISTINCT)
                 ):
                     raise InputError("it has to measure the same kind of thing as its claim")
-            checks.append(replace(check, kind="extra", name=extra.name, reading=changes))
+            checks.append(
+                replace(check, kind="extra", name=extra.name, reading=changes, form=extra)
+            )
         return checks
 
     def _readings(self, claim: Claim, sides: list[Changes], settings: Settings) -> list[Check]:

@@ -55,6 +55,5 @@ class Solver:
                 try:
                     results.append(self._check(claim, check, name, draws))
                 except InputError as error:
-                    cause = str(error).partition("; try")[0]
-                    refusals.append(Note("proof_refused", [name], cause))
+                    refusals.append(Note("proof_refused", [name], str(error)))
         return results, refusals

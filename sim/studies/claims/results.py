@@ -7,8 +7,9 @@ from typing import Any, Literal, NamedTuple
 
 from sim.stats.estimate import Estimate
 from sim.stats.summary import Unit
-from sim.studies.claims.form import ClaimForm
+from sim.studies.claims.form import CheckForm, ClaimForm
 from sim.studies.claims.subjects import Subject
+from sim.studies.poor_standing import Flaw
 from sim.sweep.manifest import Manifest
 
 Verdict = Literal["supported", "refuted", "inconclusive", "not_testable"]
@@ -24,7 +25,7 @@ Reason = Literal[
     "baseline_below_zero",
     "baseline_may_be_zero",
     "undefined_values",
-    "made_by_seats",
+    "minutes_disagree",
     "bot_not_stronger",
     "bot_wins_nearly_all",
     # What is missing from a claim's checks
@@ -72,6 +73,7 @@ class Note(NamedTuple):
     cause: str = ""  # the message of the InputError behind a refusal
     unfinished: int = 0  # of so many `games`
     games: int = 0
+    values: Sequence[Estimate] = ()  # of another metric, one for each side
 
 
 @dataclass(frozen=True)
@@ -89,10 +91,18 @@ class CheckResult:
     games: int  # a variant
     sides: list[Estimate | None] = field(default_factory=list)  # a and b, in a comparison
     notes: list[Note] = field(default_factory=list)  # what its verdict must not be read without
+    subject: Subject | None = None
+    form: CheckForm | None = None  # of an extra check
+    flaw: Flaw | None = None  # of the standing, if its subject rests on that
+    never_varied: bool = False  # on any side
 
     @property
     def verdict(self) -> Verdict:
         return self.target.verdict(self.estimate)
+
+    @property
+    def needs_no_standing(self) -> bool:
+        return self.subject is not None and not self.subject.on_standing
 
     @property
     def direction(self) -> Verdict:
@@ -143,11 +153,36 @@ class ClaimResult:
     def verdict(self) -> Verdict:
         return self.deciding.verdict if self.deciding else "not_testable"
 
+    def others(self, verdict: str) -> list[CheckResult]:
+        """The checks with this verdict, apart from the deciding one."""
+        return [c for c in self.checks if c is not self.deciding and c.verdict == verdict]
+
+    @property
+    def agreeing(self) -> list[CheckResult]:
+        return self.others(self.verdict) if self.verdict in OPPOSITE else []
+
+    @property
+    def opposing(self) -> list[CheckResult]:
+        return self.others(OPPOSITE.get(self.verdict, ""))
+
+    @property
+    def unconfirmed_by(self) -> list[str]:
+        """The names of the checks that must agree, and are undecided or were not made."""
+        decided = [check.form for check in self.checks if check.verdict in OPPOSITE]
+        return [form.name for form in self.form.checks() if form.must_agree and form not in decided]
+
+    @property
+    def poor_standing(self) -> Flaw | None:
+        """What is wrong with the standing, if the verdict rests on nothing else."""
+        if self.deciding is None or self.verdict not in OPPOSITE:
+            return None
+        return None if any(c.needs_no_standing for c in self.agreeing) else self.deciding.flaw
+
     @property
     def firm(self) -> bool:
-        """Whether it is supported or refuted, and no check reaches the opposite."""
-        opposite = OPPOSITE.get(self.verdict)
-        return opposite is not None and all(check.verdict != opposite for check in self.checks)
+        """Whether it is supported or refuted, and nothing that was checked speaks against that."""
+        doubts = self.opposing or self.unconfirmed_by or self.poor_standing
+        return self.verdict in OPPOSITE and not doubts
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from sim.stats.catalogue import MEASURE, pick_metric
 from sim.stats.sql_measures import is_true_or_false, measure_expression
 from sim.stats.summary import Unit
 from sim.studies.claims.form import Measuring
+from sim.studies.poor_standing import reads_standing
 from sim.sweep.manifest import GameInfo, Measure, Variant
 from sim.sweep.schema import games_schema
 
@@ -25,6 +26,7 @@ class Subject:
     unit: Unit
     family: str
     group: str = "measures"
+    on_standing: bool = False
 
     def distinct_values(self, games: pl.LazyFrame, info: GameInfo) -> int:
         assert isinstance(self.source, Measure)
@@ -44,7 +46,8 @@ def of_metric(
     if metric.family == FIRST_BOT and len(set(variant.bots)) == 1:
         raise InputError(f'{FIRST_BOT} needs different bots, as in bots = "mcts:100,scripted"')
     source, label = measures.get(metric.name, metric.name), "" if first_bot else metric.label
-    return Subject(source, label, metric.unit, metric.family, metric.group)
+    on_standing = reads_standing(source, metric.group, info)
+    return Subject(source, label, metric.unit, metric.family, metric.group, on_standing)
 
 
 def read_subject(
@@ -58,7 +61,8 @@ def read_subject(
         with about("measure"):
             measure = Measure(expression=form.measure, where=form.where)
             unit: Unit = "share" if is_true_or_false(measure, info) else "number"
-            return Subject(measure, "", unit, MEASURE)
+            on_standing = reads_standing(measure, "measures", info)
+            return Subject(measure, "", unit, MEASURE, on_standing=on_standing)
     with about(DISTINCT):
         columns = set(games_schema(info)) - {"variant", "standings", "table_log"}
         column = pick(form.distinct or "", sorted(columns), "a column of the games")

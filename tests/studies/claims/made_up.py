@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from sim.engine.contract.result import Result
+from sim.stats.minutes import Minutes
 from sim.stats.tally import Outcomes
 from sim.stats.variant_metrics import VariantMetrics
 from sim.studies.claims.played import Games
@@ -14,16 +15,17 @@ from sim.studies.claims.request import Asked, read_studies
 from sim.sweep.plan import new_manifest
 
 COIN = Path(__file__).with_name("coin.py")
+SPRINT = COIN.parent.with_name("sprint.py")
 
 
 def claim(id, keys):
     return f'[[claim]]\nid = "{id}"\nsays = "So it is."\n' + keys.replace("; ", "\n") + "\n"
 
 
-def write(folder, *claims, head='stronger_bots = "clever"', name="mine.toml"):
+def write(folder, *claims, head='stronger_bots = "clever"', name="mine.toml", game=COIN):
     path = folder / name
     head = head.replace("; ", "\n")
-    path.write_text(f'game = "{COIN.as_posix()}"\n{head}\n{"".join(claims)}', "utf-8")
+    path.write_text(f'game = "{game.as_posix()}"\n{head}\n{"".join(claims)}', "utf-8")
     return path
 
 
@@ -38,6 +40,8 @@ def manifest_of(study):
 
 class Tossed(VariantMetrics):
     """The winners and lengths that coin.py would give, drawn directly."""
+
+    minutes = Minutes()
 
     @cached_property
     def outcomes(self):

@@ -94,7 +94,9 @@ def test_proven_bounds_outrank_the_bots_where_they_decide(tmp_path, rules, verdi
     found = only(tmp_path, keys + "best_play = true")
     assert found["checks"][0]["verdict"] == "supported"
     assert (found["verdict"], found["checks"][found["decided_by"]]["kind"]) == (verdict, kind)
-    assert "no bounds for best play, width=7: that width is too large." in str(found["notes"])
+    assert "no bounds for best play, width=7: that width is too large; try 8." in str(
+        found["notes"]
+    )
     quick = only(tmp_path, keys + "best_play = true", "--quick")
     assert quick["verdict"] == "supported" and "--quick leaves them out" in quick["notes"][0]
 

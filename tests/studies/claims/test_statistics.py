@@ -67,7 +67,7 @@ def mean(value, error=0.01):
     ("a", "b", "threshold", "scale", "value", "verdict"),
     [
         (0.4, 1, HALVED, "change", -0.6, "supported"),
-        (-1, 1, HALVED, "change", -2, "supported"),
+        (-1, 1, HALVED, "margin", -1.5, "supported"),
         (-0.4, -1, HALVED, "change", 0.6, "refuted"),  # nearer to zero, but higher
         (-1.2, -1, HALVED, "change", -0.2, "refuted"),
         (-2, -1, HALVED, "change", -1, "supported"),
