@@ -13,6 +13,11 @@ from sim.sweep.manifest import GameInfo, Manifest, Measure
 MEASURE = "measure"  # the family of users' own measures
 MOST_MEASURES = 100
 LONGEST_NAME = 100
+# The first release refused these names for a measure. One that is named like any later metric
+# may already be in a user's file, and takes that metric's place.
+RESERVED = """turns turns_median turns_p10 turns_p90 minutes minutes_median waiting seat_wins draws
+    unfinished first_player_edge bot_wins ending snowball leader_wins comebacks lead_changes
+    volatility dead_time counter""".split()  # noqa: SIM905
 
 Measures = Mapping[str, Measure]
 
@@ -22,6 +27,8 @@ def list_metrics(
 ) -> dict[str, MetricInfo]:
     """The metrics of a game for so many seats and these bots, in the order to show them."""
     infos = [info for family in FAMILIES.values() for info in family.infos(game, seats, bots)]
+    taken = set(map(fold, measures or {}))
+    infos = [info for info in infos if fold(info.name) not in taken]
     for name, measure in (measures or {}).items():
         among = f", over the games where {measure.where}" if measure.where else ""
         meaning = f"The mean of {measure.expression}{among}."
@@ -80,7 +87,7 @@ def _check_name(name: str, seen: set[str]) -> None:
     if not name.strip() or len(name) > LONGEST_NAME or not name.isprintable():
         raise InputError(f"a name must be 1 to {LONGEST_NAME} printable characters")
     family, dot, _ = fold(name).partition(".")
-    if family in FAMILIES and (not dot or FAMILIES[family].members):
+    if family in RESERVED and (not dot or FAMILIES[family].members):
         raise InputError("that name belongs to a built-in metric; choose another")
     if fold(name) in seen:
         raise InputError("another measure has that name; choose another")

@@ -57,13 +57,12 @@ def _comparison(variant: Variant, baseline: Variant, name: str, a: Sample, b: Sa
     return Comparison(*names, difference(a, b), p, p, False, standardised(a, b))
 
 
-def seat_edges(variants: list[Variant], samples: Samples) -> list[SeatEdge]:
-    """Exact binomial tests of every seat, adjusted by Holm's method over seats and variants."""
+def seat_edges(variants: list[Variant], won_by: Mapping[str, list[int]]) -> list[SeatEdge]:
+    """Exact binomial tests of each variant's wins by seat, adjusted together by Holm's method."""
     edges: list[tuple[Variant, int, Share, tuple[str, int, int]]] = []
     tests = {}
     for variant in variants:
-        shares = [samples[variant.name][f"seat_wins.{i + 1}"] for i in range(variant.seats)]
-        wins = [share.hits for share in shares if isinstance(share, Share)]
+        wins = won_by.get(variant.name, [])
         won, fair = sum(wins), 1 / variant.seats
         for seat, hits in enumerate(wins if won and variant.seats > 1 else [], start=1):
             # Two seats make one test, as do two variants with the same games.

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from sim.stats.estimate import LEVEL, Estimate, between
+from sim.stats.goes import Goes
 from sim.stats.means import ratio_of_sums
 from sim.stats.samples import FEW, Floats, wilson
 from sim.stats.standings import Block, Flags, Ints
@@ -51,19 +52,16 @@ def win_chances(leads: Floats, won: Flags, whole: bool) -> list[WinChance]:
     return points
 
 
-def lead_changes(block: Block) -> list[LeadChange]:
-    counted = block.stepping & np.isfinite(block.leads)
-    game = np.broadcast_to(block.game, counted.shape)[counted]
-    points = []
-    bins = _binned(block.leads[counted], block.changes[counted], game, block.whole)
-    for lead, changes, steps in bins:
-        if change := ratio_of_sums(changes, steps):
-            points.append(LeadChange(lead, change.estimate()))
-    return points
+def lead_changes(goes: Goes, leads: Floats, changes: Floats, steps: Floats) -> list[LeadChange]:
+    """From each seat's lead and its change in each go, both measured from what is usual."""
+    seat, go = np.nonzero(goes.still_in & (steps > 0) & np.isfinite(leads + changes))
+    bins = _binned(leads[seat, go], changes[seat, go], goes.game[go], goes.block.whole, steps[go])
+    means = ((lead, ratio_of_sums(changed, lasted)) for lead, changed, lasted in bins)
+    return [LeadChange(lead, mean.estimate()) for lead, mean in means if mean]
 
 
 def _binned(
-    leads: Floats, values: Floats, game: Ints, whole: bool
+    leads: Floats, values: Floats, game: Ints, whole: bool, weights: Floats | None = None
 ) -> list[tuple[float, Floats, Floats]]:
     """For each bin that enough games reach: its mean lead, and their sums and counts of values."""
     if not len(leads):
@@ -77,9 +75,9 @@ def _binned(
     bins = side + np.where(leads < 0, -away, away)
     games = int(game.max()) + 1
     cells = bins * games + game
-    counts = np.bincount(cells, minlength=BINS * games).reshape(BINS, games).astype(float)
+    counts = np.bincount(cells, weights, BINS * games).reshape(BINS, games).astype(float)
     sums = np.bincount(cells, values, BINS * games).reshape(BINS, games).astype(float)
-    totals = np.bincount(bins, leads, BINS)
+    totals = np.bincount(bins, leads if weights is None else leads * weights, BINS)
     return [
         (float(total / count.sum()), summed[count > 0], count[count > 0])
         for total, summed, count in zip(totals, sums, counts, strict=True)

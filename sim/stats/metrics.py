@@ -14,6 +14,7 @@ from sim.stats.samples import Sample, quantile, share
 from sim.stats.stored_games import StoredGames
 from sim.stats.summary import Group, MetricInfo, Unit
 from sim.sweep.manifest import GameInfo
+from sim.sweep.tables import TWIN_PHASES
 
 Estimator = Callable[..., Sample | None]
 
@@ -88,6 +89,10 @@ def _phases(game: GameInfo, seats: int, bots: Sequence[str]) -> list[Member]:
     return [Member(str(phase)) for phase in PHASES]
 
 
+def _twin_phases(game: GameInfo, seats: int, bots: Sequence[str]) -> list[Member]:
+    return [Member(str(p), f"at {p}%" if p else "by the deal") for p in TWIN_PHASES]
+
+
 def _counters(game: GameInfo, seats: int, bots: Sequence[str]) -> list[Member]:
     return [Member(*entry) for entry in counter_entries(game, seats)]
 
@@ -110,6 +115,11 @@ def turns_p10(games: StoredGames) -> Sample | None:
 @metric("Turns in a long game", "turns", "length", "One game in ten is at least this long.")
 def turns_p90(games: StoredGames) -> Sample | None:
     return quantile(*games.lengths, 0.9)
+
+
+@metric("Turns in a very long game", "turns", "length", "One game in twenty is at least this long.")
+def turns_p95(games: StoredGames) -> Sample | None:
+    return quantile(*games.lengths, 0.95)
 
 
 @metric("Minutes", "minutes", "length", "The estimated mean time at a real table.")
@@ -146,10 +156,21 @@ def unfinished(games: StoredGames) -> Sample | None:
     "First player's edge",
     "points",
     "fairness",
-    "Seat 1's share of the games with a winner, minus its fair share.",
+    "The share of the games with a winner that the first mover won, minus its fair share.",
 )
 def first_player_edge(games: StoredGames) -> Sample | None:
-    return share(games.outcomes.wins(1), games.outcomes.won, shift=-1 / games.variant.seats)
+    return games.turn_order.edge()
+
+
+@metric(
+    "Player {} in order wins",
+    "share",
+    "fairness",
+    "The share of all games won from this place round the table, counted from the first mover.",
+    _seats,
+)
+def order_wins(games: StoredGames, place: str) -> Sample | None:
+    return games.turn_order.share_of_all(int(place))
 
 
 @metric("Wins by {}", "share", "fairness", "The share of all games that this bot won.", _bots)
@@ -160,6 +181,17 @@ def bot_wins(games: StoredGames, bot: str) -> Sample | None:
 @metric("Ending: {}", "share", "fairness", "The share of all games that ended so.", _endings)
 def ending(games: StoredGames, name: str) -> Sample | None:
     return share(games.outcomes.ended(name), games.games)
+
+
+@metric(
+    "Settled {}",
+    "share",
+    "settled",
+    "How far the position decides the result: from not at all, 0, to wholly, 1.",
+    _twin_phases,
+)
+def settled(games: StoredGames, phase: str) -> Sample | None:
+    return games.settled.by_phase.get(int(phase))
 
 
 @metric(

@@ -38,6 +38,7 @@ class Share:
     hits: int
     games: int
     shift: float = 0.0
+    never_varied = False  # at 0 or 1, the other outcome has only not come up yet
 
     @property
     def share(self) -> float:
@@ -86,6 +87,11 @@ class Mean:
         return self.seen_error * sqrt(self.games)
 
     @property
+    def never_varied(self) -> bool:
+        """Not so of a 0: that is a thing which has not happened yet, and keeps its interval."""
+        return self.games >= FEW and not self.seen_error and self.value != 0
+
+    @property
     def error(self) -> float:
         reach = self._reach(LEVEL)
         return reach / z_of(LEVEL) if reach == inf or not self.seen_error else self.seen_error
@@ -94,6 +100,8 @@ class Mean:
         reach = self._reach(level)
         if reach == inf:
             return Estimate(self.value)
+        if self.never_varied:
+            return between(self.value, self.value, self.value)
         low, high = max(self.value - reach, self.floor), min(self.value + reach, self.ceiling)
         return between(self.value, low, high)
 
@@ -143,6 +151,10 @@ class Quantile:
         bounds = self.estimate().bounds
         return inf if bounds is None else (bounds[1] - bounds[0]) / (2 * z_of(LEVEL))
 
+    @property
+    def never_varied(self) -> bool:
+        return self.games >= FEW and self.values[0] == self.values[-1]
+
     def tails(self, cuts: Floats) -> tuple[Floats, Floats]:
         """For each cut, p-values against "the quantile is above it" and "is at or below it"."""
         total = self._up_to[-1]
@@ -150,6 +162,8 @@ class Quantile:
         return at_least(up_to, total, self.q), at_least(total - up_to, total, 1 - self.q)
 
     def estimate(self, level: float = LEVEL) -> Estimate:
+        if self.never_varied:
+            return between(self.value, self.value, self.value)
         cuts = np.append(-inf, self.values)
         above, below = self.tails(cuts)
         lows, highs = cuts[below > (1 - level) / 2], cuts[above <= (1 - level) / 2]

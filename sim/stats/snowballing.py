@@ -8,13 +8,14 @@ import numpy as np
 from sim.stats import lead_curves
 from sim.stats.dead_time import DeadTime
 from sim.stats.estimate import Estimate
+from sim.stats.feedback import Feedback
 from sim.stats.lead_curves import PHASES, LeadChange, WinChance
 from sim.stats.means import Moments, ratio_of_sums
 from sim.stats.samples import Floats, Mean, Share, share
-from sim.stats.seat_bias import SeatBias
-from sim.stats.standings import Block, only_seat
+from sim.stats.standings import Block, Flags, only_seat
 
 WEAK = 0.2  # a standing whose skill is surely under this barely predicts the winner
+SURE = 0.999  # the level at which a standing is called upside down
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,11 @@ class Prediction:
 
     skill: Estimate
     weak: bool  # the whole interval is under 0.2: the standing barely predicts the winner
+    upside_down: bool = False  # in place of `weak`: it is the lowest standing that predicts it
+
+    @property
+    def sound(self) -> bool:
+        return not (self.weak or self.upside_down)
 
 
 @dataclass(frozen=True)
@@ -34,52 +40,52 @@ class Snowballing:
     volatility: Mean | None = None
     lead_changes: Mean | None = None
     comebacks: Share | None = None
+    last_seats_in: float | None = None  # the mean number of seats that `comebacks` has the last of
     dead_time: Mean | None = None
     leader_wins: dict[int, Share | None] = field(default_factory=dict)
     prediction: Prediction | None = None
     chance_curve: list[WinChance] = field(default_factory=list)
     change_curve: list[LeadChange] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
 
 
-def measure_snowballing(blocks: Iterable[Block], bias: SeatBias) -> Snowballing:
+def measure_snowballing(blocks: Iterable[Block], feedback: Feedback) -> Snowballing:
     parts: list[dict[str, Floats]] = []
     leads, won, dead_time = [], [], DeadTime()
     with np.errstate(over="ignore", invalid="ignore"):
         for block in blocks:
             if not parts:
-                change_curve, whole = lead_curves.lead_changes(block), block.whole
+                whole = block.whole
             parts.append(_step_sums(block) | _favourites(block) | _skill(block))
             leads.append(lead_curves.phase_leads(block))
             won.append(block.won)
             dead_time.add(block)
-            bias.add(block)
+            feedback.add(block)
         if not parts:
             return Snowballing()
         games = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
-        snowball = ratio_of_sums(games["xy"], games["xx"])
+        seats_in = games["seats_in"][np.isfinite(games["last"])]
         return Snowballing(
-            snowball=snowball,
-            beyond_seats=bias.corrected(snowball, float(games["xx"].sum())),
+            snowball=feedback.sample(),
             volatility=ratio_of_sums(games["moved"], games["seat_steps"], floor=0),
             lead_changes=Moments().add(games["lead_changes"]).mean(floor=0),
             comebacks=_share_won(games["last"]),
+            last_seats_in=float(seats_in.mean()) if len(seats_in) else None,
             dead_time=dead_time.sample(),
             leader_wins={phase: _share_won(games[f"leader {phase}"]) for phase in PHASES},
-            prediction=_prediction(ratio_of_sums(games["skill"], games["most_skill"], ceiling=1)),
+            prediction=_prediction(games),
             chance_curve=lead_curves.win_chances(np.dstack(leads), np.hstack(won), whole),
-            change_curve=change_curve,
+            change_curve=[] if feedback.note else feedback.curve,
+            notes=[feedback.note] if feedback.note else [],
         )
 
 
 def _step_sums(block: Block) -> dict[str, Floats]:
-    x, y = block.leads, block.changes
     led = np.flatnonzero(block.leader)
     leader, game = block.leader[led], block.game[led]
     changed = (leader[1:] != leader[:-1]) & (game[1:] == game[:-1])
     return {
-        "xy": block.by_game(np.einsum("sc,sc->c", x, y)),
-        "xx": block.by_game(np.einsum("sc,sc->c", x, x)),
-        "moved": block.by_game(np.abs(y).sum(axis=0)),
+        "moved": block.by_game(np.abs(block.changes).sum(axis=0)),
         "seat_steps": block.by_game(block.still_in),
         "lead_changes": np.bincount(game[1:][changed], minlength=len(block.sizes)).astype(float),
     }
@@ -92,7 +98,7 @@ def _favourites(block: Block) -> dict[str, Floats]:
     last = only_seat(standings == np.fmin.reduce(standings)) * (block.still_in[halfway] > 1)
     leaders = {f"leader {phase}": block.leader[block.at(phase)] for phase in PHASES}
     games = np.arange(len(block.sizes))
-    return {
+    return {"seats_in": block.still_in[halfway]} | {
         name: np.where((seats > 0) & block.has_winner, block.won_by(seats, games), np.nan)
         for name, seats in {"last": last, **leaders}.items()
     }
@@ -103,20 +109,31 @@ def _share_won(won: Floats) -> Share | None:
 
 
 def _skill(block: Block) -> dict[str, Floats]:
-    """How much better than a guess it is to pick a top seat at each phase, and could be."""
+    """How much better than a guess it is to pick a top seat at each phase, or a bottom one."""
     at = np.array([block.at(phase) for phase in PHASES])
     counted = block.has_winner & (block.still_in[at] > 1)
-    on_top = block.on_top[:, at]
-    picked = (on_top & block.won[:, None]).sum(axis=0) / np.maximum(on_top.sum(axis=0), 1)
     guessed = 1 / np.maximum(block.still_in[at], 1)
+    standings = np.where(block.stepping[:, at], block.standings[:, at], np.nan)
+
+    def gain(picks: Flags) -> Floats:
+        picked = (picks & block.won[:, None]).sum(axis=0) / np.maximum(picks.sum(axis=0), 1)
+        return ((picked - guessed) * counted).sum(axis=0)
+
     return {
-        "skill": ((picked - guessed) * counted).sum(axis=0),
+        "skill": gain(block.on_top[:, at]),
+        "reversed_skill": gain(standings == np.fmin.reduce(standings)),
         "most_skill": ((1 - guessed) * counted).sum(axis=0),
     }
 
 
-def _prediction(skill: Mean | None) -> Prediction | None:
-    if skill is None:
+def _prediction(games: dict[str, Floats]) -> Prediction | None:
+    skill, reversed_skill = (
+        ratio_of_sums(games[name], games["most_skill"], ceiling=1)
+        for name in ("skill", "reversed_skill")
+    )
+    if skill is None or reversed_skill is None:
         return None
-    estimate = skill.estimate()
-    return Prediction(estimate, weak=estimate.high is not None and estimate.high < WEAK)
+    estimate, low = skill.estimate(), reversed_skill.estimate(SURE).low
+    upside_down = skill.value < 0 and reversed_skill.value >= WEAK and low is not None and low > 0
+    weak = estimate.high is not None and estimate.high < WEAK
+    return Prediction(estimate, weak and not upside_down, upside_down)

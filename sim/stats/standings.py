@@ -96,6 +96,12 @@ class Block:
         """Each game's checkpoint after this share of its steps, rounded down."""
         return self.starts + (self.sizes - 1) * percent // 100
 
+    def only(self, games: Flags) -> "Block":
+        if games.all():
+            return self
+        standings, won = self.standings[:, games[self.game]], self.won[:, games]
+        return Block(standings, self.sizes[games], won, self.finished[games], self.numbers[games])
+
     def by_game(self, values: Floats) -> Floats:
         return np.add.reduceat(values, self.starts)
 

@@ -1,25 +1,33 @@
 """One variant's games, read only as far as the metrics that are asked for need."""
 
-from collections.abc import Callable
 from functools import cached_property
+from typing import Protocol
 
 import numpy as np
 import polars as pl
 
 from sim.inputs.errors import RulesweepError, shorten
 from sim.stats.counters import counter_expressions
+from sim.stats.feedback import Feedback
 from sim.stats.minutes import Minutes, measure_minutes
 from sim.stats.pace import read_pace
 from sim.stats.samples import Floats
-from sim.stats.seat_bias import SeatBias
+from sim.stats.settled import Settled, measure_settled
 from sim.stats.snowballing import Snowballing, measure_snowballing
 from sim.stats.sql_measures import measure_expression
 from sim.stats.standings import read_blocks
 from sim.stats.tally import ColumnSums, Outcomes, count_outcomes, sum_columns
+from sim.stats.turn_order import TurnOrder, count_turn_order
 from sim.sweep.manifest import Manifest, Measure, Variant
+from sim.sweep.tables import GAMES, GOES, TWINS
 
-Scan = Callable[[Variant], pl.LazyFrame]
 _BAD_VALUE = (pl.exceptions.InvalidOperationError, pl.exceptions.ComputeError)
+
+
+class Scan(Protocol):
+    """Gives one of a variant's tables."""
+
+    def __call__(self, variant: Variant, table: str = GAMES) -> pl.LazyFrame: ...
 
 
 class MeasureError(RulesweepError):
@@ -73,8 +81,18 @@ class StoredGames:
             return Snowballing()
         turns = float(np.average(self.lengths[0], weights=self.lengths[1]))
         seats = self.variant.seats
-        bias = SeatBias(seats, seats if self.variant.rotate else 1)
-        return measure_snowballing(read_blocks(self.rows, self.games, seats, turns), bias)
+        tags = [counter.name for counter in self.manifest.game.counters if counter.tag]
+        feedback = Feedback(self.rows.select("game", "bots", *tags), self._scan(self.variant, GOES))
+        return measure_snowballing(read_blocks(self.rows, self.games, seats, turns), feedback)
+
+    @cached_property
+    def settled(self) -> Settled:
+        return measure_settled(self.rows, self._scan(self.variant, TWINS), self.variant.rotate)
+
+    @cached_property
+    def turn_order(self) -> TurnOrder:
+        goes = self._scan(self.variant, GOES)
+        return count_turn_order(self.rows, goes, self.outcomes, self.variant.seats)
 
     @cached_property
     def minutes(self) -> Minutes:

@@ -5,31 +5,41 @@ from sim.stats.comparisons import compare, flips, seat_edges
 from sim.stats.effects import grid_effects
 from sim.stats.pace import read_pace
 from sim.stats.samples import Sample
-from sim.stats.seat_bias import MADE_BY_SEATS
 from sim.stats.stored_games import MeasureError, Scan, calibration
 from sim.stats.summary import Summary, VariantSummary
 from sim.stats.variant_metrics import VariantMetrics
 from sim.sweep.manifest import Manifest
 
+FIXED_ORDER = (
+    "An earlier release played these games, and each bot always followed the same other one. That "
+    "alone can decide which bot wins, so play the sweep again with --fresh before you compare them."
+)
+
 
 def summarise(manifest: Manifest, scan: Scan) -> Summary:
     """Every metric of every variant, and their comparisons. `scan` gives a variant's games."""
     scale = calibration(manifest, scan)
-    variants, samples = [], {}
+    variants, samples, by_seat, by_order = [], {}, {}, {}
     for variant in manifest.variants:
-        summary, samples[variant.name] = _summarise(
-            VariantMetrics(manifest, scan, variant, scale or 1.0)
-        )
+        games = VariantMetrics(manifest, scan, variant, scale or 1.0)
+        summary, samples[variant.name] = _summarise(games)
         variants.append(summary)
+        places = range(1, variant.seats + 1)
+        by_seat[variant.name] = [games.outcomes.wins(seat) for seat in places]
+        if summary.starters.keys() - {1}:
+            by_order[variant.name] = [games.turn_order.wins(place) for place in places]
     metrics = run_metrics(manifest)
-    comparisons = compare(manifest.variants, metrics, samples)
-    effects, interactions = grid_effects(manifest, metrics, samples, comparisons)
+    # While seat 1 always moves first, the order's wins only repeat the seats'.
+    tested = {n: info for n, info in metrics.items() if by_order or info.family != "order_wins"}
+    comparisons = compare(manifest.variants, tested, samples)
+    effects, interactions = grid_effects(manifest, tested, samples, comparisons)
     return Summary(
         manifest=manifest,
         metrics=metrics,
         variants=variants,
         comparisons=comparisons,
-        seat_edges=seat_edges(manifest.variants, samples),
+        seat_edges=seat_edges(manifest.variants, by_seat),
+        order_edges=seat_edges(manifest.variants, by_order),
         effects=effects,
         interactions=interactions,
         flips=flips(manifest.variants, comparisons),
@@ -54,7 +64,8 @@ def _summarise(games: VariantMetrics) -> tuple[VariantSummary, dict[str, Sample 
                 f"The measure {name} leaves out {count:,} of the games, where it is not a finite "
                 "number, as after a division by zero."
             )
-    notes += [MADE_BY_SEATS] * (games.snowballing.beyond_seats is not None)
+    notes += [*games.turn_order.notes, *games.settled.notes, *games.snowballing.notes]
+    notes += [FIXED_ORDER] * games.variant.lacks_reordering
     summary = VariantSummary(
         variant=games.variant,
         games=games.games,
@@ -64,5 +75,7 @@ def _summarise(games: VariantMetrics) -> tuple[VariantSummary, dict[str, Sample 
         snowballing=games.snowballing,
         table_time=games.minutes.table_time,
         notes=notes,
+        starters=games.turn_order.starters,
+        never_varied=[name for name, each in samples.items() if each and each.never_varied],
     )
     return summary, samples

@@ -1,6 +1,6 @@
 """What measuring a run gives: all that a report needs, without the games."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from sim.stats.estimate import Estimate
@@ -13,7 +13,7 @@ from sim.sweep.manifest import Manifest, Variant
 
 # A share is from 0 to 1, and points are a signed difference of shares. Show both times 100.
 Unit = Literal["turns", "minutes", "share", "points", "standing", "slope", "number"]
-Group = Literal["length", "fairness", "snowballing", "counters", "measures"]
+Group = Literal["length", "fairness", "settled", "snowballing", "counters", "measures"]
 
 
 @dataclass(frozen=True)
@@ -41,6 +41,8 @@ class VariantSummary:
     snowballing: Snowballing
     table_time: TableTime | None
     notes: list[str]  # sentences on what a metric leaves out, or should not be taken for
+    starters: dict[int, int] = field(default_factory=dict)  # games by the seat that moved first
+    never_varied: list[str] = field(default_factory=list)  # metrics, the same in every game
 
     @property
     def name(self) -> str:
@@ -60,6 +62,11 @@ class VariantSummary:
     def weak_standing(self) -> bool | None:
         """Whether the standing barely predicts the winner; None if the games cannot tell."""
         return self.snowballing.prediction.weak if self.snowballing.prediction else None
+
+    @property
+    def upside_down(self) -> bool:
+        """Whether it is the lowest standing that predicts the winner."""
+        return bool(self.snowballing.prediction and self.snowballing.prediction.upside_down)
 
     def value(self, metric: str) -> float:
         """A metric without its interval; 0 if these games have none."""
@@ -161,6 +168,8 @@ class Summary:
     flips: list[Flip]
     pace: Pace
     pace_scale: float | None  # what calibration multiplied all durations by; None without it
+    # By place in the order of play, for the variants in which seat 1 does not always move first.
+    order_edges: list[SeatEdge] = field(default_factory=list)
 
     @property
     def partial(self) -> bool:
@@ -179,7 +188,7 @@ class Summary:
 
     def to_json(self) -> dict[str, Any]:
         """The content of summary.json."""
-        tests = ("comparisons", "seat_edges", "effects", "interactions", "flips")
+        tests = ("comparisons", "seat_edges", "order_edges", "effects", "interactions", "flips")
         return {
             "game": self.manifest.game.name,
             "seed": self.manifest.seed,
@@ -197,7 +206,9 @@ def _variant_json(summary: VariantSummary) -> dict[str, Any]:
         "bots": summary.variant.bots,
         "games": summary.games,
         "games_asked": summary.variant.games,
+        "twins": summary.variant.twinned,
         "metrics": json_data(summary.metrics),
+        "never_varied": summary.never_varied,
         "games_used": summary.used,
         "lengths_at_least": summary.at_least,
         "table_time": json_data(summary.table_time),

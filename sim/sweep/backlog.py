@@ -1,10 +1,14 @@
 """Cutting the missing games into batches, by how long they turn out to take."""
 
+from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from itertools import pairwise
 from math import ceil
 from statistics import fmean
 
 from sim.sweep.manifest import STANDINGS_KEPT, Variant
+from sim.sweep.tables import GAMES, TWIN_PHASES, TWINS
 
 MOST_GAMES = 50_000  # in a batch
 MOST_WITH_STANDINGS = 2_000
@@ -13,10 +17,11 @@ GROWTH = 16  # a batch is at most this many times the games that its pace was me
 
 @dataclass(eq=False)
 class Todo:
-    """The games that one variant still lacks, and how long its games have taken."""
+    """The games of one variant that some tables lack, and how long they have taken."""
 
     variant: Variant
     waiting: list[range]
+    tables: tuple[str, ...] = (GAMES,)
     total: int = field(init=False)
     started: int = 0
     done: int = 0
@@ -24,6 +29,23 @@ class Todo:
 
     def __post_init__(self) -> None:
         self.total = sum(map(len, self.waiting))
+
+    @property
+    def plays(self) -> int:
+        """How often each of its games is played."""
+        return 1 + len(TWIN_PHASES) * (TWINS in self.tables)
+
+
+def todos_for(variant: Variant, missing: Mapping[str, list[range]]) -> list[Todo]:
+    """A variant's games, grouped by the tables that they are `missing` from."""
+    cuts = sorted(
+        {end for gaps in missing.values() for gap in gaps for end in (gap.start, gap.stop)}
+    )
+    waiting = defaultdict(list)
+    for first, end in pairwise(cuts):
+        lacking = (table for table, gaps in missing.items() if any(first in gap for gap in gaps))
+        waiting[tuple(lacking)].append(range(first, end))
+    return [Todo(variant, gaps, tables) for tables, gaps in waiting.items() if tables]
 
 
 class Backlog:
@@ -33,14 +55,14 @@ class Backlog:
         self.todos = [todo for todo in todos if todo.total]
         self.total = sum(todo.total for todo in self.todos)
         self.done = 0
-        self._by_bots: dict[frozenset[str], list[float]] = {}  # games done, and their seconds
+        self._by_bots: dict[frozenset[str], list[float]] = {}  # plays done, and their seconds
 
     def _measure(self, todo: Todo) -> tuple[float, float]:
         """Games and seconds to go by: the todo's own, or else those of the same bots."""
         if todo.done:
             return todo.done, todo.seconds
         games, seconds = self._by_bots.get(frozenset(todo.variant.bots), (0, 0))
-        return min(games, 4), seconds * min(games, 4) / max(games, 1)
+        return min(games, 4), todo.plays * seconds * min(games, 4) / max(games, 1)
 
     def take(self, seconds: float, workers: int) -> tuple[Todo, range] | None:
         """The next batch, of about this many seconds."""
@@ -65,7 +87,7 @@ class Backlog:
         todo.seconds += seconds
         self.done += games
         measured = self._by_bots.setdefault(frozenset(todo.variant.bots), [0, 0])
-        measured[0] += games
+        measured[0] += games * todo.plays
         measured[1] += seconds
 
     def seconds_left(self) -> float | None:

@@ -1,4 +1,4 @@
-"""The files under games/. A name says which games the file holds, and proves it whole."""
+"""The files of a run's tables. A name says which games the file holds, and proves it whole."""
 
 import hashlib
 import io
@@ -9,7 +9,8 @@ from typing import Self
 
 import polars as pl
 
-FOLDER = "games"
+from sim.sweep.tables import GAMES
+
 _NAME = re.compile(r"([0-9a-f]{16}(?:x\d+)?)-(\d{10})-(\d{10})-([0-9a-f]{12})\.parquet")
 
 
@@ -32,16 +33,17 @@ class BatchFile:
     first: int
     end: int
     digest: str
+    table: str = GAMES
 
     @classmethod
-    def holding(cls, slot: str, first: int, end: int, content: bytes) -> Self:
-        return cls(slot, first, end, _digest(content))
+    def holding(cls, slot: str, first: int, end: int, content: bytes, table: str) -> Self:
+        return cls(slot, first, end, _digest(content), table)
 
     @classmethod
-    def all_in(cls, run: Path) -> list[Self]:
+    def all_in(cls, run: Path, table: str = GAMES) -> list[Self]:
         """In order. Files of other names are not ours."""
-        names = (_NAME.fullmatch(path.name) for path in (run / FOLDER).glob("*.parquet"))
-        return sorted(cls(n[1], int(n[2]), int(n[3]), n[4]) for n in names if n)
+        names = (_NAME.fullmatch(path.name) for path in (run / table).glob("*.parquet"))
+        return sorted(cls(n[1], int(n[2]), int(n[3]), n[4], table) for n in names if n)
 
     @property
     def key(self) -> str:
@@ -51,7 +53,7 @@ class BatchFile:
     @property
     def name(self) -> str:
         """Its path within the run's folder."""
-        return f"{FOLDER}/{self.slot}-{self.first:010}-{self.end:010}-{self.digest}.parquet"
+        return f"{self.table}/{self.slot}-{self.first:010}-{self.end:010}-{self.digest}.parquet"
 
     def is_whole(self, run: Path) -> bool:
         return _digest((run / self.name).read_bytes()) == self.digest

@@ -4,14 +4,14 @@ import logging
 import re
 from contextlib import suppress
 from functools import partial
-from itertools import count
+from itertools import count, product
 from pathlib import Path
 
 import polars as pl
 
 from sim.engine.play.game import Game
 from sim.inputs.errors import InputError
-from sim.sweep.batch_files import FOLDER, BatchFile, encode
+from sim.sweep.batch_files import BatchFile, encode
 from sim.sweep.manifest import Manifest
 from sim.sweep.resuming import plays_the_same, users_code_changed
 from sim.sweep.run import (
@@ -23,14 +23,18 @@ from sim.sweep.run import (
     remove_written,
     write_whole,
 )
+from sim.sweep.tables import GAMES, TABLES
 from sim.sweep.workers import interruptibly
 
 RUNS = Path("runs")
-_OURS = ("summary.json", "summary.csv", "report.html", "report.md", f"{FOLDER}/*.parquet", MANIFEST)
+_OURS = ("summary.json", "summary.csv", "report.html", "report.md", f"{GAMES}/*.parquet", MANIFEST)
 _OTHER_CODE = "games that were played by other code"
 _OTHER_GAMES = (
     f"{_OTHER_CODE} of rulesweep, and that cannot be played again with the same result (either "
     "that code plays differently, or a game or a bot takes chance from elsewhere than rng)"
+)
+_OTHER_SEATING = (
+    "games of an earlier release, in which the same bot always followed each of three or more"
 )
 _log = logging.getLogger("rulesweep")
 
@@ -76,6 +80,8 @@ class FolderFinder:
             return _OTHER_CODE
         if old.rulesweep_code == self.manifest.rulesweep_code:
             return None
+        if any(variant.lacks_reordering for variant in old.variants):
+            return _OTHER_SEATING
         if (key := (folder, old.rulesweep_code)) not in self._compared:
             compare = partial(plays_the_same, Run(folder, old, quiet=True), self.game)
             self._compared[key] = interruptibly(compare)
@@ -140,38 +146,39 @@ def save_manifest(run: Run) -> None:
     write_whole(run.path, MANIFEST, content, durable=True)
 
 
-def add_batch(run: Run, slot: str, first: int, end: int, content: bytes) -> None:
-    file = BatchFile.holding(slot, first, end, content)
+def add_batch(run: Run, table: str, slot: str, first: int, end: int, content: bytes) -> None:
+    file = BatchFile.holding(slot, first, end, content, table)
     write_whole(run.path, file.name, content)
-    run.files[slot].append(file)
+    run.tables[table][slot].append(file)
 
 
 def _rename_games(run: Run) -> None:
     """A variant's name changes when another rule starts to vary; its stored rows follow."""
-    for variant in run.manifest.variants:
+    for variant, table in product(run.manifest.variants, TABLES):
         slot = run.slot(variant)
-        for file in list(run.files[slot]):
+        for file in list(run.tables[table][slot]):
             content = (run.path / file.name).read_bytes()
             if pl.read_parquet(content, columns=["variant"], n_rows=1).item() != variant.name:
                 games = pl.read_parquet(content).with_columns(variant=pl.lit(variant.name))
-                add_batch(run, slot, file.first, file.end, encode(games))
-                run.files[slot].remove(file)
+                add_batch(run, table, slot, file.first, file.end, encode(games))
+                run.tables[table][slot].remove(file)
                 (run.path / file.name).unlink()
 
 
 def _drop_copies(run: Run) -> None:
-    """Twin variants each store the same games. One that has left the sweep takes its copy along."""
+    """Equal variants each store the same games. One that leaves the sweep takes its copy along."""
     slots = {run.slot(variant) for variant in run.manifest.variants}
-    for slot in set(run.files) - slots:
-        if any(file.key in slots for file in run.files[slot]):
-            for file in run.files.pop(slot):
-                (run.path / file.name).unlink()
+    for files in run.tables.values():
+        for slot in set(files) - slots:
+            if any(file.key in slots for file in files[slot]):
+                for file in files.pop(slot):
+                    (run.path / file.name).unlink()
 
 
 def take_over(folder: Path, manifest: Manifest, fresh: bool) -> Run:
     """The run in a locked folder, with whatever of it is stored there already."""
     if fresh:
-        for file in BatchFile.all_in(folder):
+        for file in BatchFile.all_in(folder):  # the other tables are then unusable
             (folder / file.name).unlink()
     elif manifest.kind != "sweep" and (folder / MANIFEST).exists():
         old = read_manifest(folder)

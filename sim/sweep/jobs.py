@@ -3,13 +3,18 @@
 import time
 from dataclasses import dataclass
 
+import polars as pl
+
 from sim.engine.contract.primitives import Ints
-from sim.engine.play.batch import Batch, new_stop
+from sim.engine.play.batch import Batch, Played, new_stop
 from sim.engine.play.game import Game
 from sim.loading import explain_fault
 from sim.sweep.batch_files import encode
+from sim.sweep.goes import goes_frame, play_with_goes
 from sim.sweep.manifest import LOGS_KEPT, STANDINGS_KEPT, Variant
 from sim.sweep.rows import games_frame
+from sim.sweep.tables import GAMES, GOES, TWINS
+from sim.sweep.twins import twins_frame
 
 
 @dataclass(frozen=True)
@@ -18,14 +23,15 @@ class Job:
     stream: int
     first: int
     end: int
+    tables: tuple[str, ...] = (GAMES,)  # those that lack these games
 
 
 @dataclass(frozen=True)
 class JobResult:
-    """The job's first `games` games as a Parquet file, and what went wrong in the next, if any."""
+    """The job's first `games` games, and what went wrong in the next, if anything."""
 
     games: int
-    content: bytes
+    contents: dict[str, bytes]  # a Parquet file for each of the job's tables
     seconds: float  # spent in play
     fault: str | None
 
@@ -46,11 +52,29 @@ def batch_for(game: Game, job: Job, stop: Ints | None = None) -> Batch:
     )
 
 
-def do_job(game: Game, job: Job, stop: Ints | None = None) -> JobResult:
+def play_job(
+    game: Game, job: Job, stop: Ints | None = None
+) -> tuple[dict[str, pl.DataFrame], Played]:
+    """The job's tables, or none if it has no game. The games are played whichever it asks for."""
     batch = batch_for(game, job, stop)
+    played, failure = (
+        play_with_goes(game, batch) if GOES in job.tables else (game.play(batch), None)
+    )
+    if not len(played.rows):
+        return {}, played
+    games = games_frame(game, job.variant.name, batch, played)
+    makers = {
+        GAMES: lambda: games,
+        GOES: lambda: goes_frame(games, played, failure),
+        TWINS: lambda: twins_frame(game, batch, games),
+    }
+    return {table: makers[table]() for table in job.tables}, played
+
+
+def do_job(game: Game, job: Job, stop: Ints | None = None) -> JobResult:
     began = time.perf_counter()
-    played = game.play(batch)
-    seconds, games = time.perf_counter() - began, len(played.rows)
-    content = encode(games_frame(game, job.variant.name, batch, played)) if games else b""
-    fault = explain_fault(game, batch, played) if played.fault else None
-    return JobResult(games, content, seconds, fault)
+    frames, played = play_job(game, job, stop)
+    seconds = time.perf_counter() - began
+    fault = explain_fault(game, batch_for(game, job), played) if played.fault else None
+    contents = {table: encode(frame) for table, frame in frames.items()}
+    return JobResult(len(played.rows), contents, seconds, fault)

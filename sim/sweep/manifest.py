@@ -63,6 +63,11 @@ class Variant(BaseModel):
         return len(self.bots)
 
     @property
+    def lacks_reordering(self) -> bool:
+        """Whether it is of release 1, which never changed the order of three or more bots."""
+        return self.rotate and len(set(self.bots)) > 2 and not self.reorder
+
+    @property
     def twinned(self) -> int:
         """How many of its first games get twins."""
         asked = min(self.games // 5, MOST_TWINNED) if self.twins is None else self.twins

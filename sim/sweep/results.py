@@ -14,6 +14,7 @@ RESULT_COLUMNS = ("winner", "ending")  # select these, and all that follows work
 
 IS_FINISHED = pl.col("ending") != UNFINISHED
 HAS_WINNER = pl.col("winner").is_not_null()
+SAME_RESULT = pl.col("winner").fill_null(IS_FINISHED.cast(pl.Int64) - 1)  # equal where results are
 
 
 def of_winner(by_seat: pl.Expr) -> pl.Expr:

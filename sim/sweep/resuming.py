@@ -3,6 +3,7 @@
 import logging
 import time
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import chain, takewhile, zip_longest
 
 import polars as pl
@@ -10,11 +11,11 @@ import polars as pl
 from sim.engine.play.game import Game
 from sim.inputs.errors import InputError
 from sim.loading import built_in_names, load_game
-from sim.sweep.jobs import Job, batch_for
+from sim.sweep.jobs import Job, play_job
 from sim.sweep.manifest import Manifest, Variant
 from sim.sweep.plan import has_todays_key
-from sim.sweep.rows import games_frame
 from sim.sweep.run import Run
+from sim.sweep.tables import GAMES, TABLES
 
 SECONDS = 10.0  # of play, after which a comparison stops, once it has a game of each variant
 MOST_GAMES = 2_000  # that are compared at a time
@@ -50,12 +51,18 @@ def _sample(run: Run, variants: list[Variant]) -> Iterator[Job]:
 
 
 def _comes_out_the_same(run: Run, game: Game, job: Job) -> bool:
-    variant = job.variant.model_copy(update={"games": job.end})  # some may lie past those asked for
-    batch = batch_for(game, job)
-    game.prepare(batch.rules, batch.bots)
-    played = game.play(batch)
-    stored = run.scan(variant).filter(pl.col("game") >= job.first).drop("variant").collect()
-    return not played.fault and games_frame(game, "", batch, played).drop("variant").equals(stored)
+    asked = {"games": job.end, "twins": job.end}  # some may lie past those asked for
+    variant, slot = job.variant.model_copy(update=asked), run.slot(job.variant)
+    tables = tuple(table for table in TABLES if run.holds(table, slot, job.first, job.end))
+    game.prepare(game.rules(variant.rules), tuple(variant.bots))
+    frames, played = play_job(game, replace(job, tables=tables))
+    for table, again in frames.items():
+        stored = run.scan(variant, table).filter(pl.col("game") >= job.first).collect()
+        # One game's failure marks its whole batch, and the batches were others then.
+        failed = table != GAMES and any(each["failure"].count() for each in (again, stored))
+        if not (failed or again.drop("variant").equals(stored.drop("variant"))):
+            return False
+    return not played.fault
 
 
 def plays_the_same(run: Run, game: Game) -> bool:

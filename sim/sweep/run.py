@@ -18,6 +18,7 @@ from sim.inputs.errors import InputError, RulesweepError
 from sim.sweep.batch_files import BatchFile, gaps
 from sim.sweep.manifest import FORMAT, Manifest, Variant
 from sim.sweep.schema import games_schema
+from sim.sweep.tables import GAMES, SCHEMAS, TABLES, TWINS
 
 MANIFEST = "run.json"
 LEDGER = ".written"  # the summaries, pages and figures that are ours to replace
@@ -138,25 +139,38 @@ def remove_written(folder: Path, under: str = "") -> None:
                     (folder / name).parent.rmdir()
 
 
+def _asked(variant: Variant, table: str) -> int:
+    return variant.twinned if table == TWINS else variant.games
+
+
 class Run:
     """The games in a folder. Files that are damaged are named, and left out."""
 
     def __init__(self, path: Path, manifest: Manifest, quiet: bool = False) -> None:
         self.path, self.manifest = path, manifest
-        self.files: dict[str, list[BatchFile]] = defaultdict(list)
+        self.tables: dict[str, dict[str, list[BatchFile]]] = {t: defaultdict(list) for t in TABLES}
+        self.files = self.tables[GAMES]  # by slot
         self.unusable: list[BatchFile] = []
         self._indexed: list[Variant] | None = None
-        self._twins: dict[str, list[str]] = {}  # the names of the variants that have each key
-        for file in BatchFile.all_in(path):
-            earlier = self.files[file.slot]
+        self._copies: dict[str, list[str]] = {}  # the names of the variants that have each key
+        for file in (file for table in TABLES for file in BatchFile.all_in(path, table)):
+            earlier = self.tables[file.table][file.slot]
             if not file.is_whole(path):
-                message = "%s is damaged, so its games count as not played."
-                _log.log(logging.DEBUG if quiet else logging.WARNING, message, path / file.name)
+                message = "%s is damaged, so its %s count as not played."
+                level = logging.DEBUG if quiet else logging.WARNING
+                _log.log(level, message, path / file.name, file.table)
                 self.unusable.append(file)
             elif earlier and earlier[-1].end > file.first:  # left by an interrupted renaming
                 self.unusable.append(file)
+            elif file.table != GAMES and not self.holds(GAMES, file.slot, file.first, file.end):
+                self.unusable.append(file)  # nothing says which code or seed played it
             else:
                 earlier.append(file)
+
+    def holds(self, table: str, slot: str, first: int, end: int) -> bool:
+        """Whether a table has all of these games."""
+        files = (f for f in self.tables[table][slot] if f.first < end and f.end > first)
+        return sum(min(f.end, end) - max(f.first, first) for f in files) == end - first
 
     @classmethod
     def open(cls, path: Path) -> Self:
@@ -171,11 +185,11 @@ class Run:
         """What a variant's files are named after: its key, numbered if others have it too."""
         variants = self.manifest.variants
         if self._indexed is not variants:  # a study replaces the list as it adds to it
-            self._indexed, self._twins = variants, defaultdict(list)
+            self._indexed, self._copies = variants, defaultdict(list)
             for each in variants:
-                self._twins[each.key].append(each.name)
-        twins = self._twins[variant.key]
-        place = twins.index(variant.name) if variant.name in twins else 0
+                self._copies[each.key].append(each.name)
+        names = self._copies[variant.key]
+        place = names.index(variant.name) if variant.name in names else 0
         return f"{variant.key}x{place + 1}" if place else variant.key
 
     def stream(self, variant: Variant) -> int:
@@ -183,20 +197,19 @@ class Run:
         digest = hashlib.sha256(f"{self.manifest.seed} {variant.key}".encode()).digest()
         return int.from_bytes(digest[:8], signed=True)
 
-    def missing(self, variant: Variant) -> list[range]:
-        """The games that were asked for and are not stored."""
-        return gaps(self.files[self.slot(variant)], variant.games)
+    def missing(self, variant: Variant, table: str = GAMES) -> list[range]:
+        """The games that were asked for and are not in a table."""
+        return gaps(self.tables[table][self.slot(variant)], _asked(variant, table))
 
-    def scan(self, variant: Variant) -> pl.LazyFrame:
-        """The stored ones of a variant's first `variant.games` games, in order."""
-        files = [f for f in sorted(self.files[self.slot(variant)]) if f.first < variant.games]
+    def scan(self, variant: Variant, table: str = GAMES) -> pl.LazyFrame:
+        """What a table holds of the games that were asked for, in order."""
+        asked = _asked(variant, table)
+        files = [f for f in sorted(self.tables[table][self.slot(variant)]) if f.first < asked]
         if not files:
-            return pl.LazyFrame(schema=games_schema(self.manifest.game))
+            return pl.LazyFrame(schema=SCHEMAS.get(table) or games_schema(self.manifest.game))
         paths = [(self.path / file.name).absolute() for file in files]
-        games = pl.scan_parquet(paths, glob=False, hive_partitioning=False)
-        return (
-            games.filter(pl.col("game") < variant.games) if files[-1].end > variant.games else games
-        )
+        rows = pl.scan_parquet(paths, glob=False, hive_partitioning=False)
+        return rows.filter(pl.col("game") < asked) if files[-1].end > asked else rows
 
     def write(self, name: str, content: bytes | str) -> None:
         """Write a summary, page or figure, and note that it is ours."""

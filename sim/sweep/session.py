@@ -11,7 +11,7 @@ from pathlib import Path
 from sim.engine.contract.breaches import GameError
 from sim.engine.play.game import Game
 from sim.inputs.errors import RulesweepError
-from sim.sweep.backlog import Backlog, Todo
+from sim.sweep.backlog import Backlog, Todo, todos_for
 from sim.sweep.batch_files import BatchFile
 from sim.sweep.folder import (
     FolderFinder,
@@ -24,6 +24,7 @@ from sim.sweep.jobs import Job, JobResult
 from sim.sweep.manifest import Manifest, Variant
 from sim.sweep.progress import Meter
 from sim.sweep.run import Run, locked
+from sim.sweep.tables import GAMES, TABLES
 from sim.sweep.workers import Processes, Threads, Workers, interruptibly, usable_cores
 
 SHORTEST_BATCH, LONGEST_BATCH = 0.5, 30.0  # seconds; what an interruption can cost each worker
@@ -50,6 +51,14 @@ def prepare(game: Game, variants: Iterable[Variant]) -> None:
     interruptibly(each)
 
 
+def _covering(known: Variant, asked: Variant) -> Variant:
+    """`known`, with its games and twins raised to those of `asked`."""
+    if asked.games <= known.games and asked.twinned <= known.twinned:
+        return known
+    twins = asked.twins if asked.twins == known.twins else max(asked.twinned, known.twinned)
+    return asked.model_copy(update={"games": max(asked.games, known.games), "twins": twins})
+
+
 class Session:
     """A locked run, and the workers that add to it."""
 
@@ -69,16 +78,22 @@ class Session:
         """Add these variants to the run, or raise their games, and play what is missing."""
         manifest = self.run.manifest
         known = {variant.name: variant for variant in manifest.variants}
-        asked = {variant.name: variant for variant in sorted(variants, key=lambda v: v.games)}
-        changed = {
-            name: variant
-            for name, variant in asked.items()
-            if name not in known or variant.games > known[name].games
-        }
-        if changed:
+        asked: dict[str, Variant] = {}
+        for variant in variants:
+            asked[variant.name] = _covering(asked.get(variant.name, variant), variant)
+        changed = {name: _covering(known.get(name, each), each) for name, each in asked.items()}
+        if any(each is not known.get(name) for name, each in changed.items()):
             manifest.variants = list((known | changed).values())
             save_manifest(self.run)
-        backlog = Backlog([Todo(variant, self.run.missing(variant)) for variant in asked.values()])
+        backlog = Backlog(
+            [
+                todo
+                for each in asked.values()
+                for todo in todos_for(each, {t: self.run.missing(each, t) for t in TABLES})
+            ]
+        )
+        if again := sum(todo.total for todo in backlog.todos if GAMES not in todo.tables):
+            _log.info("%s stored games are played again, for their goes or twins.", f"{again:,}")
         if backlog.total:
             workers = self.cluster or self._local_workers([todo.variant for todo in backlog.todos])
             with Meter(backlog.total) as meter:
@@ -101,7 +116,8 @@ class Session:
             seconds = min(max((time.monotonic() - began) / 30, SHORTEST_BATCH), LONGEST_BATCH)
             while len(in_play) <= workers.size and (taken := backlog.take(seconds, workers.size)):
                 todo, games = taken
-                job = Job(todo.variant, self.run.stream(todo.variant), games.start, games.stop)
+                stream = self.run.stream(todo.variant)
+                job = Job(todo.variant, stream, games.start, games.stop, todo.tables)
                 in_play[workers.submit(job)] = taken
             if not in_play:
                 return
@@ -121,9 +137,9 @@ class Session:
                 f"a worker died while {todo.variant.name} was in play: memory ran out, it was "
                 f"killed, or the game's or a bot's code ended it. {kept}"
             ) from None
-        if result.games:
-            slot, end = self.run.slot(todo.variant), games.start + result.games
-            add_batch(self.run, slot, games.start, end, result.content)
+        slot, end = self.run.slot(todo.variant), games.start + result.games
+        for table, content in result.contents.items():
+            add_batch(self.run, table, slot, games.start, end, content)
         backlog.record(todo, result.games, result.seconds)
         self.games_played += result.games
         self.seconds_in_play += result.seconds

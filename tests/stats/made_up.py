@@ -24,6 +24,7 @@ from sim.sweep.manifest import (
     Variant,
 )
 from sim.sweep.schema import games_schema
+from sim.sweep.tables import GAMES, GOES, SCHEMAS, TWIN_PHASES, TWINS
 
 GAME = GameInfo(
     name="race",
@@ -50,8 +51,39 @@ class MadeUpRun:
     manifest: Manifest
     tables: dict[str, pl.DataFrame]
 
-    def scan(self, variant: Variant) -> pl.LazyFrame:
-        return self.tables[variant.name].lazy()
+    def scan(self, variant: Variant, table: str = GAMES) -> pl.LazyFrame:
+        games = self.tables[variant.name]
+        return {GAMES: lambda games: games, GOES: goes_of, TWINS: twins_of}[table](games).lazy()
+
+
+def goes_of(games: pl.DataFrame) -> pl.DataFrame:
+    """Each step is a go, and the seats take turns from seat 1 or from a column `first_mover`."""
+    seats, standings = pl.col("bots").list.len(), pl.col("standings")
+    entries = pl.int_ranges(standings.list.len())
+    gone = pl.element().list.eval(pl.element().is_null() * 2 ** pl.int_range(pl.len())).list.sum()
+    goes = games.with_columns(
+        first_mover=pl.col("first_mover") if "first_mover" in games else 1,
+        movers=entries % seats + 1,
+        out=standings.list.eval(gone),
+        checkpoints=entries,
+        changed_tags=entries * 0,
+        standings=standings.list.eval(pl.element().explode().fill_null(float("nan"))),
+        failure=None,
+    )
+    return goes.select(SCHEMAS[GOES].names()).cast(SCHEMAS[GOES])
+
+
+def twins_of(games: pl.DataFrame) -> pl.DataFrame:
+    """From a column `twin_winners`: for each phase a seat, or 0 for a draw."""
+    if "twin_winners" not in games:
+        return SCHEMAS[TWINS].to_frame()
+    twins = games.drop_nulls("twin_winners").with_columns(percent=list(TWIN_PHASES))
+    twins = twins.explode("twin_winners", "percent").with_columns(
+        winner=pl.col("twin_winners").replace(0, None),
+        ending=pl.when(pl.col("twin_winners") > 0).then(pl.lit("ahead")).otherwise(pl.lit("level")),
+        failure=None,
+    )
+    return twins.select(SCHEMAS[TWINS].names()).cast(SCHEMAS[TWINS])
 
 
 def move(seat: int, turn: int, options: int = 1, **handling: Any) -> dict[str, Any]:
@@ -84,6 +116,7 @@ def race(
     limit: int | None = None,
     logs: bool = True,
     seed: int = 1,
+    twins: int = 0,
 ) -> pl.DataFrame:
     """In each step one seat scores a point, with chance 1 / seats + feedback × its lead.
 
@@ -96,11 +129,23 @@ def race(
     turns = np.minimum(wanted, limit or most)
     points = np.zeros((games, most + 1, seats))
     bias = np.array([edge] + [-edge / (seats - 1)] * (seats - 1))
-    for step in range(most):
-        now = points[:, step]
+
+    def play_on(now, step):
         chances = np.maximum(1 / seats + bias + feedback * (now - step / seats), 0).cumsum(axis=1)
-        scorer = (rng.random((games, 1)) * chances[:, -1:] > chances).sum(axis=1)
-        points[:, step + 1] = now + np.eye(seats)[scorer]
+        scorer = (rng.random((len(now), 1)) * chances[:, -1:] > chances).sum(axis=1)
+        return now + np.eye(seats)[scorer]
+
+    def twin_winners(percent):
+        forks = turns[:twins] * percent // 100
+        now = points[np.arange(twins), forks]
+        for step in range(most):
+            now = np.where(
+                ((forks <= step) & (step < turns[:twins]))[:, None], play_on(now, step), now
+            )
+        return (now.argmax(axis=1) + 1) * ((now == now.max(axis=1, keepdims=True)).sum(axis=1) == 1)
+
+    for step in range(most):
+        points[:, step + 1] = play_on(points[:, step], step)
     final = points[np.arange(games), turns]
     alone = (final == final.max(axis=1, keepdims=True)).sum(axis=1) == 1
     ending = np.where(turns < wanted, "unfinished", np.where(alone, "ahead", "level"))
@@ -120,6 +165,10 @@ def race(
         pl.col("standings").list.head(pl.col("turns") + 1)
     )
     games_table = games_table.with_columns(standings=kept)
+    if twins:
+        winners = pl.Series(np.column_stack([twin_winners(p) for p in TWIN_PHASES]).tolist())
+        padded = winners.extend_constant(None, games - twins)
+        games_table = games_table.with_columns(twin_winners=padded)
     return with_logs(games_table, seats) if logs else games_table
 
 
@@ -176,7 +225,9 @@ def _variant(
         rotate=len(set(bots)) > 1,
         levels=levels,
         baseline=baseline,
+        reorder=len(set(bots)) > 2,
         games=len(games) or 100,
+        twins=games["twin_winners"].count() if "twin_winners" in games else 0,
     )
 
 

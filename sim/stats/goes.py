@@ -1,0 +1,93 @@
+"""Stored goes as flat arrays, beside the checkpoints of the same games."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from sim.stats.samples import Floats
+from sim.stats.standings import Block, Flags, Ints
+
+REGULAR = 0.9  # of the steps have the same number of goes, in a game that is played in rounds
+LISTS = ("movers", "out", "checkpoints", "changed_tags", "standings")
+
+
+@dataclass(frozen=True, eq=False)
+class Goes:
+    """The goes of a block's games, end to end. Tables are seats by goes."""
+
+    block: Block
+    game: Ints  # each go's, from 0 in the block
+    movers: Ints  # from 0
+    out: Ints
+    checkpoints: Ints  # the block's latest at the go's start,
+    next_checkpoints: Ints  # and at its end
+    changed_tags: Ints  # during the go
+    before: Floats
+    after: Floats
+
+    @cached_property
+    def numbers(self) -> Ints:
+        """How many goes of its game came before each."""
+        return _place_in_run(self.game[1:] != self.game[:-1])
+
+    @cached_property
+    def positions(self) -> Ints:
+        """Equal for goes that come equally far into their games.
+
+        While one seat makes all the moves, each step is stored as a go. Those share a number.
+        """
+        new_game = self.game[1:] != self.game[:-1]
+        parts = _place_in_run(new_game | (self.movers[1:] != self.movers[:-1]))
+        if not parts.any():
+            return self.numbers
+        passes = np.cumsum(parts == 0)
+        passes -= passes[np.arange(len(passes)) - self.numbers]
+        return passes * (parts.max() + 1) + parts
+
+    @cached_property
+    def at_checkpoint(self) -> Floats:
+        return self.block.standings[:, self.checkpoints]
+
+    @cached_property
+    def still_in(self) -> Flags:
+        out = self.out >> np.arange(len(self.before), dtype=np.int16)[:, None] & 1
+        return (out == 0) & np.isfinite(self.at_checkpoint + self.before + self.after)
+
+    @cached_property
+    def steps(self) -> Floats:
+        """How many steps each go lasts: those of one step share it equally."""
+        sharing = np.bincount(self.checkpoints, minlength=self.block.standings.shape[1])
+        lasts = self.block.starts + self.block.sizes - 2
+        whole = np.delete(sharing, lasts)
+        if len(counts := np.bincount(whole[whole > 0])) and counts.max() >= REGULAR * counts.sum():
+            sharing[lasts] = np.maximum(sharing[lasts], counts.argmax())  # it ended in mid-round
+        skipped = np.maximum(self.next_checkpoints - self.checkpoints - 1, 0)
+        return np.reciprocal(sharing[self.checkpoints], dtype=float) + skipped
+
+    def by_game(self, values: Floats) -> Floats:
+        return np.bincount(self.game, values, len(self.block.sizes))
+
+
+def _place_in_run(breaks: Flags) -> Ints:
+    """0 for the first item and after each break, and otherwise one more than before."""
+    index = np.arange(len(breaks) + 1)
+    return index - np.maximum.accumulate(index * np.append(True, breaks))
+
+
+def read_goes(rows: pl.DataFrame, block: Block) -> Goes | None:
+    """`rows` has the `LISTS` of each of the block's games. None if no game had a go."""
+    movers, out, checkpoints, tags, flat = (rows[name].explode().to_numpy() for name in LISTS)
+    game = np.repeat(np.arange(len(rows)), rows["movers"].list.len().to_numpy())
+    standings = flat.reshape(len(game), -1).T
+    checkpoints = block.starts[game] + np.minimum(checkpoints, block.sizes[game] - 1)
+    start = np.flatnonzero(game[1:] == game[:-1])
+    if not len(start):
+        return None
+    end = start + 1
+    return Goes(
+        *(block, game[start], movers[start] - 1, out[start]),
+        *(checkpoints[start], checkpoints[end], tags[end]),
+        *(np.ascontiguousarray(standings.take(at, axis=1)) for at in (start, end)),
+    )

@@ -1,0 +1,84 @@
+"""How early a game is decided: how much more often it ends like its twin than like a stranger."""
+
+from dataclasses import dataclass, field
+from math import asin, pi, sqrt
+
+import polars as pl
+
+from sim.stats.means import normal
+from sim.stats.samples import Mean
+from sim.sweep.results import SAME_RESULT
+
+DEAL_MATTERS = (
+    0.1  # with a `settled.0` above this, an advantage from the deal may pass for feedback
+)
+UNSEEN = 2  # twins that are added to the error, so that it is not 0 while all of them agree
+
+
+@dataclass(frozen=True)
+class Settled:
+    by_phase: dict[int, Mean | None] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+
+
+def fair_race(percent: float) -> float:
+    """`settled` in a fair race of two seats, with a fixed number of many small steps."""
+    return 2 / pi * asin(percent / 100)
+
+
+def _kinds(games: pl.LazyFrame) -> pl.DataFrame:
+    """For each seating and result: the share of that seating's other games that ended so."""
+    count, seated = pl.col("count"), pl.col("count").sum().over("seating")
+    alike = (count - 1) / (seated - 1)
+    return (
+        games.group_by("seating", "result")
+        .agg(count=pl.len().cast(pl.Float64))
+        .collect(engine="streaming")
+        .filter(seated > 1)
+        .sort("seating", "result")
+        .with_columns(alike=alike, seated=seated)
+        .with_columns(usual=(count * pl.col("alike")).sum().over("seating") / pl.col("seated"))
+    )
+
+
+def _estimate(pairs: pl.DataFrame, kinds: pl.DataFrame) -> Mean | None:
+    """(A − B) / (1 − B), with an error from each game's part in both A and B."""
+    same, alike = pairs["same"].to_numpy(), pairs["alike"].to_numpy()
+    if (room := float((1 - alike).sum())) <= 0:
+        return None
+    value = float((same - alike).sum()) / room
+    # A game counts as a twin's partner, and also as a stranger to all the others.
+    as_partner = same - alike - value * (1 - alike)
+    twinned = pairs.group_by("seating").len("twinned")
+    share = pl.col("twinned") / pl.col("seated")
+    as_stranger = (value - 1) * share * (pl.col("alike") - pl.col("usual"))
+    own, strangers = (
+        each.join(twinned, "seating", maintain_order="left").with_columns(part=as_stranger)
+        for each in (pairs, kinds)
+    )
+    squares = (as_partner * (as_partner + 2 * own["part"].to_numpy())).sum()
+    squares += (strangers["count"] * strangers["part"] ** 2).sum()
+    error = sqrt(max(squares, 0) + UNSEEN) / room
+    return normal(value, error, len(pairs), len(pairs) - 1, ceiling=1)
+
+
+def measure_settled(games: pl.LazyFrame, twins: pl.LazyFrame, mixed: bool) -> Settled:
+    """`mixed` says whether the seating of the bots differs from game to game."""
+    played = twins.select("game", "percent", "failure", twin=SAME_RESULT).collect()
+    if played.is_empty():
+        return Settled()
+    if len(failures := played["failure"].drop_nulls()):
+        cause = failures[0].rstrip(".")
+        return Settled(
+            notes=[f"How early the game is decided is unknown, as a twin failed: {cause}."]
+        )
+    seating = pl.col("bots").list.join(",") if mixed else pl.lit("")
+    games = games.select("game", seating=seating, result=SAME_RESULT)
+    kinds, twinned = _kinds(games), games.filter(pl.col("game") <= played["game"].max()).collect()
+    pairs = (
+        played.join(twinned, "game", maintain_order="left")
+        .join(kinds, ["seating", "result"], maintain_order="left")
+        .with_columns(same=(pl.col("twin") == pl.col("result")).cast(pl.Float64))
+    )
+    by_phase = pairs.partition_by("percent", as_dict=True)
+    return Settled({int(key[0]): _estimate(each, kinds) for key, each in by_phase.items()})

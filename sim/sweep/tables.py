@@ -1,0 +1,33 @@
+"""A run's three tables, each a folder of batch files. `schema.py` has the columns of the first.
+
+What a release adds to a game goes into a table of its own, so that games/ reads as one table in
+a run that two releases have played.
+"""
+
+import polars as pl
+
+from sim.sweep.results import RESULT_COLUMNS
+from sim.sweep.schema import COLUMNS
+
+GAMES, GOES, TWINS = TABLES = ("games", "goes", "twins")
+TWIN_PHASES = (0, 25, 50, 75)  # the percent of its game's turns at which a twin parts from it
+_GAME = {name: COLUMNS[name] for name in ("variant", "game", "turns", *RESULT_COLUMNS)}
+
+SCHEMAS = {
+    # The lists have an entry for the start of each go, and one for the end of the game. They are
+    # null where the game's checkpoints are.
+    GOES: pl.Schema(
+        _GAME
+        | {
+            "first_mover": pl.Int8(),  # from 1; null if the game ended in its set-up
+            "movers": pl.List(pl.Int8),  # from 1; 0 at the end
+            "out": pl.List(pl.Int16),  # bit i is set if seat i + 1 is out
+            "checkpoints": pl.List(pl.Int32),  # the latest one, from 0
+            "changed_tags": pl.List(pl.Int64),  # bit i is set if tag i changed since the last entry
+            "standings": pl.List(pl.Float64),  # a number for each seat, entry after entry
+            "failure": pl.String(),  # why there are no lists
+        }
+    ),
+    # A row for each twin, with its own length and result.
+    TWINS: pl.Schema(_GAME | {"percent": pl.Int8(), "failure": pl.String()}),
+}
