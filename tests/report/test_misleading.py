@@ -31,7 +31,7 @@ def test_fewer_turns_that_take_longer_are_not_just_shorter():
 
 
 def test_fewer_turns_in_the_same_time_are_shorter_only_in_turns():
-    line = on_length(old=timed(20, 1), new=timed(10, 3))
+    line = on_length(old=timed(20, 1), new=timed(10, 2))
     assert line.startswith("new makes games 50% shorter in turns than old:")
     assert "No difference was found at the table" in line
 
