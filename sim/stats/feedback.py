@@ -1,12 +1,13 @@
 """`snowball`: whether a lead earns more lead than is usual in goes of the same kind."""
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 import polars as pl
 
 from sim.stats import lead_curves
-from sim.stats.goes import LISTS, Goes, read_goes
+from sim.stats.goes import LISTS, Goes, has_long_goes, read_goes
 from sim.stats.lead_curves import LeadChange
 from sim.stats.like_goes import like_goes, near_finish_line
 from sim.stats.means import ratio_of_sums
@@ -40,11 +41,16 @@ class Feedback:
     two, a stake that is paid in and later paid back would look like a lead that shrinks.
     """
 
-    games: pl.LazyFrame  # `game`, `bots` and the tags
+    games: pl.LazyFrame
     goes: pl.LazyFrame
+    tags: list[str]
     curve: list[LeadChange] = field(default_factory=list)
     note: str | None = None  # why there is no figure
     _sums: list[Floats] = field(default_factory=list)
+
+    @cached_property
+    def _long_goes(self) -> bool:
+        return has_long_goes(self.games)
 
     def add(self, block: Block) -> None:
         if self.note or len(block.standings) == 1:
@@ -53,7 +59,10 @@ class Feedback:
         within = pl.col("game").is_between(block.numbers[0], block.numbers[-1])
         rows, about = (
             each.filter(within).collect().filter(pl.col("game").is_in(numbers))
-            for each in (self.goes.select("game", "failure", *LISTS), self.games)
+            for each in (
+                self.goes.select("game", "failure", *LISTS),
+                self.games.select("game", "bots", *self.tags),
+            )
         )
         if len(failures := rows["failure"].drop_nulls()):
             self.note = (
@@ -68,7 +77,7 @@ class Feedback:
                 self._add(goes, about.filter(stored).drop("game"))
 
     def _add(self, goes: Goes, about: pl.DataFrame) -> None:
-        counted = ~near_finish_line(goes)
+        counted = ~near_finish_line(goes, self._long_goes)
         kinds = (like_goes(goes, about) + 1) * counted
         sizes = np.maximum(np.bincount(kinds), 1)
         like = sizes[kinds]

@@ -8,6 +8,7 @@ import polars as pl
 
 from sim.stats.samples import Floats
 from sim.stats.standings import Block, Flags, Ints
+from sim.sweep.manifest import LOGS_KEPT
 
 REGULAR = 0.9  # of the steps have the same number of goes, in a game that is played in rounds
 LISTS = ("movers", "out", "checkpoints", "changed_tags", "standings")
@@ -64,9 +65,9 @@ class Goes:
         if len(counts := np.bincount(whole[whole > 0])) and counts.max() >= REGULAR * counts.sum():
             sharing[lasts] = np.maximum(sharing[lasts], counts.argmax())  # it ended in mid-round
         skipped = np.maximum(self.next_checkpoints - self.checkpoints - 1, 0)
-        return np.reciprocal(sharing[self.checkpoints], dtype=float) + skipped
+        return (1 / sharing[self.checkpoints] + skipped).astype(float, copy=False)
 
-    def by_game(self, values: Floats) -> Floats:
+    def by_game(self, values: Floats | Flags) -> Floats:
         return np.bincount(self.game, values, len(self.block.sizes))
 
 
@@ -74,6 +75,13 @@ def _place_in_run(breaks: Flags) -> Ints:
     """0 for the first item and after each break, and otherwise one more than before."""
     index = np.arange(len(breaks) + 1)
     return index - np.maximum.accumulate(index * np.append(True, breaks))
+
+
+def has_long_goes(games: pl.LazyFrame) -> bool:
+    """Whether a seat ever makes two moves in a row, by the games that keep their moves."""
+    seat = pl.element().struct.field("seat")
+    again = pl.col("table_log").list.eval(seat == seat.shift()).list.any().any()
+    return bool(games.head(LOGS_KEPT).select(again).collect().item())
 
 
 def read_goes(rows: pl.DataFrame, block: Block) -> Goes | None:

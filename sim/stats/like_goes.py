@@ -9,9 +9,10 @@ from collections.abc import Iterator
 import numpy as np
 import polars as pl
 
-from sim.engine.play.workspace import MOST_TAGS
 from sim.stats.goes import Goes
+from sim.stats.samples import Floats
 from sim.stats.standings import Flags, Ints
+from sim.sweep.tables import WATCHED_TAGS
 
 FEW_VALUES = 20  # a tag with no more than these is always used
 LONG_MOVE = 0.99  # the quantile of the moves towards a finish line that counts as the longest
@@ -32,7 +33,7 @@ def _joined(first: Ints, second: Ints) -> Ints:
 def _traits(goes: Goes, about: pl.DataFrame) -> Iterator[tuple[pl.Series, Flags | bool]]:
     """The bots and each tag, with the goes in which no game changes it any more."""
     yield about.to_series(0), True
-    for place, tag in enumerate(about.get_columns()[1 : 1 + MOST_TAGS]):
+    for place, tag in enumerate(about.get_columns()[1 : 1 + WATCHED_TAGS]):
         changes = goes.numbers[goes.changed_tags >> place & 1 == 1]
         yield tag, goes.numbers > changes.max() if len(changes) else True
 
@@ -61,20 +62,35 @@ def like_goes(goes: Goes, about: pl.DataFrame) -> Ints:
     return kinds
 
 
-def near_finish_line(goes: Goes) -> Flags:
-    """The goes in which a gain or a loss may be cut short, as by `min(goal, at + roll)`.
+def _finish_line(goes: Goes, before: Floats, after: Floats, long_goes: bool) -> float | None:
+    """A standing that most games reach, and beyond which nobody gains."""
+    lines = []
+    if long_goes:  # one at which the game ends, though the go would have gone on
+        beyond = after[after > before[goes.still_in].max(initial=-np.inf)]
+        lines += [beyond.min()] if len(beyond) else []
+    highest = np.fmax.reduce(after, axis=None)
+    lines += [] if ((before >= highest) & (after < highest)).any() else [highest]
+    for line in lines:
+        if 2 * np.count_nonzero(goes.by_game((after >= line).any(axis=0))) >= len(goes.block.sizes):
+            return float(line)
+    return None
 
-    That would hold back only the seat that is ahead, and so look like a lead that shrinks. A
-    finish line is a highest or lowest standing that most games reach, and that no seat ever leaves.
+
+def near_finish_line(goes: Goes, long_goes: bool) -> Flags:
+    """The goes in which a gain or a loss may be cut short. `long_goes` may have several moves.
+
+    It is cut by `min(goal, at + roll)`, or where a six would roll again but has won the game. That
+    holds back only the seat that is ahead, and so would look like a lead that shrinks.
     """
     near = np.zeros(len(goes.game), bool)
-    for sign in (1, -1):
-        line = sign * np.fmax.reduce(sign * goes.after, axis=None)
-        reached = np.unique(goes.game[(goes.after == line).any(axis=0)])
-        if 2 * len(reached) < len(goes.block.sizes):
+    moving = np.arange(len(goes.before))[:, None] == goes.movers
+    # Where one seat moves for all, even a gain that just reaches the line cuts the others' short.
+    margin = 1e-9 if np.ptp(goes.movers) else -1e-9
+    for before, after in ((goes.before, goes.after), (-goes.before, -goes.after)):
+        if (line := _finish_line(goes, before, after, long_goes)) is None:
             continue
-        left, moved = sign * (line - goes.before), sign * (goes.after - goes.before)
-        if (moved > 0).any() and not ((left <= 0) & (moved < 0)).any():
-            longest = np.quantile(moved[moved > 0], LONG_MOVE, method="higher")
-            near |= (goes.still_in & (left < longest * (1 - 1e-9))).any(axis=0)
+        for role in (moving, ~moving):
+            if len(gains := (after - before)[role & (after > before)]):
+                longest = np.quantile(gains, LONG_MOVE, method="higher") * (1 - margin)
+                near |= (role & goes.still_in & (line - before < longest)).any(axis=0)
     return near

@@ -82,7 +82,7 @@ class StoredGames:
         turns = float(np.average(self.lengths[0], weights=self.lengths[1]))
         seats = self.variant.seats
         tags = [counter.name for counter in self.manifest.game.counters if counter.tag]
-        feedback = Feedback(self.rows.select("game", "bots", *tags), self._scan(self.variant, GOES))
+        feedback = Feedback(self.rows, self._scan(self.variant, GOES), tags)
         return measure_snowballing(read_blocks(self.rows, self.games, seats, turns), feedback)
 
     @cached_property

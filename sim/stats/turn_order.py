@@ -62,8 +62,10 @@ def _from_logs(games: pl.LazyFrame) -> tuple[pl.DataFrame, bool]:
     )
     is_first = pl.col("game").is_first_distinct()
     first, later = turns.filter(is_first), turns.filter(~is_first)
-    mover = "ends" if later["seats"].max() == 1 else "opens"
-    return first.with_columns(first_mover=mover), bool((first["opens"] == first["ends"]).all())
+    if later["seats"].max() == 1:
+        return first.with_columns(first_mover="ends"), first["opens"].equals(first["ends"])
+    same_opener = (turns.group_by("game").agg(pl.col("opens").n_unique())["opens"] == 1).all()
+    return first.with_columns(first_mover="opens"), same_opener or first["seats"].max() == 1
 
 
 def _count(rows: pl.LazyFrame) -> Counter[tuple[int, Result]]:

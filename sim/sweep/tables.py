@@ -6,11 +6,13 @@ a run that two releases have played.
 
 import polars as pl
 
+from sim.engine.play.workspace import MOST_TAGS
 from sim.sweep.results import RESULT_COLUMNS
 from sim.sweep.schema import COLUMNS
 
 GAMES, GOES, TWINS = TABLES = ("games", "goes", "twins")
 TWIN_PHASES = (0, 25, 50, 75)  # the percent of its game's turns at which a twin parts from it
+WATCHED_TAGS = MOST_TAGS  # the first of a game's tags, which have a bit in `changed_tags`
 _GAME = {name: COLUMNS[name] for name in ("variant", "game", "turns", *RESULT_COLUMNS)}
 
 SCHEMAS = {

@@ -17,6 +17,22 @@ def leads_and_changes(standings: list[Checkpoint]) -> list[tuple[float, float]]:
     return pairs
 
 
+def snowball(games: list[Game]) -> float:
+    """For games in which each step is one go, of the same mover in all of them."""
+    cells: dict = {}
+    for standings, _ in games:
+        for number, step in enumerate(pairwise(standings)):
+            still_in = tuple(value is not None for value in step[1])
+            for place, pair in enumerate(leads_and_changes(step)):
+                cells.setdefault((number, still_in, place), []).append(pair)
+    pairs = [
+        (x - fmean(x for x, _ in cell), y - fmean(y for _, y in cell))
+        for cell in cells.values()
+        for x, y in cell
+    ]
+    return sum(x * y for x, y in pairs) / sum(x * x for x, _ in pairs)
+
+
 def only(checkpoint: Checkpoint, best) -> int | None:
     values = [value for value in checkpoint if value is not None]
     if not values or values.count(best(values)) > 1:
@@ -45,9 +61,7 @@ def lead_changes(standings: list[Checkpoint]) -> int:
 
 def metrics(games: list[Game]) -> dict[str, float | None]:
     pairs = [pair for standings, _ in games for pair in leads_and_changes(standings)]
-    squares = sum(x * x for x, _ in pairs)
     found = {
-        "snowball": sum(x * y for x, y in pairs) / squares if squares else None,
         "volatility": fmean(abs(y) for _, y in pairs) if pairs else None,
         "lead_changes": fmean(lead_changes(standings) for standings, _ in games),
         "comebacks": won_by([last_at_halfway(standings) for standings, _ in games], games),

@@ -90,9 +90,16 @@ def test_too_few_games_keep_the_value_and_give_no_bounds():
     assert mean_of([7]).error == quantile_of([7], 0.5).error == np.inf
 
 
-def test_games_that_all_agree_leave_room_for_one_that_does_not():
-    few, many = mean_of([9] * 20).estimate(), mean_of([9] * 20_000).estimate()
-    assert few.low < 8 < 8.99 < many.low < 9 < many.high < 9.01 < 10 < few.high
+def test_a_value_that_never_varied_has_no_interval_around_it():
+    for sample in mean_of([16] * 40), quantile_of([16] * 12, 0.95):
+        assert (sample.never_varied, sample.estimate()) == (True, Estimate(16, 16, 16))
+    assert mean_of([16] * 9).estimate() == Estimate(16)
+    assert not mean_of([16] * 39 + [17]).never_varied
+
+
+def test_what_has_not_happened_yet_may_still_happen():
+    few, many = mean_of([0] * 20).estimate(), mean_of([0] * 20_000).estimate()
+    assert 0 < many.high < 0.001 < 0.1 < few.high
     assert Share(0, 100).error > 0
 
 

@@ -56,33 +56,6 @@ def test_seats_going_out_of_a_fair_game_make_no_snowball_though_leaders_win():
     assert games.sample("leader_wins.50").estimate().low > 0.4
 
 
-def test_a_fair_race_that_is_run_in_turns_only_seems_to_pull_players_together():
-    gains = np.random.default_rng(1).integers(0, 10, (1000, 13, 2)) * np.eye(2)[np.arange(13) % 2]
-    gains[:, 0] = 0
-    found = measured(table(standings=gains.cumsum(axis=1).tolist())).snowballing
-    assert found.snowball.estimate().high < -0.1
-    assert found.beyond_seats == pytest.approx(0, abs=0.015)
-
-
-@pytest.mark.parametrize("rotating", [False, True])
-def test_a_seat_or_a_bot_that_gains_steadily_only_seems_to_snowball(rotating):
-    games = race(2000, edge=0.2, steps=15, logs=False).with_columns(bots=pl.lit(["a", "b"]))
-    if rotating:
-        swapped = pl.col("standings").list.eval(pl.element().list.reverse())
-        odd = pl.col("game") % 2 == 1
-        games = games.with_columns(standings=pl.when(odd).then(swapped).otherwise("standings"))
-    found = measured(games).snowballing
-    assert found.snowball.estimate().low > 0.03
-    assert found.beyond_seats == pytest.approx(0, abs=0.01)
-
-
-@pytest.mark.parametrize("feedback", [0, 0.03, -0.05])
-@pytest.mark.parametrize(("games", "seats"), [(30, 2), (30, 10), (400, 4)])
-def test_real_feedback_and_noise_are_not_put_down_to_the_seats(feedback, games, seats):
-    races = (race(games, seats, feedback=feedback, logs=False, seed=seed) for seed in range(20))
-    assert [measured(each).snowballing.beyond_seats for each in races] == [None] * 20
-
-
 @st.composite
 def odd_games(draw):
     seats, games = draw(st.integers(1, 5)), []
@@ -106,12 +79,21 @@ def test_every_metric_agrees_with_the_reference(drawn):
         assert (sample and sample.value) == pytest.approx(expected), name
 
 
+@pytest.mark.parametrize("seats", [2, 4])
+def test_snowball_agrees_with_the_reference(seats):
+    rng = np.random.default_rng(seats)
+    games = [knockout(rng, seats, 3) for _ in range(80)]
+    found = measured(stored(games, seats)).sample("snowball").value
+    assert found == pytest.approx(reference.snowball(games))
+
+
 def test_reading_in_small_pieces_changes_nothing(monkeypatch):
     rng = np.random.default_rng(2)
     games = [knockout(rng, 3, 3) for _ in range(300)]
     monkeypatch.setattr(reading, "READ", 4000)
     monkeypatch.setattr(reading, "BLOCK", 1500)
     pieces = measured(stored(games, 3))
+    assert holds(pieces.sample("snowball").estimate(), 0)  # its goes are compared piece by piece
     for name, expected in reference.metrics(games).items():
         assert pieces.sample(name).value == pytest.approx(expected), name
     assert pieces.sample("dead_time").value == pytest.approx(reference.dead_time(games, FOLDS))
@@ -150,6 +132,22 @@ def test_a_standing_that_is_noise_is_weak_and_shows_no_dead_time():
     assert holds(games.snowballing.prediction.skill, 0)
     assert games.sample("dead_time").value < 0.005
     assert not measured(race(1000)).snowballing.prediction.weak
+
+
+@pytest.mark.parametrize("seats", [2, 5])
+def test_a_standing_of_which_the_lowest_wins_is_upside_down_and_not_weak(seats):
+    games = race(300, seats)
+    turned = pl.col("standings").list.eval(pl.element() * -1)
+    found = measured(games.with_columns(turned)).snowballing.prediction
+    assert (found.upside_down, found.weak, found.sound) == (True, False, False)
+    assert measured(games).snowballing.prediction.sound
+
+
+def test_noise_is_never_upside_down():
+    for seed in range(40):
+        rng = np.random.default_rng(seed)
+        games = table(standings=rng.normal(size=(20, 6, 2)).tolist(), winner=rng.integers(1, 3, 20))
+        assert not measured(games).snowballing.prediction.upside_down
 
 
 def test_a_game_is_not_judged_by_a_fit_to_itself():

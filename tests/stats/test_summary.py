@@ -49,6 +49,7 @@ def test_counts_that_can_be_checked_by_eye():
             **{"turns": 11, "turns_median": 6, "turns_p10": 4.8, "turns_p90": 21.6},
             **{"seat_wins.1": 0.4, "seat_wins.2": 0.2, "draws": 0.2, "unfinished": 0.2},
             **{"first_player_edge": 2 / 3 - 1 / 2, "bot_wins.a": 0.2, "bot_wins.mcts:1.5": 0.4},
+            **{"turns_p95": 25.8, "order_wins.1": 0.4, "order_wins.2": 0.2},
             **{"ending.ahead": 0.6, "ending.level": 0.2, "ending.unfinished": 0.2},
             **{"ending.resigned": 0, "counter.margin": 4},
             **{"counter.points.1": 3, "counter.points.2": 3},
@@ -91,7 +92,8 @@ def test_when_no_game_finishes_what_needs_a_winner_is_null():
     metrics = summary.to_json()["variants"][0]["metrics"]
     missing = {name for name, estimate in metrics.items() if estimate is None}
     leaders = {f"leader_wins.{phase}" for phase in (25, 50, 75)}
-    assert missing == {"first_player_edge", "comebacks", "dead_time"} | leaders
+    no_twins = {f"settled.{phase}" for phase in (0, 25, 50, 75)}
+    assert missing == {"first_player_edge", "comebacks", "dead_time"} | leaders | no_twins
     assert (metrics["unfinished"]["value"], metrics["draws"]["value"]) == (1, 0)
     assert summary.seat_edges == []
 
@@ -113,7 +115,11 @@ def test_the_files_that_hold_the_games_change_no_digit(tmp_path, monkeypatch):
         paths = [tmp_path / f"{size}-{first}.parquet" for first in range(0, 700, size)]
         for path, part in zip(paths, run.tables["a"].iter_slices(size), strict=True):
             part.write_parquet(path)
-        documents.append(summarise(run.manifest, lambda _, p=paths: pl.scan_parquet(p)).to_json())
+
+        def scan(variant, table="games", paths=paths):
+            return pl.scan_parquet(paths) if table == "games" else run.scan(variant, table)
+
+        documents.append(summarise(run.manifest, scan).to_json())
     assert documents[0] == documents[1] == documents[2]
     margin = documents[0]["variants"][0]["metrics"]["counter.margin"]["value"]
     assert margin == pytest.approx(run.tables["a"]["margin"].mean())
