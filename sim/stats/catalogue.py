@@ -1,12 +1,14 @@
 """The metrics that a run has: the built-in ones, and the user's own measures."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from sim.inputs.errors import InputError, fold, pick, shorten
 from sim.stats.metrics import FAMILIES
 from sim.stats.pace import read_pace
-from sim.stats.sql_measures import is_true_or_false, measure_expression
+from sim.stats.sql.columns import Context, context_of
+from sim.stats.sql_measures import is_true_or_false, read_measure
 from sim.stats.summary import MetricInfo
 from sim.sweep.manifest import GameInfo, Manifest, Measure
 
@@ -45,7 +47,10 @@ def pick_metric(
 ) -> MetricInfo:
     """The metric that `typed` means, or an InputError that suggests one."""
     known = list_metrics(game, seats, bots, measures)
-    return _with_unit(known[pick(typed, known, f"a metric of {game.name}")], game, measures or {})
+    info = known[pick(typed, known, f"a metric of {game.name}")]
+    if measures and info.family == MEASURE:
+        check_measures({info.name: measures[info.name]}, game, Context(bots))
+    return _with_unit(info, game, measures or {})
 
 
 def run_metrics(manifest: Manifest) -> dict[str, MetricInfo]:
@@ -59,17 +64,27 @@ def run_metrics(manifest: Manifest) -> dict[str, MetricInfo]:
 
 def _with_unit(info: MetricInfo, game: GameInfo, measures: Measures) -> MetricInfo:
     """A measure that is true or false is a share. Finding that out is too slow for every list."""
-    is_share = info.family == MEASURE and is_true_or_false(measures[info.name], game)
-    return replace(info, unit="share") if is_share else info
+    with suppress(InputError):  # a run may have stored one that we now refuse; it gets a note
+        if info.family == MEASURE and is_true_or_false(measures[info.name], game):
+            return replace(info, unit="share")
+    return info
 
 
-def check_measuring(manifest: Manifest) -> None:
-    """Raises an InputError if the run's pace or one of its measures is not valid."""
+def check_measuring(manifest: Manifest, stored: Measures | None = None) -> None:
+    """Raises an InputError if the run's pace or one of its measures is not valid.
+
+    Those that the run has `stored` pass, so that it always opens. A summary notes their faults.
+    """
     read_pace(manifest.pace)
-    check_measures(manifest.measures, manifest.game)
+    check_measures(manifest.measures, manifest.game, context_of(manifest), stored)
 
 
-def check_measures(measures: Measures, game: GameInfo) -> None:
+def check_measures(
+    measures: Measures,
+    game: GameInfo,
+    context: Context | None = None,
+    stored: Measures | None = None,
+) -> None:
     """Raises an InputError for the first measure that could not be computed for this game."""
     if len(measures) > MOST_MEASURES:
         raise InputError(f"there are {len(measures)} measures; the limit is {MOST_MEASURES}")
@@ -77,7 +92,8 @@ def check_measures(measures: Measures, game: GameInfo) -> None:
     for name, measure in measures.items():
         try:
             _check_name(name, seen)
-            measure_expression(measure, game)
+            if measure != (stored or {}).get(name):
+                read_measure(measure, game, context)
         except InputError as error:
             raise InputError(f"measure {shorten(name)}: {error}") from None
         seen.add(fold(name))

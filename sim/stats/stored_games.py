@@ -1,12 +1,14 @@
 """One variant's games, read only as far as the metrics that are asked for need."""
 
+from dataclasses import replace
 from functools import cached_property
+from math import inf
 from typing import Protocol
 
 import numpy as np
 import polars as pl
 
-from sim.inputs.errors import RulesweepError, shorten
+from sim.inputs.errors import InputError, shorten
 from sim.stats.counters import counter_expressions
 from sim.stats.feedback import Feedback
 from sim.stats.minutes import Minutes, measure_minutes
@@ -14,14 +16,14 @@ from sim.stats.pace import read_pace
 from sim.stats.samples import Floats
 from sim.stats.settled import Settled, measure_settled
 from sim.stats.snowballing import Snowballing, measure_snowballing
-from sim.stats.sql_measures import measure_expression
+from sim.stats.sql.columns import Context, context_of
+from sim.stats.sql.values import MeasureError
+from sim.stats.sql_measures import read_measure
 from sim.stats.standings import read_blocks
 from sim.stats.tally import ColumnSums, Outcomes, count_outcomes, sum_columns
 from sim.stats.turn_order import TurnOrder, count_turn_order
 from sim.sweep.manifest import Manifest, Measure, Variant
 from sim.sweep.tables import GAMES, GOES, TWINS
-
-_BAD_VALUE = (pl.exceptions.InvalidOperationError, pl.exceptions.ComputeError)
 
 
 class Scan(Protocol):
@@ -30,33 +32,50 @@ class Scan(Protocol):
     def __call__(self, variant: Variant, table: str = GAMES) -> pl.LazyFrame: ...
 
 
-class MeasureError(RulesweepError):
-    """A valid measure met a game's value that it cannot work on."""
-
-
 class StoredGames:
     """Each pass over the games is made once, so make a new one after more games are played.
 
-    `pace_scale` saves calibrating again, if the caller has it from `calibration`.
+    `pace_scale` saves calibrating again, if the caller has it from `calibration`. Likewise
+    `context`, from `context_of`, saves looking at a sweep's other variants again.
     """
 
     def __init__(
-        self, manifest: Manifest, scan: Scan, variant: Variant, pace_scale: float | None = None
+        self,
+        manifest: Manifest,
+        scan: Scan,
+        variant: Variant,
+        pace_scale: float | None = None,
+        context: Context | None = None,
     ) -> None:
         self.manifest, self.variant = manifest, variant
-        self._scan, self._pace_scale = scan, pace_scale
+        self._scan, self._pace_scale, self._context = scan, pace_scale, context
         self._measures: dict[tuple[str, str | None], ColumnSums] = {}
 
     def measure(self, measure: Measure) -> ColumnSums:
+        """A MeasureError if it fails on these games, or if we refuse one that a run has stored."""
         key = measure.expression, measure.where
         if key not in self._measures:
-            expressions = {"value": measure_expression(measure, self.manifest.game)}
+            # A file has the name that its variant had when it was played.
+            rows = self.rows.with_columns(variant=pl.lit(self.variant.name))
             try:
-                self._measures[key] = sum_columns(self.rows, self.games, expressions)["value"]
-            except _BAD_VALUE as error:
-                cause = shorten(str(error).strip().splitlines()[0], 120)
+                formula = read_measure(measure, self.manifest.game, self._measure_context)
+                sums = sum_columns(rows, self.games, {"value": formula.numbers()})["value"]
+            except InputError as error:
+                raise MeasureError(str(error)) from None
+            except MeasureError as error:
+                cause = str(error).partition("\n")[0]  # Polars adds where it happened
                 raise MeasureError(f"{shorten(key[0])} cannot be computed: {cause}") from None
+            self._measures[key] = replace(sums, boolean=formula.is_true_or_false)
         return self._measures[key]
+
+    @cached_property
+    def _measure_context(self) -> Context:
+        """A study judges each line-up alone, and may yet add variants with more seats."""
+        context = self._context or context_of(self.manifest, self._scan)
+        if self.manifest.kind == "sweep":
+            return context
+        names = [*context.variants, self.variant.name]
+        return replace(context, bots=self.variant.bots, variants=names, seats=inf)
 
     @cached_property
     def games(self) -> int:

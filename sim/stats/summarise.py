@@ -5,7 +5,9 @@ from sim.stats.comparisons import compare, flips, seat_edges
 from sim.stats.effects import grid_effects
 from sim.stats.pace import read_pace
 from sim.stats.samples import Sample
-from sim.stats.stored_games import MeasureError, Scan, calibration
+from sim.stats.sql.columns import context_of
+from sim.stats.sql.values import MeasureError
+from sim.stats.stored_games import Scan, calibration
 from sim.stats.summary import Summary, VariantSummary
 from sim.stats.variant_metrics import VariantMetrics
 from sim.sweep.manifest import Manifest
@@ -18,10 +20,10 @@ FIXED_ORDER = (
 
 def summarise(manifest: Manifest, scan: Scan) -> Summary:
     """Every metric of every variant, and their comparisons. `scan` gives a variant's games."""
-    scale = calibration(manifest, scan)
+    scale, context = calibration(manifest, scan), context_of(manifest, scan)
     variants, samples, by_seat, by_order = [], {}, {}, {}
     for variant in manifest.variants:
-        games = VariantMetrics(manifest, scan, variant, scale or 1.0)
+        games = VariantMetrics(manifest, scan, variant, scale or 1.0, context)
         summary, samples[variant.name] = _summarise(games)
         variants.append(summary)
         places = range(1, variant.seats + 1)
@@ -48,6 +50,24 @@ def summarise(manifest: Manifest, scan: Scan) -> Summary:
     )
 
 
+def _left_out(name: str, games: VariantMetrics) -> list[str]:
+    """What a reader must know about the games in which a user's measure has no value."""
+    measure = games.manifest.measures[name]
+    moments = games.measure(measure).moments
+    if moments.undefined:
+        return [
+            f"The measure {name} leaves out {moments.undefined:,} of the games, where it has no "
+            "finite value, as after a division by zero or an index of 0."
+        ]
+    if moments.games or not games.games:
+        return []
+    cause = "No game meets its where, or it is" if measure.where else "It is"
+    return [
+        f"The measure {name} has no value in any game. {cause} always null, as with an index past "
+        "the end of a list, or a counter of something that never happened."
+    ]
+
+
 def _summarise(games: VariantMetrics) -> tuple[VariantSummary, dict[str, Sample | None]]:
     samples: dict[str, Sample | None] = {}
     notes = []
@@ -56,14 +76,10 @@ def _summarise(games: VariantMetrics) -> tuple[VariantSummary, dict[str, Sample 
             samples[name] = games.sample(name)
         except MeasureError as error:
             samples[name] = None
-            notes.append(f"The measure {name} is missing: {error}.")
+            notes.append(f"The measure {name} is missing: {error}" + "." * (str(error)[-1] != "?"))
             continue
-        measure = games.manifest.measures.get(name)
-        if measure and (count := games.measure(measure).moments.undefined):
-            notes.append(
-                f"The measure {name} leaves out {count:,} of the games, where it is not a finite "
-                "number, as after a division by zero."
-            )
+        if name in games.manifest.measures:
+            notes += _left_out(name, games)
     notes += [*games.turn_order.notes, *games.settled.notes, *games.snowballing.notes]
     notes += [FIXED_ORDER] * games.variant.lacks_reordering
     summary = VariantSummary(

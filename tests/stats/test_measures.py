@@ -33,7 +33,12 @@ GAMES = table(
         ("CASE WHEN Turns BETWEEN 3 AND 6 THEN 10 ELSE 0 END", None, 5, 4),
         ("array_upper(points) - array_lower(points)", None, 1.5, 4),
         ("cast(turns AS float) / 3", "turns IN (2, 3)", 5 / 6, 2),
-        ("bots[winner] <> 'select -- 0.5'", None, 1, 3),
+        ("bots[winner] = 'scripted'", None, 1, 3),
+        ("3 < turns < 9", None, 0.25, 4),
+        ("coalesce(winner > 0, false)", None, 0.75, 4),
+        ("turns", "winner > 0", 11 / 3, 3),
+        ("points[winner - 1]", "winner > 1", 1, 1),
+        ("winner IN (1, 3)", None, 2 / 3, 3),
         ("turns < 10_000", None, 1, 4),
         ("2", None, 2, 4),
         ("(turns > 50) + (turns > 60) - 1", None, -1, 4),
@@ -66,7 +71,33 @@ def test_true_or_false_is_a_share_and_left_out_games_are_told():
     assert only.metrics["none"] is only.metrics["Odd"] is None
     assert [only.used[name] for name in measures] == [5, 2, 0, 0]
     assert "pace leaves out 1 of the games" in only.notes[0]
-    assert "Odd is missing" in only.notes[1]
+    assert "none has no value in any game" in only.notes[1]
+    assert "Odd is missing" in only.notes[2] and "larger than 9.2e18" in only.notes[2]
+
+
+@pytest.mark.parametrize(
+    ("expression", "where", "games", "note"),
+    [
+        ("margin / margin > 0", None, 2, "leaves out 1 of"),
+        ("turns % margin", None, 2, "leaves out 1 of"),
+        ("points[margin]", None, 1, "leaves out 1 of"),
+        ("turns", "sqrt(margin - 2) > 0", 1, "leaves out 2 of"),
+        ("points[3]", None, 0, "no value in any game"),
+        ("turns % margin", "margin > 0", 2, None),
+        ("coalesce(turns % margin, 0)", None, 4, None),
+    ],
+)
+def test_games_without_an_answer_are_left_out_and_told(expression, where, games, note):
+    run = made_up_run({"a": GAMES}, measures={"mine": Measure(expression=expression, where=where)})
+    only = summarise(run.manifest, run.scan).variants[0]
+    notes = [each for each in only.notes if "mine" in each]
+    assert only.used["mine"] == games
+    assert [note in each for each in notes] == [True] * bool(note)
+
+
+def test_a_measure_is_the_same_over_many_batches(monkeypatch):
+    monkeypatch.setattr("sim.stats.tally.BATCH", 3)
+    assert measured(GAMES).sample(Measure(expression="points[winner] > 2")) == Share(1, 3)
 
 
 @pytest.mark.parametrize(

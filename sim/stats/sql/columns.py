@@ -1,0 +1,82 @@
+"""The columns that a measure can name, and the values that each can have."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from math import inf
+
+import polars as pl
+
+from sim.inputs.errors import InputError, fold, pick
+from sim.stats.sql.values import TEXT, Known, Value, innermost
+from sim.sweep.manifest import GameInfo, Manifest, Variant
+from sim.sweep.schema import games_schema
+
+_UNLISTED = (
+    ". This older run does not list the values that never came up; "
+    "running its sweep again adds them, and plays nothing"
+)
+
+
+@dataclass(frozen=True)
+class Context:
+    """What is known of the games beyond their rules. What is left out is not checked."""
+
+    bots: Sequence[str] = ()
+    variants: Sequence[str] = ()
+    seats: float = inf  # the most that any has
+    stored: Callable[[str], Sequence[str]] | None = None  # the texts that a column holds
+
+
+def context_of(
+    manifest: Manifest, scan: Callable[[Variant], pl.LazyFrame] | None = None
+) -> Context:
+    """That of all of a run's variants. `scan` stands in for names that an older run lacks."""
+    variants = manifest.variants
+
+    @cache
+    def stored(name: str) -> list[str]:
+        assert scan is not None
+        values = pl.col(name)
+        if isinstance(games_schema(manifest.game)[name], pl.List):
+            values = values.explode()
+        found = (scan(variant).select(values.drop_nulls().unique()) for variant in variants)
+        return sorted({text for rows in found for text in rows.collect(engine="streaming")[name]})
+
+    return Context(
+        bots=list(dict.fromkeys(bot for variant in variants for bot in variant.bots)),
+        variants=[variant.name for variant in variants],
+        seats=max((variant.seats for variant in variants), default=inf),
+        stored=stored if scan else None,
+    )
+
+
+def _known(name: str, game: GameInfo, context: Context) -> Known | None:
+    """Only the game's own names are lenient, so that no answer depends on the context."""
+    if name == "ending":
+        return Known(tuple(game.endings), f"an ending of {game.name}")
+    if name in ("bots", "variant"):
+        texts = tuple(dict.fromkeys(context.bots if name == "bots" else context.variants))
+        what = "a bot in these games" if name == "bots" else "a variant of this run"
+        return Known(texts, what, lenient=False) if texts else None
+    if names := next(counter.names for counter in game.counters if counter.name == name):
+        return Known(tuple(names), f"a value of {name}")
+    if context.stored is None:
+        return None
+    return Known(tuple(context.stored(name)), f"a stored value of {name}", False, _UNLISTED)
+
+
+def column(typed: str, game: GameInfo, context: Context) -> Value:
+    """`typed` may be in double quotes."""
+    schema, bare = games_schema(game), typed.strip('"')
+    del schema["table_log"]
+    try:
+        name = pick(bare, schema.names(), "a column of the games")
+    except InputError as error:
+        texts = [*game.endings, *context.bots, *(n for c in game.counters for n in c.names)]
+        if bare != typed or fold(bare) in map(fold, texts):
+            raise InputError(f"{error} (text goes in single quotes)") from None
+        raise
+    known = _known(name, game, context) if innermost(schema[name]) == TEXT else None
+    seats = context.seats if name == "winner" else None
+    return Value(schema[name], column=name, known=known, seats=seats)
