@@ -41,6 +41,7 @@ def test_each_kind_of_claim_makes_its_own_kind_of_test():
         "head-start-helps": ("difference", [None, -0.02]),
         "winners-bust-too": ("value", [0.5, None]),
         "long-games-reward-skill": ("difference", [0.05, None]),
+        "open-at-halfway": ("value", [None, 0.5]),
         "many-lengths": ("value", [10, None]),
         "quick": ("value", [None, 10]),
         "first-player-ahead": ("value", [0.02, None]),

@@ -22,13 +22,15 @@ def flaw_of(games: StoredGames) -> Flaw | None:
     prediction = games.snowballing.prediction
     if prediction is None:
         return "unproven"
-    if prediction.weak:
-        return "weak"
+    if not prediction.sound:
+        return "upside_down" if prediction.upside_down else "weak"
     return "unproven" if prediction.skill.value < WEAK else None
 
 
-def may_yet_be_weak(games: StoredGames) -> bool:
+def is_in_doubt(games: StoredGames) -> bool:
     """Whether more games could change what `flaw_of` says."""
     prediction = games.snowballing.prediction
-    bounds = prediction and prediction.skill.bounds
-    return not bounds or bounds[0] < WEAK <= bounds[1]
+    if prediction is None or prediction.skill.bounds is None:
+        return True
+    low, high = prediction.skill.bounds
+    return low < WEAK <= high or (prediction.weak and high < 0)

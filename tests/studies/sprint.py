@@ -1,6 +1,16 @@
 """A fair race of a fixed length, in which the higher total of coin tosses wins."""
 
-from sim.engine import NOBODY, Choice, GameRules, GameState, counter, end_turn, finish, variant
+from sim.engine import (
+    NOBODY,
+    Bounds,
+    Choice,
+    GameRules,
+    GameState,
+    counter,
+    end_turn,
+    finish,
+    variant,
+)
 
 DEFAULT_GAMES = 80
 STANDING = "whatever the rule `shown` says"
@@ -54,3 +64,8 @@ def standing(state, rules, seat):
     if rules.shown == Shown.NOISE:
         return state.noise[seat]
     return state.points[seat] if rules.shown == Shown.POINTS else -state.points[seat]
+
+
+def solve(rules):
+    """With `lots`, each seat wins half of the games."""
+    return Bounds(0.5, 0.5) if rules.lots else Bounds(0, 0.5)

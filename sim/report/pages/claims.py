@@ -2,7 +2,7 @@
 
 from sim.report.figures.claims import draw_claim
 from sim.report.pages.templating import write_pages
-from sim.report.prose import claim_notes, claim_tests, numbers
+from sim.report.prose import claim_notes, claim_tests
 from sim.report.prose import claims as words
 from sim.report.prose.claims_guide import how_to_read
 from sim.studies.claims.results import Findings
@@ -14,7 +14,7 @@ def write_report(run: Run, findings: Findings) -> None:
     claims = findings.claims
     paths = {c.form.id: f"figures/{n:02}-{slug(c.form.id)}.png" for n, c in enumerate(claims, 1)}
     figures = {paths[claim.form.id]: draw_claim(claim) for claim in claims if claim.checks}
-    prose = {"words": words, "tests": claim_tests, "notes": claim_notes, "numbers": numbers}
+    prose = {"words": words, "tests": claim_tests, "notes": claim_notes}
     values = {"title": findings.manifest.title, "findings": findings}
     write_pages(
         run, "claims", figures, paths=paths, how_to_read=how_to_read(findings), **values, **prose

@@ -4,11 +4,15 @@ from sim.report.prose.claim_tests import or_beyond, subject_label
 from sim.report.prose.claims import STANDINGS, in_brief, reservations, with_checks
 from sim.report.prose.numbers import number, value
 from sim.report.prose.text import listed, named
+from sim.stats.settled import fair_race
 from sim.studies.claims.cautions import NEARLY_ALL
 from sim.studies.claims.results import CheckResult, ClaimResult, Note, Reason
 
 _SENTENCES: dict[Reason, str] = {
     "too_few_values": "The games gave too few values of this.",
+    "unmeasured": "{note.cause}",
+    "deal_may_snowball": "The deal decides much of this game. A lasting advantage from it that no "
+    "tag names looks like a snowball, even if no lead earns anything.",
     "count_is_lower_bound": "A count is a lower bound, and more games may show more values.",
     "unfinished_games": "{note.unfinished:,} of {note.games:,} games were stopped unfinished"
     "{lengths}. Playing them out could overturn {verdict}.",
@@ -123,6 +127,13 @@ def facts(claim: ClaimResult) -> list[str]:
         found.append(
             f"Minutes rest on an assumed pace, which comes to {number(claim.pace.assumed)} seconds "
             f"a turn. The claim would hold at about {' to '.join(needed)} seconds a turn{beyond}."
+        )
+    if claim.subject and claim.subject.needs_twins and claim.variants == 1:
+        percent = int(str(claim.subject.source).partition(".")[2])
+        found.append(
+            "At 0% the position says nothing about the result, and at 100% the game is as good as "
+            "over. A fair race of many small steps between two seats has "
+            f"{number(fair_race(percent), 'share', 0)} at this point."
         )
     if claim.proof_skipped:
         found.append("Proven bounds would outrank this verdict, and --quick leaves them out.")

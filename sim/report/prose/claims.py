@@ -226,5 +226,18 @@ def basis(check: CheckResult) -> str:
     return f"{counted(check.games, 'game')} a variant, {level}"
 
 
+def cells(claim: ClaimResult, row: Row) -> list[tuple[str, str]]:
+    """Each value in a row of the table beside a claim, and its interval."""
+    units = [column.unit for column in claim.columns]
+    return [
+        (numbers.value(cell, unit), "never varied" if same else numbers.interval(cell, unit))
+        for cell, unit, same in zip(row.cells, units, row.never_varied, strict=True)
+    ]
+
+
+def cells_in_a_line(claim: ClaimResult, row: Row) -> list[str]:
+    return [value + f" ({bounds})" * bool(bounds) for value, bounds in cells(claim, row)]
+
+
 def games_of(row: Row) -> str:
     return counted(row.games, "game") + f", {row.unfinished:,} unfinished" * bool(row.unfinished)

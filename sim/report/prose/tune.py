@@ -4,6 +4,7 @@ import shlex
 from math import inf
 
 from sim.report.prose import numbers
+from sim.report.prose.claims import STANDINGS
 from sim.report.prose.text import counted, listed
 from sim.studies.tune.study import Best, Tuned
 from sim.studies.tune.targets import Target, Verdict
@@ -25,13 +26,30 @@ def wanted(target: Target) -> str:
     return f"{low} to {high}{points}"
 
 
+def _measured(best: Best, target: Target) -> str:
+    if target.metric in best.never_varied:
+        return f"{numbers.value(best.metrics[target.metric], target.unit)} (never varied)"
+    return numbers.with_interval(best.metrics[target.metric], target.unit)
+
+
+def caution(tuned: Tuned, best: Best) -> str:
+    """Empty unless a target was aimed at by a poor standing."""
+    if best.poor_standing is None:
+        return ""
+    metrics = tuned.request.on_standing
+    return (
+        f"{listed(metrics)} rest{'s' * (len(metrics) == 1)} on {STANDINGS[best.poor_standing]}, "
+        "so meeting such a target says little about who is really ahead."
+    )
+
+
 def rows(tuned: Tuned, best: Best) -> list[tuple[str, str, str, str]]:
     """For each target: its metric, what was wanted, what fresh games gave, and the verdict."""
     return [
         (
             target.metric,
             wanted(target),
-            numbers.with_interval(best.metrics[target.metric], target.unit),
+            _measured(best, target),
             best.verdicts[target.metric],
         )
         for target in tuned.request.targets
@@ -55,6 +73,12 @@ def _metrics(best: Best, *verdicts: Verdict) -> str:
 
 
 def conclusion(tuned: Tuned) -> str:
+    if doubt := caution(tuned, tuned.best[0]):
+        return f"{_outcome(tuned)} But {doubt} Mend the standing, or aim at settled.50 instead."
+    return _outcome(tuned)
+
+
+def _outcome(tuned: Tuned) -> str:
     first, *others = tuned.best
     name = first.name if first.changes else "leaving these rules at their defaults"
     if first.verdict == "met":

@@ -7,7 +7,6 @@ from rich.text import Text
 from sim.report.prose import claims as words
 from sim.report.prose.claim_notes import cautions, facts
 from sim.report.prose.claim_tests import heading, requirement
-from sim.report.prose.numbers import with_interval
 from sim.report.prose.text import plain, unmarked
 from sim.report.terminal.columns import in_columns
 from sim.studies.claims.results import ClaimResult, Findings, Row
@@ -45,4 +44,4 @@ def _lines(claim: ClaimResult, quick: bool) -> list[str]:
 
 def _cells(claim: ClaimResult, row: Row) -> list[str]:
     name = row.name + f" ({row.unfinished:,} unfinished)" * bool(row.unfinished)
-    return [name, *map(with_interval, row.cells, (column.unit for column in claim.columns))]
+    return [name, *words.cells_in_a_line(claim, row)]

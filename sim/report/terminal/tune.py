@@ -15,5 +15,7 @@ def print_tuned(tuned: Tuned, console: Console) -> None:
     for place, best in enumerate(tuned.best, 1):
         console.print(f"\n{place}. {plain(words.heading(best))}", style="bold")
         console.print(in_columns(HEADINGS, words.rows(tuned, best)))
+        if caution := words.caution(tuned, best):
+            console.print(f"Caution: {plain(caution)}")
     console.print(f"\n{words.KEY}", style="dim")
     console.print(f"\n{plain(words.conclusion(tuned))}")

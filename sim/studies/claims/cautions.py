@@ -8,6 +8,7 @@ import polars as pl
 from sim.stats.contrast import difference
 from sim.stats.estimate import Estimate
 from sim.stats.samples import Quantile, Share, quantile
+from sim.stats.settled import DEAL_MATTERS
 from sim.stats.sql_measures import measure_expression
 from sim.stats.variant_metrics import VariantMetrics
 from sim.studies.claims.results import CheckResult, Note
@@ -37,9 +38,9 @@ def _slack(subject: Subject, games: VariantMetrics) -> tuple[float, float]:
     if not cut or sample is None:
         return 0, 0
     if isinstance(sample, Share):
-        only_up = subject.family in ("seat_wins", "draws", "ending", FIRST_BOT)
+        only_up = subject.family in ("seat_wins", "order_wins", "draws", "ending", FIRST_BOT)
         return 0 if only_up else cut / sample.games, cut / sample.games
-    if subject.group == "snowballing":
+    if subject.group in ("snowballing", "settled"):
         return (inf, inf) if cut >= MANY_UNFINISHED * games.games else (0, 0)
     return 0 if subject.unit in ("turns", "minutes") else inf, inf
 
@@ -98,11 +99,29 @@ def _minutes(result: CheckResult, subject: Subject, sides: list[VariantMetrics])
     return [Note("minutes_disagree", values=[first.estimate(), second.estimate()])] * opposed
 
 
+def _why_unmeasured(subject: Subject, games: VariantMetrics) -> list[str]:
+    if subject.needs_twins:
+        return games.settled.notes
+    if subject.family in ("first_player_edge", "order_wins"):
+        return games.turn_order.notes
+    return games.snowballing.notes if subject.family == "snowball" else []
+
+
+def of_the_deal(subject: Subject, shown: list[VariantMetrics]) -> list[Note]:
+    """No twins are played for a claim about `snowball`, but those of its table may be read."""
+    if subject.family != "snowball":
+        return []
+    deals = [games.settled.by_phase.get(0) for games in shown if games.variant.twinned]
+    matters = any(deal and (deal.estimate().low or 0) > DEAL_MATTERS for deal in deals)
+    return [Note("deal_may_snowball")] * matters
+
+
 def cautions(
     result: CheckResult, subject: Subject, sides: list[VariantMetrics], baseline: str
 ) -> list[Note]:
     if result.estimate is None:
-        return [Note("too_few_values")]
+        causes = dict.fromkeys(note for side in sides for note in _why_unmeasured(subject, side))
+        return [Note("unmeasured", cause=cause) for cause in causes] or [Note("too_few_values")]
     if subject.family == DISTINCT:
         return [Note("count_is_lower_bound")] * (result.verdict == "inconclusive")
     notes = _unfinished(result, subject, sides) + _baseline(result, baseline)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from sim.stats.variant_metrics import VariantMetrics
+from sim.studies.claims.cautions import of_the_deal
 from sim.studies.claims.judging import judge
 from sim.studies.claims.plan import Claim, unit_of
 from sim.studies.claims.played import Games
@@ -27,8 +28,10 @@ def find(study: Study, games: Games) -> Findings:
 
 
 def _row(claim: Claim, name: str, games: VariantMetrics) -> Row:
-    cells = [games.estimate(subject.source) for subject in claim.columns]
-    return Row(name, games.games, games.outcomes.unfinished, cells)
+    samples = [games.sample(subject.source) for subject in claim.columns]
+    cells = [sample.estimate() if sample else None for sample in samples]
+    never_varied = [sample is not None and sample.never_varied for sample in samples]
+    return Row(name, games.games, games.outcomes.unfinished, cells, never_varied)
 
 
 def _pace(main: CheckResult, games: VariantMetrics) -> PaceNeeded | None:
@@ -43,14 +46,15 @@ def conclude(
     claim: Claim, checks: list[CheckResult], games: Games, solver: Solver | None, notes: list[str]
 ) -> ClaimResult:
     """Without a `solver`, nothing is proven. `notes` are the game's own, on this claim's rules."""
-    rows = [_row(claim, name, games.metrics_of(claim, v)) for name, v in claim.rows.items()]
+    shown = {name: games.metrics_of(claim, variant) for name, variant in claim.rows.items()}
+    rows = [_row(claim, name, each) for name, each in shown.items()]
     untested = ClaimResult(claim.form, claim.columns, rows, notes)
     if not checks:
         return untested
     form, main, subject = claim.form, checks[0], claim.checks[0].subject
     played = [games.metrics_of(claim, v) for v in claim.checks[0].cut_to(main.games)]
-    draws = any(each.outcomes.draws for each in played)
-    proofs, refusals = solver.prove(claim, draws) if solver and form.best_play else ([], [])
+    main = replace(main, notes=main.notes + of_the_deal(subject, list(shown.values())))
+    proofs, refusals = solver.prove(claim, played) if solver and form.best_play else ([], [])
     decides = bool(proofs) and not proofs[0].reading and proofs[0].verdict != "inconclusive"
     return replace(
         untested,
@@ -59,7 +63,7 @@ def conclude(
         unit=unit_of(form, subject),
         side_names=claim.side_names,
         variants=len(played),
-        checks=checks + proofs,
+        checks=[main, *checks[1:], *proofs],
         outranking=len(checks) if decides else None,
         proof_skipped=form.best_play and solver is None,
         coin_toss=claim.coin_toss,

@@ -7,7 +7,7 @@ from itertools import count
 from typing import get_args
 
 from sim.stats.estimate import Estimate
-from sim.stats.samples import FEW, Sample, Share
+from sim.stats.samples import Sample
 from sim.stats.variant_metrics import VariantMetrics
 from sim.studies.claims.cautions import cautions
 from sim.studies.claims.comparing import Evidence, compare
@@ -17,14 +17,9 @@ from sim.studies.claims.results import CheckResult
 from sim.studies.claims.sequential_tests import InterimTest, interim_tests
 from sim.studies.claims.spread import spread
 from sim.studies.claims.subjects import DISTINCT
-from sim.studies.poor_standing import Flaw, flaw_of, may_yet_be_weak
+from sim.studies.poor_standing import Flaw, flaw_of, is_in_doubt
 
 _log = logging.getLogger("rulesweep")
-
-
-def _never_varied(sample: Sample) -> bool:
-    """A share of 0% or 100% keeps its interval, which says how rare the other case must be."""
-    return not isinstance(sample, Share) and sample.games >= FEW and not sample.spread
 
 
 def _weigh(
@@ -55,7 +50,8 @@ def _weigh(
         subject=subject,
         form=check.form,
         flaw=next((flaw for flaw in get_args(Flaw) if flaw in flaws), None),
-        never_varied=len(samples) == len(played) <= 2 and all(map(_never_varied, samples)),
+        never_varied=len(samples) == len(played) <= 2
+        and all(each.never_varied for each in samples),
     )
 
 
@@ -68,7 +64,7 @@ def _wants_more_games(result: CheckResult, check: Check, played: list[VariantMet
     base = result.sides[1] if result.scale == "margin" else None
     if result.never_varied or (base and base.bounds and base.bounds[0] <= 0 <= base.bounds[1]):
         return True
-    return check.subject.on_standing and any(map(may_yet_be_weak, played))
+    return check.subject.on_standing and any(map(is_in_doubt, played))
 
 
 def judge(claims: Sequence[Claim], games: Games) -> dict[Check, CheckResult]:

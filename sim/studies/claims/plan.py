@@ -42,7 +42,8 @@ class Check:
         return self.variants[0].games
 
     def cut_to(self, games: int) -> list[Variant]:
-        return [variant.model_copy(update={"games": games}) for variant in self.variants]
+        size = {"games": games, "twins": games * self.subject.needs_twins}
+        return [variant.model_copy(update=size) for variant in self.variants]
 
 
 @dataclass(eq=False)
@@ -257,6 +258,8 @@ class Planner:
                 own = read_subject(form, self.info, fewest, measures)
                 shown = [replace(own, label=form.label or own.label)]
             claim.columns = list({subject.label: subject for subject in shown}.values())
+        if any(subject.needs_twins for subject in claim.columns):
+            claim.rows = {n: v.model_copy(update={"twins": games}) for n, v in claim.rows.items()}
 
 
 def unit_of(form: ClaimForm, subject: Subject) -> Unit:

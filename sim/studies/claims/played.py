@@ -16,7 +16,7 @@ class Games:
     ) -> None:
         self.manifest, self.scan, self._play = manifest, scan, play
         self.read: dict[str, int] = {}  # the most games asked for, by variant
-        self._measured: dict[tuple[str, int, str], VariantMetrics] = {}
+        self._measured: dict[tuple[str, int, int, str], VariantMetrics] = {}
 
     def play(self, variants: Sequence[Variant]) -> None:
         self._measured.clear()
@@ -26,7 +26,7 @@ class Games:
 
     def metrics_of(self, claim: Claim, variant: Variant) -> VariantMetrics:
         """At the pace of the claim's own file, whatever else the run holds."""
-        key = variant.key, variant.games, repr((claim.file.pace, claim.paced))
+        key = variant.key, variant.games, variant.twinned, repr((claim.file.pace, claim.paced))
         if key not in self._measured:
             own = {"pace": claim.file.pace, "variants": [claim.paced or variant]}
             self._measured[key] = VariantMetrics(

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from sim.engine.play.game import Game
 from sim.inputs.errors import InputError
 from sim.stats.estimate import Estimate, between
+from sim.stats.variant_metrics import VariantMetrics
 from sim.studies.claims.comparing import Evidence, compare_bounds
 from sim.studies.claims.plan import PROVABLE, Check, Claim
 from sim.studies.claims.results import CheckResult, Note
@@ -13,6 +14,7 @@ from sim.sweep.manifest import Variant
 from sim.sweep.workers import interruptibly
 
 _log = logging.getLogger("rulesweep")
+Played = list[VariantMetrics]  # the games of a claim's main check
 
 
 class Solver:
@@ -33,11 +35,13 @@ class Solver:
         ends = ((low, high), (1 - high, 1 - low), (low - 0.5, high - 0.5))[PROVABLE.index(metric)]
         return between(sum(ends) / 2, *ends)
 
-    def _check(self, claim: Claim, check: Check, name: str, draws: bool) -> CheckResult:
+    def _check(self, claim: Claim, check: Check, name: str, played: Played) -> CheckResult:
         metric, threshold = str(check.subject.source), claim.threshold
         assert threshold is not None
-        if draws and metric != PROVABLE[0]:
+        if metric != PROVABLE[0] and any(each.outcomes.draws for each in played):
             raise InputError("the solver bounds seat 1's wins, and this game has draws")
+        if metric == PROVABLE[2] and any(each.turn_order.starters.keys() != {1} for each in played):
+            raise InputError("the solver bounds seat 1's wins, and seat 1 does not always start")
         sides = [self.bounds(variant, metric) for variant in check.variants]
         if len(sides) == 1:
             evidence, sides = Evidence("value", threshold.target, sides[0]), []
@@ -45,7 +49,7 @@ class Solver:
             evidence = compare_bounds(sides[0], sides[1], threshold)
         return CheckResult("proof", name, [], check.reading, *evidence, 1.0, 0, list(sides))
 
-    def prove(self, claim: Claim, draws: bool) -> tuple[list[CheckResult], list[Note]]:
+    def prove(self, claim: Claim, played: Played) -> tuple[list[CheckResult], list[Note]]:
         """A check for each set of the claim's rules that can be solved, and why the rest cannot."""
         _log.info("Proving bounds for %s.", claim.form.id)
         results, refusals = [], []
@@ -53,7 +57,7 @@ class Solver:
             if check.subject.source in PROVABLE and (check.kind == "main" or check.reading):
                 name = "best play" + f", {check.name}" * (check.kind != "main")
                 try:
-                    results.append(self._check(claim, check, name, draws))
+                    results.append(self._check(claim, check, name, played))
                 except InputError as error:
                     refusals.append(Note("proof_refused", [name], str(error)))
         return results, refusals

@@ -20,12 +20,14 @@ Scale = Literal["value", "difference", "change", "margin"]
 Reason = Literal[
     # What a check's verdict must not be read without
     "too_few_values",
+    "unmeasured",
     "count_is_lower_bound",
     "unfinished_games",
     "baseline_below_zero",
     "baseline_may_be_zero",
     "undefined_values",
     "minutes_disagree",
+    "deal_may_snowball",
     "bot_not_stronger",
     "bot_wins_nearly_all",
     # What is missing from a claim's checks
@@ -70,7 +72,7 @@ class Note(NamedTuple):
 
     reason: Reason
     names: Sequence[str] = ()  # of the bot, the rules or the check that it is about
-    cause: str = ""  # the message of the InputError behind a refusal
+    cause: str = ""  # the message of the InputError behind a refusal, or a metric's own note
     unfinished: int = 0  # of so many `games`
     games: int = 0
     values: Sequence[Estimate] = ()  # of another metric, one for each side
@@ -118,6 +120,7 @@ class Row:
     games: int
     unfinished: int
     cells: list[Estimate | None]
+    never_varied: list[bool]  # for each cell
 
 
 class PaceNeeded(NamedTuple):

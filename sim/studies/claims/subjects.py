@@ -28,6 +28,10 @@ class Subject:
     group: str = "measures"
     on_standing: bool = False
 
+    @property
+    def needs_twins(self) -> bool:
+        return self.group == "settled"
+
     def distinct_values(self, games: pl.LazyFrame, info: GameInfo) -> int:
         assert isinstance(self.source, Measure)
         selected = measure_expression(Measure(expression=self.source.where or "true"), info)

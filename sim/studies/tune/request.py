@@ -12,8 +12,9 @@ from sim.engine.play.game import Game
 from sim.inputs.errors import InputError
 from sim.inputs.forms import Form
 from sim.loading import load_game
-from sim.stats.catalogue import check_measuring, pick_metric
+from sim.stats.catalogue import check_measuring, list_metrics, pick_metric
 from sim.stats.summary import MetricInfo
+from sim.studies.poor_standing import reads_standing
 from sim.studies.tune.search import opening
 from sim.studies.tune.space import Axis, Point, Space, is_number
 from sim.studies.tune.targets import Target, read_targets
@@ -43,6 +44,8 @@ class Request:
     opening: list[Point]
     targets: list[Target]
     budget: int
+    twins: bool  # whether a target needs them
+    on_standing: list[str]  # the targets' metrics that rest on the standing
 
 
 def _check_value(game: Game, rule: str, value: Any) -> None:
@@ -125,4 +128,12 @@ def read_request(
     settings = (space.setting(point) for point in [*first, *ends] if space.allows(point))
     seats = max(game.rules(fixed | setting).seats for setting in settings)
     wanted = _read_targets(targets, manifest, seats, lineup)
-    return Request(game, sweep, manifest, lineup, fixed, space, first, wanted, games)
+    known = list_metrics(manifest.game, seats, lineup, manifest.measures)
+    groups = {target.metric: known[target.metric].group for target in wanted}
+    on_standing = [
+        name
+        for name, group in groups.items()
+        if reads_standing(manifest.measures.get(name, name), group, manifest.game)
+    ]
+    needs = "settled" in groups.values(), on_standing
+    return Request(game, sweep, manifest, lineup, fixed, space, first, wanted, games, *needs)

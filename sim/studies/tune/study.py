@@ -12,6 +12,7 @@ from sim.stats.json_data import json_data
 from sim.stats.pace import read_pace
 from sim.stats.stored_games import calibration
 from sim.stats.variant_metrics import VariantMetrics
+from sim.studies.poor_standing import Flaw, flaw_of
 from sim.studies.tune.finalists import SEARCH_SHARE, Finalist, confirm
 from sim.studies.tune.request import Request
 from sim.studies.tune.search import Search
@@ -36,6 +37,8 @@ class Best:
     metrics: dict[str, Estimate | None]
     verdicts: dict[str, Verdict]  # by target
     verdict: Verdict
+    never_varied: list[str]  # of the targets' metrics
+    poor_standing: Flaw | None  # what is wrong with the standing, if a target rests on that
 
     def to_json(self) -> dict[str, Any]:
         return json_data(self) | {"meets_targets": self.verdict == "met"}
@@ -78,8 +81,9 @@ class _Games:
     def _variant(self, setting: dict[str, Any], games: int, purpose: str = "") -> Variant:
         request, fixed_seats = self.request, self.request.sweep.fixed_seats
         rules = request.game.rules(request.fixed | setting)
+        twins = games if request.twins and purpose != "pace" else 0
         return make_variant(
-            request.game, rules, request.lineup, games, fixed_seats, purpose=purpose
+            request.game, rules, request.lineup, games, fixed_seats, purpose=purpose, twins=twins
         )
 
     def _play(self, variants: list[Variant]) -> None:
@@ -127,10 +131,14 @@ def _best(request: Request, finalist: Finalist, games: VariantMetrics) -> Best:
     changes = {axis.rule: rules[axis.rule] for axis, at in places if axis.changed[at]}
     metrics: dict[str, Estimate | None] = {target.metric: None for target in request.targets}
     metrics |= {name: games.estimate(name) for name in games.metrics}
-    judged = zip(request.targets, finalist.samples, strict=True)
+    judged = list(zip(request.targets, finalist.samples, strict=True))
+    same = [target.metric for target, sample in judged if sample and sample.never_varied]
+    flaw = flaw_of(games) if request.on_standing else None
     verdicts = {target.metric: target.verdict(sample) for target, sample in judged}
     name = " ".join(f"{rule}={label(value)}" for rule, value in changes.items()) or "default"
-    return Best(name, rules, changes, finalist.games, metrics, verdicts, finalist.verdict)
+    return Best(
+        name, rules, changes, finalist.games, metrics, verdicts, finalist.verdict, same, flaw
+    )
 
 
 def tune(request: Request, session: Session) -> Tuned:

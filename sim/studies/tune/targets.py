@@ -40,6 +40,9 @@ class Target:
         if sample is None:
             return "unmeasured"
         low, high = sample.estimate(level).bounds or (-inf, inf)
+        on_an_end = sample.value in (self.low, self.high)
+        if sample.never_varied and on_an_end and sample.games < UNANIMOUS:
+            return "likely"
         if not sample.spread and sample.games >= UNANIMOUS:
             # No number of games would pull the interval back from the end that its value is on.
             low = sample.value if sample.value == self.low else low

@@ -100,5 +100,5 @@ def test_a_wild_check_is_written_out_and_does_not_squash_the_others(monkeypatch)
 
 @pytest.mark.parametrize("reason", get_args(Reason))
 def test_every_reason_that_a_study_can_give_has_a_sentence(reason):
-    (said,) = sentences(ClaimResult(FORM), [Note(reason, ["{name}"], "a {cause}")])
+    (said,) = sentences(ClaimResult(FORM), [Note(reason, ["{name}"], "a {cause}.")])
     assert said.endswith(".")

@@ -13,6 +13,8 @@ from sim.stats.variant_metrics import VariantMetrics
 from sim.studies.claims.played import Games
 from sim.studies.claims.request import Asked, read_studies
 from sim.sweep.plan import new_manifest
+from sim.sweep.tables import GAMES
+from tests.stats.made_up import MadeUpRun
 
 COIN = Path(__file__).with_name("coin.py")
 SPRINT = COIN.parent.with_name("sprint.py")
@@ -36,6 +38,16 @@ def study(path, **asked):
 
 def manifest_of(study):
     return new_manifest(study.game, "", 1, "")
+
+
+def made_up_games(study, table_of):
+    """`table_of` gives all the made-up games of a variant."""
+
+    def scan(variant, table=GAMES):
+        games = table_of(variant).head(variant.games).with_columns(dealt=0)
+        return MadeUpRun(None, {variant.name: games}).scan(variant, table)
+
+    return Games(manifest_of(study), scan, lambda variants: None)
 
 
 class Tossed(VariantMetrics):

@@ -7,11 +7,10 @@ import pytest
 
 from sim.report.prose.claim_notes import cautions
 from sim.studies.claims.conclusions import find
-from sim.studies.claims.played import Games
 from sim.sweep.session import Session
 from tests.commands import as_json, batch_files, refusal, rulesweep, stored_games
 from tests.stats.made_up import race
-from tests.studies.claims.made_up import COIN, claim, manifest_of, study, write
+from tests.studies.claims.made_up import COIN, claim, made_up_games, study, write
 
 WINS = 'metric = "seat_wins.1"; '
 TRUE = claim("true", 'metric = "turns"; rules = {length = 15}; versus = {}; lower_by = "10%"')
@@ -157,11 +156,8 @@ def test_a_baseline_without_a_loop_is_named(tmp_path, loop, said):
     keys = 'metric = "snowball"; rules = {length = 9}; versus = {}; lower_by = "50%"'
     planned = study(write(tmp_path, claim("x", keys)), quick=True)
     tables = {9: race(800, feedback=-0.2, logs=False), 20: race(800, feedback=loop, logs=False)}
-
-    def scan(variant):
-        return tables[variant.rules["length"]].head(variant.games).lazy()
-
-    (found,) = find(planned, Games(manifest_of(planned), scan, lambda variants: None)).claims
+    games = made_up_games(planned, lambda variant: tables[variant.rules["length"]])
+    (found,) = find(planned, games).claims
     assert found.verdict == "supported" and said in cautions(found)[0]
 
 
@@ -271,6 +267,6 @@ def test_a_users_own_bot_lies_beside_the_claims_file(tmp_path):
 def test_many_unfinished_games_put_a_caution_on_a_mean_over_steps(tmp_path):
     planned = study(write(tmp_path, claim("x", 'metric = "volatility"; at_most = 9')), quick=True)
     for limit, notes in ((None, 0), (20, 1)):
-        table = race(100, limit=limit, logs=False).lazy()
-        games = Games(manifest_of(planned), lambda _, table=table: table, lambda variants: None)
+        table = race(100, limit=limit, logs=False)
+        games = made_up_games(planned, lambda _, table=table: table)
         assert len(find(planned, games).claims[0].checks[0].notes) == notes

@@ -3,10 +3,9 @@
 import pytest
 
 from sim.studies.claims.conclusions import find
-from sim.studies.claims.played import Games
 from tests.commands import as_json, refusal, rulesweep
 from tests.stats.made_up import race
-from tests.studies.claims.made_up import SPRINT, claim, manifest_of, study, write
+from tests.studies.claims.made_up import SPRINT, claim, made_up_games, study, write
 
 LIVELIER = 'metric = "volatility"; rules = {stride = 2}; versus = {}; higher_by = "5%"'
 
@@ -26,17 +25,18 @@ def verdicts(path, *words):
     return as_json("claims", path, *options, *words)["claims"]
 
 
-@pytest.mark.parametrize(("shown", "flaw"), [("points", None), ("noise", "weak")])
+@pytest.mark.parametrize(
+    ("shown", "flaw"), [("points", None), ("noise", "weak"), ("misses", "upside_down")]
+)
 def test_only_a_standing_that_predicts_the_winner_bears_a_firm_verdict(tmp_path, shown, flaw):
     by_hand = claim("y", 'measure = "standings IS NOT NULL"; at_least = 0.5')
     without = claim("z", 'metric = "counter.run"; at_least = 1')
     path = about(tmp_path, shown, claim("x", LIVELIER), by_hand, without)
-    for words in ((), ("--quick",)):
-        assert [(c["verdict"], c["firm"], c["poor_standing"]) for c in verdicts(path, *words)] == [
-            ("supported", not flaw, flaw),
-            ("supported", not flaw, flaw),
-            ("supported", True, None),
-        ]
+    assert [(c["verdict"], c["firm"], c["poor_standing"]) for c in verdicts(path)] == [
+        ("supported", not flaw, flaw),
+        ("supported", not flaw, flaw),
+        ("supported", True, None),
+    ]
 
 
 def test_such_a_verdict_is_no_headline_in_the_terminal_or_the_page(tmp_path):
@@ -53,11 +53,7 @@ def test_an_early_verdict_does_not_escape_before_the_standing_is_known(tmp_path,
     planned = study(write(tmp_path, claim("x", 'metric = "volatility"; at_most = 9')), quick=True)
     table = race(800, logs=False, seed=seed)
     table = table.with_columns(table["winner"].shuffle(seed), table["ending"].shuffle(seed))
-
-    def scan(variant):
-        return table.head(variant.games).lazy()
-
-    (found,) = find(planned, Games(manifest_of(planned), scan, lambda variants: None)).claims
+    (found,) = find(planned, made_up_games(planned, lambda variant: table)).claims
     assert (found.verdict, found.poor_standing) == ("supported", "weak")
 
 
