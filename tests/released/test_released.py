@@ -28,12 +28,23 @@ def old(request, name, games, monkeypatch):
     return run
 
 
+VERSIONS = {"rulesweep", "code", "run", "seconds"}
+CORRECTED = {"snowball"}
+ADJUSTED = {"p_adjusted"}  # over all the metrics that there are now
+
+
 def assert_holds(new, then, path=()):
-    """All that was in a JSON document is still there, but for the version of the code."""
+    """All that was in a JSON document is still there, but for what was wrong."""
     if isinstance(then, dict):
-        for key in then.keys() - {"rulesweep", "code", "run", "seconds"}:
+        assert new.keys() >= then.keys(), path
+        if new.keys() == {"value", "low", "high"} and new["low"] == new["value"] == new["high"]:
+            then = {"value": then["value"]}  # it never varied
+        for key in then.keys() - VERSIONS - CORRECTED - ADJUSTED:
             assert_holds(new[key], then[key], (*path, key))
     elif isinstance(then, list):
+        if path[-1] == "comparisons":
+            compared = {each["metric"] for each in then} - CORRECTED
+            new, then = ([c for c in each if c["metric"] in compared] for each in (new, then))
         assert len(new) == len(then), path
         for place, pair in enumerate(zip(new, then, strict=True)):
             assert_holds(*pair, (*path, place))
