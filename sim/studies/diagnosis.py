@@ -25,6 +25,20 @@ def real_edges(edges: Iterable[SeatEdge]) -> list[SeatEdge]:
     return sorted(real, key=lambda each: (-round(abs(each.edge.value), 9), -each.edge.value))
 
 
+def only_starter(each: VariantSummary) -> int | None:
+    """The seat that moved first in every game, if there is one."""
+    return next(iter(each.starters)) if len(each.starters) == 1 else None
+
+
+def starter_varies(each: VariantSummary) -> bool:
+    return len(each.starters) > 1
+
+
+def other_starters(side: Side) -> bool:
+    """Whether any seat but seat 1 ever moved first."""
+    return any(seat != 1 for each in side for seat in each.starters)
+
+
 def _above(summary: Summary, metric: str, mark: float) -> Side:
     """The variants whose whole interval is above the mark, highest first."""
     found = [v for v in summary.variants if (at := v.metrics.get(metric)) and (at.low or 0) > mark]

@@ -25,7 +25,7 @@ def standing_fault(each: VariantSummary) -> Fault | None:
     if prediction is None:
         has_leads = each.variant.seats > 1 and each.metrics.get("volatility")
         return "unproven" if has_leads else None
-    if prediction.skill.high is not None and prediction.skill.high < 0:
+    if prediction.upside_down:
         return "upside down"
     if prediction.weak:
         return "weak"
@@ -39,7 +39,7 @@ def misled(info: MetricInfo, side: Side) -> bool:
 
 def seats_in(side: Side) -> float:
     """How many seats are still in at halfway, on average."""
-    return fmean(each.variant.seats for each in side)
+    return fmean(each.snowballing.last_seats_in or each.variant.seats for each in side)
 
 
 def odds_gained(new: Side, old: Side) -> float:

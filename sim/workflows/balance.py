@@ -35,8 +35,10 @@ def _replays(
     """The games worth watching, of the first variant that has any."""
     stored = (v for v in run.manifest.variants if not run.scan(v).head(1).collect().is_empty())
     for variant in islice(stored, 1):
+        each = summary.variant(variant.name)
+        pointless = {"comeback": standing_fault(each), "shortest": "turns" in each.never_varied}
         for notable in notable_games(run.scan(variant)):
-            if notable.kind == "comeback" and standing_fault(summary.variant(variant.name)):
+            if pointless.get(notable.kind):
                 continue
             try:
                 yield notable, Replay(run, game, variant, notable.game)

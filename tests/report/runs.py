@@ -4,6 +4,7 @@ import re
 from functools import cache
 from io import StringIO
 
+import polars as pl
 from rich.console import Console
 
 from sim.report.prose.text import unmarked
@@ -32,6 +33,11 @@ def _many(index, first, second):
     return race(40, steps=(steps, steps + 8), seed=index, logs=False)
 
 
+def started_by_lot(games):
+    seats = len(games["bots"][0])
+    return games.with_columns(first_mover=pl.col("game") % seats + 1)
+
+
 def _levels(count):
     return [str(level) for level in range(count)]
 
@@ -40,6 +46,12 @@ MAKERS = {
     "pair": lambda: made_up_run(
         {"base": race(2000), "long": race(2000, steps=(25, 40), feedback=0.04, edge=0.03, seed=2)},
         measures={"wide": Measure(expression="margin >= 5")},
+    ),
+    "twins": lambda: made_up_run(
+        {
+            name: started_by_lot(race(300, 3, feedback=0.02 * i, seed=i, logs=False, twins=200))
+            for i, name in enumerate(["Базовая игра", "W" * 60, "a", "b", "c"])
+        }
     ),
     "alike": lambda: made_up_run({"a": race(1000), "b": race(1000, seed=2)}),
     "single": lambda: made_up_run({"default": race(1000, seats=4, feedback=0.03)}),

@@ -1,18 +1,30 @@
 from dataclasses import replace
 from itertools import combinations
+from types import SimpleNamespace
 
 import matplotlib as mpl
 import pytest
 from matplotlib.text import Text
 
-from sim.report.figures import chart, effects, fairness, grid, leads, length, style
-from tests.report.runs import measured
+from sim.report.figures import (
+    chart,
+    coin_toss,
+    effects,
+    fairness,
+    grid,
+    leads,
+    length,
+    settled,
+    style,
+)
+from tests.report.runs import made_up, measured
 
 DRAWERS = {
     length: (length.lengths, length.table_time),
-    fairness: (fairness.seats, fairness.endings),
+    fairness: (fairness.order, fairness.seats, fairness.endings),
     effects: (effects.against_baseline, effects.by_rule, effects.measures),
     grid: (grid.heat_map,),
+    settled: (settled.settled,),
     leads: (leads.win_chances, leads.lead_changes),
 }
 
@@ -44,7 +56,7 @@ def visible_texts(figure):
 
 
 @pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("run", ["pair", "odd names", "ten seats", "long grid", "200"])
+@pytest.mark.parametrize("run", ["pair", "odd names", "ten seats", "twins", "long grid", "200"])
 def test_no_text_covers_another_or_leaves_its_figure(run, drawn):
     for draw in (draw for module in DRAWERS.values() for draw in module):
         draw(measured(run))
@@ -77,6 +89,25 @@ def test_each_cell_of_the_heat_map_is_its_variants_value(drawn):
         column, row = map(int, cell.get_position())
         variant = summary.variant(f"size={rows[row]} loop={columns[column]}")
         assert cell.get_text() == f"{variant.metrics['turns'].value:.1f}"
+
+
+def test_the_settled_figure_has_each_stage_beside_the_fair_race(drawn):
+    summary = measured("twins")
+    assert "Shown are 4 of 5 variants" in settled.settled(summary).caption
+    fair, first, *_ = drawn[0].axes[0].lines
+    assert fair.get_ydata()[[0, 25, 50, 75]] == pytest.approx([0, 0.16, 0.33, 0.54], abs=0.005)
+    assert list(first.get_ydata()) == [
+        summary.variants[0].value(f"settled.{stage}") for stage in (0, 25, 50, 75)
+    ]
+    assert settled.settled(measured("pair")) is None
+
+
+def test_the_coin_toss_figure_needs_no_snowball(drawn, monkeypatch):
+    monkeypatch.setattr(coin_toss, "to_png", lambda figure: b"")
+    summary = measured("pair")
+    old = [replace(each, metrics=each.metrics | {"snowball": None}) for each in summary.variants]
+    game = SimpleNamespace(part=lambda name: lambda standings, rules: [0.5, 0.5], rules=dict)
+    assert coin_toss.coin_toss(replace(summary, variants=old), made_up("pair").scan, game)
 
 
 def test_among_many_variants_the_baseline_and_both_extremes_are_shown():

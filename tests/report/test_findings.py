@@ -86,7 +86,7 @@ def test_games_that_were_all_cut_short_are_not_called_equally_long():
 def test_a_grid_speaks_of_rules_and_of_how_they_depend_on_each_other():
     lines = said(findings(measured("grid"), 9))
     assert "averaged over loop" in only(lines, "size=large makes games 2.1 times as long")
-    assert only(lines, "loop=on makes leads snowball more: a lead changes by +3.0% a step")
+    assert only(lines, "loop=on makes leads snowball more: a lead changes by +3.1% a step")
     line = only(said(interactions(measured("grid"))), "does to length")
     assert "+14.6 turns with the first and +34.8 turns with the second" in line
 

@@ -2,10 +2,11 @@
 
 import polars as pl
 
+from sim.report.prose import headline
 from sim.report.prose.description import describe_variant
-from sim.report.prose.findings import findings
+from sim.report.prose.findings import findings, non_findings
 from sim.stats.summarise import summarise
-from tests.report.runs import lasting, measured, only, said, summary_of
+from tests.report.runs import lasting, measured, only, printed, said, summary_of
 from tests.stats.made_up import made_up_run, move, table
 
 
@@ -100,3 +101,29 @@ def test_a_few_unfinished_games_leave_the_usual_lengths_exact():
 
     assert usual(4).endswith("from 20 to 30 turns.")
     assert usual(80).endswith("from 20 to 400 turns or more.")
+
+
+def test_a_length_that_never_varied_has_no_interval_anywhere():
+    summary = summary_of(a=lasting(16, 16), b=lasting(16, 16), c=lasting(20, 20))
+    first, *_ = said(describe_variant(summary, summary.variants[0]))
+    assert first == "Every game lasted 16 turns. The length never varied in 400 games."
+    (line,) = said(findings(summary, 9))
+    assert line.endswith("20 turns against 16. It never varied in either.")
+    assert "length never varied" in only(said(non_findings(summary)), "between b and a")
+    (turns,) = headline.columns(summary, ["turns"])
+    assert [cell.interval for cell in turns.cells] == ["never varied"] * 3
+    assert "16 always" in printed(summary)
+
+
+def test_what_never_happened_keeps_the_bound_on_how_often_it_may():
+    (draws,) = headline.columns(summary_of(a=lasting(20, 30)), ["draws"])
+    assert draws.cells[0].interval == "0.0% to 1.0%"
+
+
+def test_three_bots_are_said_to_change_their_order_and_two_are_not():
+    def line_up(*bots):
+        summary = summary_of(a=table(3, winner=[1, 2, 3] * 20, bots=[list(bots)] * 60))
+        return only(said(describe_variant(summary, summary.variants[0])), "The bots")
+
+    assert line_up("a", "b", "c").endswith("also changed their order round the table.")
+    assert line_up("a", "b", "b").endswith("took turns in the seats.")

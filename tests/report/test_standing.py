@@ -20,7 +20,7 @@ from sim.report.prose.interactions import independent, interactions
 from sim.stats.summarise import summarise
 from sim.studies.trust_in_leads import standing_fault
 from tests.report.runs import measured, only, printed, said, summary_of
-from tests.stats.made_up import made_up_grid, race
+from tests.stats.made_up import made_up_grid, made_up_run, race
 
 ON_LEADS = re.compile("snowball|a lead|the lead|leader|comeback|swing|decided|dead time", re.I)
 
@@ -137,6 +137,28 @@ def test_more_players_are_not_said_to_make_leaders_or_comebacks_win_less():
     assert {"leader_wins.50", "comebacks"} <= real
     assert not any("leader" in line or "comebacks" in line for line in said(findings(summary, 20)))
     assert "At halfway 5 seats are in against 2" in only(change_lines(summary), "comebacks")
+
+
+def test_comebacks_are_not_more_common_because_fewer_seats_are_left():
+    def with_two_out(games):
+        """Two seats that never win are out from the start."""
+        two_more = pl.element().list.concat(pl.lit([None, None], pl.List(pl.Float64)))
+        standings = pl.col("standings").list.eval(two_more).cast(games.schema["standings"])
+        return games.with_columns(standings=standings, bots=pl.lit(["scripted"] * 4))
+
+    run = made_up_run({"all in": fair(seats=4), "eating": with_two_out(fair(2))})
+    run.tables["eating"] = run.tables["eating"].with_columns(points=pl.lit([0] * 4))
+    summary = summarise(run.manifest, run.scan)
+    assert "comebacks" in {each.metric for each in summary.comparisons if each.significant}
+    assert not any("leader" in line or "comebacks" in line for line in said(findings(summary, 20)))
+    assert "At halfway 2 seats are in against 4" in only(change_lines(summary), "comebacks")
+    described = said(describe_variant(summary, summary.variant("eating")))
+    assert only(described, "On average 2 seats are still in then, and the last of them wins")
+
+
+def test_a_steady_edge_is_not_told_as_a_snowball():
+    lines = said(findings(summary_of(fair=fair(), tilted=fair(2, edge=0.1)), 20))
+    assert only(lines, "first player") and not any("snowball" in line for line in lines)
 
 
 def test_a_leader_who_wins_more_often_among_more_players_is_a_finding():

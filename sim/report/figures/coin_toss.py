@@ -2,7 +2,7 @@
 
 from sim.engine.play.game import Game
 from sim.report.figures.chart import Chart, chosen_note, labels
-from sim.report.figures.leads import WHICH, by_snowball, curve, left_out_note, with_leads
+from sim.report.figures.leads import BY_LEADER, by_leader, curve, left_out_note, with_leads
 from sim.report.figures.rows import key_above, tick_format
 from sim.report.figures.style import COLOURS, INK, MARKERS, new_figure, to_png
 from sim.stats.coin_toss import GAMES, against_coin
@@ -15,7 +15,7 @@ def coin_toss(summary: Summary, scan: Scan, game: Game) -> Chart | None:
     fair = game.part("fair_chances")
     curves = [
         (each, points)
-        for each in by_snowball(among)
+        for each in by_leader(among)
         if (points := against_coin(scan(each.variant), fair, game.rules(each.variant.rules)))
     ]
     if not curves:
@@ -36,9 +36,10 @@ def coin_toss(summary: Summary, scan: Scan, game: Game) -> Chart | None:
     caption = (
         "The dashes are the coin-toss line: what a position would be worth if nobody had an "
         "advantage in any step. A curve that sags below it on the left and rises above it on the "
-        "right means that leaders win more than their lead alone explains. Bands are 95% "
+        "right means that leaders win more than their lead alone explains. A snowball does that, "
+        "and so does a seat or a bot that is steadily stronger. Bands are 95% "
         f"intervals, from up to {GAMES:,} games with a winner."
-        + chosen_note(shown, among, WHICH)
+        + chosen_note(shown, among, BY_LEADER)
         + left_out_note(summary)
     )
     return Chart("coin-toss", "Against a coin toss", caption, to_png(figure))

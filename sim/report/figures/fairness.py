@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from math import ceil
+from typing import NamedTuple
 
 import seaborn as sns
 from matplotlib.axes import Axes
@@ -13,15 +14,60 @@ from sim.report.figures.rows import LEFT_OVER, PARTS, dots, row_figure, stacked,
 from sim.report.figures.style import INK, ORANGE, SOFT, new_figure, to_png
 from sim.report.prose.description import endings_seen
 from sim.stats.summary import SeatEdge, Summary, VariantSummary
+from sim.studies.diagnosis import only_starter
 from sim.sweep.results import UNFINISHED
 
 MOST_PANELS = 9
 Edges = dict[str, list[SeatEdge]]
 
 
+class _Words(NamedTuple):
+    """How a figure names the seats, or the places in the order of play."""
+
+    first: str
+    second: str
+    each: str
+    axis: str
+
+
+_SEATS = _Words("seat 1", "seat 2", "a seat", "Seat")
+_ORDER = _Words("the first player", "the other", "a player", "Place in the order of play")
+
+
 def seats(summary: Summary) -> Chart | None:
+    if not (drawn := _edges(summary, summary.seat_edges, _SEATS)):
+        return None
+    caption, png = drawn
+    starters = _starters(summary)
+    if len(starters) > 1:
+        caption += " Seat 1 is not always the first to move."
+    elif starters - {1}:
+        caption += f" Seat {starters.pop()} always moves first."
+    return Chart("seats", "Does the seat matter?", caption, png)
+
+
+def order(summary: Summary) -> Chart | None:
+    """Only if the seats' figure does not already show the order."""
+    if len(_starters(summary)) < 2:
+        return None
+    # Where seat 1 always starts, the seats are the order.
+    first_starts = {each.name for each in summary.variants if only_starter(each) == 1}
+    found = summary.order_edges + [e for e in summary.seat_edges if e.variant in first_starts]
+    if not (drawn := _edges(summary, found, _ORDER)):
+        return None
+    caption, png = drawn
+    caption += " The first player is whoever moves first; the others follow round the table."
+    return Chart("order", "Does moving first matter?", caption, png)
+
+
+def _starters(summary: Summary) -> set[int]:
+    return {seat for each in summary.variants for seat in each.starters}
+
+
+def _edges(summary: Summary, found: list[SeatEdge], words: _Words) -> tuple[str, bytes] | None:
+    """A caption and its figure."""
     edges: Edges = defaultdict(list)
-    for edge in summary.seat_edges:
+    for edge in found:
         edges[edge.variant].append(edge)
     if not (among := [each for each in summary.variants if each.name in edges]):
         return None
@@ -31,37 +77,42 @@ def seats(summary: Summary) -> Chart | None:
 
     if all(each.variant.seats == 2 for each in among):
         shown = highest(among, unfairness)
-        figure = _two_seats(summary, shown, edges)
+        figure = _two_seats(summary, shown, edges, words)
         how = (
-            "Each dot is seat 1’s share of the games with a winner, with its 95% interval; seat 2 "
-            "wins the rest. The dashed line is a fair share. A solid dot is a real edge, and a "
-            "hollow one may be chance."
+            f"Each dot is {words.first}’s share of the games with a winner, with its 95% interval; "
+            f"{words.second} wins the rest. The dashed line is a fair share. A solid dot is a real "
+            "edge, and a hollow one may be chance."
         )
     else:
         shown = highest(among, unfairness, MOST_PANELS)
-        figure = _many_seats(summary, shown, edges)
+        figure = _many_seats(summary, shown, edges, words)
         how = (
-            "Each bar is a seat’s share of the games with a winner, with its 95% interval. The "
-            "dashed line is a fair share. A dark bar really differs from it, and a pale one may "
-            "differ by chance."
+            f"Each bar is {words.each}’s share of the games with a winner, with its 95% interval. "
+            "The dashed line is a fair share. A dark bar really differs from it, and a pale one "
+            "may differ by chance."
         )
-    caption = how + chosen_note(shown, among, "the least fair")
-    return Chart("seats", "Does the seat matter?", caption, to_png(figure))
+    return how + chosen_note(shown, among, "the least fair"), to_png(figure)
 
 
-def _two_seats(summary: Summary, shown: list[VariantSummary], edges: Edges) -> Figure:
+def _two_seats(
+    summary: Summary, shown: list[VariantSummary], edges: Edges, words: _Words
+) -> Figure:
     figure, (axes,) = row_figure(labels(summary, shown))
     firsts = [edges[each.name][0] for each in shown]
     shares = [edge.share(2) for edge in firsts]
     dots(axes, shares, [edge.significant for edge in firsts], ORANGE)
     axes.axvline(0.5, color=INK, linestyle="--", linewidth=1)
     reach = min(max(0.1, *(1.1 * (edge.edge.farthest or 1) for edge in firsts)), 0.52)
-    axes.set(xlim=(0.5 - reach, 0.5 + reach), xlabel="Seat 1’s share of the wins")
+    axes.set(
+        xlim=(0.5 - reach, 0.5 + reach), xlabel=f"{words.first.capitalize()}’s share of the wins"
+    )
     axes.xaxis.set_major_formatter(tick_format("share"))
     return figure
 
 
-def _many_seats(summary: Summary, shown: list[VariantSummary], edges: Edges) -> Figure:
+def _many_seats(
+    summary: Summary, shown: list[VariantSummary], edges: Edges, words: _Words
+) -> Figure:
     across = 2 if len(shown) == 4 else min(len(shown), 3)
     down = ceil(len(shown) / across)
     titles = labels(summary, shown, 75 // across)
@@ -76,7 +127,7 @@ def _many_seats(summary: Summary, shown: list[VariantSummary], edges: Edges) -> 
     for place, axes in enumerate(panels):
         axes.set_ylim(0, top)
         axes.tick_params(labelleft=place % across == 0)
-    figure.supxlabel("Seat", color=SOFT, size=10)
+    figure.supxlabel(words.axis, color=SOFT, size=10)
     return figure
 
 

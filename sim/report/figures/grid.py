@@ -13,6 +13,8 @@ from sim.report.prose.text import listed, plain
 from sim.report.prose.topics import headline_size
 from sim.stats.changes import Side, at_level, mean_of, rule_changes
 from sim.stats.summary import MetricInfo, Summary
+from sim.studies.decided import settling
+from sim.studies.diagnosis import snowball_verdict
 from sim.studies.trust_in_leads import misled, trusted
 from sim.sweep.manifest import BOTS_AXIS, NAMED_AXIS
 
@@ -25,6 +27,7 @@ _TITLES = {
     "first_player_edge": "First player’s edge, in points",
     "seat_wins.1": "Wins",
     "snowball": "Snowball, a step",
+    "settled.50": "Settled at halfway",
 }
 
 
@@ -43,6 +46,9 @@ def heat_map(summary: Summary) -> Chart | None:
     ]
     solo = all(each.variant.seats == 1 for each in summary.variants)
     metrics = ("turns", "seat_wins.1") if solo else ("turns", "first_player_edge", "snowball")
+    leads = not solo and any(snowball_verdict(each) for each in summary.variants)
+    if not leads and any(settling(summary, each) for each in summary.variants):
+        metrics = (*metrics[:2], "settled.50")
     maps = {
         name: np.array([[_mean(summary, cell, name) for cell in row] for row in cells], dtype=float)
         for name in metrics

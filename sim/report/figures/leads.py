@@ -20,7 +20,8 @@ PHASES = {
     75: ("three quarters in", "#0b2f52"),
 }
 MOST_CURVES = 4
-WHICH = "others from the least snowball to the most"
+BY_LEADER = "others from where the leader at halfway wins least often to where it wins most"
+_BY_SNOWBALL = "others from the least snowball to the most"
 
 
 def with_leads(summary: Summary) -> list[VariantSummary]:
@@ -33,8 +34,8 @@ def left_out_note(summary: Summary) -> str:
     return " Variants in which the standing cannot be trusted are left out." * faulty
 
 
-def by_snowball(variants: list[VariantSummary], most: int = MOST_CURVES) -> list[VariantSummary]:
-    return across_range(variants, lambda each: each.value("snowball"), most)
+def by_leader(variants: list[VariantSummary], most: int = MOST_CURVES) -> list[VariantSummary]:
+    return across_range(variants, lambda each: each.value("leader_wins.50"), most)
 
 
 def curve(axes: Axes, points: Sequence[tuple[float, Estimate]], colour: str, marker: str) -> Line2D:
@@ -61,7 +62,7 @@ def win_chances(summary: Summary) -> Chart | None:
         for each in summary.variants
         if len({p.lead for p in each.snowballing.chance_curve}) > 1
     ]
-    if not (shown := by_snowball(among, 3)):
+    if not (shown := by_leader(among, 3)):
         return None
     figure = new_figure(3.5)
     panels = figure.subplots(1, len(shown), sharey=True, squeeze=False)[0]
@@ -83,14 +84,14 @@ def win_chances(summary: Summary) -> Chart | None:
         "Find a lead along the bottom, and read off how often a seat with that lead went on to "
         "win, for three moments in a game. The steeper a line, the more a lead is worth at that "
         "moment; a flat one means that it is worth nothing. Bands are 95% intervals."
-        + chosen_note(shown, among, WHICH)
+        + chosen_note(shown, among, BY_LEADER)
     )
     return Chart("win-chance", "What a lead is worth", caption, to_png(figure))
 
 
 def lead_changes(summary: Summary) -> Chart | None:
     among = [each for each in with_leads(summary) if len(each.snowballing.change_curve) > 1]
-    if not (shown := by_snowball(among)):
+    if not (shown := across_range(among, lambda each: each.value("snowball"), MOST_CURVES)):
         return None
     figure = new_figure(3.7)
     axes = figure.subplots()
@@ -104,11 +105,14 @@ def lead_changes(summary: Summary) -> Chart | None:
         )
         for each, colour, marker in zip(shown, COLOURS, MARKERS, strict=False)
     ]
-    axes.set(xlabel="Lead at the start of a step", ylabel="Change in the lead over the step")
+    axes.set(xlabel="Lead, beyond what is usual", ylabel="Its change, beyond what is usual")
     key_above(figure, marks, labels(summary, shown, 34, 2), 2)
     caption = (
-        "In a fair race the line lies flat on the dashes. If it climbs to the right, leads feed "
-        "themselves, and that is a snowball. If it falls, the game pulls players back together. "
-        "Bands are 95% intervals." + chosen_note(shown, among, WHICH) + left_out_note(summary)
+        "Leads and their changes are measured from what is usual for that go, mover, seating and "
+        "tags, so in a fair race the line lies flat on the dashes. If it climbs to the right, "
+        "leads feed themselves, and that is a snowball. If it falls, the game pulls players back "
+        "together. Bands are 95% intervals."
+        + chosen_note(shown, among, _BY_SNOWBALL)
+        + left_out_note(summary)
     )
     return Chart("snowball", "Does a lead earn more lead?", caption, to_png(figure))

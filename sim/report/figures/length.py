@@ -38,6 +38,8 @@ def lengths(summary: Summary) -> Chart | None:
         "The taller the shape, the more games had that length. Under it, the dot is the median "
         "and the line covers eight games in ten."
         + f" The rare longest games are not drawn; one had {longest:,} turns." * (longest > last)
+        + " A lone bar is a length that never varied."
+        * any(len(v.lengths) == 1 < v.games for v in shown)
         + " Unfinished games pile up at the limit." * any(each.at_least for each in shown)
         + chosen_note(shown, among, _WHICH)
     )

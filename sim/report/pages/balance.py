@@ -4,26 +4,28 @@ from collections.abc import Callable
 from functools import partial
 
 from sim.engine.play.game import Game
-from sim.report.figures import effects, fairness, from_game, grid, leads, length
+from sim.report.figures import effects, fairness, from_game, grid, leads, length, settled
 from sim.report.figures.chart import Chart, attempt
 from sim.report.figures.coin_toss import coin_toss
 from sim.report.pages.replay import Replays, highlights
 from sim.report.pages.sections import Block, Numbers, Points, Section, change_by_change, numbers
 from sim.report.pages.templating import write_pages
-from sim.report.prose import explanations, headline
+from sim.report.prose import decided, explanations, headline
 from sim.report.prose.cautions import cautions, partial_run
 from sim.report.prose.description import describe_variant, other_line_ups
 from sim.report.prose.explanations import glossary
 from sim.report.prose.findings import has_more, non_findings, opening
 from sim.report.prose.interactions import independent, interactions
-from sim.report.prose.text import named
+from sim.report.prose.text import Statement, counted, named
 from sim.stats.summary import Summary
+from sim.studies.diagnosis import other_starters
 from sim.sweep.results import UNFINISHED
 from sim.sweep.run import Run
 
 MOST_FINDINGS = 7
 MOST_INTERACTIONS = 8
 MOST_COUNTERS = 28
+MOST_ANSWERS = 12  # variants that get their own words on when the game is decided
 
 
 def write_report(run: Run, summary: Summary, game: Game | None, replays: Replays = ()) -> None:
@@ -34,13 +36,18 @@ def write_report(run: Run, summary: Summary, game: Game | None, replays: Replays
         _changes(summary),
         _length(summary),
         _fairness(summary),
+        _decided(summary),
         _leads(run, summary, game),
         _measures(summary),
         _game(run, summary, game),
     ]
     sections = [section for section in sections if section.blocks]
-    metrics = [column.info.name for column in columns]
-    metrics += [name for name in summary.in_group("snowballing") if name not in metrics]
+    shown = {column.info.name for column in columns}
+    metrics = [
+        name
+        for name, info in summary.metrics.items()
+        if name in shown or info.group in ("settled", "snowballing")
+    ]
     values = {
         "title": summary.manifest.title,
         "variants": summary.variants,
@@ -96,16 +103,34 @@ def _length(summary: Summary) -> Section:
 
 
 def _fairness(summary: Summary) -> Section:
-    blocks = _charts(summary, fairness.seats, fairness.endings)
+    blocks = _charts(summary, fairness.order, fairness.seats, fairness.endings)
     blocks += explanations.only_ending(summary)
     mixed = any(len(set(each.variant.bots)) > 1 for each in summary.variants)
+    news = {"bot_wins": mixed, "order_wins": other_starters(summary.variants)}
     metrics = [
         name
         for name in summary.in_group("fairness")
-        if name != f"ending.{UNFINISHED}" and (mixed or not name.startswith("bot_wins."))
+        if name != f"ending.{UNFINISHED}" and news.get(summary.metrics[name].family, True)
     ]
     blocks += numbers(summary, metrics, "All numbers on fairness")
     return Section("fairness", "Fairness", blocks)
+
+
+def _decided(summary: Summary) -> Section:
+    blocks: list[Block] = []
+    if answers := decided.in_brief(summary, summary.variants):
+        known = decided.taken_as_known(summary.variants)
+        blocks += [decided.TWINS, f"{decided.THE_DEAL} {known}".strip()]
+        blocks += _charts(summary, settled.settled)
+        more = len(answers) - MOST_ANSWERS
+        rest = [Statement(f"summary.csv has {counted(more, 'more variant')}.")] * (more > 0)
+        blocks.append(Points("What the twins show", answers[:MOST_ANSWERS] + rest))
+        if len(summary.variants) <= MOST_ANSWERS:
+            blocks += numbers(summary, summary.in_group("settled"))
+        else:
+            blocks += numbers(summary, summary.in_group("settled"), "All numbers on twins")
+    blocks += decided.why_not_measured(summary)
+    return Section("settled", "When is the game decided?", blocks, "Decided")
 
 
 def _leads(run: Run, summary: Summary, game: Game | None) -> Section:

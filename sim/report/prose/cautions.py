@@ -3,14 +3,25 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from sim.report.prose.decided import taken_as_known
+from sim.report.prose.edges import fair_share, who, who_starts
 from sim.report.prose.metric_words import noun
-from sim.report.prose.numbers import amount, at_most, decimals, interval, number, value
+from sim.report.prose.numbers import (
+    NEVER_VARIED,
+    amount,
+    at_most,
+    decimals,
+    interval,
+    value,
+    with_interval,
+)
 from sim.report.prose.standing import FAULTS, by_fault, what_to_do
 from sim.report.prose.text import Statement, counted, listed, named, plain, quoted
 from sim.report.prose.topics import LEADING, follows, topic_of
 from sim.stats.changes import Side, at_level, level_name, variant_changes
-from sim.stats.summary import Flip, Summary, VariantSummary
+from sim.stats.summary import Flip, SeatEdge, Summary, VariantSummary
 from sim.studies import diagnosis
+from sim.studies.decided import deal_may_snowball, decided_by_the_deal
 from sim.studies.diagnosis import ENOUGH
 from sim.studies.trust_in_leads import trusted
 
@@ -32,8 +43,8 @@ def partial_run(summary: Summary) -> str | None:
 
 def cautions(summary: Summary) -> list[Statement]:
     checks = (
-        *(_seat_edges, _unfinished, _draws, _missing_endings, _dead_time),
-        *(_too_few, _flips, _standing, _notes),
+        *(_order_edges, _seat_edges, _unfinished, _draws, _missing_endings, _deal, _dead_time),
+        *(_too_few, _flips, _standing, _deal_or_snowball, _notes),
     )
     return [statement for check in checks for statement in check(summary)]
 
@@ -64,28 +75,41 @@ def _also(summary: Summary, others: Side, what: str) -> str:
     return f" {what}{_under(summary, others)} too."
 
 
+def _order_edges(summary: Summary) -> Iterator[Statement]:
+    """Where one seat always starts, the seats' edges are the same news."""
+    varying = {each.name for each in summary.variants if diagnosis.starter_varies(each)}
+    edges = [edge for edge in summary.order_edges if edge.variant in varying]
+    return _edges(summary, edges, in_order=True)
+
+
 def _seat_edges(summary: Summary) -> Iterator[Statement]:
+    return _edges(summary, summary.seat_edges, in_order=False)
+
+
+def _edges(summary: Summary, found: list[SeatEdge], in_order: bool) -> Iterator[Statement]:
     by_name = {each.name: each for each in summary.variants}
     for confounded in (False, True):
-        edges = diagnosis.real_edges(e for e in summary.seat_edges if e.confounded == confounded)
+        edges = diagnosis.real_edges(edge for edge in found if edge.confounded == confounded)
         if not edges:
             continue
         worst, each = edges[0], by_name[edges[0].variant]
         others = [by_name[name] for name in dict.fromkeys(edge.variant for edge in edges)][1:]
-        seats, won = each.variant.seats, each.outcomes.won
-        share = worst.share(seats)
+        share, won = worst.share(each.variant.seats), each.outcomes.won
         has = "has an edge" if worst.edge.value > 0 else "is at a disadvantage"
         hedge = ", but that may be its bot’s doing" * confounded
         if won < ENOUGH:
             has = "may have an edge" if worst.edge.value > 0 else "may be at a disadvantage"
             hedge = f", but {won} games are too few to be sure"
+        it, unequal = ("It", "The seats are unequal")
+        if in_order:
+            it, unequal = "That player", "The order of play matters"
         yield Statement(
-            f"Seat {worst.seat} {has}{_under(summary, [each])}{hedge}.",
-            f"It won {value(share, 'share')} of the {won:,} games with a winner, where "
-            f"{number(1 / seats, 'share', int(100 % seats > 0))} would be fair; its true share is "
-            f"between {interval(share, 'share', 'and')}."
+            f"{who(each, worst, in_order)} {has}{_under(summary, [each])}{hedge}.",
+            f"{it} won {value(share, 'share')} of the {won:,} games with a winner, where "
+            f"{fair_share(each)} would be fair; the true share is between "
+            f"{interval(share, 'share', 'and')}.{who_starts(each, worst, in_order)}"
             + " Unlike bots kept their seats; without --fixed-seats they rotate." * confounded
-            + _also(summary, others, "The seats are unequal"),
+            + _also(summary, others, unequal),
         )
 
 
@@ -137,12 +161,35 @@ def _missing_endings(summary: Summary) -> Iterator[Statement]:
         )
 
 
+def _deal(summary: Summary) -> Iterator[Statement]:
+    if found := decided_by_the_deal(summary):
+        start = with_interval(found[0].metrics["settled.0"], "share")
+        yield Statement(
+            f"Games are mostly decided before play starts{_under(summary, found[:1])}.",
+            f"With these bots, the deal settles {start} of the result."
+            + _also(summary, found[1:], "It settles most of it")
+            + f" {taken_as_known(found)}".rstrip(),
+        )
+
+
+def _deal_or_snowball(summary: Summary) -> Iterator[Statement]:
+    found = [v for v in summary.variants if diagnosis.snowball_verdict(v) == "grows"]
+    if found := [each for each in found if deal_may_snowball(each)]:
+        yield Statement(
+            f"The snowball may come from the deal{_under(summary, found)}.",
+            "The deal decides a good part of the result, and a lasting advantage from it that no "
+            "tag names looks like a snowball: the lucky seat is ahead, and keeps gaining. If the "
+            "deal gives one, such as a faction, make it a tag and run the sweep again.",
+        )
+
+
 def _dead_time(summary: Summary) -> Iterator[Statement]:
     if found := diagnosis.decided_early(summary):
         dead = found[0].metrics["dead_time"]
+        spread = interval(dead, "share") if dead and dead.margin else f"it {NEVER_VARIED}"
         yield Statement(
             f"Games are decided long before they end{_under(summary, found[:1])}.",
-            f"On average {value(dead, 'share')} of a game ({interval(dead, 'share')}) is played "
+            f"On average {value(dead, 'share')} of a game ({spread}) is played "
             "after the winner’s chance has passed 90% for good."
             + _also(summary, found[1:], "Dead time is long"),
         )
@@ -196,7 +243,9 @@ def _standing(summary: Summary) -> Iterator[Statement]:
         # That a handful of games prove nothing has a warning of its own.
         if fault != "unproven" or any(each.games >= ENOUGH for each in found):
             claim = f"The standing {FAULTS[fault]}{_under(summary, found)}."
-            yield Statement(claim, what_to_do(summary, fault))
+            instead = " With --twins 1000 the sweep shows when games are decided all the same."
+            lacking = all(each.variant.twins == 0 for each in found)
+            yield Statement(claim, what_to_do(summary, fault) + instead * lacking)
 
 
 def _notes(summary: Summary) -> Iterator[Statement]:

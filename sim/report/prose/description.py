@@ -1,13 +1,16 @@
 """What one variant plays like, in a few sentences."""
 
 from sim.report.prose import numbers
+from sim.report.prose.decided import when_decided
+from sim.report.prose.edges import edges
 from sim.report.prose.headline import pace_words
-from sim.report.prose.numbers import interval, number, value, with_interval
+from sim.report.prose.numbers import NEVER_VARIED, number, true_range, value, with_interval
 from sim.report.prose.text import Statement, counted, listed, named, quoted
-from sim.stats.estimate import Estimate
-from sim.stats.summary import Summary, Unit, VariantSummary
-from sim.studies.diagnosis import ENOUGH, real_edges, snowball_verdict
-from sim.studies.trust_in_leads import standing_fault
+from sim.report.prose.topics import DEAL_MAY_SNOWBALL
+from sim.stats.summary import Summary, VariantSummary
+from sim.studies.decided import deal_may_snowball
+from sim.studies.diagnosis import ENOUGH, snowball_verdict
+from sim.studies.trust_in_leads import seats_in, standing_fault
 
 _SNOWBALL = {
     "unclear": "No clear snowball was found.",
@@ -22,10 +25,13 @@ def describe_variant(
     """With `introduce`, each sentence names the variant."""
     if not each.games:
         return [Statement("No game has been played yet.")]
+    decided, at_fault = when_decided(summary, each), bool(standing_fault(each))
     statements = [
+        *decided * at_fault,
         _length(summary, each),
         _bots(each),
-        _seats(summary, each),
+        *edges(summary, each),
+        *decided * (not at_fault),
         _snowball(each),
         _leader(each),
         _endings(summary, each),
@@ -56,11 +62,6 @@ def endings_seen(summary: Summary) -> list[str]:
     return sorted((name for name in games if games[name]), key=lambda name: -games[name])
 
 
-def _range(estimate: Estimate, unit: Unit, subject: str) -> str:
-    bounds = interval(estimate, unit, "and")
-    return f"{subject} is between {bounds}." if bounds and estimate.margin else ""
-
-
 def _length(summary: Summary, each: VariantSummary) -> Statement | None:
     if (mean := each.metrics.get("turns")) is None:
         return None
@@ -70,8 +71,11 @@ def _length(summary: Summary, each: VariantSummary) -> Statement | None:
         return Statement(f"The one game lasted {length}{table}.")
     if each.outcomes.unfinished == each.games:
         return Statement(f"No game finished, so a game lasts {length}{table}.")
+    if "turns" in each.never_varied and not each.at_least:
+        evidence = f"The length {NEVER_VARIED} in {counted(each.games, 'game')}."
+        return Statement(f"Every game lasted {length}{table}.", evidence)
     lasts = "A game lasts" if each.games >= ENOUGH else f"These {each.games} games lasted"
-    evidence = "" if each.at_least else _range(mean, "turns", "The true average")
+    evidence = "" if each.at_least else true_range(mean, "turns", "The true average")
     short, long = each.metrics.get("turns_p10"), each.metrics.get("turns_p90")
     if short and long and each.games >= ENOUGH and short.value < long.value:
         ends = numbers.turns(f"{short.value:,.0f} to {long.value:,.0f}")
@@ -93,38 +97,6 @@ def _at_the_table(summary: Summary, each: VariantSummary) -> str:
     return f", an estimated {rounded} minutes{' or more' * each.at_least} {pace_words(summary)}"
 
 
-def _seats(summary: Summary, each: VariantSummary) -> Statement | None:
-    seats, won = each.variant.seats, each.outcomes.won
-    if seats == 1 and (wins := each.metrics.get("seat_wins.1")):
-        claim = f"The player won {won:,} of {counted(each.games, 'game')}."
-        return Statement(claim, _range(wins, "share", "The true share"))
-    edges = [edge for edge in summary.seat_edges if edge.variant == each.name]
-    if not edges:
-        return Statement("No game had a winner, so nothing can be said about the seats.")
-    best = max(edges, key=lambda edge: edge.edge.value)
-    share = best.share(seats)
-    fair = number(1 / seats, "share", int(100 % seats > 0))
-    if won < ENOUGH:
-        return Statement(
-            f"Seat {best.seat} won {each.outcomes.wins(best.seat)} of "
-            f"{counted(won, 'game')} with a winner, which is too few to measure a seat’s edge.",
-            _range(share, "share", "Its true share"),
-        )
-    if real := real_edges(edges):
-        most, share = real[0], real[0].share(seats)
-        return Statement(
-            f"Seat {most.seat} wins {value(share, 'share')} of the games that have a winner, "
-            f"where {fair} would be fair.",
-            _range(share, "share", "Its true share"),
-        )
-    reach = max(edge.edge.farthest or 1 for edge in edges)
-    allowed = numbers.at_most(reach, "points")
-    return Statement(
-        "No seat was found to have an edge.",
-        f"The data still allow a seat to be up to {allowed} from its fair {fair}.",
-    )
-
-
 def _bots(each: VariantSummary) -> Statement | None:
     bots = list(dict.fromkeys(each.variant.bots))
     if len(bots) < 2:
@@ -135,6 +107,7 @@ def _bots(each: VariantSummary) -> Statement | None:
         held = each.variant.bots.count(bot)
         shares.append(f"{named(bot)} won {won}" + f" from {held} seats" * (held > 1))
     seating = "took turns in the seats" if each.variant.rotate else "kept their seats"
+    seating += ", and also changed their order round the table" * each.variant.reorder
     return Statement(f"Of {counted(each.games, 'game')}, {listed(shares)}.", f"The bots {seating}.")
 
 
@@ -142,7 +115,12 @@ def _snowball(each: VariantSummary) -> Statement | None:
     if (verdict := snowball_verdict(each)) is None:
         return None
     slope = with_interval(each.metrics["snowball"], "slope")
+    if "snowball" in each.never_varied:
+        slope = f"{value(each.metrics['snowball'], 'slope')} (it {NEVER_VARIED})"
     evidence = f"In a step, a lead changes by {slope} of itself on average."
+    if verdict == "grows" and deal_may_snowball(each):
+        claim = "Leads grow, but that may be the deal and not a snowball."
+        return Statement(claim, f"{evidence} {DEAL_MAY_SNOWBALL}")
     return Statement(_SNOWBALL[verdict], evidence)
 
 
@@ -152,9 +130,13 @@ def _leader(each: VariantSummary) -> Statement | None:
         return None
     if standing_fault(each):
         return None
-    evidence = _range(leader, "share", "The true share")
+    evidence = true_range(leader, "share", "The true share")
     if comebacks and each.variant.seats > 2:
-        evidence += f" The seat that is last then wins {with_interval(comebacks, 'share')}."
+        left = number(seats_in([each])).removesuffix(".0")
+        last = "The seat that is last then"
+        if left != str(each.variant.seats):
+            last = f"On average {left} seats are still in then, and the last of them"
+        evidence += f" {last} wins {with_interval(comebacks, 'share')}."
     return Statement(f"The leader at halfway wins {value(leader, 'share')} of the time.", evidence)
 
 
@@ -179,7 +161,9 @@ def _measures(summary: Summary, each: VariantSummary) -> list[Statement]:
         Statement(
             f"Your measure {named(name)} is {value(estimate, info.unit)} "
             f"over {counted(each.used[name], 'game')}.",
-            _range(estimate, info.unit, "Its true value"),
+            f"It {NEVER_VARIED}."
+            if name in each.never_varied
+            else true_range(estimate, info.unit, "Its true value"),
         )
         for name, info in summary.metrics.items()
         if info.group == "measures" and (estimate := each.metrics.get(name))

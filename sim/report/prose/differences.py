@@ -3,9 +3,18 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from sim.report.prose.decided import taken_as_known
 from sim.report.prose.lengths import but_minutes, for_the_length, length_asides, length_claim
-from sim.report.prose.metric_words import moves, noun, words_for
-from sim.report.prose.numbers import amount, decimals, interval, number, places_apart, signed_amount
+from sim.report.prose.metric_words import STAGE_WORDS, moves, noun, words_for
+from sim.report.prose.numbers import (
+    NEVER_VARIED,
+    amount,
+    decimals,
+    interval,
+    number,
+    places_apart,
+    signed_amount,
+)
 from sim.report.prose.text import Statement, listed, named, plain
 from sim.report.prose.topics import doubt_about
 from sim.stats.changes import Change, Shift
@@ -52,7 +61,10 @@ def finding(change: Change, shift: Shift, more: str = "") -> Statement:
     info = shift.info
     places = places_apart(shift.new, shift.old, info.unit, decimals(shift.difference, info.unit))
     claim = f"{subject(change)} {_claim(change, shift, places)}."
-    evidence = [sureness(shift.difference, info, places, averaged(change)), *_asides(change, shift)]
+    sure = sureness(shift.difference, info, places, averaged(change))
+    if not change.averaged_over and all(info.name in each.never_varied for each in change.both):
+        sure = f"It {NEVER_VARIED} in either."
+    evidence = [sure, *_asides(change, shift)]
     return Statement(claim, " ".join(filter(None, [*evidence, more])))
 
 
@@ -81,6 +93,8 @@ def _claim(change: Change, shift: Shift, places: int) -> str:
     if info.name == "snowball":
         return f"{_snowball(change, rises)}: {_growth(change, shift, places)} with {against}"
     new, old = (number(value, info.unit, places) for value in (shift.new, shift.old))
+    if info.group == "settled":
+        new, old = _settled(shift.new, places), _settled(shift.old, places)
     if info.family == "ending" and not shift.old:
         return f"brings in {noun(info)}: {new} of games against none with {against}"
     if info.family == "ending" and not shift.new:
@@ -121,8 +135,27 @@ def _asides(change: Change, shift: Shift) -> Iterator[str]:
         yield f"What is counted: {plain(info.meaning[:1].lower() + info.meaning[1:])}"
     if info.unit in ("turns", "minutes"):
         yield from length_asides(change, shift)
+    if info.group == "settled":
+        yield _other_stages(change, shift)
+        yield taken_as_known(change.both)
     yield for_the_length(change, shift)
     yield doubt_about(info, change.both)
+
+
+def _settled(share: float, places: int = 0) -> str:
+    """It is below 0 only by chance."""
+    return number(share, "share", places) if share >= 0.005 else "about 0%"
+
+
+def _other_stages(change: Change, shift: Shift) -> str:
+    """The other stages of `settled` that really differ, which may do so the other way."""
+    stages = [
+        f"{_settled(each.new)} against {_settled(each.old)} "
+        + STAGE_WORDS[each.info.name.partition(".")[2]]
+        for each in change.shifts.values()
+        if each.info.group == "settled" and each.significant and each is not shift
+    ]
+    return f"The settled share is also {listed(stages)}." * bool(stages)
 
 
 def sureness(difference: Estimate, info: MetricInfo, places: int, average: str = "") -> str:

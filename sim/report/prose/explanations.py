@@ -12,6 +12,7 @@ from sim.report.prose.standing import FAULTS, by_fault, standing_words
 from sim.report.prose.text import counted, listed, named, plain, quoted
 from sim.stats.pace import HANDLING, THINKING, Pace
 from sim.stats.summary import Summary
+from sim.studies.diagnosis import snowball_verdict
 from sim.studies.trust_in_leads import misled
 from sim.sweep.manifest import STANDINGS_KEPT
 
@@ -20,9 +21,14 @@ LEADER_IS_NO_SNOWBALL = (
     "coin twenty times, and whoever leads after ten usually wins. A snowball is a lead that earns "
     "more lead. So this report keeps two things apart: what a lead is worth, and whether it grows."
 )
+WHAT_IS_USUAL = (
+    "Whoever has just moved looks ahead, and a stronger seat, bot or faction is both ahead and "
+    "gaining. Neither is a snowball. So the snowball is measured over single goes, each of them "
+    "one seat’s moves in a row, against what is usual for that go, mover, seating and tags."
+)
 ALL_CLEAR = (
-    "Nothing looks broken: every game finished, and no check on seats, endings or dead time "
-    "raised a warning."
+    "Nothing looks broken: every game finished, and none of the checks that this run allows, such "
+    "as those on seats and endings, raised a warning."
 )
 _CALIBRATE = (
     " If you have timed real games, rulesweep report with --pace median_minutes=N scales the "
@@ -57,6 +63,7 @@ def standing(summary: Summary) -> list[str]:
         "that follows is only as good as that standing."
         + f" It rests on the first {STANDINGS_KEPT:,} games of each variant."
         * large,
+        *[WHAT_IS_USUAL] * any(map(snowball_verdict, summary.variants)),
         *filter(None, [standing_at_fault(summary)]),
     ]
 

@@ -3,15 +3,16 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from sim.report.prose.decided import in_one_statement
 from sim.report.prose.description import describe_variant, other_line_ups
 from sim.report.prose.differences import Finding, finding, in_brief, several_rules
 from sim.report.prose.interactions import interactions
 from sim.report.prose.no_difference import no_difference
 from sim.report.prose.text import Statement, listed
-from sim.report.prose.topics import main_shifts, moved_topics, rank_in, topic_of, what_moved
+from sim.report.prose.topics import main_shifts, moved_topics, rank_in, topic_in, what_moved
 from sim.stats.changes import Change, Shift, main_changes, variant_changes
 from sim.stats.summary import Summary
-from sim.studies.trust_in_leads import trusted
+from sim.studies.trust_in_leads import standing_fault, trusted
 
 FEW_CHANGES = 2  # up to this many, each gets its own "no difference found"
 
@@ -19,7 +20,9 @@ FEW_CHANGES = 2  # up to this many, each gets its own "no difference found"
 def opening(summary: Summary, most: int) -> list[Statement]:
     """What a report begins with: the findings, or with nothing to compare a description."""
     if summary.compared:
-        return findings(summary, most)
+        baseline = summary.variants[0]
+        found, decided = findings(summary, most), in_one_statement(summary, baseline)
+        return decided + found if standing_fault(baseline) else found + decided
     first = describe_variant(summary, summary.variants[0], introduce=len(summary.variants) > 1)
     return first + other_line_ups(summary)
 
@@ -68,7 +71,7 @@ def _told(summary: Summary) -> list[tuple[Change, Shift]]:
             (change, shift)
             for change in variant_changes(summary)
             for shift in main_shifts(change)
-            if topic_of(shift.info) not in topics
+            if topic_in(change, shift.info) not in topics
         ]
     return told
 
@@ -78,7 +81,7 @@ def _merged(told: list[tuple[Change, Shift]]) -> list[Finding]:
     groups: dict[tuple[tuple[str, ...], str, bool], list[tuple[Change, Shift]]] = defaultdict(list)
     for change, shift in sorted(told, key=lambda pair: -pair[1].size):
         axes = change.axes if len(change.axes) == 1 else ()
-        groups[axes, topic_of(shift.info), change.in_grid].append((change, shift))
+        groups[axes, topic_in(change, shift.info), change.in_grid].append((change, shift))
     return [found for (axes, *_), group in groups.items() for found in _spoken_for(axes, group)]
 
 

@@ -6,9 +6,14 @@ from statistics import median_high
 from sim.report.prose import numbers
 from sim.report.prose.metric_words import words_for
 from sim.report.prose.text import counted, listed, plain
+from sim.stats.settled import DEAL_MATTERS
 from sim.stats.summary import MetricInfo, Summary
-from sim.studies.trust_in_leads import misled, trusted
+from sim.studies.decided import settling
+from sim.studies.diagnosis import other_starters
+from sim.studies.trust_in_leads import misled, standing_fault, trusted
 from sim.sweep.results import UNFINISHED
+
+ALWAYS = "always"  # in place of the ± of a value that never varied
 
 
 @dataclass(frozen=True)
@@ -54,11 +59,15 @@ def _cells(
     cells = []
     for each, estimate in zip(summary.variants, estimates, strict=True):
         at_least = each.at_least and unit in ("turns", "minutes")
+        spread = numbers.interval(estimate, unit, places=places)
+        plus_minus = numbers.plus_minus(estimate, unit, places) if estimate else ""
+        if info.name in each.never_varied:
+            spread, plus_minus = numbers.NEVER_VARIED, ALWAYS
         cells.append(
             Cell(
                 "≥" * at_least + numbers.value(estimate, unit, places),
-                numbers.interval(estimate, unit, places=places),
-                numbers.plus_minus(estimate, unit, places),
+                spread,
+                plus_minus,
                 at_least,
                 differs=(each.name, info.name) in real,
             )
@@ -72,21 +81,28 @@ def main_columns(summary: Summary) -> list[Column]:
     """The most wanted first, so that a narrow table can leave out the last."""
     seats = {each.variant.seats for each in summary.variants}
     mixed = [each.variant.bots for each in summary.variants if len(set(each.variant.bots)) > 1]
+    by_order = len(seats) > 1 or other_starters(summary.variants)
+    settlings = [found for each in summary.variants if (found := settling(summary, each))]
+    settled = ["settled.50"] * bool(settlings)
 
     def happen(metric: str, above: float) -> list[str]:
         return [metric] * any(each.value(metric) > above for each in summary.variants)
 
     metrics = [
         "turns",
-        "seat_wins.1" if len(seats) == 1 else "first_player_edge",
+        "first_player_edge" if by_order else "seat_wins.1",
         *[f"bot_wins.{bots[0]}" for bots in mixed[:1]],
+        *settled * bool(standing_fault(summary.variants[0])),
         *happen(UNFINISHED, 0.01),
         "minutes",
         *["snowball"] * (seats != {1}),
+        *settled,
+        *["settled.0"] * any(each.surely_above(0, DEAL_MATTERS) for each in settlings),
+        *["seat_wins.1"] * (by_order and len(seats) == 1),
         *happen("draws", 0) * (seats != {1}),
         *["leader_wins.50", "dead_time"] * (seats != {1}),
     ]
-    return columns(summary, metrics)
+    return columns(summary, list(dict.fromkeys(metrics)))
 
 
 def in_order(summary: Summary, chosen: list[Column]) -> list[Column]:

@@ -19,7 +19,14 @@ class Words(NamedTuple):
 
 
 _LEADER = Words("[lets|makes] the leader {} win [more|less] often")
-_PHASES = {"25": "at a quarter of the way", "50": "at halfway", "75": "at three quarters"}
+_SETTLED = Words("settles [more|less] of the result {}", noun="how much is settled {}")
+_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
+STAGE_WORDS = {
+    "0": "at the start",
+    "25": "at a quarter of the way",
+    "50": "at halfway",
+    "75": "at three quarters",
+}
 
 # By a metric's name, or by its family's.
 _WORDS = {
@@ -27,6 +34,7 @@ _WORDS = {
     "turns_median": Words(value="a median of {}"),
     "turns_p10": Words(games="the shortest games"),
     "turns_p90": Words(games="the longest games"),
+    "turns_p95": Words(games="the very longest games"),
     "minutes": Words(noun="time at the table", value="{} minutes by estimate,"),
     "minutes_median": Words(value="a median of {} minutes by estimate,"),
     "waiting": Words(
@@ -35,17 +43,32 @@ _WORDS = {
         value="{} of the time",
     ),
     "seat_wins": Words("[lets|makes] seat {} win [more|less] often"),
+    "order_wins": Words("[lets|makes] {} win [more|less] often", noun="the wins of {}"),
     "draws": Words("leaves [more|fewer] games without a winner", noun="draws"),
     "unfinished": Words("leaves [more|fewer] games unfinished", noun="unfinished games"),
     "first_player_edge": Words(
         "shifts the odds [towards|away from] the first player",
         noun="the first player’s edge",
         value="an edge of {} points",
-        heading="Seat 1’s edge",
-        meaning="Seat 1’s edge is how many points above a fair share it wins.",
+        heading="First player’s edge",
+        meaning="The first player is whoever moves first, and the edge is how many points above a "
+        "fair share that player wins.",
     ),
     "bot_wins": Words("[lets|makes] the bot {} win [more|less] often"),
     "ending": Words("makes the ending {} [more common|rarer]"),
+    "settled": _SETTLED,
+    "settled.0": _SETTLED._replace(
+        does="lets the deal decide [more|less] of the result",
+        noun="how much the deal decides",
+        heading="Settled by the deal",
+    ),
+    "settled.25": _SETTLED._replace(heading="Settled at a quarter"),
+    "settled.50": _SETTLED._replace(
+        heading="Settled at halfway",
+        meaning="Settled is how much of the doubt about the result is gone; at halfway it is 33% "
+        "in a fair race for two, and it can be below 0 by chance.",
+    ),
+    "settled.75": _SETTLED._replace(heading="Settled at three quarters"),
     "snowball": Words(
         noun="snowballing",
         meaning="Snowball is how much a lead grows in a step; it is 0 in a fair race.",
@@ -67,17 +90,28 @@ _WORDS = {
     ),
 }
 
-WATCHED = ("turns", "first_player_edge", "snowball")  # spoken of even when they do not move
+# These are spoken of even when they do not move.
+WATCHED = ("turns", "first_player_edge", "snowball", "settled.50")
 
 # Metrics that tell the same story. The first that differs speaks for the rest of its topic.
 PREFERRED = {
-    "length": ("turns", "minutes", "turns_median", "turns_p90", "turns_p10", "minutes_median"),
+    "length": (
+        "turns",
+        "minutes",
+        "turns_median",
+        "turns_p90",
+        "turns_p95",
+        "turns_p10",
+        "minutes_median",
+    ),
     "leader": ("leader_wins.50", "comebacks", "leader_wins.25", "leader_wins.75"),
     "swings": ("lead_changes", "volatility"),
 }
 
 
 def words_for(info: MetricInfo) -> Words:
+    if info.group == "measures":  # it may have the name of a built-in metric
+        return Words()
     return _WORDS.get(info.name) or _WORDS.get(info.family) or Words()
 
 
@@ -87,7 +121,18 @@ def noun(info: MetricInfo) -> str:
         return f"your measure “{plain(info.label)}”"
     if info.family == "ending":
         return f"the ending {_member(info)}"
-    return words_for(info).noun or f"“{plain(info.label[:1].lower() + info.label[1:])}”"
+    if words := words_for(info).noun:
+        return words.format(_member(info))
+    return f"“{plain(info.label[:1].lower() + info.label[1:])}”"
+
+
+def player_words(place: int) -> str:
+    """A place in the order of play, which is counted round the table from the first player."""
+    if place == 1:
+        return "whoever moves first"
+    if place > len(_ORDINALS):
+        return f"player {place} in the order of play"
+    return f"the {_ORDINALS[place - 1]} player in the order of play"
 
 
 def moves(info: MetricInfo, rises: bool) -> str:
@@ -101,4 +146,6 @@ def _member(info: MetricInfo) -> str:
     key = plain(info.name.partition(".")[2])
     if info.family == "ending":
         return quoted(key)
-    return _PHASES[key] if info.family == "leader_wins" else key
+    if info.family == "order_wins":
+        return player_words(int(key))
+    return STAGE_WORDS[key] if info.family in ("leader_wins", "settled") else key

@@ -6,7 +6,7 @@ from sim.report.prose.differences import averaged, subject
 from sim.report.prose.metric_words import noun
 from sim.report.prose.numbers import at_most
 from sim.report.prose.text import Statement, listed, named
-from sim.report.prose.topics import moved_topics, topic_of, watched
+from sim.report.prose.topics import moved_topics, topic_in, watched
 from sim.stats.changes import Change, Side
 from sim.stats.summary import MetricInfo
 from sim.studies.diagnosis import ENOUGH
@@ -18,23 +18,27 @@ def no_difference(changes: Sequence[Change]) -> Statement | None:
     against = named(changes[0].against) if len(changes) == 1 else "their baselines"
     if all(change.same_games for change in changes):
         return Statement(f"The rules of {subjects} are those of {against}, so the games are too.")
-    bounded, open_ = [], []
+    bounded, open_, constant = [], [], []
     for info, reach in _unmoved(changes):
         if reach is None:
             open_.append(noun(info))
+        elif all(info.name in each.never_varied for change in changes for each in change.both):
+            constant.append(noun(info))
         else:
             bounded.append((noun(info), at_most(reach, info.unit)))
     untold = f"Too few games finished to compare {listed(open_, last='or')}." if open_ else ""
     limits = listed([f"{reach} in {name}" for name, reach in bounded])
     average = averaged(changes[0]) * (len(changes) == 1)
-    allowed = f"The data still allow up to {limits}{average}. " * bool(bounded) + untold
+    allowed = f"The data still allow up to {limits}{average}. " * bool(bounded)
+    allowed += f"In all their games, {listed(constant)} never varied. " * bool(constant) + untold
+    compared = constant + [name for name, _ in bounded]
     moved = any(map(moved_topics, changes))
     most_games = max(min(_games(each.new), _games(each.old)) for each in changes)
-    if not moved and (not bounded or most_games < ENOUGH):
+    if not moved and (not compared or most_games < ENOUGH):
         return Statement(f"It is too early to tell {subjects} from {against}.", allowed.strip())
-    if not bounded:
+    if not compared:
         return None
-    where = listed([name for name, _ in bounded], last="or")
+    where = listed(compared, last="or")
     on_average = ", on average" * bool(changes[0].averaged_over)
     claim = f"No difference found in {where} between {subjects} and {against}{on_average}."
     return Statement(claim, allowed.strip())
@@ -54,7 +58,11 @@ def _unmoved(changes: Sequence[Change]) -> list[tuple[MetricInfo, float | None]]
     }
     found = []
     for name, info in infos.items():
-        if topic_of(info) not in moved:
+        # Leads and twins may be missing for other reasons than too few games, which are told.
+        optional = info.group in ("snowballing", "settled")
+        if optional and not all(name in change.shifts for change in changes):
+            continue
+        if not any(topic_in(change, info) in moved for change in changes):
             reaches = [change.reach(name) for change in changes]
             known = [reach for reach in reaches if reach is not None]
             found.append((info, max(known) if len(known) == len(reaches) else None))

@@ -6,6 +6,7 @@ from sim.stats.estimate import Estimate
 from sim.stats.summary import Unit
 
 MISSING = "–"
+NEVER_VARIED = "never varied"
 _PERCENT = ("share", "points", "slope")
 _SIGNED = ("points", "slope")
 _NOUNS = {
@@ -77,6 +78,12 @@ def with_interval(estimate: Estimate | None, unit: Unit = "number") -> str:
     return value(estimate, unit) + (f" ({bounds})" if bounds else "")
 
 
+def true_range(estimate: Estimate, unit: Unit, subject: str) -> str:
+    """As in "The true share is between 49% and 55%."; empty if the interval has no width."""
+    bounds = interval(estimate, unit, "and")
+    return f"{subject} is between {bounds}." if bounds and estimate.margin else ""
+
+
 def plus_minus(estimate: Estimate, unit: Unit = "number", places: int | None = None) -> str:
     """As in "±0.3", rounded up so that it covers the interval. "±?" if there is none.
 
@@ -86,7 +93,11 @@ def plus_minus(estimate: Estimate, unit: Unit = "number", places: int | None = N
     places = decimals(estimate, unit) if places is None else places
     if reach is None:
         return "±?"
-    if unit == "share" and not reach - 1e-9 <= estimate.value <= 1 - reach + 1e-9:
+    if (
+        unit == "share"
+        and (estimate.low or 0) >= -1e-9
+        and not reach - 1e-9 <= estimate.value <= 1 - reach + 1e-9
+    ):
         return f"({interval(estimate, unit, '–', places).replace(' ', '').replace('%', '')})"
     return "±" + _up(reach * scale(unit), places)
 

@@ -6,26 +6,38 @@ from math import isclose
 from sim.report.prose.metric_words import PREFERRED, WATCHED
 from sim.stats.changes import Change, Shift, Side
 from sim.stats.summary import MetricInfo
+from sim.studies.decided import deal_may_snowball
+from sim.studies.diagnosis import only_starter, other_starters, starter_varies
 from sim.sweep.results import UNFINISHED
 
 _TOPICS = {metric: topic for topic, metrics in PREFERRED.items() for metric in metrics}
-LEADING = {"first_player_edge", *(metrics[0] for metrics in PREFERRED.values())}
+LEADING = {"first_player_edge", "settled.50", *(metrics[0] for metrics in PREFERRED.values())}
 NO_WINNER = ("draws", UNFINISHED)
+DEAL_MAY_SNOWBALL = (
+    "The deal matters here, and a lasting advantage from it looks like a snowball unless a tag "
+    "names it."
+)
 
 
 def watched(change: Change) -> tuple[str, ...]:
     """The metrics that a reader wants to hear of, whether they moved or not."""
-    return ("turns", "seat_wins.1") if change.seats == 1 else WATCHED
+    return ("turns", "seat_wins.1", "settled.50") if change.seats == 1 else WATCHED
 
 
 def topic_of(info: MetricInfo) -> str:
-    if info.family in ("first_player_edge", "seat_wins"):
+    if info.family in ("first_player_edge", "seat_wins", "order_wins"):
         return "seats"
     if info.family == "measure":
         return f"measure.{info.name}"
     if info.family == "counter":
         return info.name.rpartition(".")[0] if info.by_seat else info.name
     return _TOPICS.get(info.name, info.family)
+
+
+def topic_in(change: Change, info: MetricInfo) -> str:
+    """As `topic_of`. Where the start goes round, the seats are another story than the order."""
+    apart = info.family == "seat_wins" and any(map(starter_varies, change.both))
+    return "seat numbers" if apart else topic_of(info)
 
 
 def rank_of(info: MetricInfo) -> int:
@@ -45,6 +57,8 @@ def rank_in(change: Change, shift: Shift) -> int:
 
 def doubt_about(info: MetricInfo, side: Side) -> str:
     """A sentence on why a metric says little in these variants, or nothing."""
+    if info.name == "snowball" and any(map(deal_may_snowball, side)):
+        return DEAL_MAY_SNOWBALL
     return ""
 
 
@@ -53,7 +67,7 @@ def main_shifts(change: Change) -> list[Shift]:
     topics: dict[str, list[Shift]] = defaultdict(list)
     for shift in change.shifts.values():
         if shift.significant and not follows(shift, change):
-            topics[topic_of(shift.info)].append(shift)
+            topics[topic_in(change, shift.info)].append(shift)
     chosen = [_speaker(topic, shifts) for topic, shifts in topics.items()]
     return sorted(chosen, key=lambda shift: (rank_in(change, shift), -shift.size))
 
@@ -62,14 +76,14 @@ def what_moved(change: Change) -> list[tuple[Change, Shift]]:
     """As `main_shifts`. Where a rule's average shows nothing, the rule by itself may still."""
     told = [(change, shift) for shift in main_shifts(change)]
     if alone := change.alone:
-        spoken = {topic_of(shift.info) for shift in change.shifts.values() if shift.significant}
-        told += [(alone, each) for each in main_shifts(alone) if topic_of(each.info) not in spoken]
+        spoken = {topic_in(change, s.info) for s in change.shifts.values() if s.significant}
+        told += [(alone, s) for s in main_shifts(alone) if topic_in(change, s.info) not in spoken]
     return sorted(told, key=lambda pair: (rank_in(*pair), -pair[1].size))
 
 
 def moved_topics(change: Change) -> set[str]:
     shifts = [*change.shifts.values(), *(change.alone.shifts.values() if change.alone else ())]
-    return {topic_of(shift.info) for shift in shifts if shift.significant}
+    return {topic_in(change, shift.info) for shift in shifts if shift.significant}
 
 
 def _speaker(topic: str, shifts: list[Shift]) -> Shift:
@@ -84,10 +98,8 @@ def follows(shift: Shift, change: Change) -> bool:
     real = {name: each for name, each in change.shifts.items() if each.significant}
     family, moved = shift.info.family, abs(shift.difference.value)
     no_winner = [real[name].difference.value for name in NO_WINNER if name in real]
-    if family == "seat_wins" and change.seats > 1:
-        edge = real.get("first_player_edge")
-        same_news = edge and (change.seats == 2 or moved <= 1.5 * abs(edge.difference.value))
-        return bool(same_news) or moved <= abs(sum(no_winner)) + 1e-9
+    if family in ("seat_wins", "order_wins") and change.seats > 1:
+        return _repeats_edge(shift, change, real) or moved <= abs(sum(no_winner)) + 1e-9
     if family == "draws" and change.seats == 1:
         return "seat_wins.1" in real
     if family == "ending":
@@ -100,6 +112,18 @@ def follows(shift: Shift, change: Change) -> bool:
             or any(isclose(moved, abs(other)) for other in others)
         )
     return False
+
+
+def _repeats_edge(shift: Shift, change: Change, real: dict[str, Shift]) -> bool:
+    """Whether the wins of a seat, or of a place in the order, only repeat another metric."""
+    starters = {only_starter(each) for each in change.both}
+    same_order = len(starters) == 1 and None not in starters
+    if shift.info.family == "order_wins" and same_order:
+        return True  # the seats say it
+    if shift.info.family == "seat_wins" and other_starters(change.both) and not same_order:
+        return False
+    edge, moved = real.get("first_player_edge"), abs(shift.difference.value)
+    return bool(edge and (change.seats == 2 or moved <= 1.5 * abs(edge.difference.value)))
 
 
 def _only_cut_off(shift: Shift, real: dict[str, Shift]) -> bool:

@@ -11,7 +11,7 @@ from rich.text import Text
 from sim.report.prose import headline
 from sim.report.prose.cautions import cautions, partial_run
 from sim.report.prose.findings import has_more, non_findings, opening
-from sim.report.prose.headline import Cell, Column
+from sim.report.prose.headline import ALWAYS, Cell, Column
 from sim.report.prose.text import ASCII, Statement, counted, parts, plain
 from sim.stats.summary import Summary
 
@@ -120,6 +120,8 @@ def _legend(summary: Summary, columns: list[Column]) -> str:
         "≥ at least: some games are unfinished.": any(cell.at_least for cell in cells),
         f"Minutes are an estimate, {headline.pace_words(summary)}.": "minutes" in shown,
         "Snowball is how much a lead grows in a step.": "snowball" in shown,
+        "Settled is how much of the doubt about the result is gone.": "settled.50" in shown,
+        f"“{ALWAYS}”: it never varied.": any(cell.plus_minus == ALWAYS for cell in cells),
         f"summary.csv has {counted(hidden, 'more variant')}.": hidden > 0,
     }
     return " ".join(note for note, wanted in notes.items() if wanted)

@@ -1,0 +1,49 @@
+"""How much of the result is settled as a game goes on, beside a fair race."""
+
+import numpy as np
+from matplotlib.lines import Line2D
+
+from sim.report.figures.chart import Chart, across_range, chosen_note, labels
+from sim.report.figures.rows import key_above, tick_format
+from sim.report.figures.style import COLOURS, INK, MARKERS, new_figure, to_png
+from sim.stats.settled import fair_race
+from sim.stats.summary import Summary
+from sim.studies.decided import STAGES, settling
+
+MOST_CURVES = 4
+APART = 1.3  # percent of the axis between the bars of two variants
+_TICKS = {0: "The deal", 25: "A quarter", 50: "Halfway", 75: "Three quarters", 100: "The end"}
+
+
+def settled(summary: Summary) -> Chart | None:
+    among = [(each, found) for each in summary.variants if (found := settling(summary, each))]
+    shown = across_range(among, lambda pair: pair[1].stages[50].value, MOST_CURVES)
+    if not shown:
+        return None
+    figure = new_figure(3.9)
+    axes = figure.subplots()
+    axes.plot(range(101), [fair_race(at) for at in range(101)], color=INK, ls="--", lw=1)
+    marks = []
+    for place, (_, found) in enumerate(shown):
+        colour, marker = COLOURS[place], MARKERS[place]
+        across = np.array(STAGES) + APART * (place - (len(shown) - 1) / 2)
+        estimates = list(found.stages.values())
+        lows, highs = zip(*(each.bounds or (0, 1) for each in estimates), strict=True)
+        axes.vlines(across, lows, highs, color=colour, linewidth=1.3)
+        marks += axes.plot(
+            across, [each.value for each in estimates], color=colour, marker=marker, ms=5.5, lw=1.5
+        )
+    axes.set_xticks(list(_TICKS), list(_TICKS.values()))
+    axes.set(xlim=(-5, 103), ylim=(min(-0.04, axes.get_ylim()[0]), 1.04))
+    axes.set(xlabel="How far into the game’s turns", ylabel="Share of the result that is settled")
+    axes.yaxis.set_major_formatter(tick_format("share"))
+    names = labels(summary, [each for each, _ in shown], 34, 2)
+    fair = Line2D([], [], color=INK, ls="--", lw=1)
+    key_above(figure, [*marks, fair], [*names, "A fair race"], 2)
+    caption = (
+        "The first dot is how much the deal decides. The dashes are a fair race for two, of a "
+        "fixed number of small steps. Far above them, a game is decided early; far below, little "
+        "matters until the end. Bars are 95% intervals; a dot may be below 0 by chance."
+        + chosen_note(shown, among, "others from the least settled at halfway to the most")
+    )
+    return Chart("settled", "How much is settled, and when", caption, to_png(figure))

@@ -1,0 +1,153 @@
+"""Sentences on how much the deal decides, and by when a game is mostly over."""
+
+from math import ceil
+
+from sim.report.prose.metric_words import STAGE_WORDS
+from sim.report.prose.numbers import number, with_interval
+from sim.report.prose.text import Statement, counted, listed, named
+from sim.stats.changes import Side
+from sim.stats.estimate import Estimate
+from sim.stats.settled import fair_race
+from sim.stats.summary import Summary, VariantSummary
+from sim.studies.decided import STAGES, Deal, Settling, settling
+from sim.studies.diagnosis import ENOUGH
+
+THE_DEAL = (
+    "The deal is all that is fixed, and that one seat can see, when play starts: its hand, the "
+    "board, the factions or who begins."
+)
+TWINS = (
+    "To see when a game is decided, it is taken up at some point, all that one seat cannot see is "
+    "dealt again, and the same bots play on with fresh luck. That is the game’s twin. What is "
+    "settled is how much more often twins end as their games did than unrelated games do: at 0% "
+    "the position says nothing about the result, and at 100% the game is over. It is not the "
+    "chance that the leader wins, and it needs no standing. What a seat or a bot gains in every "
+    "game alike does not count."
+)
+_DEAL: dict[Deal, str] = {
+    "nearly all": "The deal all but decides the game.",
+    "most": "The deal decides most of the result.",
+    "matters": "The deal decides a good part of the result.",
+    "some": "The deal decides a part of the result.",
+    "little": "The deal decides little or nothing.",
+    "unclear": "The deal was not found to decide anything, but it may.",
+}
+_BY = {
+    0: "before play starts",
+    25: "by a quarter of the way",
+    50: "by halfway",
+    75: "by three quarters of the way",
+}
+
+
+def when_decided(summary: Summary, each: VariantSummary) -> list[Statement]:
+    """The two answers with their numbers, or nothing if the twins cannot give them."""
+    if (found := settling(summary, each)) is None:
+        return []
+    deal = f"{_start(found)} {THE_DEAL} {taken_as_known([each])}"
+    timing = f"{_stages(found)} That is not the chance that the leader wins."
+    return [Statement(_DEAL[found.deal], deal.strip()), Statement(_timing(found), timing)]
+
+
+def in_one_statement(summary: Summary, each: VariantSummary) -> list[Statement]:
+    """As `when_decided`, for one variant among several."""
+    if (found := settling(summary, each)) is None:
+        return []
+    evidence = f"{_start(found)} {_stages(found)} {taken_as_known([each])}"
+    return [Statement(_both(summary, each, found), evidence.strip())]
+
+
+def in_brief(summary: Summary, variants: Side) -> list[Statement]:
+    """The two answers for each variant, without numbers."""
+    found = [(each, settling(summary, each)) for each in variants]
+    return [Statement(_both(summary, each, stages)) for each, stages in found if stages]
+
+
+def taken_as_known(variants: Side) -> str:
+    """A sentence on the fields that twins could not deal again, or nothing."""
+    fields = list(dict.fromkeys(name for each in variants for name in each.variant.exposed))
+    if not fields:
+        return ""
+    counts, it = ("counts", "it") if len(fields) == 1 else ("count", "them")
+    return (
+        f"The game has no redraw, so {listed([named(name) for name in fields], 6)} {counts} as "
+        f"known: if players cannot see {it}, they know less of the result than this."
+    )
+
+
+def why_not_measured(summary: Summary) -> list[str]:
+    """A sentence for each reason that some variants have no answer."""
+    reasons: dict[str, list[VariantSummary]] = {}
+    for each in summary.variants:
+        if each.games and not settling(summary, each):
+            reasons.setdefault(_reason(summary, each), []).append(each)
+    return [
+        "When the game is decided is not measured"
+        + f" with {listed([named(each.name) for each in side], 3)}"
+        * (len(side) < len(summary.variants))
+        + f", as {reason}"
+        for reason, side in reasons.items()
+    ]
+
+
+def _reason(summary: Summary, each: VariantSummary) -> str:
+    if len(summary.in_group("settled")) < len(STAGES):
+        return "one of your measures has the name of a metric that it needs."
+    if each.variant.twins == 0:
+        return "no twins were played. To add them, run the sweep again with --twins 1000."
+    if len({(result.finished, result.winners) for result in each.outcomes.results}) == 1:
+        return "every game had the same result."
+    twins = min(each.used.get(f"settled.{stage}", 0) for stage in STAGES)
+    if twins or each.variant.twinned < ENOUGH:
+        return f"that takes twins of at least {counted(ENOUGH, 'game')}. Raise --games or --twins."
+    return "a twin failed, the twins are still to be played, or the bots’ seats decide all."
+
+
+def _both(summary: Summary, each: VariantSummary, found: Settling) -> str:
+    name = f"{named(each.name)}: " * (len(summary.variants) > 1)
+    return f"{name}{_DEAL[found.deal]}" + f" {_timing(found)}" * (found.mostly_over != 0)
+
+
+def _share(settled: Estimate) -> str:
+    """An estimate can be below 0 by chance, but no share of the result can."""
+    if settled.low is None or settled.high is None or settled.low > 0:
+        return with_interval(settled, "share")
+    return f"at most {max(ceil(100 * settled.high), 1)}%"
+
+
+def _start(found: Settling) -> str:
+    return f"At the start, {_share(found.stages[0])} of the result is settled."
+
+
+def _stages(found: Settling) -> str:
+    stages = STAGES[1:]
+    own = [f"{_share(found.stages[at])} {STAGE_WORDS[str(at)]}" for at in stages]
+    fair = [number(fair_race(at), "share", 0) for at in stages]
+    return f"The settled share is {listed(own)}; in a fair race for two it is {listed(fair)}."
+
+
+def _timing(found: Settling) -> str:
+    if (stage := found.mostly_over) is not None:
+        claim = f"The game is mostly decided {_BY[stage]}"
+    elif found.still_open != STAGES[-1] and found.ends_about_half:
+        claim = f"About half of the result is settled {_BY[STAGES[-1]]}"
+    elif (stage := found.still_open) is not None:
+        claim = f"Most of the result is still open {STAGE_WORDS[str(stage)]}"
+    else:
+        claim = "The twins are too few to say by when the game is mostly decided"
+    return f"{claim}.{_against_a_fair_race(found)}"
+
+
+def _against_a_fair_race(found: Settling) -> str:
+    if found.mostly_over == 0:
+        return ""
+    if found.early and found.late:
+        return " At some stages far more is settled than in a fair race, and at others far less."
+    if found.early:
+        stage = STAGE_WORDS[str(found.early[0])]
+        return f" Far more is settled {stage} than in a fair race."
+    if STAGES[-1] in found.late and found.still_open == STAGES[-1]:
+        return " Far more hangs on the end than in a fair race."
+    if found.late:
+        return f" Far less is settled {STAGE_WORDS[str(found.late[-1])]} than in a fair race."
+    return ""

@@ -1,0 +1,97 @@
+"""What a variant's twins allow us to say about the deal, and about when the game is decided."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from sim.stats.estimate import Estimate
+from sim.stats.settled import DEAL_MATTERS, fair_race
+from sim.stats.summary import Summary, VariantSummary
+from sim.studies.diagnosis import CLEAR, ENOUGH, mean_snowball_verdict
+from sim.studies.trust_in_leads import standing_fault
+
+STAGES = (0, 25, 50, 75)  # percent of a game's turns
+MOST, NEARLY_ALL = 0.5, 0.9  # of the result
+ABOUT_HALF = 0.3, 0.7
+FAR = 0.1  # from the fair race's line, for the nearer end of an interval
+
+Deal = Literal["nearly all", "most", "matters", "some", "little", "unclear"]
+
+
+@dataclass(frozen=True)
+class Settling:
+    """`settled` at each stage, with its interval."""
+
+    stages: dict[int, Estimate]
+
+    def surely_above(self, stage: int, mark: float) -> bool:
+        low = self.stages[stage].low
+        return low is not None and low > mark
+
+    def surely_below(self, stage: int, mark: float) -> bool:
+        high = self.stages[stage].high
+        return high is not None and high < mark
+
+    @property
+    def deal(self) -> Deal:
+        """How much of the result the deal decides."""
+        if self.surely_above(0, MOST):
+            return "nearly all" if self.surely_above(0, NEARLY_ALL) else "most"
+        if self.surely_above(0, DEAL_MATTERS):
+            return "matters"
+        if self.surely_below(0, DEAL_MATTERS):
+            return "little"
+        start = self.stages[0]
+        return "some" if start.value > CLEAR * (start.margin or 1) else "unclear"
+
+    @property
+    def mostly_over(self) -> int | None:
+        """The first stage at which most of the result is surely settled."""
+        return next((stage for stage in STAGES if self.surely_above(stage, MOST)), None)
+
+    @property
+    def still_open(self) -> int | None:
+        """The last stage of play at which most of the result is surely open."""
+        return next((stage for stage in STAGES[:0:-1] if self.surely_below(stage, MOST)), None)
+
+    @property
+    def ends_about_half(self) -> bool:
+        """Whether about half of the result is settled at the last stage."""
+        least, most = ABOUT_HALF
+        return self.surely_above(STAGES[-1], least) and self.surely_below(STAGES[-1], most)
+
+    @property
+    def early(self) -> list[int]:
+        """The stages of play at which far more is settled than in a fair race."""
+        return [stage for stage in STAGES[1:] if self.surely_above(stage, fair_race(stage) + FAR)]
+
+    @property
+    def late(self) -> list[int]:
+        """Those at which far less is."""
+        return [stage for stage in STAGES[1:] if self.surely_below(stage, fair_race(stage) - FAR)]
+
+
+def settling(summary: Summary, each: VariantSummary) -> Settling | None:
+    """None without enough twins, or if a user's measure has taken the name of a stage."""
+    stages = {}
+    for stage in STAGES:
+        name = f"settled.{stage}"
+        info, estimate = summary.metrics.get(name), each.metrics.get(name)
+        if not (info and info.group == "settled" and estimate and estimate.bounds):
+            return None
+        if each.used[name] < ENOUGH:
+            return None
+        stages[stage] = estimate
+    return Settling(stages)
+
+
+def deal_may_snowball(each: VariantSummary) -> bool:
+    """Whether leads grow while the deal decides so much that it may be what makes them grow."""
+    start = each.metrics.get("settled.0")
+    matters = each.variant.twinned and start and (start.low or 0) > DEAL_MATTERS
+    return bool(matters) and mean_snowball_verdict([each]) == "grows" and not standing_fault(each)
+
+
+def decided_by_the_deal(summary: Summary) -> list[VariantSummary]:
+    """The variants in which the deal surely decides most of the result, the worst first."""
+    found = [v for v in summary.variants if (s := settling(summary, v)) and s.mostly_over == 0]
+    return sorted(found, key=lambda each: -each.value("settled.0"))
