@@ -140,8 +140,11 @@ class Walk:
         moves = table.legal_moves()
         if not moves:
             return
-        if len(set(map(spell, moves))) < len(moves):
-            self.findings.note("legal_moves lists a move twice, so random bots favour that move.")
+        if len({(type(move), move) for move in moves}) < len(moves):
+            self.findings.note(
+                "legal_moves lists a move twice, so the bot random and random playouts favour that "
+                "move. The search's own choices and the table time count it once."
+            )
         seed = (self.trial.seed + 7919 * self.trial.index + step) % 2**40
         before = snapshot(table)
 

@@ -9,7 +9,7 @@ LOG_ENTRY = pl.Struct(
     {
         "seat": pl.Int8,  # who chose, from 1
         "turn": pl.Int32,  # turns completed before the move; the moves of one turn share it
-        "options": pl.Int32,  # legal moves that the seat chose from
+        "options": pl.Int32,  # distinct legal moves that the seat chose from
         "moved": pl.Int16,  # pieces that the seat then handles, one after another
         "rolled": pl.Int16,  # dice then rolled in one throw, while the others wait
         "counted": pl.List(pl.Int16),  # by seat: dice that all then show and count at once

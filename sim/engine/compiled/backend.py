@@ -6,7 +6,7 @@ from typing import Any, cast
 
 from sim.engine.contract.bots import COMPILED_ARGUMENTS, QUICK_MOVE_ARGUMENTS, Bot, arguments_of
 from sim.engine.contract.chance import Rng, below, mix
-from sim.engine.contract.kernels import Kernel, kernel
+from sim.engine.contract.kernels import Kernel, kernel, never_inlined
 from sim.engine.contract.parts import Part, called_by
 from sim.engine.contract.primitives import Ints, add64, assign, copy_of
 from sim.engine.play import loop
@@ -116,6 +116,39 @@ def place_of(move: int, moves: Ints, count: int) -> int:
     return -1
 
 
+@never_inlined
+def drop_repeats(moves: Ints, count: int, places: Ints) -> int:
+    """`distinct` by a hash table, of which only as much is cleared and used as the moves need."""
+    slots, kept = 4, 0
+    while slots < 4 * count:
+        slots *= 2
+    if slots > len(places):  # more moves than MAX_MOVES, which the loop reports
+        return count
+    for slot in range(slots):
+        places[slot] = -1
+    for i in range(count):
+        move = int(moves[i])
+        slot = mix(0, move) & (slots - 1)
+        while places[slot] >= 0 and moves[places[slot]] != move:
+            slot = (slot + 1) & (slots - 1)
+        if places[slot] < 0:
+            places[slot], moves[kept] = kept, move
+            kept += 1
+    return kept
+
+
+@kernel
+def distinct(moves: Ints, count: int, places: Ints) -> int:
+    # Many games list their moves in rising order, perhaps with one such as a pass at the end.
+    # A single sweep shows that those are all different.
+    different = True
+    for i in range(1, count - 1):
+        different &= (moves[i - 1] < moves[i]) & (moves[i] != moves[count - 1])
+    if count < 2 or (different and moves[0] != moves[count - 1]):
+        return count
+    return drop_repeats(moves, count, places)
+
+
 def _bound_to(game: SearchBackend) -> list[Any]:
     """The kernels that need the backend itself."""
 
@@ -149,7 +182,7 @@ def assemble(module: ModuleType, bots: Mapping[str, Bot], row_type: Any) -> Comp
     own = {name: _kernel(function, name) for name, function in given if function is not None}
     players = [_kernel(bot.function, f"the bot {name}") for name, bot in bots.items()]
     ours = [
-        *(copy_of, assign, reseed, below, place_of, forget, mix, *_bound_to(game)),
+        *(copy_of, assign, reseed, below, place_of, distinct, forget, mix, *_bound_to(game)),
         *(_default(space, name, part) for name, part in parts.items() if name not in own),
         _playout_move(own["legal_moves"], own.get("quick_move")),
         _run_bot(players),

@@ -35,6 +35,11 @@ class MixedBackend(Backend):
         for name in called_by("loop"):
             setattr(self, name, partial(call, getattr(compiled, name)))
 
+    def distinct(self, moves: primitives.Ints, count: int, places: primitives.Ints) -> int:
+        kept = list(dict.fromkeys(moves[:count].tolist()))
+        moves[: len(kept)] = kept
+        return len(kept)
+
     def forget(self, work: Workspace, seat: int) -> None:
         self.memories.pop(seat, None)
         self.compiled.forget(work, seat)

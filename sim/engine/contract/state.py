@@ -31,7 +31,7 @@ def end_turn(state: GameState) -> None:
 class Handling:
     """What the players' hands do for one move, for the estimate of time at the table."""
 
-    options: Annotated[int, "i4"]  # what the mover chose from: preset to the number of legal moves
+    options: Annotated[int, "i4"]  # what the mover chose from: preset to the distinct legal moves
     moved: Annotated[int, "i2"]  # pieces that the mover handles, one after another
     rolled: Annotated[int, "i2"]  # dice then rolled in one throw, while the others wait
     counted: Annotated[Ints, "i2", (MAX_SEATS,)]  # dice that all seats then count at once

@@ -165,6 +165,11 @@ class PlainBackend(Referee, SearchBackend):
             return place
         return next((i for i, m in enumerate(moves) if type(m) is type(move) and m == move), place)
 
+    def distinct(self, moves: Any, count: int, places: Ints) -> int:
+        if len(set(moves)) < count:
+            moves[:] = [move for _, move in dict.fromkeys((type(move), move) for move in moves)]
+        return len(moves)
+
     def forget(self, work: Workspace, seat: int) -> None:
         work.memories.pop(seat, None)
 

@@ -43,6 +43,13 @@ class Backend(Parts, ABC):
         """Where a move stands among the first `count` of `moves`, or -1."""
 
     @abstractmethod
+    def distinct(self, moves: Ints, count: int, places: Ints) -> int:
+        """Keep only the first of equal ones among `count` moves, and return how many are left.
+
+        Two are equal if `place_of` gives them the same place. `places` is only scratch space.
+        """
+
+    @abstractmethod
     def forget(self, work: Workspace, seat: int) -> None:
         """Clear the memory of a seat's bot, for a new game."""
 

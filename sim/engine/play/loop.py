@@ -21,13 +21,22 @@ from sim.engine.play.workspace import (
 )
 
 
+@kernel(inline=True)
+def is_forced(game: Backend, moves: Any, count: int) -> bool:
+    """Whether the legal moves are all the same one."""
+    place = 1
+    while place < count and game.place_of(moves[place], moves, count) == 0:
+        place += 1
+    return place == count
+
+
 @never_inlined
 def choose(
     game: Backend, work: Workspace, player: Player, state: Any, rules: Any, count: int
 ) -> int:
     """A thinking bot's move. It gets a copy in which all that its seat cannot see is redrawn."""
     searches = player.kind == SEARCH
-    if searches and count == 1:
+    if searches and is_forced(game, work.moves, count):
         return work.moves[0]
     seat, view = state.mover, game.copy_of(state)
     game.redraw(view, rules, seat, work.rngs[seat])
@@ -137,9 +146,9 @@ def play_game(
         game.apply(state, rules, moves[choice], chance)
         if logged:
             if progress.log_used < len(recording.log):
-                entry = recording.log[progress.log_used]
-                entry.options, entry.choice = count, choice
-                log_move(game, entry, before, state, rules, moves[choice])
+                entry, made = recording.log[progress.log_used], moves[choice]
+                entry.options, entry.choice = game.distinct(moves, count, work.tree.places), choice
+                log_move(game, entry, before, state, rules, made)
             progress.log_used += 1
     return Status.ENDLESS
 

@@ -43,8 +43,9 @@ def rate(game: SearchBackend, tree: Tree, count: int, state: Any, rules: Any, rn
 
 @kernel
 def expand(game: SearchBackend, tree: Tree, node: Any, state: Any, rules: Any, rng: Rng) -> bool:
-    """Give a new node an edge for each move, if there is room."""
-    first, legal = tree.counts[EDGES_USED], game.legal_moves(state, rules, tree.moves)
+    """Give a new node an edge for each distinct move, if there is room."""
+    first, listed = tree.counts[EDGES_USED], game.legal_moves(state, rules, tree.moves)
+    legal = game.distinct(tree.moves, listed, tree.places)
     if legal == 0 or first + legal > len(tree.edges):
         return False
     count = rate(game, tree, legal, state, rules, rng) if game.RATED else legal

@@ -52,6 +52,7 @@ class Tree(NamedTuple):
     path: Any
     counts: Ints  # searches begun, and edges in use
     moves: Ints
+    places: Ints  # a hash table of places in a list of moves, to find one that is listed twice
     weights: Floats
     chances: Floats
     advice: Search
@@ -71,6 +72,7 @@ def new_tree(budget: int, max_moves: int, advice: Search) -> Tree:
         zeroed(layout(Step), MAX_DEPTH),
         zeroed(np.int64, 2),
         zeroed(np.int64, max_moves + 1),
+        zeroed(np.int64, 4 << max_moves.bit_length()),
         zeroed(np.float64, max_moves + 1),
         zeroed(np.float64, MAX_SEATS),
         Search(float(advice.explore), *advice[1:]),
