@@ -27,7 +27,7 @@ from sim.stats.sql.values import (
 RELATIVE_ERROR, LARGEST_ERROR = 1e-12, 1e-6
 MOST_DECIMALS = 300
 TOO_LARGE = "a whole number is larger than 9.2e18; work with a decimal one, as in 1.0 * turns"
-_UNEQUAL_LISTS = "two lists in it differ in length"
+_UNEQUAL_LISTS = "two lists in it differ in length, or one is missing"
 _PLAIN = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
 
 

@@ -92,27 +92,23 @@ def contains(value: Value, wanted: Value) -> Value:
     )
 
 
-def _decimal_sum(x: pl.Expr) -> pl.Expr:
-    """Gains less losses, so that 0.1, 0.2 and −0.3 come to exactly 0."""
-    gains = x.list.eval(pl.element().clip(lower_bound=0)).list.sum()
-    losses = -x.list.eval(pl.element().clip(upper_bound=0)).list.sum()
-    return snapped(gains, losses) - losses
+def _zero_if_cancelled(found: pl.Expr, x: pl.Expr) -> pl.Expr:
+    """Exactly 0 for 0.1, 0.2 and −0.3, where what is left is an error of the greatest entry."""
+    greatest = x.list.max()
+    nothing = snapped(greatest - found, greatest) == greatest
+    return pl.when(nothing & greatest.is_finite()).then(0.0).otherwise(found)
 
 
 def total(value: Value) -> Value:
     if _single_entries(value, "array_sum()", NUMBERS) == FLOAT:
-        return apply(_decimal_sum, FLOAT, value)
+        return apply(lambda x: _zero_if_cancelled(x.list.sum(), x), FLOAT, value)
     return apply(lambda x: x.cast(pl.List(pl.Int128)).list.sum(), INT, value, failure=TOO_LARGE)
 
 
 def mean(value: Value) -> Value:
-    _single_entries(value, "array_mean()", NUMBERS)
-
-    def step(x: pl.Expr) -> pl.Expr:
-        count = x.list.drop_nulls().list.len()
-        return pl.when(count > 0).then(_decimal_sum(x) / count)
-
-    return apply(step, FLOAT, converted(value, pl.List(FLOAT)))
+    if _single_entries(value, "array_mean()", NUMBERS) != FLOAT:
+        return apply(lambda x: x.list.mean(), FLOAT, converted(value, pl.List(INT)))
+    return apply(lambda x: _zero_if_cancelled(x.list.mean(), x), FLOAT, value)
 
 
 def _extreme(value: Value, what: str, step: Step) -> Value:
