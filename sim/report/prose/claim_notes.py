@@ -1,7 +1,7 @@
 """What a reader must know beside a claim's verdict: cautions, facts, and checks not made."""
 
 from sim.report.prose.claim_tests import or_beyond, subject_label
-from sim.report.prose.claims import STANDINGS, in_brief, reservations, with_checks
+from sim.report.prose.claims import flawed_standing, in_brief, reservations, with_checks
 from sim.report.prose.numbers import number, value
 from sim.report.prose.text import listed, named
 from sim.stats.settled import fair_race
@@ -61,7 +61,7 @@ def sentences(claim: ClaimResult, notes: list[Note], verdict: str = "this verdic
 
 
 def of_check(claim: ClaimResult, check: CheckResult, verdict: str = "this verdict") -> list[str]:
-    flawed = [f"This is measured by {STANDINGS[check.flaw]}."] if check.flaw else []
+    flawed = [f"This is measured by {flawed_standing(claim, check)}."] if check.flaw else []
     return flawed + sentences(claim, check.notes, verdict)
 
 
@@ -89,6 +89,8 @@ def beside_verdict(claim: ClaimResult) -> str:
     """All that limits a verdict, for the table at the top of a page."""
     notes = claim.deciding.notes if claim.deciding else []
     brief = [_IN_BRIEF[note.reason] for note in notes if note.reason in _IN_BRIEF]
+    if claim.deciding and claim.deciding.flaw and not claim.poor_standing:
+        brief.insert(0, f"the number rests on {flawed_standing(claim, claim.deciding)}")
     more = ["see the caution"] * (len(cautions(claim)) > len(brief))
     return "; ".join(reservations(claim) + brief + more)
 
@@ -100,7 +102,8 @@ def _special_checks(claim: ClaimResult) -> list[str]:
         if check.form and check.form.must_agree:
             binding.append(named(check.name))
             own = check.subject != claim.subject and check.subject
-            what = f" ({subject_label(own)})" if own else ""
+            label = subject_label(own) if own else ""
+            what = f" ({label[:1].lower()}{label[1:]})" * bool(label)
             said.append(
                 f"With {named(check.name)}{what} it is {check.verdict}: "
                 f"{in_brief(check, claim.unit)}."

@@ -124,6 +124,14 @@ def _limit(claim: ClaimResult) -> str:
     return f" A percentage of {why} would mislead. The test sets the limit at {ends}."
 
 
+def flawed_standing(claim: ClaimResult, check: CheckResult) -> str:
+    """A rule that undoes leads can itself be why the standing fails, so its side is named."""
+    assert check.flaw is not None
+    if len(check.flaws) != 2 or None not in check.flaws:
+        return STANDINGS[check.flaw]
+    return f"{STANDINGS[check.flaw]} with {named(claim.side_names[check.flaws.index(check.flaw)])}"
+
+
 def verdict_of(claim: ClaimResult) -> str:
     """The verdict, and how well it stood up to any other checks."""
     verdict = claim.verdict.replace("_", " ")
@@ -139,19 +147,23 @@ def verdict_of(claim: ClaimResult) -> str:
 def reservations(claim: ClaimResult) -> list[str]:
     """What has to stand beside a verdict wherever it is given, a few words each."""
     said = []
-    if claim.poor_standing:
-        said.append(f"rests only on {STANDINGS[claim.poor_standing]}")
+    if claim.poor_standing and claim.deciding:
+        said.append(f"rests only on {flawed_standing(claim, claim.deciding)}")
     if claim.opposing:
         said.append(f"{OPPOSITE[claim.verdict]} {with_checks(claim.opposing)}")
     if claim.verdict == "inconclusive":
         said += [f"{v} {with_checks(claim.others(v))}" for v in OPPOSITE if claim.others(v)]
     elif claim.unconfirmed_by and len(claim.checks) > 1:
-        said.append(f"undecided with {listed([*map(named, claim.unconfirmed_by)])}")
+        said.append(f"undecided with {_names(claim.unconfirmed_by)}")
     return said + ["at an assumed pace"] * (claim.unit == "minutes")
 
 
+def _names(names: list[str]) -> str:
+    return listed([*map(named, names)], most=6)
+
+
 def with_checks(checks: list[CheckResult]) -> str:
-    return "with " + listed([named(check.name) for check in checks], most=6)
+    return "with " + _names([check.name for check in checks])
 
 
 def _cause(check: CheckResult, claim: ClaimResult) -> str:
@@ -179,7 +191,10 @@ def depends_on(claim: ClaimResult) -> str:
     others, undecided = len(claim.checks) - 1, claim.others("inconclusive")
     sentences = ["Proven bounds decide this, and outrank the bots."] * (deciding.kind == "proof")
     if claim.poor_standing:
-        sentences.append(f"It rests only on {STANDINGS[claim.poor_standing]}.")
+        sentences.append(f"It rests only on {flawed_standing(claim, deciding)}.")
+        if len(deciding.flaws) == 2 and None in deciding.flaws:
+            sound = named(claim.side_names[deciding.flaws.index(None)])
+            sentences.append(f"With {sound} that standing does predict the winner.")
     if claim.verdict == "inconclusive":
         sentences.append(f"{counted(deciding.games, 'game')} a variant could not decide it.")
         if others and len(undecided) == others:
@@ -195,10 +210,17 @@ def depends_on(claim: ClaimResult) -> str:
         sentences.append("Only the main check was made.")
     elif not undecided:
         sentences.append(f"Every other check agrees ({others} of {others}).")
-    else:
+    elif claim.agreeing:
         agreeing = f"{len(claim.agreeing)} of {others}"
         sentences.append(f"No check finds the opposite, and {agreeing} found the same.")
-    return " ".join(sentences + _undecided(undecided))
+    else:
+        sentences.append("No other check could tell.")
+    sentences += _undecided(undecided)
+    if others and claim.verdict in OPPOSITE and claim.unconfirmed_by:
+        sentences.append(
+            f"To be firm, it needs the same verdict with {_names(claim.unconfirmed_by)}."
+        )
+    return " ".join(sentences)
 
 
 def tally(findings: Findings) -> str:

@@ -4,7 +4,6 @@ import logging
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import count
-from typing import get_args
 
 from sim.stats.estimate import Estimate
 from sim.stats.samples import Sample
@@ -17,7 +16,7 @@ from sim.studies.claims.results import CheckResult
 from sim.studies.claims.sequential_tests import InterimTest, interim_tests
 from sim.studies.claims.spread import spread
 from sim.studies.claims.subjects import DISTINCT
-from sim.studies.poor_standing import Flaw, flaw_of, is_in_doubt
+from sim.studies.poor_standing import flaw_of, is_in_doubt
 
 _log = logging.getLogger("rulesweep")
 
@@ -49,7 +48,7 @@ def _weigh(
         CheckResult(*about, *evidence, level, test.games, sides),
         subject=subject,
         form=check.form,
-        flaw=next((flaw for flaw in get_args(Flaw) if flaw in flaws), None),
+        flaws=flaws,
         never_varied=len(samples) == len(played) <= 2
         and all(each.never_varied for each in samples),
     )

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from math import inf
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args
 
 from sim.stats.estimate import Estimate
 from sim.stats.summary import Unit
@@ -95,12 +95,17 @@ class CheckResult:
     notes: list[Note] = field(default_factory=list)  # what its verdict must not be read without
     subject: Subject | None = None
     form: CheckForm | None = None  # of an extra check
-    flaw: Flaw | None = None  # of the standing, if its subject rests on that
+    flaws: Sequence[Flaw | None] = ()  # of the standing in each variant, if its subject reads that
     never_varied: bool = False  # on any side
 
     @property
     def verdict(self) -> Verdict:
         return self.target.verdict(self.estimate)
+
+    @property
+    def flaw(self) -> Flaw | None:
+        """The worst of them."""
+        return next((flaw for flaw in get_args(Flaw) if flaw in self.flaws), None)
 
     @property
     def needs_no_standing(self) -> bool:

@@ -85,6 +85,14 @@ def test_the_summary_names_the_reading_on_which_a_verdict_depends():
     assert beside_verdict(checked(check("main", 30), other)) == ""
 
 
+@pytest.mark.parametrize(
+    ("flaws", "ending"), [(["weak", None], "winner with a"), (["weak", "weak"], "the winner")]
+)
+def test_a_standing_that_fails_on_one_side_only_names_that_side(flaws, ending):
+    found = replace(checked(check("main", 3, flaws=flaws)), side_names=["a", "b"])
+    assert not found.firm and unmarked(beside_verdict(found)).endswith(ending)
+
+
 def test_a_caution_on_another_check_is_not_about_the_claims_verdict():
     stalled = check("reading", 3, "wide", notes=[Note("unfinished_games", unfinished=1, games=9)])
     (said,) = other_cautions(checked(check("main", 3), stalled))

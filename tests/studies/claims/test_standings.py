@@ -79,6 +79,7 @@ def test_measures_that_need_no_standing_make_it_firm_only_if_all_agree(tmp_path)
     assert "barely predicts" in found[0]["checks"][0]["notes"][0]
     assert "They were chosen after the first verdicts were known." in found[0]["notes"][0]
     assert found[1]["depends_on"] == "It depends on what is measured: it is refuted with length."
+    assert found[2]["depends_on"].endswith("To be firm, it needs the same verdict with rare.")
     assert not any(c["firm"] or c["notes"] for c in verdicts(path, "--quick"))
 
 
