@@ -76,6 +76,7 @@ def test_no_bot_may_look_where_openspiel_cannot_redraw(tmp_path):
         (["openspiel:connect_four(rows=5)"], "openspiel:connect_four rows=5"),
         (["openspiel:connect_four", "row=5"], "did you mean rows"),
         (["openspiel:connect_four", "rows=-3"], "cannot play connect_four with rows=-3"),
+        (["openspiel:backgammon", "hyper_backgammon=true"], "scores every game"),
         (["openspiel:kuhn_poker", "players=1"], "cannot play kuhn_poker with players=1"),
     ],
 )

@@ -2,12 +2,20 @@
 
 from functools import cache
 from types import ModuleType
-from typing import Any
+from typing import Any, NoReturn
 
+from sim.engine.contract.breaches import Breach
+from sim.engine.contract.primitives import Ints
+from sim.engine.plain.backend import PlainBackend
 from sim.engine.plain.game import PlainGame
 from sim.engine.play.batch import Batch, Played
 from sim.inputs.errors import InputError, pick
+from sim.loading.openspiel.limits import JUDGES
 from sim.loading.versions import openspiel_version
+
+
+def _cannot_redraw(*_: Any) -> NoReturn:
+    raise Breach("OpenSpiel cannot redraw this game's hidden information", "redraw")
 
 
 class SpielGame(PlainGame):
@@ -24,6 +32,15 @@ class SpielGame(PlainGame):
     def default_bot(self) -> str:
         rules: Any = self.rules()
         return "random" if rules.exposed else super().default_bot
+
+    def changes(self, rules: Any) -> dict[str, Any]:
+        return dict(rules.changes)
+
+    def _backend(self, rules: Any, bots: tuple[str, ...], stop: Ints) -> PlainBackend:
+        backend = super()._backend(rules, bots, stop)
+        if rules.exposed:  # or a twin would keep what is hidden, and seem settled by it
+            vars(backend)["redraw"] = _cannot_redraw
+        return backend
 
     def bot_name(self, typed: str) -> str:
         name = super().bot_name(typed)
@@ -72,8 +89,10 @@ def load_openspiel(typed: str) -> SpielGame:
     rules = rules_for(kind)
     module = ModuleType(name, f"{kind.long_name}, as OpenSpiel plays it.")
     parts = {part: value for part, value in vars(play).items() if not part.startswith("_")}
-    if not rules.read({}).tried["redraws"]:
+    if (usual := rules.read({})).exposed or not usual.hidden:
         del parts["redraw"], parts["secret"]
+    if kind.short_name not in JUDGES:
+        del parts["tally"]
     vars(module).update(parts, Rules=rules, TITLE=kind.long_name)
     game = SpielGame(module, name, name)
     game.code = openspiel_version(pyspiel.__version__, name)

@@ -1,6 +1,7 @@
 """Tries one of OpenSpiel's games in a process of its own, which a bad parameter may crash.
 
-It is run as a script, reads `[name, parameters]` and prints what it found, both as JSON.
+It is run as a script, and reads the arguments of `probe` as JSON. It prints a line of JSON with all
+that it has found after each step, so that a crash in redrawing costs only that answer.
 """
 
 import json
@@ -8,46 +9,65 @@ import os
 import random
 import sys
 import time
+from collections.abc import Iterator
 from contextlib import suppress
+from itertools import islice
 from typing import Any
 
 import pyspiel
 
 MEMORY = 4 * 2**30
 GAMES, MOVES, SECONDS = 5, 2000, 0.5
+REDRAWN = 40  # positions
 
 
-def _can_redraw(state: Any, rng: random.Random) -> bool:
-    """Whether OpenSpiel redraws this position, from our numbers alone and for the same view."""
-    seat, seed = state.current_player(), rng.random()
-    try:
-        one, other = (
-            state.resample_from_infostate(seat, random.Random(seed).random) for _ in range(2)
-        )
-    except pyspiel.SpielError:
-        return False
-    return str(one) == str(other) and one.legal_actions() == state.legal_actions()
-
-
-def probe(name: str, parameters: dict[str, Any]) -> dict[str, Any]:
-    game, rng, began = pyspiel.load_game(name, parameters), random.Random(1), time.process_time()
-    hidden = game.get_type().information != pyspiel.GameType.Information.PERFECT_INFORMATION
-    redraws, moves = hidden, 0
+def _positions(game: Any, last_turn: int | None) -> Iterator[Any]:
+    """Those of a few random games in which a player is to move."""
+    rng, began, moves = random.Random(1), time.process_time(), 0
     for _ in range(GAMES):
         state = game.new_initial_state()
-        while not state.is_terminal() and moves < MOVES:
+        while not state.is_terminal() and moves < MOVES and state.move_number() != last_turn:
             if state.is_chance_node():
                 actions, chances = zip(*state.chance_outcomes(), strict=True)
                 state.apply_action(rng.choices(actions, chances)[0])
             elif actions := state.legal_actions():
-                redraws = redraws and _can_redraw(state, rng)
+                yield state
                 state.apply_action(rng.choice(actions))
             else:
-                return {"error": "a player is left without a legal move"}
+                raise ValueError("a player is left without a legal move")
             moves += 1
         if time.process_time() - began > SECONDS:
             break
-    return {"seats": game.num_players(), "redraws": redraws}
+
+
+def _view(state: Any, seat: int) -> Any:
+    kind, mover = state.get_game().get_type(), state.current_player()
+    seen = [mover, state.legal_actions() if seat == mover else None]
+    if kind.provides_information_state_string:
+        seen.append(state.information_state_string(seat))
+    return seen
+
+
+def _can_redraw(state: Any, seat: int, seed: int) -> bool:
+    """Whether OpenSpiel redraws this position, from our numbers alone and for the same view."""
+    one, other = (state.resample_from_infostate(seat, random.Random(seed).random) for _ in range(2))
+    return str(one) == str(other) and _view(one, seat) == _view(state, seat)
+
+
+def probe(
+    name: str, parameters: dict[str, Any], last_turn: int | None, try_redrawing: bool
+) -> Iterator[dict[str, Any]]:
+    game = pyspiel.load_game(name, parameters)
+    for _ in _positions(game, last_turn):
+        pass
+    found = {"seats": game.num_players(), "values": game.get_parameters(), "redraws": False}
+    yield found
+    if try_redrawing:
+        positions = enumerate(islice(_positions(game, last_turn), REDRAWN))
+        seats = range(game.num_players())
+        with suppress(pyspiel.SpielError, MemoryError):
+            sound = all(_can_redraw(state, seat, n) for n, state in positions for seat in seats)
+            yield found | {"redraws": sound}
 
 
 if __name__ == "__main__":
@@ -59,7 +79,8 @@ if __name__ == "__main__":
     results = os.fdopen(os.dup(1), "w")
     os.dup2(2, 1)  # some games print
     try:
-        found = probe(*json.load(sys.stdin))
+        for found in probe(*json.load(sys.stdin)):
+            print(json.dumps(found), file=results, flush=True)
     except Exception as error:
-        found = {"error": " ".join(str(error).split()) or type(error).__name__}
-    print(json.dumps(found), file=results, flush=True)
+        reason = " ".join(str(error).split()) or type(error).__name__
+        print(json.dumps({"error": reason}), file=results, flush=True)
