@@ -32,8 +32,9 @@ def build(game, *pages):
                 add(text, game)
 
 
-def aside(page):
-    (text,) = (text for text in examples(page, "python") if text.startswith(ASIDE))
+def aside(page, about=""):
+    asides = (text for text in examples(page, "python") if text.startswith(ASIDE))
+    (text,) = (text for text in asides if about in text)
     return text
 
 
@@ -93,9 +94,19 @@ def test_each_command_works_at_its_place_on_the_page_and_the_game_passes_its_che
 
 def test_derived_seats_set_the_number_of_players():
     Path("three.py").write_text(
-        examples("contract.md", "python")[0] + aside("contract.md"), "utf-8"
+        examples("contract.md", "python")[0] + aside("contract.md", "derived"), "utf-8"
     )
     assert set(play("three.py").games()["winner"].drop_nulls()) == {1, 2, 3}
+
+
+def test_a_game_is_warned_of_its_dice_until_it_hides_nothing():
+    first = examples("contract.md", "python")[0]
+    Path("cups.py").write_text(first, "utf-8")
+    Path("open.py").write_text(first + aside("contract.md", "hides_nothing"), "utf-8")
+    warning = words(examples("check.md", "text")[-1])
+    assert warning in words(rulesweep("check", "cups.py", "--seconds", 0.1).stdout)
+    assert "redraw" not in rulesweep("check", "open.py", "--seconds", 0.1).stdout
+    assert play("cups.py", "mcts:5", 10).games().equals(play("open.py", "mcts:5", 10).games())
 
 
 class TestPlainGame:
@@ -253,7 +264,7 @@ class TestPlainGame:
         assert 1 in rerolled - kept and 6 in kept - rerolled
 
     def test_check_prints_what_its_page_shows(self):
-        problem, note = examples("check.md", "text")
+        problem, note, _ = examples("check.md", "text")
         commands = examples("check.md", "sh")[0].splitlines()
         assert words(note) in words(run_commands(commands[1]))
         add(aside("check.md").partition("\n")[2], "lowroll.py")

@@ -13,6 +13,7 @@ from sim.engine.contract.breaches import Kind
 from sim.engine.plain.spelling import contents, is_value, spell
 from sim.engine.play.game import Game, Table
 from sim.loading.blame import defined_at
+from sim.loading.exposure import changed_fields, in_words
 from sim.loading.faults import Problem, Trial
 
 SAMPLES = 250  # redraws of one position, in the test of whether they depend on what they replace
@@ -69,6 +70,7 @@ class Hiding:
     def __init__(self, game: Game) -> None:
         self.game, self.line = game, defined_at(game.part("redraw"))
         self.replaced: set[str] = set()
+        self.replaced_within: set[str] = set()  # by their whole names, such as players[].deck
         self.own_replaced: set[str] = set()
         self.not_by_seat: set[str] = set()  # a deck, too, at times has an item for each seat
         self.rivals_secrets: set[str] = set()
@@ -95,6 +97,7 @@ class Hiding:
             )
             message = f"redraw for seat {seat + 1} changed what that seat can see: {what}"
             raise Found(Kind.REDRAW_CHANGES_SEEN, message, line or self.line)
+        self.replaced_within |= changed_fields(table.state, twin.state, table.rules.seats)
         fields = contents(table.state) or {}
         for place, _ in leaves(table.state) ^ leaves(twin.state):
             self.replaced.add(place[0])
@@ -134,7 +137,14 @@ class Hiding:
             self.line,
         )
 
-    def conclude(self, findings: Findings, trial: Trial) -> None:
+    def _was_replaced(self, field: str) -> bool:
+        """Whether `redraw` ever changed this field, a part of it, or a field that holds it."""
+        ours = f"{field}.".replace("[]", "")
+        changed = (f"{name}.".replace("[]", "") for name in self.replaced_within)
+        return any(name.startswith(ours) or ours.startswith(name) for name in changed)
+
+    def conclude(self, findings: Findings, trial: Trial, hidden: list[str]) -> None:
+        """`hidden` names the fields that seem hidden, going by how the game uses them."""
         if not self.changed and self.kept >= ENOUGH and len(self.rivals_secrets) > 1:
             message = f"redraw never changed another seat's secret in {self.kept} tries, so a bot "
             message += "sees it; deal the other seats' hidden things again"
@@ -146,6 +156,12 @@ class Hiding:
             findings.note(f"redraw replaces only {fields}. The bots see every other field.")
         elif self.sampled:
             findings.note("redraw never changed anything, so the bots see every field.")
+        if self.sampled and (left := [name for name in hidden if not self._was_replaced(name)]):
+            findings.note(
+                f"The game seems to hide {in_words(left)}, which redraw never changed. That is a "
+                "guess: what chance put there came into play only later. If players cannot see it, "
+                "deal it again in redraw."
+            )
         if not self.game.part("secret"):
             by_seat = sorted(self.own_replaced - self.not_by_seat)
             own = "".join(f" It changes {name}[seat]." for name in by_seat)

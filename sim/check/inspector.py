@@ -19,7 +19,7 @@ from sim.engine.play.batch import Played
 from sim.engine.play.game import Game
 from sim.inputs.errors import InputError
 from sim.loading.blame import defined_at
-from sim.loading.exposure import exposure
+from sim.loading.exposure import exposed_fields, exposure, seemingly_hidden
 from sim.loading.faults import Problem, Trial, fault_in, problem_from
 from sim.loading.timeouts import Stuck, time_limit
 
@@ -131,7 +131,7 @@ class Inspector:
         first = self._trial(self.settings.first, ["random"])
         findings.settings = len(settings)
         self._look_into(settings, seconds / 2)
-        self._check_hiding(first)
+        self._check_hiding(first, settings)
         plain = isinstance(self.game, PlainGame)
         if plain and not findings.problems and (problem := check_ordering(self.game, first)):
             findings.add(problem)
@@ -157,16 +157,29 @@ class Inspector:
                 if late or self.findings.has(Kind.NEVER_ENDS, *_UNREPEATABLE):
                     return
 
-    def _check_hiding(self, first: Trial) -> None:
+    def _check_hiding(self, first: Trial, settings: list[GameRules]) -> None:
         game, findings = self.game, self.findings
-        if game.part("redraw"):
-            self.hiding.conclude(findings, first)
-        elif game.part("secret") or game.part("guess"):
+        hiding = [name for name in ("redraw", "secret", "guess") if game.part(name)]
+        # A move that never ends has been waited for once already.
+        may_probe = not findings.has(Kind.NEVER_ENDS)
+        if hiding and game.hides_nothing:
+            message = (
+                f"State is marked @hides_nothing, but the game has {hiding[0]}, which is only "
+            )
+            message += "for hidden information; remove one of the two"
+            line = defined_at(game.part(hiding[0]))
+            findings.add(Problem(Kind.CONTRACT, message, line, first, alone=False))
+        elif game.part("redraw"):
+            hidden = seemingly_hidden(game, first.rules) if may_probe else []
+            self.hiding.conclude(findings, first, hidden)
+        elif hiding:
             message = "the game has hidden information but no redraw, so the bots see all of it"
-            line = defined_at(game.part("secret") or game.part("guess"))
+            line = defined_at(game.part(hiding[0]))
             findings.add(Problem(Kind.REDRAW_LEAKS, message, line, first, alone=False))
-        elif note := exposure(game):
-            findings.note(note)
+        elif may_probe:
+            fields = {field for rules in settings for field in exposed_fields(game, rules)}
+            if note := exposure(game, sorted(fields)):
+                findings.note(note)
 
     def _just_play(self, settings: list[GameRules], seconds: float) -> None:
         for rules in settings:

@@ -8,6 +8,7 @@ from sim.engine.contract.bots import Bot, Search
 from sim.engine.contract.chance import Rng, below, mix, uniform
 from sim.engine.contract.disk_cache import DiskCache
 from sim.engine.contract.kernels import kernel
+from sim.engine.contract.openness import hides_nothing
 from sim.engine.contract.presentation import (
     SEAT_COLOURS,
     Bounds,

@@ -15,7 +15,7 @@ from sim.inputs.errors import InputError, fold
 from sim.inputs.forms import about
 from sim.inputs.values import show
 from sim.loading import our_version
-from sim.loading.exposure import exposure
+from sim.loading.exposure import exposed_fields, exposure
 from sim.sweep.manifest import BOTS_AXIS, NAMED_AXIS, CounterInfo, GameInfo, Manifest, Variant
 from sim.sweep.spec import DEFAULT_GAMES, Sweep
 from sim.version import __version__
@@ -78,15 +78,15 @@ def read_lineup(game: Game, typed: Sequence[str]) -> tuple[str, ...]:
     return tuple(names)
 
 
-def _notes(game: Game, rules: GameRules, bots: list[str]) -> list[str]:
+def _notes(game: Game, rules: GameRules, bots: list[str], exposed: list[str]) -> list[str]:
     notes = list(rules.notes())
     if "scripted" not in game.bots and game.default_bot in bots:
         notes.append(
             f"This game has no scripted bot, so its default, {game.default_bot}, plays. "
             "That is weak play: check what matters with a stronger bot."
         )
-    if set(bots) != {"random"} and (exposed := exposure(game)):
-        notes.append(exposed)
+    if set(bots) != {"random"} and (warning := exposure(game, exposed)):
+        notes.append(warning)
     return notes
 
 
@@ -129,6 +129,7 @@ def make_variant(
     words = [f"{rule}={label(value)}" for rule, value in changes.items()]
     words += [f"bots={','.join(short)}", *["fixed_seats"] * (len(short) > 1 and fixed_seats)]
     words += [f"({purpose})"] if purpose else []
+    exposed = exposed_fields(game, rules)
     return Variant(
         name=name or " ".join(words),
         key=_key(changes, bots, rotate, purpose),
@@ -138,7 +139,8 @@ def make_variant(
         reorder=rotate and len(set(bots)) > 2,
         games=games,
         twins=twins,
-        notes=_notes(game, rules, bots),
+        notes=_notes(game, rules, bots, exposed),
+        exposed=exposed,
     )
 
 

@@ -14,6 +14,7 @@ import numpy as np
 from sim.engine.contract.bots import Bot, Search, proper_name
 from sim.engine.contract.breaches import Breach
 from sim.engine.contract.chance import CHANCE, stream_start
+from sim.engine.contract.openness import is_open
 from sim.engine.contract.primitives import Ints
 from sim.engine.contract.result import Result, result_in
 from sim.engine.contract.rules import GameRules, check_seats
@@ -152,6 +153,11 @@ class Game(ABC):
     def standing(self) -> str | None:
         """What a standing is, in words, or None if the game has none."""
         return (self.part("STANDING") or "the game's standing") if self.part("standing") else None
+
+    @property
+    def hides_nothing(self) -> bool:
+        """Whether the game says that its players see all of its state."""
+        return is_open(self.part("State"))
 
     @property
     def default_bot(self) -> str:

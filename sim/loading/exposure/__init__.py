@@ -1,0 +1,11 @@
+"""What a game seems to hide from its players, and so must hide from its bots.
+
+No program can know what lies face up. But a few random games show where the state keeps chance
+that comes into play only later, which is what a deck, a hand and a face-down tile have in common.
+"""
+
+from sim.loading.exposure.fields import changed_fields
+from sim.loading.exposure.probe import seemingly_hidden
+from sim.loading.exposure.warning import exposed_fields, exposure, in_words
+
+__all__ = ["changed_fields", "exposed_fields", "exposure", "in_words", "seemingly_hidden"]
