@@ -44,6 +44,7 @@ def test_control_characters_are_spelt_out_and_cannot_mark_a_name():
         (Estimate(22.0), "turns", "22"),
         (Estimate(0.521, 0.49, 0.552), "share", "52% (49% to 55%)"),
         (Estimate(0.9996, 0.97, 0.99999), "share", "99.96% (97% to 99.999%)"),
+        (Estimate(0.004, -0.11, 0.12), "share", "0% (−11% to 12%)"),
         (Estimate(1.0, 0.61, 1.0), "share", "100% (61% to 100%)"),
         (Estimate(-0.0001, -0.012, 0.0118), "points", "0.0 (−1.2 to +1.2)"),
         (Estimate(0.053, 0.047, 0.059), "slope", "+5.3% (+4.7% to +5.9%)"),

@@ -59,7 +59,10 @@ def places_apart(first: float, second: float, unit: Unit, places: int) -> int:
 def value(estimate: Estimate | None, unit: Unit = "number", places: int | None = None) -> str:
     if estimate is None:
         return MISSING
-    return number(estimate.value, unit, decimals(estimate, unit) if places is None else places)
+    places = decimals(estimate, unit) if places is None else places
+    # A share that may be below 0, as `settled` may, needs no digits to tell it from 0.
+    noisy = unit == "share" and (estimate.low or 0) < -1e-9
+    return number(round(estimate.value, places + 2) if noisy else estimate.value, unit, places)
 
 
 def interval(
