@@ -81,11 +81,12 @@ def test_the_page_steps_with_buttons_and_keys(run, visit):  # noqa: F811
 
 
 @pytest.mark.parametrize("game", ["barrage", "bluff", "yama"])
-def test_a_report_has_three_replays_with_pictures(game, tmp_path, visit):  # noqa: F811
+def test_a_report_has_replays_with_pictures(game, tmp_path, visit):  # noqa: F811
     rulesweep("sweep", game, "--games", 30, "--out", tmp_path)
     opened = visit(tmp_path / "report.html", PHONE)
     replays = opened.page.locator(".replay")
-    assert replays.count() == 3
+    # Barrage's standing does not say who is ahead, so it has no greatest comeback.
+    assert replays.count() == (2 if game == "barrage" else 3)
     scenes = [replays.nth(i).locator(".replay-scene svg") for i in (0, 1)]
     before = [scene.inner_html() for scene in scenes]
     replays.nth(1).locator("[data-go=last]").click()
