@@ -6,14 +6,16 @@ mixed in. Those of another version of ours are played again to see: that is `swe
 
 import hashlib
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
+from types import FunctionType, ModuleType
+from typing import Any
 
 import numpy as np
 
 from sim.engine.compiled.backend import CompiledBackend
-from sim.engine.compiled.fingerprint import constant_bytes, reach
+from sim.engine.compiled.fingerprint import codes_in, of_library
 from sim.loading.sources import Sources
 
 _PACKAGE = Path(__file__).parent.parent
@@ -52,15 +54,40 @@ def our_version() -> str:
     return _digest(f.read_bytes() for part in _PLAYING for f in (_PACKAGE / part).rglob("*.py"))
 
 
+def _numbers(value: Any, names: list[str], seen: set[int]) -> Iterator[bytes]:
+    """The whole numbers and arrays that a kernel names, found as the first release found them.
+
+    Stored runs hold their digest, so this must never find more or fewer.
+    """
+    value = getattr(value, "py_func", value)
+    if isinstance(value, np.ndarray):
+        yield repr((value.dtype, value.shape)).encode() + value.tobytes()
+    elif isinstance(value, int):
+        yield repr(value).encode()
+    elif isinstance(value, tuple):
+        for inner in value:
+            yield from _numbers(inner, names, seen)
+    elif isinstance(value, ModuleType) and not of_library(value.__name__):
+        for name in names:
+            if (inner := vars(value).get(name)) is not value:
+                yield from _numbers(inner, [other for other in names if other != name], seen)
+    elif isinstance(value, FunctionType) and id(value) not in seen:
+        if of_library(value.__module__) or f"{value.__module__}.".startswith("sim.engine."):
+            return
+        seen.add(id(value))
+        used = [name for code in codes_in(value.__code__) for name in code.co_names]
+        found = [value.__globals__[name] for name in used if name in value.__globals__]
+        cells = [cell.cell_contents for cell in value.__closure__ or ()]
+        yield from _numbers((*found, *cells, *(value.__defaults__ or ())), used, seen)
+
+
 def game_version(sources: Sources, compiled: CompiledBackend | None) -> str:
     """Of a user's game. Its compiled constants count too, as they may come from anywhere."""
     files = _digest([_FIRST_ENGINE, *_files(sources)])
     if compiled is None:
         return files
-    baked = reach(*compiled.own_kernels, ignored=("sim.engine",))
-    numbers = [each for each in baked if isinstance(each, np.ndarray | int)]
-    numbers += [*_FIRST_CONSTANTS, compiled.HIDDEN, compiled.RATED]
-    return _short(files.encode() + b"".join(sorted(set(map(constant_bytes, numbers)))))
+    baked = (*compiled.own_kernels, *_FIRST_CONSTANTS, compiled.HIDDEN, compiled.RATED)
+    return _short(files.encode() + b"".join(sorted(set(_numbers(baked, [], set())))))
 
 
 def bot_version(sources: Sources, function: str) -> str:

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from sim.engine.compiled.entries import Entry
+from sim.inputs.errors import RulesweepError
 from tests.commands import ROOT
 
 HELPER = """
@@ -31,15 +32,14 @@ def cache(tmp_path, monkeypatch, caplog):
     return tmp_path / "cache"
 
 
-def answer(helper_source):
+def answer(helper_source, allocates=False):
     """As a new process would compute it: nothing is shared but the cache."""
     helper = ModuleType(__name__)
     exec(helper_source, vars(helper))
     outer = {"__name__": "sim", "helper": helper}
     exec("def outer(x): return helper.inner(x)", outer)
-    return Entry(outer["outer"], notice=partial(logging.getLogger("rulesweep").info, "compiling"))(
-        np.int64(0)
-    )
+    notice = partial(logging.getLogger("rulesweep").info, "compiling")
+    return Entry(outer["outer"], allocates, notice)(np.int64(0))
 
 
 def test_the_same_code_is_compiled_once(caplog):
@@ -93,3 +93,79 @@ def test_a_new_process_loads_what_the_cached_code_needs_of_numba(tmp_path):
         ("10\n", True),
         ("10\n", False),
     ]
+
+
+HELPERS = {  # each makes `inner(0)` come to STEP
+    "vectorize": "@numba.vectorize\ndef deep(x): return x + STEP",
+    "guvectorize": (
+        "@numba.guvectorize(['void(i8, i8[:])'], '()->()')\n"
+        "def fill(x, out): out[0] = x + STEP\n"
+        "@kernel(allocates=True)\n"
+        "def deep(x): out = np.zeros(1, np.int64); fill(np.full(1, x), out); return out[0]"
+    ),
+    "njit's locals": (
+        "@numba.njit(locals={'y': [numba.uint8, numba.uint16][STEP - 1]})\n"
+        "def deep(x): y = x + 256; return 1 + y // 256"
+    ),
+    "cfunc": "@numba.cfunc('i8(i8)')\ndef deep(x): return x + STEP",
+    "register_jitable": "@register_jitable\ndef deep(x): return x + STEP",
+    "jitclass": (
+        "@numba.experimental.jitclass([('x', numba.int64)])\n"
+        "class Box:\n"
+        "    def __init__(self, x): self.x = x\n"
+        "    def get(self): return self.x + STEP\n"
+        "@kernel(allocates=True)\n"
+        "def deep(x): return Box(x).get()"
+    ),
+    "a module passed on": (
+        "kit = types.ModuleType('kit'); kit.SIZE = STEP\n"
+        "@kernel\ndef size(module): return module.SIZE\n"
+        "@kernel\ndef deep(x): return size(kit)"
+    ),
+    "a tuple of helpers": (
+        "add = numba.vectorize(lambda x: x + STEP)\n"
+        "ALL = (numba.njit(lambda x: add(x)),)\n"
+        "@kernel\ndef deep(x): return ALL[0](x)"
+    ),
+    "overload": (
+        "def deep(x): ...\n"
+        "@overload(deep)\n"
+        "def compiled(x): step = globals()['STEP']; return lambda x: x + step"
+    ),
+    "intrinsic": (
+        "@intrinsic\ndef deep(_, x): return x(x), lambda context, *_: context.get_constant(x, STEP)"
+    ),
+}
+UNCACHED = {"overload", "intrinsic"}
+
+
+def with_helper(text, step):
+    top = "import types, numba, numpy as np\n"
+    top += "from numba.extending import intrinsic, overload, overload_method, register_jitable\n"
+    end = "@kernel(allocates=True)\ndef inner(x): return deep(x)"
+    return f"{top}from sim.engine import kernel\nSTEP = {step}\n{text}\n{end}"
+
+
+@pytest.mark.filterwarnings("ignore:First-class function")
+@pytest.mark.parametrize("kind", HELPERS)
+def test_an_edit_behind_any_kind_of_helper_is_never_missed(kind, cache):
+    allocates = "allocates" in HELPERS[kind]
+    assert [answer(with_helper(HELPERS[kind], step), allocates) for step in (1, 2)] == [1, 2]
+    assert kind not in UNCACHED or not cache.exists()
+
+
+def test_a_helper_of_numbas_is_no_reason_to_compile_again(caplog):
+    assert [answer(with_helper(HELPERS["vectorize"], 1)) for _ in range(2)] == [1, 1]
+    assert caplog.messages == ["compiling"]
+
+
+def test_an_overload_that_numba_cannot_take_back_is_refused_after_an_edit(caplog):
+    text = (
+        "@overload_method(numba.types.Integer, 'stepped')\n"
+        "def compiled(x): return lambda x: x + STEP\n"
+        "@kernel\ndef deep(x): return x.stepped()"
+    )
+    assert answer(with_helper(text, 1)) == 1
+    assert "anew on every run" in caplog.text and "the overload of stepped" in caplog.text
+    with pytest.raises(RulesweepError, match="start Python anew"):
+        answer(with_helper(text, 2))

@@ -2,105 +2,163 @@
 
 Numba's own cache looks only at the date of one function's file, so it runs stale code after a
 helper or a constant elsewhere changes, and it wants to write beside the sources.
+
+Only values of known kinds are digested. Any other is `Opaque`, and the code is then not cached.
 """
 
+import dis
 import hashlib
 import os
 import sys
-from collections.abc import Iterator
-from contextlib import suppress
-from enum import EnumMeta
+from collections.abc import Callable, Iterator
+from enum import Enum, EnumMeta
 from pathlib import Path
-from types import CodeType, FunctionType, ModuleType
+from types import CodeType, FunctionType, ModuleType, NoneType
 from typing import Any
 
 import numpy as np
 
+from sim.engine.contract.kernels import Kernel
+
 _LIBRARIES = sys.stdlib_module_names | {"numba", "numpy", "llvmlite"}
 _COMPILER = ("fingerprint.py", "intrinsics.py", "private_numba.py", "public_numba.py")
+_LITERALS = (NoneType, type(...), int, float, complex, str, bytes, range, slice, np.dtype)
+
+# What Numba makes of a value, or of an attribute's name, beyond what Python shows: a tuple of more
+# things to digest, or None if it is nothing of Numba's. It may raise Opaque.
+Insight = Callable[[Any], tuple[Any, ...] | None]
 
 
-def _codes(code: CodeType) -> Iterator[CodeType]:
+class Opaque(Exception):  # noqa: N818
+    """Compiled code depends on something that no digest can vouch for. The message names it."""
+
+
+def codes_in(code: CodeType) -> Iterator[CodeType]:
+    """A function's code, and that of the functions inside it."""
     yield code
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _codes(constant)
+            yield from codes_in(constant)
 
 
-def reach(*functions: Any, ignored: tuple[str, ...] = ()) -> Iterator[Any]:
-    """Every function and constant that compiling these bakes in, in a fixed order.
+def of_library(module: str | None) -> bool:
+    """Whether a module comes with Python, NumPy or Numba, so that its version stands for it."""
+    return (module or "").partition(".")[0] in _LIBRARIES
 
-    It does not look into the functions of libraries, or of the `ignored` packages.
-    """
-    seen: set[int] = set()
-    foreign = tuple(f"{package}." for package in (*_LIBRARIES, *ignored))
 
-    def visit(value: Any, names: list[str]) -> Iterator[Any]:
-        value = getattr(value, "py_func", value)
-        if isinstance(value, ModuleType):
-            if value.__name__.partition(".")[0] in _LIBRARIES:
-                yield value.__name__
-                return
-            if vars(value).get("is_backend"):  # it is passed on, so any part of it may be used
-                names = [] if id(value) in seen else list(vars(value))
-                seen.add(id(value))
-            for name in names:
-                inner = vars(value).get(name)
-                if inner is not None and inner is not value:
-                    yield from visit(inner, [other for other in names if other != name])
-        elif isinstance(value, FunctionType):
-            if id(value) in seen or f"{value.__module__}.".startswith(foreign):
-                yield value.__qualname__
-                return
-            seen.add(id(value))
-            yield value
-            used = [name for code in _codes(value.__code__) for name in code.co_names]
-            cells = [cell.cell_contents for cell in value.__closure__ or ()]
-            found = [value.__globals__[name] for name in used if name in value.__globals__]
-            for inner in [*found, *cells, *(value.__defaults__ or ())]:
-                yield from visit(inner, used)
+def _globals_of(function: FunctionType, code: CodeType) -> list[str]:
+    """A field may have the name of a global. Telling them apart is slow, and seldom matters."""
+    space = function.__globals__
+    names = [name for name in code.co_names if name in space]
+    if all(isinstance(space[name], Kernel | int | np.ndarray | EnumMeta) for name in names):
+        return names
+    loaded = {step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL"}
+    return [name for name in names if name in loaded]
+
+
+class _Digest:
+    def __init__(self, insight: Insight) -> None:
+        self.insight, self.hash = insight, hashlib.sha256()
+        self.seen: dict[int, tuple[int, Any]] = {}  # holds each value, so that its id stays its own
+        self.modules: list[tuple[ModuleType, set[str]]] = []  # with the attributes that are done
+        self.names: set[str] = set()  # all that any of the code could ask a module for
+
+    def note(self, *facts: Any) -> None:
+        self.hash.update(repr(facts).encode())
+
+    def add(self, value: Any) -> None:
+        if isinstance(value, Enum):
+            self.note("member", value.name)
+            self.add(type(value))
+        elif isinstance(value, np.ndarray | np.generic) and not value.dtype.hasobject:
+            self.note(type(value).__name__, value.dtype, value.shape, value.flags.f_contiguous)
+            self.hash.update(value.tobytes())
+        elif isinstance(value, _LITERALS):
+            self.note(value)
+        elif isinstance(value, set | frozenset) and all(isinstance(v, _LITERALS) for v in value):
+            self.note(sorted(map(repr, value)))
         elif isinstance(value, tuple):
-            yield f"tuple{getattr(value, '_fields', len(value))}"
+            self.note("tuple", len(value), getattr(value, "_fields", None))
             for inner in value:
-                yield from visit(inner, names)
+                self.add(inner)
+        elif id(value) in self.seen:
+            self.note("again", self.seen[id(value)][0])
         else:
-            yield value
+            self.seen[id(value)] = len(self.seen), value
+            self.add(self._parts(value))
 
-    return visit(functions, [])
+    def _parts(self, value: Any) -> tuple[Any, ...]:
+        known = self.insight(value)
+        if isinstance(value, Kernel):
+            return value.py_func, value.allocates, value.inline
+        if isinstance(value, list | dict):
+            return type(value), *(value.items() if isinstance(value, dict) else value)
+        if isinstance(value, ModuleType):
+            self.modules.append((value, set()))
+            return (value.__name__ if of_library(value.__name__) else "module",)
+        if isinstance(value, FunctionType) and not of_library(value.__globals__.get("__name__")):
+            return known, *self._function(value)
+        if known is not None:
+            return known
+        if isinstance(value, EnumMeta):
+            members: Any = value.__members__
+            return value.__qualname__, *((name, each.value) for name, each in members.items())
+        if isinstance(value, type) and issubclass(value, tuple | BaseException):
+            fields = (getattr(value, name, None) for name in ("_fields", "_field_defaults"))
+            return value.__qualname__, *fields
+        return self._name_in_library(value)
+
+    def _name_in_library(self, value: Any) -> tuple[str, str]:
+        name = getattr(value, "__name__", type(value).__name__)
+        home = getattr(value, "__module__", None) or "numpy"  # older ufuncs name none
+        for place in (home, "numpy.random", "random"):  # whose functions are an object's methods
+            if of_library(place) and getattr(sys.modules.get(place), name, None) is value:
+                return place, name
+        raise Opaque(name)
+
+    def _function(self, function: FunctionType) -> Iterator[Any]:
+        for code in codes_in(function.__code__):
+            self.hash.update(code.co_code + code.co_exceptiontable)
+            self.note(code.co_name, code.co_argcount, code.co_flags & 15)
+            self.note(code.co_names, code.co_varnames, code.co_freevars)
+            constants = tuple(each for each in code.co_consts if not isinstance(each, CodeType))
+            self.names.update(code.co_names, (each for each in constants if isinstance(each, str)))
+            yield constants
+            yield from ((name, function.__globals__[name]) for name in _globals_of(function, code))
+        yield tuple(cell.cell_contents for cell in function.__closure__ or ())
+        yield function.__defaults__, function.__kwdefaults__
+
+    def add_attributes(self) -> None:
+        """A module may be passed from function to function, so every name is sought in each."""
+        known = None
+        while known != (known := (len(self.modules), len(self.names))):
+            for place, (module, done) in enumerate(self.modules):
+                space = vars(module)
+                names = sorted(set(space if space.get("is_backend") else self.names) - done)
+                done.update(names)
+                for name in names:
+                    self._add_attribute(place, module, name)
+        for name in sorted(self.names):
+            self.insight(name)
+
+    def _add_attribute(self, place: int, module: ModuleType, name: str) -> None:
+        space = vars(module)
+        if of_library(module.__name__):
+            if name == "objmode" and name in space:
+                raise Opaque(name)
+        elif name in space and not name.startswith("__"):
+            self.add((place, name, space[name]))
+        elif "__getattr__" in space:
+            raise Opaque(f"the module {module.__name__}")
 
 
-def constant_bytes(value: Any) -> bytes:
-    """A constant's content, the same in every process."""
-    if isinstance(value, np.ndarray | np.generic):
-        return repr((value.dtype, value.shape)).encode() + value.tobytes()
-    if isinstance(value, EnumMeta):
-        return repr([(name, member.value) for name, member in value.__members__.items()]).encode()  # type: ignore[var-annotated]
-    if isinstance(value, type):
-        return repr((value.__qualname__, getattr(value, "_fields", None))).encode()
-    if isinstance(value, frozenset):
-        return repr(sorted(map(repr, value))).encode()
-    return repr(value).encode()
-
-
-def _content(part: Any) -> Iterator[bytes]:
-    if not isinstance(part, FunctionType):
-        yield constant_bytes(part)
-        return
-    for code in _codes(part.__code__):
-        yield code.co_code + code.co_exceptiontable
-        yield repr((code.co_name, code.co_argcount, code.co_names, code.co_varnames)).encode()
-        yield from (constant_bytes(c) for c in code.co_consts if not isinstance(c, CodeType))
-    if not hasattr(part, "is_kernel"):  # its compiled form is defined elsewhere in its file
-        with suppress(OSError):
-            yield Path(part.__code__.co_filename).read_bytes()
-
-
-def fingerprint(function: FunctionType, numba_version: str) -> str:
-    """A digest that changes whenever the machine code of `function` could."""
-    digest = hashlib.sha256(b"".join(Path(__file__).with_name(n).read_bytes() for n in _COMPILER))
+def fingerprint(function: FunctionType, numba_version: str, insight: Insight) -> str:
+    """A digest that changes whenever the machine code of `function` could. It may raise Opaque."""
+    digest = _Digest(insight)
+    for name in _COMPILER:
+        digest.hash.update(Path(__file__).with_name(name).read_bytes())
     settings = sorted(item for item in os.environ.items() if item[0].startswith("NUMBA_"))
-    digest.update(repr((sys.version, numba_version, np.__version__, settings)).encode())
-    for part in reach(function):
-        for piece in _content(part):
-            digest.update(len(piece).to_bytes(8) + piece)
-    return digest.hexdigest()[:24]
+    digest.note(sys.version, numba_version, np.__version__, settings)
+    digest.add(function)
+    digest.add_attributes()
+    return digest.hash.hexdigest()[:24]

@@ -5,31 +5,40 @@ calls, so a rule ten calls deep is compiled ten times. Here kernels are only tra
 entry that calls them is optimised once, as a whole. `public_numba` is the fallback.
 """
 
+import logging
+import operator
 import pickle
-from collections.abc import Callable
+import secrets
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from types import FunctionType
 from typing import Any
 
 import llvmlite.binding as llvm
 import numba
 import numpy as np
-from numba.core import compiler, types
+from numba.core import compiler, imputils, types
+from numba.core.ccallback import CFunc
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import CompileResult
+from numba.core.dispatcher import Dispatcher
 from numba.core.errors import TypingError
 from numba.core.registry import CPUDispatcher
 from numba.core.serialize import dumps
 from numba.core.types.misc import unliteral
+from numba.core.typing import templates
 
-from sim.engine.compiled.fingerprint import fingerprint
+from sim.engine.compiled.fingerprint import Opaque, fingerprint, of_library
 from sim.engine.compiled.public_numba import is_narrow
 from sim.engine.contract.disk_cache import DiskCache
 from sim.engine.contract.kernels import Kernel
+from sim.inputs.errors import RulesweepError
 
 _APART = "kept_apart"  # in the name of a kernel that is never inlined
 _CODE = DiskCache("code", entries_kept=400)
+_log = logging.getLogger("rulesweep")
 
 
 class _Translated(JITCodeLibrary):
@@ -116,6 +125,12 @@ def _outside_symbols(result: CompileResult) -> list[str]:
     return [each.name for each in declared if not each.name.startswith("llvm.")]
 
 
+def _field_names(kinds: Any) -> list[Any]:
+    """The name of a named tuple's type leaves them out."""
+    tuples = (kind for kind in kinds if isinstance(kind, types.BaseTuple))
+    return [(getattr(kind, "fields", None), _field_names(kind)) for kind in tuples]
+
+
 class _CodeCache:
     """The cache of one compiled function, with the methods that Numba's dispatcher calls."""
 
@@ -123,7 +138,8 @@ class _CodeCache:
         self.key, self.notice = key, notice
 
     def _key(self, signature: Any, context: Any) -> bytes:
-        return repr((self.key, str(signature), context.codegen().magic_tuple())).encode()
+        kinds = str(signature), _field_names(signature)
+        return repr((self.key, kinds, context.codegen().magic_tuple())).encode()
 
     def load_overload(self, signature: Any, context: Any) -> CompileResult | None:
         if content := _CODE.fetch(self._key(signature, context)):
@@ -146,6 +162,85 @@ class _CodeCache:
         _CODE.prune()
 
 
+def _registered() -> Iterator[tuple[Any, Any, Any]]:
+    """Each extension of Numba: the function or attribute that it is for, its code and options."""
+    for template in templates.builtin_registry.functions:
+        yield template.key, vars(template).get("_overload_func"), vars(template).get("_jit_options")
+    for template in templates.builtin_registry.attributes:
+        yield vars(template).get("_attr"), vars(template).get("_overload_func"), None
+    for code, target, _ in imputils.builtin_registry.functions:
+        yield target, code, None
+
+
+def _home(function: FunctionType) -> str:
+    return function.__globals__.get("__name__") or "numba"  # it writes some from text
+
+
+def _extensions() -> dict[Any, list[tuple[FunctionType, Any]]]:
+    """Those that are not Numba's own or ours, by their attribute's name or function's id."""
+    found = defaultdict(list)
+    for target, held, options in _registered():
+        code = getattr(held, "__func__", held)
+        if not isinstance(code, FunctionType):
+            continue
+        home = _home(code)
+        if code.__name__ == "ov_wrap" or not (of_library(home) or home.startswith("sim.engine.")):
+            found[target if isinstance(target, str) else id(target)].append((code, options))
+            if not of_library(home) and of_library(getattr(target, "__module__", None)):
+                found[target.__name__].append((code, options))  # as in np.name or a builtin
+    return found
+
+
+def _jit_options(extensions: list[tuple[FunctionType, Any]], name: str) -> tuple[Any, ...]:
+    """`register_jitable` compiles the function itself. Any other extension is Python that runs
+    while Numba compiles, and may look at anything."""
+    own = [code for code, _ in extensions if not of_library(_home(code))]
+    if len({id(code.__globals__) for code in own}) > len(set(map(_home, own))):
+        raise RulesweepError(
+            f"the file that overloads {name} was loaded again, but Numba would keep to the first "
+            "version; start Python anew"
+        )
+    if own:
+        raise Opaque(f"the overload of {name}")
+    return tuple(options for _, options in extensions)
+
+
+def _insight(extensions: dict[Any, Any], value: Any) -> tuple[Any, ...] | None:
+    """What is inside one of Numba's own objects, for `fingerprint`."""
+    if extended := extensions.get(value if isinstance(value, str) else id(value)):
+        options = _jit_options(extended, getattr(value, "__name__", value))
+        return None if of_library(getattr(value, "__module__", None)) else options
+    if isinstance(value, Dispatcher):
+        fixed = [] if value._can_compile else value.nopython_signatures
+        return value.py_func, value.targetoptions, value.locals, str(fixed)
+    if isinstance(value, CFunc):
+        return value._pyfunc, value._compiler.targetoptions, value._compiler.locals, str(value._sig)
+    if isinstance(value, types.Type):
+        return (str(value),)
+    if not type(value).__module__.startswith("numba."):
+        return None
+    if type(value).__name__ in ("DUFunc", "GUFunc"):  # importing either takes long
+        inner, layout = value._dispatcher, getattr(value, "signature", None)
+        return inner.py_func, inner.targetoptions, inner.locals, str([*inner.overloads]), layout
+    if isinstance(kind := getattr(value, "class_type", None), types.ClassType):
+        return kind.struct, kind.jit_methods, kind.jit_props, kind.jit_static_methods
+    return None
+
+
+def _fingerprint(function: FunctionType) -> str:
+    extensions = _extensions()
+    for name in operator.__all__:  # code uses these without naming them
+        if id(getattr(operator, name)) in extensions:
+            _insight(extensions, getattr(operator, name))
+    return fingerprint(function, numba.__version__, partial(_insight, extensions))
+
+
+@cache
+def _say_uncached(cause: str) -> None:
+    message = "This is compiled anew on every run, since an edit could go unnoticed behind %s."
+    _log.info(message, cause)
+
+
 def _renamed(function: FunctionType, name: str) -> FunctionType:
     twin = FunctionType(
         function.__code__, function.__globals__, None, function.__defaults__, function.__closure__
@@ -166,11 +261,17 @@ def kernel_dispatcher(kernel: Kernel) -> Any:
 def entry_dispatcher(
     function: FunctionType, allocates: bool, notice: Callable[[], None] | None
 ) -> Any:
-    key = f"{fingerprint(function, numba.__version__)}{allocates:d}"
+    try:
+        key, known = f"{_fingerprint(function)}{allocates:d}", True
+    except Opaque as cause:
+        key, known = secrets.token_hex(12), False
+        if notice:
+            _say_uncached(str(cause))
     unique = _renamed(function, f"{function.__name__}_{key}")  # symbols are shared by the process
     options = _options(allocates) | {"nogil": True}
     dispatcher = CPUDispatcher(unique, targetoptions=options, pipeline_class=_EntryPipeline)
-    dispatcher._cache = _CodeCache(key, notice)
+    if known:
+        dispatcher._cache = _CodeCache(key, notice)
     return dispatcher
 
 
