@@ -2,5 +2,5 @@
 
 # ruff: noqa: F401
 from sim.loading.faults import explain_error, explain_fault
-from sim.loading.loader import built_in_names, game_files, is_own_bot, load_game
+from sim.loading.loader import built_in_names, files_read, game_files, is_own_bot, load_game
 from sim.loading.versions import our_version

@@ -11,7 +11,7 @@ from types import FrameType
 from typing import Any, NamedTuple
 
 from sim.inputs.errors import InputError, RulesweepError, shorten
-from sim.loading.sources import is_library
+from sim.loading.libraries import is_library
 
 GAMES = Path(__file__).parent.with_name("games")
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")

@@ -19,9 +19,11 @@ from sim.inputs.errors import InputError, MissingFile, fold, pick, shorten
 from sim.inputs.forms import about
 from sim.loading.blame import GAMES, loading
 from sim.loading.compiled_game import ExplainedGame
+from sim.loading.reads import FilesRead
 from sim.loading.sources import Sources
 from sim.loading.validation import check_parts, is_compiled
 from sim.loading.versions import bot_version, game_version, our_version
+from sim.loading.watching import forget_modules
 
 _lock = threading.RLock()
 _games: dict[Path, Game] = {}
@@ -57,9 +59,19 @@ def _existing(typed: str, folder: Path, what: str) -> Path:
     raise MissingFile(f"{shorten(typed, 200)}: there is no such {what}; {mend}")
 
 
+def _still_good(sources: Sources) -> bool:
+    """Whether loaded code may be used again. It may have kept what it read, as with `@cache`."""
+    if sources.changed():
+        forget_modules(sources.reads)
+        return False
+    sources.reads.working_folder = Path.cwd()
+    return True
+
+
 def _from_file(path: Path) -> Game:
-    if path in _games and not _sources[_games[path]][0].changed():
+    if path in _games and _still_good(_sources[_games[path]][0]):
         return _games[path]
+    forget_modules()
     sources = Sources(path)
     with loading(path):
         module = sources.load()
@@ -97,7 +109,7 @@ def is_own_bot(name: str) -> bool:
 
 
 def _bot_file(path: Path, shared: Sources | None) -> tuple[Sources, ModuleType]:
-    if (path, shared) not in _bot_files or _bot_files[path, shared][0].changed():
+    if (path, shared) not in _bot_files or not _still_good(_bot_files[path, shared][0]):
         sources = Sources(path, shared)
         with loading(path):
             _bot_files[path, shared] = sources, sources.load()
@@ -144,8 +156,17 @@ def load_game(
         return host
 
 
+def files_read(game: Game) -> FilesRead:
+    """What a game and its bots have read in this process, beyond the files of their `code`."""
+    found, sources = FilesRead(), _sources.get(game, [])
+    owners = [*[""] * (len(sources) - len(game.bot_sources)), *game.bot_sources]
+    for owner, each in zip(owners, sources, strict=True):
+        found.add(each.reads.beyond_code(owner))
+    return found
+
+
 def game_files(game: Game) -> list[Path]:
-    """The user's files that a game and its bots need, the game's own first.
+    """The user's files that a game and its bots need in order to load, the game's own first.
 
     They work anywhere, with the same `code`, if they keep their places relative to each other.
     """

@@ -2,6 +2,9 @@
 
 They get their own `__import__`, so that a module is read from its source, is never found in
 `sys.modules` under its own name, and is still the right one when a function imports it later.
+
+What they need in order to load is their `contents`, and makes their version. Whatever else they
+read, then or later, is in their `reads`.
 """
 
 import ast
@@ -9,26 +12,30 @@ import builtins
 import hashlib
 import linecache
 import os
-import site
 import sys
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import chdir, contextmanager, redirect_stdout
 from functools import cache
 from importlib.util import decode_source, find_spec
+from itertools import product
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 from sim.engine.contract.disk_cache import cache_folder
+from sim.loading.libraries import PACKAGE, is_library
+from sim.loading.reads import Read, Reads, is_unwatched, unwatched
+from sim.loading.watching import MARK, note_read, note_sought, watch_import, watch_module
 
-_PACKAGE = Path(__file__).parent.parent
+_DERIVED = (".pyc", ".nbi", ".nbc")  # what Python and Numba keep beside a source
 _loading = threading.local()  # `opened` is a list while this thread runs a user's top-level code
 
 
 def _read(path: Path) -> bytes | None:
     try:
-        return path.read_bytes() if path.is_file() else None
+        with unwatched():
+            return path.read_bytes() if path.is_file() else None
     except OSError:
         return None
 
@@ -36,7 +43,7 @@ def _read(path: Path) -> bytes | None:
 def _note_open(event: str, arguments: tuple[Any, ...]) -> None:
     if event == "open" and (opened := getattr(_loading, "opened", None)) is not None:
         path, _, flags = arguments
-        if not isinstance(path, int):
+        if not (isinstance(path, int) or is_unwatched()):
             opened.append((Path(os.fsdecode(path)).absolute(), flags & (os.O_WRONLY | os.O_RDWR)))
 
 
@@ -54,25 +61,18 @@ def _noting(opened: list[tuple[Path, int]] | None) -> Iterator[None]:
         _loading.opened = before
 
 
-@cache
-def _libraries() -> list[Path]:
-    places = [*site.getsitepackages(), site.getusersitepackages(), "/proc", "/sys", "/dev"]
-    return [path.resolve() for path in (Path(os.__file__).parent, _PACKAGE, *map(Path, places))]
-
-
-def is_library(path: Path) -> bool:
-    """Whether a file belongs to Python, to an installed package or to the system."""
-    return any(path.resolve().is_relative_to(place) for place in _libraries())
-
-
 class Sources:
     """One version of a user's code. A bot's has its game's as `shared`, and reuses its modules."""
 
     def __init__(self, main: Path, shared: "Sources | None" = None) -> None:
         self.main, self.shared = main, shared
         self._contents: dict[Path, bytes | None] = {}  # None where a module was sought in vain
+        self._late: dict[Path, bytes | None] = {}  # modules first sought in play
+        self.reads = Reads(main.parent)
+        self._watched: set[tuple[str, ...]] = set()  # imports from elsewhere
+        self._known_places = set(sys.path)
         self._modules: dict[Path, ModuleType] = {}
-        self._builtins = vars(builtins) | {"__import__": self._import}
+        self._builtins = vars(builtins) | {"__import__": self._import, MARK: self.reads}
         self._lock = threading.RLock()
         self._known_chain = cache(self._chain)  # an import inside a function runs at every call
 
@@ -82,7 +82,8 @@ class Sources:
         return {path: content for path, content in self._contents.items() if content is not None}
 
     def changed(self) -> bool:
-        return any(_read(path) != content for path, content in self._contents.items())
+        edited = any(_read(path) != content for path, content in self._contents.items())
+        return edited or self.reads.changed()
 
     def load(self) -> ModuleType:
         """Run the main file, and note every file that it may need."""
@@ -94,9 +95,11 @@ class Sources:
             module = self._module(self.main)
         written = {path for path, writes in opened if writes}
         for path, _ in opened:
-            cached = path.suffix == ".pyc" or path.is_relative_to(cache_folder().absolute())
+            cached = path.suffix in _DERIVED or path.is_relative_to(cache_folder().absolute())
             if not (cached or path in written or is_library(path)):
                 self._content(path.resolve())
+        self.reads.in_code = set(map(Read, self.contents))
+        self.reads.working_folder = Path.cwd()
         return module
 
     @contextmanager
@@ -121,17 +124,22 @@ class Sources:
             sys.path[:], sys.dont_write_bytecode = path, caching
 
     def _content(self, path: Path) -> bytes | None:
-        if path not in self._contents:
-            with _noting(None):
-                self._contents[path] = _read(path)
-        return self._contents[path]
+        if path in self._contents:
+            return self._contents[path]
+        if self.reads.working_folder is None:
+            return self._contents.setdefault(path, _read(path))
+        if path not in self._late:  # the version of the code is fixed by now
+            note_read([self.reads], path)
+            self._late[path] = _read(path)
+        return self._late[path]
 
     def _find(self, folder: Path, name: str) -> Path | None:
         """A module's file, or the folder of a package that has none."""
         for file in (folder / name / "__init__.py", folder / f"{name}.py"):
             if self._content(file) is not None:
                 return file
-        return folder / name if (folder / name).is_dir() else None
+        with unwatched():
+            return folder / name if (folder / name).is_dir() else None
 
     def _within(self, package: Path, name: str) -> Path | None:
         if package.suffix == ".py" and package.name != "__init__.py":
@@ -146,7 +154,7 @@ class Sources:
             chain = [
                 self._find(folder.parent, folder.name) if folder != self.main.parent else folder
             ]
-        elif parts[0] == _PACKAGE.name or parts[0] == "__future__":
+        elif parts[0] == PACKAGE.name or parts[0] == "__future__":
             return []
         else:
             chain = [self._find(self.main.parent, parts[0])]
@@ -193,10 +201,34 @@ class Sources:
 
     def _run(self, path: Path, module: ModuleType) -> None:
         if path.suffix == ".py":
+            watch_module(path)
             content = self._content(path) or b""
             lines = decode_source(content).splitlines(keepends=True)
             linecache.cache[str(path)] = (len(content), None, lines, str(path))
             exec(compile(content, path, "exec", dont_inherit=True), vars(module))
+
+    def _import_elsewhere(
+        self, name: str, names: dict[str, Any] | None, fromlist: Sequence[str]
+    ) -> ModuleType:
+        first = (name, *fromlist) not in self._watched
+        if first and self.reads.working_folder:
+            self._note_search(name)
+        with _noting(None):
+            module = builtins.__import__(name, names, None, fromlist)
+        if first:
+            watch_import(self.reads, name, fromlist)
+            self._watched.add((name, *fromlist))
+        return module
+
+    def _note_search(self, name: str) -> None:
+        """Where an import in play may look for a module, so that a cluster can ask for it."""
+        if name in sys.modules:
+            return
+        places = [self.main.parent, *map(Path, set(sys.path) - self._known_places)]
+        for place, end in product(places, range(name.count(".") + 1)):
+            stem = place.joinpath(*name.split(".")[: end + 1])
+            note_sought([self.reads], stem / "__init__.py")
+            note_sought([self.reads], stem.with_suffix(".py"))
 
     def _import(
         self,
@@ -211,8 +243,7 @@ class Sources:
         if not chain:
             if level:
                 raise ModuleNotFoundError(f"No module named {'.' * level + name!r}")
-            with _noting(None):
-                return builtins.__import__(name, names, None, fromlist or ())
+            return self._import_elsewhere(name, names, fromlist or ())
         modules = [self._module(path) for path in chain]
         for package, part, module in zip(
             modules[-2::-1], name.split(".")[::-1], modules[::-1], strict=False

@@ -1,85 +1,22 @@
 """Playing batches on a Dask cluster. Nothing is shared but the messages."""
 
 import logging
-import tempfile
 import threading
 import time
 from concurrent.futures import Future
-from dataclasses import dataclass
+from dataclasses import replace
 from importlib.util import find_spec
-from os.path import commonpath
-from pathlib import Path
 from typing import Any
 
 from sim.engine.play.game import Game
 from sim.inputs.errors import InputError, RulesweepError
-from sim.loading import game_files, load_game, our_version
-from sim.sweep.jobs import Job, JobResult, do_job
+from sim.sweep.jobs import Job, JobResult
+from sim.sweep.parcels import Answer, Parcel, check_unsent, pack, paths_of, with_files, work
 from sim.sweep.workers import Workers
 
 CONNECT_SECONDS = 5
 UNSTAFFED_SECONDS = 120  # with no worker at all
 _log = logging.getLogger("rulesweep")
-
-
-@dataclass(frozen=True)
-class Parcel:
-    """A game and its bots, with the user's own files by their paths from one folder."""
-
-    source: str
-    bots: dict[str, str]
-    files: dict[str, bytes]
-    package: str
-    codes: tuple[str, dict[str, str]]
-
-
-def pack(game: Game) -> Parcel:
-    paths = game_files(game)
-    root = Path(commonpath([path.parent for path in paths])) if paths else Path()
-
-    def carried(source: str) -> str:
-        return Path(source).relative_to(root).as_posix() if Path(source).is_absolute() else source
-
-    return Parcel(
-        carried(game.source),
-        {name: carried(source) for name, source in game.bot_sources.items()},
-        {carried(str(path)): path.read_bytes() for path in paths},
-        our_version(),
-        (game.code, game.bot_code),
-    )
-
-
-_unpacked: dict[str, tuple[Game, tempfile.TemporaryDirectory[str]]] = {}
-_unpacking = threading.Lock()
-
-
-def _unpack(parcel: Parcel) -> Game:
-    if our_version() != parcel.package:
-        raise RulesweepError("a worker has other rulesweep code; install the same on all of them")
-    scratch = tempfile.TemporaryDirectory(prefix="rulesweep-")
-    folder = Path(scratch.name)
-    for name, content in parcel.files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(content)
-    bots = {name: str(folder / source) for name, source in parcel.bots.items()}
-    game = load_game(parcel.source, folder, bots=bots)
-    if (game.code, game.bot_code) != parcel.codes:
-        raise RulesweepError(f"a worker has other code for {game.name}, or for a bot")
-    _unpacked[_identity(parcel)] = game, scratch
-    return game
-
-
-def _identity(parcel: Parcel) -> str:
-    return repr((parcel.source, parcel.package, parcel.codes))
-
-
-def work(parcel: Parcel, job: Job) -> JobResult:
-    """Runs on a worker."""
-    with _unpacking:
-        known = _unpacked.get(_identity(parcel))
-        game = known[0] if known else _unpack(parcel)
-        game.prepare(game.rules(job.variant.rules), tuple(job.variant.bots))
-    return do_job(game, job)
 
 
 def _connect(address: str) -> Any:
@@ -112,6 +49,7 @@ class Cluster(Workers):
         self.client = _connect(address)
         self._checked = self._staffed = time.monotonic()
         self._waiting = False
+        self._packing = threading.Lock()
         try:
             self._refuse_strangers()
         except BaseException:
@@ -136,17 +74,37 @@ class Cluster(Workers):
     def submit(self, job: Job) -> Future[JobResult]:
         result: Future[JobResult] = Future()
 
-        def deliver(remote: Any) -> None:
+        def send() -> None:
+            parcel = self.parcel
+            remote = self.client.submit(work, parcel, job, pure=False)
+            remote.add_done_callback(lambda done: deliver(parcel, done))
+
+        def deliver(parcel: Parcel, remote: Any) -> None:
             try:
-                result.set_result(remote.result())
+                if done := self._result_of(parcel, remote.result()):
+                    result.set_result(done)
+                else:
+                    send()
             except RulesweepError as error:
                 result.set_exception(error)
             except BaseException as error:  # whatever became of the cluster
                 result.set_exception(self._lost(f"{type(error).__name__}: {error}"))
 
         self._check_scheduler()
-        self.client.submit(work, self.parcel, job, pure=False).add_done_callback(deliver)
+        send()
         return result
+
+    def _result_of(self, sent: Parcel, answer: Answer) -> JobResult | None:
+        """None if the worker sought files that it had not been sent. They are packed now."""
+        if unsent := [path for path in paths_of(answer.carried) if path not in sent.files]:
+            with self._packing:
+                self.parcel = with_files(self.parcel, unsent)
+            return None
+        files = check_unsent(answer.elsewhere, sent)
+        if isinstance(answer.outcome, Exception):
+            raise answer.outcome
+        files.add(answer.carried)
+        return replace(answer.outcome, files=files)
 
     def _lost(self, cause: str) -> RulesweepError:
         return RulesweepError(

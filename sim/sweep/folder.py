@@ -12,8 +12,9 @@ import polars as pl
 from sim.engine.play.game import Game
 from sim.inputs.errors import InputError
 from sim.sweep.batch_files import BatchFile, encode
-from sim.sweep.manifest import Manifest
-from sim.sweep.resuming import plays_the_same, users_code_changed
+from sim.sweep.data_files import changed_file, follow_move, names_read
+from sim.sweep.manifest import DataFile, Manifest
+from sim.sweep.resuming import files_if_the_same, users_code_changed
 from sim.sweep.run import (
     LEDGER,
     MANIFEST,
@@ -29,6 +30,7 @@ from sim.sweep.workers import interruptibly
 RUNS = Path("runs")
 _OURS = ("summary.json", "summary.csv", "report.html", "report.md", f"{GAMES}/*.parquet", MANIFEST)
 _OTHER_CODE = "games that were played by other code"
+_OTHER_DATA = f"{_OTHER_CODE} or data"
 _OTHER_GAMES = (
     f"{_OTHER_CODE} of rulesweep, and that cannot be played again with the same result (either "
     "that code plays differently, or a game or a bot takes chance from elsewhere than rng)"
@@ -73,19 +75,34 @@ class FolderFinder:
 
     def __init__(self, game: Game, manifest: Manifest, fresh: bool) -> None:
         self.game, self.manifest, self.fresh = game, manifest, fresh
-        self._compared: dict[tuple[Path, str], bool] = {}
+        self._compared: dict[tuple[Path, str], list[DataFile] | None] = {}
 
     def _other_code(self, folder: Path, old: Manifest) -> str | None:
         if users_code_changed(old, self.game, self.game.bots):
             return _OTHER_CODE
-        if old.rulesweep_code == self.manifest.rulesweep_code:
+        if change := changed_file(old, self.game, self.game.bots):
+            return f"{_OTHER_DATA} ({change})"
+        if old.rulesweep_code == self.manifest.rulesweep_code and old.data_files is not None:
             return None
         if any(variant.lacks_reordering for variant in old.variants):
             return _OTHER_SEATING
         if (key := (folder, old.rulesweep_code)) not in self._compared:
-            compare = partial(plays_the_same, Run(folder, old, quiet=True), self.game)
+            compare = partial(files_if_the_same, Run(folder, old, quiet=True), self.game)
             self._compared[key] = interruptibly(compare)
-        return None if self._compared[key] else _OTHER_GAMES
+        if self._compared[key] is not None:
+            return None
+        if old.data_files is None and (names := names_read(self.game)):
+            return f"{_OTHER_DATA} (they come out otherwise now; has {names} changed?)"
+        return _OTHER_GAMES
+
+    def data_files(self, folder: Path) -> list[DataFile]:
+        """Those that the games in a folder rest on, once `check_folder` has passed it."""
+        if self.fresh or not BatchFile.all_in(folder):
+            return []
+        old = read_manifest(folder)
+        if old.data_files is None:
+            return self._compared[folder, old.rulesweep_code] or []
+        return follow_move(old, self.game)
 
     def _obstacle(self, folder: Path) -> str | None:
         """What a folder holds that keeps this run from going on in it, if anything."""
@@ -112,14 +129,17 @@ class FolderFinder:
 
     def default_folder(self, name: str) -> Path:
         """The folder under runs/ that holds this run already, or else a free one."""
+        passed = RUNS / name, "another run or older code's games"
         for number in count(1):
             folder = RUNS / (name if number == 1 else f"{name}-{number}")
             barred = folder.is_file() or _strangers_file(folder) or self._is_taken(folder)
-            if not (barred or self._obstacle(folder)):
+            obstacle = None if barred else self._obstacle(folder)
+            if not (barred or obstacle):
                 break
+            if obstacle and obstacle.startswith(_OTHER_DATA):
+                passed = folder, obstacle
         if number > 1 and not folder.exists():
-            message = "%s holds another run or older code's games, so this goes to %s."
-            _log.info(message, RUNS / name, folder)
+            _log.info("%s holds %s, so this goes to %s.", *passed, folder)
         return folder
 
     def check_folder(self, folder: Path) -> None:

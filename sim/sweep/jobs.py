@@ -1,14 +1,15 @@
 """One batch of work, in a form that can go to another process or machine."""
 
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import polars as pl
 
 from sim.engine.contract.primitives import Ints
 from sim.engine.play.batch import Batch, Played, new_stop
 from sim.engine.play.game import Game
-from sim.loading import explain_fault
+from sim.loading import explain_fault, files_read
+from sim.loading.reads import FilesRead
 from sim.sweep.batch_files import encode
 from sim.sweep.goes import goes_frame, play_with_goes
 from sim.sweep.manifest import LOGS_KEPT, STANDINGS_KEPT, Variant
@@ -34,6 +35,7 @@ class JobResult:
     contents: dict[str, bytes]  # a Parquet file for each of the job's tables
     seconds: float  # spent in play
     fault: str | None
+    files: FilesRead = field(default_factory=FilesRead)  # all that its worker has read so far
 
 
 def batch_for(game: Game, job: Job, stop: Ints | None = None) -> Batch:
@@ -77,4 +79,4 @@ def do_job(game: Game, job: Job, stop: Ints | None = None) -> JobResult:
     seconds = time.perf_counter() - began
     fault = explain_fault(game, batch_for(game, job), played) if played.fault else None
     contents = {table: encode(frame) for table, frame in frames.items()}
-    return JobResult(len(played.rows), contents, seconds, fault)
+    return JobResult(len(played.rows), contents, seconds, fault, files_read(game))

@@ -35,6 +35,16 @@ class GameInfo(BaseModel):
     counters: list[CounterInfo]
 
 
+class DataFile(BaseModel):
+    """A file that the game or a user's bot has read, and that is no part of its `code`."""
+
+    path: str  # relative only if the game left it to the working folder
+    pattern: str = ""  # if given, `path` is a folder, and the names in it that match were read
+    digest: str | None  # None if it was sought and not there
+    bot: str = ""  # who read it; "" is the game
+    folder: str  # where that game or bot lay
+
+
 class Measure(BaseModel):
     """A user's own metric: the mean of an SQL expression over the games that `where` selects."""
 
@@ -93,4 +103,5 @@ class Manifest(BaseModel):
     pace: dict[str, Any] = {}  # the [pace] table
     bot_code: dict[str, str] = {}  # digests of users' own bots
     bot_sources: dict[str, str] = {}  # where each of them lies
+    data_files: list[DataFile] | None = None  # None in a run of release 1, which noted none
     variants: list[Variant]

@@ -9,6 +9,7 @@ from sim.engine.contract.breaches import GameError
 from sim.engine.play.game import Game, Table
 from sim.inputs.errors import InputError, MissingFile
 from sim.loading import explain_fault, load_game, our_version
+from sim.sweep.data_files import changed_file
 from sim.sweep.jobs import Job, batch_for
 from sim.sweep.manifest import Variant
 from sim.sweep.results import RESULT_COLUMNS
@@ -51,11 +52,13 @@ class Replay:
                 f"to {variant.games - 1}"
             )
         self.stored = found.row(0, named=True)
+        self.file_change = changed_file(run.manifest, game, variant.bots)  # "a.csv has changed"
+        change = f"{self.file_change} since this run.\n" if self.file_change else ""
         batch = batch_for(game, Job(variant, run.stream(variant), index, index + 1))
         self._batch = replace(batch, standings_until=index + 1, logs_until=index + 1)
         played = interruptibly(lambda: game.play(self._batch))
         if played.fault:
-            raise GameError(explain_fault(game, self._batch, played))
+            raise GameError(change + explain_fault(game, self._batch, played))
         self.row = games_frame(game, variant.name, self._batch, played).row(0, named=True)
         self._choices: list[int] = played.log["choice"].tolist()
         self.moves = len(self._choices)
@@ -64,7 +67,7 @@ class Replay:
         compared = ({*kept, *RESULT_COLUMNS} & set(self.row)) - {"variant", "table_log"}
         self.faithful = all(self.stored[name] == self.row[name] for name in compared)
         ours_changed = run.manifest.rulesweep_code != our_version()  # news only if the game differs
-        theirs_changed = users_code_changed(run.manifest, game, variant.bots)
+        theirs_changed = bool(change) or users_code_changed(run.manifest, game, variant.bots)
         self.code_changed = theirs_changed or (ours_changed and not self.faithful)
 
     def steps(self) -> Iterator[Step]:

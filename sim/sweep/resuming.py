@@ -2,23 +2,29 @@
 
 import logging
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from itertools import chain, takewhile, zip_longest
+from itertools import chain, zip_longest
 
 import polars as pl
 
 from sim.engine.play.game import Game
 from sim.inputs.errors import InputError
-from sim.loading import built_in_names, load_game
+from sim.loading import built_in_names, files_read, load_game
+from sim.loading.late_reading import may_read_in_play
+from sim.sweep.data_files import as_stored
 from sim.sweep.jobs import Job, play_job
-from sim.sweep.manifest import Manifest, Variant
+from sim.sweep.manifest import DataFile, Manifest, Variant
 from sim.sweep.plan import has_todays_key
 from sim.sweep.run import Run
 from sim.sweep.tables import GAMES, TABLES
 
 SECONDS = 10.0  # of play, after which a comparison stops, once it has a game of each variant
 MOST_GAMES = 2_000  # that are compared at a time
+_ALL_AGAIN = (
+    "%s has no record of the files that its game reads in play, so all its games are played "
+    "again, this once, to see that they still hold."
+)
 _log = logging.getLogger("rulesweep")
 
 
@@ -41,13 +47,19 @@ def _stretches(run: Run, variant: Variant) -> Iterator[Job]:
             first, size = end, min(2 * size, MOST_GAMES)
 
 
-def _sample(run: Run, variants: list[Variant]) -> Iterator[Job]:
+def _sample(run: Run, variants: list[Variant], needs_all: Callable[[], bool]) -> Iterator[Job]:
     """The first game of each variant, and then more of each in turn until the time is up."""
     rounds = zip_longest(*(_stretches(run, variant) for variant in variants))
     yield from next(rounds, ())
     deadline = time.thread_time() + SECONDS  # from here, as the first round includes compiling
     later = filter(None, chain.from_iterable(rounds))
-    yield from takewhile(lambda _: time.thread_time() <= deadline, later)
+    for job in later:
+        if time.thread_time() > deadline:
+            if needs_all():
+                _log.info(_ALL_AGAIN, run.path)
+                yield from chain([job], later)
+            return
+        yield job
 
 
 def _comes_out_the_same(run: Run, game: Game, job: Job) -> bool:
@@ -65,24 +77,33 @@ def _comes_out_the_same(run: Run, game: Game, job: Job) -> bool:
     return not played.fault
 
 
-def plays_the_same(run: Run, game: Game) -> bool:
-    """Play stored games again, the variants in turn, and compare all that is stored of them."""
+def files_if_the_same(run: Run, game: Game) -> list[DataFile] | None:
+    """Play stored games again, the variants in turn, and compare all that is stored of them.
+
+    None if any differs, and otherwise the data files that they read.
+    """
     variants = [variant for variant in run.manifest.variants if run.files[run.slot(variant)]]
     try:
         # An earlier study in this folder may have seated other bots of the user's.
         game = load_game(game.source, bots=run.manifest.bot_sources | game.bot_sources)
         if not all(has_todays_key(game, variant) for variant in variants):
-            return False
-    except InputError:  # such a bot is gone, or a variant's rules are refused now
-        return False
+            return None
+    except (InputError, OSError):  # such a bot or a file is gone, or the rules are refused now
+        return None
+
+    def needs_all() -> bool:
+        """A sample would miss a file that few games read, or an edit that shows in few."""
+        unrecorded = run.manifest.data_files is None
+        return unrecorded and (bool(files_read(game).inputs()) or may_read_in_play(game))
+
     compared = 0
-    for job in _sample(run, variants):
+    for job in _sample(run, variants, needs_all):
         if not _comes_out_the_same(run, game, job):
-            return False
+            return None
         compared += job.end - job.first
     _log.info(
         "rulesweep's code has changed since %s was played. %s of its %s games were played again, "
         "and came out the same.",
         *(run.path, f"{compared:,}", f"{run.stored_games:,}"),
     )
-    return True
+    return as_stored(files_read(game), game)

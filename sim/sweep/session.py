@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
@@ -13,6 +13,7 @@ from sim.engine.play.game import Game
 from sim.inputs.errors import RulesweepError
 from sim.sweep.backlog import Backlog, Todo, todos_for
 from sim.sweep.batch_files import BatchFile
+from sim.sweep.data_files import DataWatch
 from sim.sweep.folder import (
     FolderFinder,
     add_batch,
@@ -68,6 +69,7 @@ class Session:
         self.seconds_in_play = 0.0  # summed over the workers
         self._local: dict[type[Workers], Workers] = {}
         self.prepared: set[str] = set()  # keys of variants
+        self._data = DataWatch(game, run.manifest)
 
     def close(self) -> None:
         """Let the local workers go."""
@@ -85,6 +87,7 @@ class Session:
         if any(each is not known.get(name) for name, each in changed.items()):
             manifest.variants = list((known | changed).values())
             save_manifest(self.run)
+        self._check_data()
         backlog = Backlog(
             [
                 todo
@@ -122,13 +125,35 @@ class Session:
             if not in_play:
                 return
             for future in wait(in_play, timeout=0.25, return_when=FIRST_COMPLETED).done:
-                self._store(backlog, *in_play.pop(future), future)
+                self._store(backlog, *in_play.pop(future), future, in_play)
             workers.check()
             if time.monotonic() - shown >= 0.2:  # the estimate goes through every variant
                 left, shown = backlog.seconds_left(), time.monotonic()
                 meter.show(backlog.done, None if left is None else left / workers.size)
 
-    def _store(self, backlog: Backlog, todo: Todo, games: range, future: Future[JobResult]) -> None:
+    def _check_data(self, in_play: Collection[Future[JobResult]] = ()) -> None:
+        """Stop if a file has changed since it was read. Else note the files, before their games."""
+        if self._data.change():  # it may yet turn out that the game wrote it, on another worker
+            for future in wait(in_play, timeout=LONGEST_BATCH).done:
+                if not future.exception():
+                    self._data.add(future.result().files)
+            if change := self._data.change():
+                raise RulesweepError(
+                    f"{change} during the run. Only the games from before that are kept in "
+                    f"{self.run.path}; put the file back to go on with them, or start again."
+                )
+        if (files := self._data.listed()) != self.run.manifest.data_files:
+            self.run.manifest.data_files = files
+            save_manifest(self.run)
+
+    def _store(
+        self,
+        backlog: Backlog,
+        todo: Todo,
+        games: range,
+        future: Future[JobResult],
+        in_play: Collection[Future[JobResult]],
+    ) -> None:
         kept = f"The finished games are kept in {self.run.path}."
         try:
             result = future.result()
@@ -137,6 +162,8 @@ class Session:
                 f"a worker died while {todo.variant.name} was in play: memory ran out, it was "
                 f"killed, or the game's or a bot's code ended it. {kept}"
             ) from None
+        self._data.add(result.files)
+        self._check_data(in_play)
         slot, end = self.run.slot(todo.variant), games.start + result.games
         for table, content in result.contents.items():
             add_batch(self.run, table, slot, games.start, end, content)
@@ -167,6 +194,7 @@ def open_session(game: Game, manifest: Manifest, name: str, options: Options) ->
         make_folder(folder)
         stack.enter_context(locked(folder))
         finder.check_folder(folder)  # another run may have been there meanwhile
+        manifest.data_files = finder.data_files(folder)
         run = take_over(folder, manifest, options.fresh)
         session = Session(game, run, options.workers or usable_cores(), cluster)
         session.prepared.update(variant.key for variant in untried)

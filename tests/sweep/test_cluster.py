@@ -8,6 +8,7 @@ import socket
 import subprocess
 from contextlib import suppress
 
+import polars as pl
 import pytest
 
 from tests.commands import (
@@ -22,6 +23,7 @@ from tests.commands import (
     wait_until,
 )
 from tests.studies.claims.made_up import claim, write
+from tests.sweep.reading_games import WAYS, lay_out, put
 
 distributed = pytest.importorskip("distributed")
 QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL, "module": "dask"}
@@ -78,7 +80,12 @@ def test_a_users_game_travels_and_outlives_a_killed_worker(farm, tmp_path):
     assert len(stored_games(out)) < 4000
     _, said = process.communicate(timeout=240)
     assert process.returncode == 0, said
-    assert stored_games(out).equals(stored_games(tmp_path / "local"))
+    for table in ("games", "goes", "twins"):
+        far, near = (
+            pl.read_parquet(run / table / "*.parquet") for run in (out, tmp_path / "local")
+        )
+        order = [name for name, kind in far.schema.items() if not kind.is_nested()]
+        assert len(far) >= 800 and far.sort(order).equals(near.sort(order))
 
 
 def test_a_worker_with_other_code_is_refused(farm, tmp_path):
@@ -101,7 +108,24 @@ def test_an_unreachable_scheduler_is_named(tmp_path, monkeypatch):
     assert f"no Dask scheduler answers at {address}" in result.stderr
 
 
-def test_every_study_gives_its_local_results_with_a_users_bot(farm, tmp_path, monkeypatch):
+def check_that_data_files_travel(address, folder):
+    far = ("--bots", "random", "--no-report", "--scheduler", address, "--out")
+    ways = {way: WAYS[way] for way in ("above", "scan", "sqlite", "importlib", "sys.path")}
+    ways["optional"] = ("return 3 + (HERE / 'n.txt').exists()", "n.txt")
+    for way, (read, file) in ways.items():
+        words = ("sweep", lay_out(folder / way / "mine", read, file), *far, folder / way / "run")
+        put(folder / way / "mine" / file, 4)
+        assert as_json(*words)["variants"][0]["metrics"]["turns"]["value"] == 4, way
+        (folder / way / "mine" / file).unlink()
+        assert "has been removed" in rulesweep(*words, status=2).stderr, way
+    put(folder / "n.txt", 3)  # in the working folder, which is not the worker's
+    words = ("sweep", lay_out(folder / "loose", "return open('n.txt').read()"), *far, "loose/run")
+    assert "n.txt is missing on a worker" in rulesweep(*words, status=1).stderr
+
+
+def test_every_study_gives_its_local_results_with_a_users_bot_and_files(
+    farm, tmp_path, monkeypatch
+):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "bots").mkdir()
     shutil.copy(ROOT / "configs" / "games" / "own_bot.py", tmp_path / "bots")
@@ -116,3 +140,4 @@ def test_every_study_gives_its_local_results_with_a_users_bot(farm, tmp_path, mo
     ]:
         words = (*words, "--no-report", "--out", words[0], "--fresh")
         assert as_json(*words, "--scheduler", farm.address) == as_json(*words, "--workers", 1)
+    check_that_data_files_travel(farm.address, tmp_path)  # here, as a cluster is slow to start

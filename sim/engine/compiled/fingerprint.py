@@ -29,7 +29,7 @@ _LITERALS = (NoneType, type(...), int, float, complex, str, bytes, range, slice,
 Insight = Callable[[Any], tuple[Any, ...] | None]
 
 
-class Opaque(Exception):  # noqa: N818
+class Opaque(Exception):
     """Compiled code depends on something that no digest can vouch for. The message names it."""
 
 

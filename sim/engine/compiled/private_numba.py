@@ -27,7 +27,8 @@ from numba.core.dispatcher import Dispatcher
 from numba.core.errors import TypingError
 from numba.core.registry import CPUDispatcher
 from numba.core.serialize import dumps
-from numba.core.types.misc import unliteral
+from numba.core.types.containers import BaseTuple
+from numba.core.types.misc import ClassType, unliteral
 from numba.core.typing import templates
 
 from sim.engine.compiled.fingerprint import Opaque, fingerprint, of_library
@@ -127,7 +128,7 @@ def _outside_symbols(result: CompileResult) -> list[str]:
 
 def _field_names(kinds: Any) -> list[Any]:
     """The name of a named tuple's type leaves them out."""
-    tuples = (kind for kind in kinds if isinstance(kind, types.BaseTuple))
+    tuples = (kind for kind in kinds if isinstance(kind, BaseTuple))
     return [(getattr(kind, "fields", None), _field_names(kind)) for kind in tuples]
 
 
@@ -210,11 +211,13 @@ def _insight(extensions: dict[Any, Any], value: Any) -> tuple[Any, ...] | None:
     if extended := extensions.get(value if isinstance(value, str) else id(value)):
         options = _jit_options(extended, getattr(value, "__name__", value))
         return None if of_library(getattr(value, "__module__", None)) else options
+    private: Any = value
     if isinstance(value, Dispatcher):
-        fixed = [] if value._can_compile else value.nopython_signatures
+        fixed = [] if private._can_compile else value.nopython_signatures
         return value.py_func, value.targetoptions, value.locals, str(fixed)
     if isinstance(value, CFunc):
-        return value._pyfunc, value._compiler.targetoptions, value._compiler.locals, str(value._sig)
+        maker = private._compiler
+        return private._pyfunc, maker.targetoptions, maker.locals, str(private._sig)
     if isinstance(value, types.Type):
         return (str(value),)
     if not type(value).__module__.startswith("numba."):
@@ -222,7 +225,7 @@ def _insight(extensions: dict[Any, Any], value: Any) -> tuple[Any, ...] | None:
     if type(value).__name__ in ("DUFunc", "GUFunc"):  # importing either takes long
         inner, layout = value._dispatcher, getattr(value, "signature", None)
         return inner.py_func, inner.targetoptions, inner.locals, str([*inner.overloads]), layout
-    if isinstance(kind := getattr(value, "class_type", None), types.ClassType):
+    if isinstance(kind := getattr(value, "class_type", None), ClassType):
         return kind.struct, kind.jit_methods, kind.jit_props, kind.jit_static_methods
     return None
 

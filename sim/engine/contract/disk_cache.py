@@ -4,13 +4,30 @@ import hashlib
 import logging
 import os
 import tempfile
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Protocol
 
 from platformdirs import user_cache_path
 
+_WITH_DATA = b"with data"  # goes into the checksum of an entry whose first line lists data files
 _log = logging.getLogger("rulesweep")
+
+
+class Reader(Protocol):
+    """A user's game or bot, as far as it has read data files."""
+
+    def list_data(self) -> bytes: ...
+    def accepts(self, listed: bytes) -> bool: ...
+
+
+def _no_reader() -> Reader | None:
+    return None
+
+
+find_reader: Callable[[], Reader | None] = _no_reader  # whose code is calling; the loader knows
 
 
 def cache_folder() -> Path:
@@ -19,7 +36,11 @@ def cache_folder() -> Path:
 
 @dataclass
 class DiskCache:
-    """Bytes by key, in a folder of rulesweep's cache. A key names all that its bytes depend on."""
+    """Bytes by key, in a folder of rulesweep's cache. A key names all that its bytes depend on.
+
+    Data files are the exception: an entry lasts only while those that its game had read stay as
+    they were. A run could not otherwise know what a game's numbers rest on.
+    """
 
     folder: str
     entries_kept: int = 1_000
@@ -28,16 +49,19 @@ class DiskCache:
         return cache_folder() / self.folder / hashlib.sha256(key).hexdigest()[:32]
 
     def holds(self, key: bytes) -> bool:
-        return self._path(key).exists()
+        return self.fetch(key) is not None if find_reader() else self._path(key).exists()
 
     def store(self, key: bytes, content: bytes) -> None:
         """Keep `content` whole or not at all. A cache that cannot be written only costs time."""
-        path = self._path(key)
+        path, reader = self._path(key), find_reader()
+        if listed := reader.list_data() if reader else b"":
+            content = b"%b\n%b" % (listed, content)
+        checksum = hashlib.sha256(_WITH_DATA * bool(listed) + content).digest()
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
             with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
                 draft = Path(scratch, path.name)
-                draft.write_bytes(hashlib.sha256(content).digest() + content)
+                draft.write_bytes(checksum + content)
                 draft.replace(path)
         except OSError as error:
             _log.warning(
@@ -48,7 +72,7 @@ class DiskCache:
             )
 
     def fetch(self, key: bytes) -> bytes | None:
-        """What was stored under the key, or None if it is missing or damaged."""
+        """What was stored under the key, or None if it is missing, damaged or out of date."""
         path = self._path(key)
         try:
             stored = path.read_bytes()
@@ -57,7 +81,12 @@ class DiskCache:
         with suppress(OSError):
             os.utime(path)  # marks it as in use, for `prune`
         digest, content = stored[:32], stored[32:]
-        return content if hashlib.sha256(content).digest() == digest else None
+        if hashlib.sha256(content).digest() == digest:
+            return content
+        if hashlib.sha256(_WITH_DATA + content).digest() != digest:
+            return None
+        (listed, _, content), reader = content.partition(b"\n"), find_reader()
+        return content if reader is None or reader.accepts(listed) else None
 
     def prune(self) -> None:
         """Remove all but the `entries_kept` entries that were used last."""
