@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -65,7 +66,8 @@ class Goes:
         if len(counts := np.bincount(whole[whole > 0])) and counts.max() >= REGULAR * counts.sum():
             sharing[lasts] = np.maximum(sharing[lasts], counts.argmax())  # it ended in mid-round
         skipped = np.maximum(self.next_checkpoints - self.checkpoints - 1, 0)
-        return (1 / sharing[self.checkpoints] + skipped).astype(float, copy=False)
+        steps: Any = 1 / sharing[self.checkpoints] + skipped
+        return steps
 
     def by_game(self, values: Floats | Flags) -> Floats:
         return np.bincount(self.game, values, len(self.block.sizes))

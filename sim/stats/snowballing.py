@@ -36,7 +36,6 @@ class Snowballing:
     """What a variant's standings show. Without standings, nothing."""
 
     snowball: Mean | None = None
-    beyond_seats: float | None = None  # what is left of it, where the seats make most of it
     volatility: Mean | None = None
     lead_changes: Mean | None = None
     comebacks: Share | None = None

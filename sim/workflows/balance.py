@@ -85,7 +85,7 @@ def remeasured(manifest: Manifest, pace: dict[str, Any], measures: dict[str, Any
     changed = manifest.model_copy(deep=True)
     changed.pace = with_pace(manifest.pace, pace)
     changed.measures = with_measures(manifest.measures, read_measures(measures))
-    check_measuring(changed)
+    check_measuring(changed, stored=manifest.measures)
     if changed.asked and (pace or measures):
         options = changed.asked["options"]
         options["pace"] = with_pace(options.get("pace", {}), pace)

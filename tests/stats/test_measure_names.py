@@ -14,7 +14,7 @@ from sim.stats.sql.values import MeasureError
 from sim.stats.sql_measures import measure_expression
 from sim.stats.summarise import summarise
 from sim.sweep.manifest import Measure
-from tests.commands import COIN, refusal
+from tests.commands import COIN, as_json, refusal
 from tests.stats.made_up import made_up_run, measured, table
 from tests.stats.sql_reference import TAGGED, random_games
 
@@ -148,3 +148,22 @@ def test_commands_refuse_a_slip_before_they_play(tmp_path, monkeypatch):
     ):
         assert "did you mean random?" in " ".join(refusal(*words).split())
     assert not (tmp_path / "runs").exists()
+
+
+@pytest.mark.parametrize("subject", ['measure = "true"', 'distinct = "turns"'])
+def test_a_claims_own_where_is_checked_before_play(subject, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    lines = [f"game = {json.dumps(str(COIN))}", 'bots = "random"', "[[claim]]", 'id = "a"']
+    lines += ['says = "It is so."', subject, """where = "bots[1] = 'radnom'\"""", "at_least = 1"]
+    (tmp_path / "claims.toml").write_text("\n".join(lines))
+    assert "did you mean random?" in " ".join(refusal("claims", "claims.toml").split())
+
+
+def test_a_run_with_a_measure_that_is_now_refused_is_still_reported(tmp_path):
+    as_json("sweep", COIN, "--games", 20, "--bots", "random", "--no-report", "--out", tmp_path)
+    stored = json.loads((tmp_path / "run.json").read_text())
+    stored["measures"] = {"drawn": {"expression": "winner = 0"}}
+    (tmp_path / "run.json").write_text(json.dumps(stored))
+    only = as_json("report", tmp_path, "--no-report")["variants"][0]
+    assert only["metrics"]["drawn"] is None and "drawn is missing" in str(only["notes"])
+    assert "seats count" in refusal("report", tmp_path, "--measure", "new=winner = 0")

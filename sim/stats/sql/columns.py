@@ -14,7 +14,7 @@ from sim.sweep.schema import games_schema
 
 _UNLISTED = (
     ". This older run does not list the values that never came up; "
-    "running its sweep again adds them, and plays nothing"
+    "running its sweep again adds them"
 )
 
 

@@ -8,6 +8,7 @@ import polars as pl
 from sim.inputs.errors import InputError, fold, pick
 from sim.inputs.forms import about
 from sim.stats.catalogue import MEASURE, pick_metric
+from sim.stats.sql.columns import Context
 from sim.stats.sql_measures import is_true_or_false, measure_expression
 from sim.stats.summary import Unit
 from sim.studies.claims.form import Measuring
@@ -64,11 +65,14 @@ def read_subject(
     if form.measure is not None:
         with about("measure"):
             measure = Measure(expression=form.measure, where=form.where)
-            unit: Unit = "share" if is_true_or_false(measure, info) else "number"
+            is_share = is_true_or_false(measure, info, Context(variant.bots))
+            unit: Unit = "share" if is_share else "number"
             on_standing = reads_standing(measure, "measures", info)
             return Subject(measure, "", unit, MEASURE, on_standing=on_standing)
     with about(DISTINCT):
         columns = set(games_schema(info)) - {"variant", "standings", "table_log"}
         column = pick(form.distinct or "", sorted(columns), "a column of the games")
-        measure_expression(Measure(expression="true", where=form.where), info)
+        measure_expression(
+            Measure(expression="true", where=form.where), info, Context(variant.bots)
+        )
     return Subject(Measure(expression=column, where=form.where), "", "number", DISTINCT)
