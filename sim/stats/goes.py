@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 import polars as pl
@@ -66,11 +65,10 @@ class Goes:
         if len(counts := np.bincount(whole[whole > 0])) and counts.max() >= REGULAR * counts.sum():
             sharing[lasts] = np.maximum(sharing[lasts], counts.argmax())  # it ended in mid-round
         skipped = np.maximum(self.next_checkpoints - self.checkpoints - 1, 0)
-        steps: Any = 1 / sharing[self.checkpoints] + skipped
-        return steps
+        return 1 / sharing[self.checkpoints] + skipped
 
     def by_game(self, values: Floats | Flags) -> Floats:
-        return np.bincount(self.game, values, len(self.block.sizes))
+        return np.bincount(self.game, values, len(self.block.sizes)).astype(float)
 
 
 def _place_in_run(breaks: Flags) -> Ints:

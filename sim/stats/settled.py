@@ -44,7 +44,7 @@ def _kinds(games: pl.LazyFrame) -> pl.DataFrame:
 def _estimate(pairs: pl.DataFrame, kinds: pl.DataFrame) -> Mean | None:
     """(A − B) / (1 − B), with an error from each game's part in both A and B."""
     same, alike = pairs["same"].to_numpy(), pairs["alike"].to_numpy()
-    if (room := float((1 - alike).sum())) <= 0:
+    if (room := float((1 - alike).sum())) <= 0 or len(pairs) < 2:
         return None
     value = float((same - alike).sum()) / room
     # A game counts as a twin's partner, and also as a stranger to all the others.
@@ -59,7 +59,7 @@ def _estimate(pairs: pl.DataFrame, kinds: pl.DataFrame) -> Mean | None:
     squares = (as_partner * (as_partner + 2 * own["part"].to_numpy())).sum()
     squares += (strangers["count"] * strangers["part"] ** 2).sum()
     error = sqrt(max(squares, 0) + UNSEEN) / room
-    return normal(value, error, len(pairs), len(pairs) - 1, ceiling=1)
+    return normal(max(value, -1), error, len(pairs), len(pairs) - 1, floor=-1, ceiling=1)
 
 
 def measure_settled(games: pl.LazyFrame, twins: pl.LazyFrame, mixed: bool) -> Settled:
