@@ -188,6 +188,18 @@ HIDDEN = {
         "deck",
         game(SHUFFLE, "s.score[me] += (move - 1) * s.deck.pop()"),
     ),
+    "an event for each turn, which may pass unused": (
+        "deck",
+        game(SHUFFLE, "s.score[me] += (move - 1) * s.deck[s.turns]"),
+    ),
+    "a deck in a very short game": ("deck", game(SHUFFLE, POP, turns=2)),
+    "letters for cards": (
+        "deck",
+        game(
+            "s.deck = ''.join(rng.sample('abcdefghijklmnop', 16))",
+            "s.score[me] += ord(s.deck[0]); s.deck = s.deck[1:]",
+        ),
+    ),
     "a deck that is seldom drawn from": (
         "deck",
         game(SHUFFLE, f"if move == 0: {POP} + s.deck.pop()", "list(range(5))", turns=24),
@@ -464,6 +476,14 @@ OPEN = {
     "a board to pick from": game(
         BOARD, "s.score[me] += s.board[move]; s.board[move] = 0", "range(40)"
     ),
+    "a board that pays once the players have set up": game(
+        f"{BOARD}; s.setting_up = True",
+        """
+        if s.setting_up: s.at[me], s.setting_up = move, me == 0
+        else: s.score[me] += s.board[s.at[me]]
+        """,
+        "range(40)",
+    ),
     "a row to draft from": game(
         "s.row = rng.sample(range(30), 12)", "s.row.remove(move); s.score[me] += move", "s.row[:]"
     ),
@@ -567,5 +587,9 @@ MISJUDGED = {
     ),
     "an open goal that is scored at the end": HIDDEN["a secret goal for each seat"],
     "a face-up row of tiles, one for each turn": HIDDEN["a tuple for a deck"],
+    "an open board that is of no use at first": (
+        "board",
+        game(BOARD, "if s.turns > 1: s.score[me] += s.board[move]", "range(40)"),
+    ),
     "hands that lie face up": HIDDEN["hands"],
 }

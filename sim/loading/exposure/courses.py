@@ -124,6 +124,12 @@ class Course:
         before = self.dealer.with_other_chance(self.positions[at - 1])
         return self.dealer.after(before.table, self.moves[at - 1])
 
+    def end_of_set_up(self, since: int) -> int:
+        """The first position from `since` on in which the players are not setting the game up."""
+        while self.positions[since].shot["setting_up"] and self.reaches(since + 1):
+            since += 1
+        return since
+
     def end_of_go(self, since: int = 0) -> int:
         """Where another seat is to move or, in a game for one, the turn is over."""
         key, at = "mover" if self.dealer.rules.seats > 1 else "turns", since

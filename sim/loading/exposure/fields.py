@@ -15,6 +15,7 @@ from sim.engine.plain.spelling import SIMPLE, contents, spell
 Place = tuple[Any, ...]  # the attributes, keys and indices that lead to something
 MISSING = object()
 _DEEPEST = 10
+_LONGEST_WORD = 11  # a longer text may be a deck, with a letter for each card
 _MOST_NAMES = 8  # a dict with more words for keys is taken for a board or a table
 _all_simple = SIMPLE.issuperset
 
@@ -179,7 +180,7 @@ def differences(one: Any, other: Any, seats: int) -> dict[str, list[Spot]]:
 def rows_in(shot: Any, spot: Spot, depth: int = 2) -> Iterator[Spot]:
     """A spot, if it holds a sequence, and then the lists inside it, such as one of three decks."""
     value = look_up(shot, spot.place)
-    if isinstance(value, list | tuple):
+    if isinstance(value, list | tuple) or (isinstance(value, str) and len(value) > _LONGEST_WORD):
         yield spot
     if depth and isinstance(value, list | dict):
         for key, item in value.items() if isinstance(value, dict) else enumerate(value):

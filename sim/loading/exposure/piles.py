@@ -12,6 +12,8 @@ from sim.loading.exposure.courses import Course, Dealer, Outcome, Position
 from sim.loading.exposure.fields import Spot, fetch, look_up
 
 AHEAD = 80  # moves within which a pile has to be used
+SOON = 20  # moves
+LONG_ROW = 8  # items; from so many, random picks would not all take the one at the end
 COURSES = 4  # games in which a deck has to be used in the same order
 STAND_INS = 4  # other cards that are tried in one card's place, since some may do the same
 CHANGES = 12  # of a pile, which are looked at to tell whether it is a hand
@@ -21,9 +23,9 @@ DEPTHS = (0, 1, 2, 3, 4, 6, 10, 16, 26, 42)  # of the cards that are tried, from
 
 def is_mixed(row: Any, other: Any, before: Any) -> bool:
     """Whether chance decided a row's order, and not only how much was taken off its ends."""
-    if not isinstance(other, list | tuple) or len(row) < 3:
+    if not isinstance(other, Sequence) or len(row) < 3:
         return False
-    if isinstance(before, list | tuple) and row in (before[: len(row)], before[-len(row) :]):
+    if isinstance(before, Sequence) and row in (before[: len(row)], before[-len(row) :]):
         return False
     return sum(ours != theirs for ours, theirs in zip(row, other, strict=False)) > 1
 
@@ -55,6 +57,8 @@ class Row:
         kind = type(self.items)
         if kind is np.ndarray:
             row: Any = np.array(items, self.items.dtype)
+        elif kind is str:
+            row = "".join(items)
         else:
             row = kind(items) if kind in (tuple, deque) else items
         return course.what_if({self.place: row}, until=until)
@@ -62,6 +66,12 @@ class Row:
     def first_use(self, course: Course, indices: Sequence[int], until: int = AHEAD) -> int | None:
         use = self.what_if(course, indices, until).use if indices else None
         return use.at if use else None
+
+    def first_change(self, course: Course) -> Any:
+        """What the row soon turns into, or None."""
+        rows = (look_up(course.positions[at].shot, self.place) for at in course.steps(0, SOON))
+        new = next((each for each in rows if each != self.shots), None)
+        return new if isinstance(new, Sequence) else None
 
     def is_taken(self, course: Course, index: int, until: int) -> bool:
         """Whether this item is used by then, or has left the row."""
@@ -73,7 +83,8 @@ def is_deck(dealer: Dealer, position: Position, spot: Spot, other: Position) -> 
     """Whether a row comes into play bit by bit, in an order that neither moves nor dice change."""
     row = Row(position, spot, other)
     courses = [Course(dealer, dealer.with_other_chance(position)) for _ in range(COURSES)]
-    if _is_picked_from(row, courses):
+    changed = [new for course in courses if (new := row.first_change(course)) is not None]
+    if _is_picked_from(row.shots, changed):
         return False
     indices = range(len(row.shots))
     for course in courses:
@@ -81,23 +92,37 @@ def is_deck(dealer: Dealer, position: Position, spot: Spot, other: Position) -> 
             orders = (
                 _from_the_top(row, course, order, first) for order in (indices[::-1], indices)
             )
-            return any(_is_drawn_in(order, row, courses) for order in orders)
+            return _is_dealt_from(row.shots, changed) or any(
+                _is_drawn_in(order, row, courses) or _is_timed(order, row, courses)
+                for order in orders
+            )
     return False
 
 
-def _is_picked_from(row: Row, courses: list[Course]) -> bool:
+def _is_picked_from(old: Any, changed: list[Any]) -> bool:
     """Whether the first item to be taken out or replaced is not the same one in each game."""
-    old, touched = row.shots, []
-    for course in courses:
-        rows = (look_up(course.positions[at].shot, row.place) for at in course.steps(0, AHEAD // 4))
-        new = next((each for each in rows if each != old), None)
-        if not isinstance(new, list | tuple):
-            continue
+    touched = []
+    for new in changed:
         if len(new) == len(old):
             touched.append({index for index, item in enumerate(old) if item != new[index]})
         elif len(new) == len(old) - 1:
             touched.append({i for i in range(len(old)) if old[:i] + old[i + 1 :] == new})
-    return len(touched) > 1 and all(touched) and not set.intersection(*touched)
+    return len(touched) > 1 and not set.intersection(*touched)
+
+
+def _is_dealt_from(old: Any, changed: list[Any]) -> bool:
+    """Whether each game takes a few items off the same end of a long row."""
+    if (
+        len(old) < LONG_ROW
+        or len(changed) < COURSES - 1
+        or len(set(map(repr, old))) < LONG_ROW // 2
+    ):
+        return False
+    if not all(len(old) / 2 < len(new) < len(old) for new in changed):
+        return False
+    return all(new == old[: len(new)] for new in changed) or all(
+        new == old[-len(new) :] for new in changed
+    )
 
 
 def _from_the_top(row: Row, course: Course, order: range, first: int) -> range:
@@ -130,6 +155,20 @@ def _is_drawn_in(order: range, row: Row, courses: list[Course]) -> bool:
                 if depth >= 4:
                     break
     return later
+
+
+def _is_timed(order: range, row: Row, courses: list[Course]) -> bool:
+    """Whether each item has its own moment, as a turn's event has, though it may pass unused."""
+    seats, moments = courses[0].dealer.rules.seats, [-1]
+    for depth, index in enumerate(order[: seats + 5]):
+        uses = (row.first_use(course, [index], max(moments) + SOON // 2) for course in courses)
+        times = [at for at in uses if at is not None]
+        if len(set(times)) > 1 or any(at <= moments[-1] for at in times):
+            return False
+        moments += times[:1] if len(times) > 1 else []
+        if depth >= len(moments) + 2:
+            return False
+    return len(moments) - 1 > max(seats, 3) and moments[-1] > courses[0].end_of_go()
 
 
 def _items(pile: Any) -> Counter[str] | None:

@@ -139,13 +139,14 @@ class Signs:
             if not at_start or self.carried[draw] >= LOOKS // 2 + self.used_later[draw]:
                 self.open.add(name)
             return
-        if use and use.at <= course.end_of_go(at):
+        soon = course.end_of_go(course.end_of_set_up(at))
+        if use and use.at <= soon:
             self.used_at_once.add(draw)
             return
         if not use:  # a random bid is mostly lost whatever the dice, but they are still looked at
             values = {place: unreadable(value) for place, value in values.items()}
             use = course.what_if(values, at).use
-        if use and use.at > course.end_of_go(at):
+        if use and use.at > soon:
             self.used_later[draw] += 1
             if use.in_moves or (
                 spots[0].seat is not None and _is_used_again(course, at, use, values)
