@@ -2,6 +2,8 @@
 
 import pickle
 import random
+import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -156,6 +158,13 @@ def test_the_probe_leaves_no_trace(load, capsys):
     ) == before
     assert (loaded.module.STARTS, *capsys.readouterr()) == ([], "", "")
     assert pickle.loads(pickle.dumps(loaded.module.State)) is loaded.module.State
+
+
+def test_a_module_that_the_probe_imported_is_imported_again_in_play(load, tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(Path(write(tmp_path / "far" / "far_cards.py", "SIZE = 30")).parent)
+    start = "import far_cards; s.deck = rng.sample(range(far_cards.SIZE), 30)"
+    assert variant_of(load(game(start, POP))).exposed == ["deck"]
+    assert "far_cards" not in sys.modules
 
 
 @pytest.mark.parametrize(

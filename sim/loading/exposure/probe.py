@@ -19,6 +19,7 @@ from sim.engine.plain.game import PlainGame
 from sim.engine.play.game import Game
 from sim.loading.exposure.courses import Dealer
 from sim.loading.exposure.signs import Signs
+from sim.loading.libraries import is_library
 from sim.loading.loader import game_files
 from sim.loading.sources import Sources
 from sim.loading.timeouts import time_limit
@@ -48,10 +49,21 @@ def _kind_of(rules: GameRules) -> Kind:
     return frozenset([*kinds, ("", rules.seats > 1)])
 
 
+def _put_back(modules: dict[str, ModuleType]) -> None:
+    """A user's module that stayed would hold data which the real game is never seen to read."""
+    for name, module in sys.modules.copy().items():
+        if module is not modules.get(name) and isinstance(module, ModuleType):
+            file = vars(module).get("__file__") or ""
+            if name in modules:
+                sys.modules[name] = modules[name]
+            elif file.endswith(".py") and not is_library(Path(file)):
+                del sys.modules[name]
+
+
 @contextmanager
 def _apart() -> Iterator[None]:
     """Keep the game's code quiet, and put back what it may change outside its own modules."""
-    ours = {name: module for name, module in sys.modules.copy().items() if "rulesweep_" in name}
+    modules = sys.modules.copy()
     pythons, numpys, sink = random.getstate(), np.random.get_state(), io.StringIO()
     random.seed(1)
     np.random.seed(1)
@@ -64,7 +76,7 @@ def _apart() -> Iterator[None]:
         ):
             yield
     finally:
-        sys.modules.update(ours)
+        _put_back(modules)
         random.setstate(pythons)
         np.random.set_state(numpys)
 
