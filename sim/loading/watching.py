@@ -289,5 +289,4 @@ def forget_modules(stale: Reads | None = None) -> None:
         for name, module in list(sys.modules.items()):
             if isinstance(module, ModuleType) and vars(module).get("__file__") in files:
                 del sys.modules[name]
-        importlib.invalidate_caches()
     _brought_in.clear()

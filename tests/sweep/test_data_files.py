@@ -47,6 +47,21 @@ def test_an_edit_is_named_and_takes_effect(mine, way):
     assert turns(*words, "--fresh") == 4
 
 
+def test_a_module_from_elsewhere_counts_with_what_it_reads(mine, tmp_path):
+    lay_out(tmp_path / "shelf").rename(tmp_path / "shelf" / "shelved.py")
+    sys.path.append(str(tmp_path / "shelf"))
+    lay_out(mine).write_text("from shelved import *")
+    words = sweep(mine / "game.py")
+    assert turns(*words) == 3
+    put(tmp_path / "shelf" / "n.txt", 4)
+    assert "shelf/n.txt has changed" in refusal(*words)
+    assert turns(*words, "--fresh") == 4
+    with (tmp_path / "shelf" / "shelved.py").open("a") as file:
+        file.write("def number(): return 5")
+    assert "shelved.py has changed" in refusal(*words)
+    assert turns(*words, "--fresh") == 5
+
+
 def test_a_removal_and_a_new_folder_name_the_file(mine):
     words = ("sweep", lay_out(mine), "--bots", "random", "--no-report", "--workers", 1)
     rulesweep(*words)
@@ -165,10 +180,10 @@ def test_an_edit_in_the_middle_stops_the_run_and_no_game_is_mixed_in(mine, tmp_p
         "GAMES = []\n"
         "def played():\n"
         "    GAMES.append(0)\n"
-        "    if len(GAMES) == 5000: os.system(f'echo 4 > {HERE}/n.txt')\n"
+        "    if len(GAMES) == 1000: os.system(f'echo 4 > {HERE}/n.txt')\n"
         f"    return number{'' if cached else '.__wrapped__'}()"
     )
-    words = sweep(lay_out(mine, turns="played()", more=editor), "--games", 5001)
+    words = sweep(lay_out(mine, turns="played()", more=editor), "--games", 1001)
     assert "n.txt has changed during the run" in rulesweep(*words, status=1).stderr
     assert stored_games(tmp_path / "run")["turns"].unique().to_list() == [3]
     assert "n.txt has changed" in refusal(*words)
@@ -196,12 +211,13 @@ def test_an_entry_of_a_disk_cache_goes_with_the_data_behind_it(mine, tmp_path):
     read = (
         "kept = DiskCache('mine')\n"
         "    if not kept.holds(b'n'):\n"
-        "        print('working'); kept.store(b'n', (HERE / 'n.txt').read_bytes())\n"
+        "        open(HERE / 'log', 'a').write('worked;')\n"
+        "        kept.store(b'n', (HERE / 'n.txt').read_bytes())\n"
         "    return kept.fetch(b'n')"
     )
-    assert "working" in rulesweep(*sweep(lay_out(mine, read), "--out", "first")).output
+    rulesweep(*sweep(lay_out(mine, read), "--out", "first"))
     words = sweep(shutil.copy(mine / "game.py", mine / "again.py"))
-    assert "working" not in rulesweep(*words).output
+    assert turns(*words) == 3 and (mine / "log").read_text() == "worked;"
     put(mine / "n.txt", 4)
     assert "n.txt has changed" in refusal(*words)
     assert turns(*words, "--fresh") == 4
@@ -217,13 +233,13 @@ def test_numbas_own_cache_does_not_outlive_an_edit(mine):
 
 def test_a_run_without_a_record_is_compared_in_full_and_then_has_one(mine, tmp_path, monkeypatch):
     monkeypatch.setattr(resuming, "SECONDS", -1)
-    game = lay_out(mine, TEXT, turns="number() if rng.random() < 0.01 else 1")
-    words = sweep(game, "--games", 500)
+    game = lay_out(mine, TEXT, turns="number() if rng.random() < 0.03 else 1")
+    words = sweep(game, "--games", 200)
     rulesweep(*words)
     forget_the_files(tmp_path / "run")
     put(mine / "n.txt", 4)
     assert "n.txt changed?" in refusal(*words)
     put(mine / "n.txt", 3)
-    assert "500 of its 500 games were played again" in rulesweep(*words).stderr
+    assert "200 of its 200 games were played again" in rulesweep(*words).stderr
     put(mine / "n.txt", 4)
     assert "n.txt has changed" in refusal(*words)

@@ -235,7 +235,10 @@ def _fingerprint(function: FunctionType) -> str:
     for name in operator.__all__:  # code uses these without naming them
         if id(getattr(operator, name)) in extensions:
             _insight(extensions, getattr(operator, name))
-    return fingerprint(function, numba.__version__, partial(_insight, extensions))
+    try:
+        return fingerprint(function, numba.__version__, partial(_insight, extensions))
+    except AttributeError as error:  # a later Numba has rearranged one of its objects
+        raise Opaque(f"Numba's {type(error.obj).__name__}") from None
 
 
 @cache
