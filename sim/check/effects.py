@@ -23,7 +23,9 @@ UNREAD = 50  # the same for a rule that it never mentions
 
 
 def _record(played: Played) -> tuple[bytes, ...]:
-    return played.rows.tobytes(), played.standings.tobytes(), played.log.tobytes()
+    rows = played.rows  # a list that is kept whole is an object, whose bytes are its address
+    kept = (repr(rows[n].tolist()).encode() for n in rows.dtype.names)
+    return *kept, played.standings.tobytes(), played.log.tobytes()
 
 
 class Effects:

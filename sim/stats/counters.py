@@ -4,9 +4,16 @@ import polars as pl
 
 from sim.sweep.manifest import CounterInfo, GameInfo
 
+MOST_ITEMS = 100  # of a list that is not by seat, that are metrics
+
 
 def _averaged(game: GameInfo) -> list[CounterInfo]:
     return [counter for counter in game.counters if not counter.tag and counter.dtype != "text"]
+
+
+def _places(counter: CounterInfo, seats: int) -> range:
+    """Of a list's items that are metrics, from 1."""
+    return range(1, 1 + (seats if counter.by_seat else min(counter.items or 0, MOST_ITEMS)))
 
 
 def counter_entries(game: GameInfo, seats: int) -> list[tuple[str, str, str, bool]]:
@@ -14,10 +21,11 @@ def counter_entries(game: GameInfo, seats: int) -> list[tuple[str, str, str, boo
     entries = []
     for counter in _averaged(game):
         name, words = counter.name, counter.name.replace("_", " ").capitalize()
-        if counter.by_seat:
+        if counter.is_list:
+            noun = "seat" if counter.by_seat else "item"
             entries += [
-                (f"{name}.{seat}", f"{words}, seat {seat}", counter.doc, True)
-                for seat in range(1, seats + 1)
+                (f"{name}.{place}", f"{words}, {noun} {place}", counter.doc, counter.by_seat)
+                for place in _places(counter, seats)
             ]
         else:
             entries.append((name, words, counter.doc, False))
@@ -29,9 +37,11 @@ def counter_expressions(game: GameInfo, seats: int) -> dict[str, pl.Expr]:
     expressions = {}
     for counter in _averaged(game):
         column = pl.col(counter.name)
-        if counter.by_seat:
-            for seat in range(seats):
-                expressions[f"{counter.name}.{seat + 1}"] = column.list.get(seat, null_on_oob=True)
+        if counter.is_list:
+            for place in _places(counter, seats):
+                expressions[f"{counter.name}.{place}"] = column.list.get(
+                    place - 1, null_on_oob=True
+                )
         else:
             expressions[counter.name] = column
     return expressions

@@ -13,14 +13,19 @@ BOTS_AXIS = "bots"  # the axis that several line-ups make
 
 
 class CounterInfo(BaseModel):
-    """A game's own column. One that is `by_seat` is a list; a `tag` has no meaningful mean."""
+    """A game's own column. A `tag` has no meaningful mean."""
 
     name: str
     doc: str
     dtype: Literal["int", "float", "text"] = "int"
-    by_seat: bool = False
+    by_seat: bool = False  # a list with an item for each seat
+    items: int | None = None  # of any other list: the most that trial games saw in it
     tag: bool = False
     names: list[str] = []  # the values that text can have; a run of release 1 does not list them
+
+    @property
+    def is_list(self) -> bool:
+        return self.by_seat or self.items is not None
 
 
 class GameInfo(BaseModel):

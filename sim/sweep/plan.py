@@ -10,6 +10,7 @@ from typing import Any
 
 from sim.engine.contract.rules import GameRules
 from sim.engine.play.game import Game
+from sim.engine.play.list_counters import list_shapes
 from sim.inputs.arguments import MAX_VALUES, typed_values
 from sim.inputs.errors import InputError, fold
 from sim.inputs.forms import about
@@ -28,14 +29,17 @@ _SETTINGS = (
 Axis = dict[str, dict[str, Any]]  # the changes to the rules that each of its labels stands for
 
 
-def game_info(game: Game) -> GameInfo:
-    """What run.json keeps of a game."""
+def game_info(game: Game, rules: Sequence[GameRules] = ()) -> GameInfo:
+    """What run.json keeps of a game that is played under these rules, or else its default ones."""
+    shapes = [list_shapes(game, each) for each in rules or [game.rules()]]
+    whole = {name for each in shapes for name, shape in each.items() if not shape.by_seat}
     counters = [
         CounterInfo(
             name=name,
             doc=counter.doc,
             dtype="text" if counter.names else "float" if counter.real else "int",
-            by_seat=counter.by_seat,
+            by_seat=counter.is_list and name not in whole,
+            items=max(each[name].length or 0 for each in shapes) if name in whole else None,
             tag=counter.tag,
             names=list(counter.names),
         )
@@ -50,7 +54,7 @@ def new_manifest(game: Game, title: str, seed: int, command: str, **more: Any) -
     return Manifest(
         rulesweep=__version__,
         rulesweep_code=our_version(),
-        game=game_info(game),
+        game=game_info(game, [game.rules(each.rules) for each in more.get("variants", ())]),
         title=title,
         seed=seed,
         command=command,

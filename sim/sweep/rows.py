@@ -1,5 +1,6 @@
 """A played batch as a table with one row a game."""
 
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,7 @@ import polars as pl
 from sim.engine.contract.state import Counter
 from sim.engine.play.batch import Batch, Played
 from sim.engine.play.game import Game
+from sim.engine.play.list_counters import ListShape, list_shapes
 from sim.sweep.plan import game_info
 from sim.sweep.schema import games_schema
 
@@ -23,14 +25,25 @@ def _numbers(values: Any) -> pl.Series:
     return series.set(~series.is_finite(), None) if series.dtype.is_float() else series
 
 
-def _counter(counter: Counter, values: Any, seats: int) -> pl.Series:
-    column = _numbers(values[:, :seats] if counter.by_seat else values)
+def _items(counter: Counter, values: Any) -> pl.Series:
+    column = _numbers(values)
     if counter.missing is not None:
         column = column.set(column == counter.missing, None)
     if counter.names:
         names = dict(enumerate(counter.names))
         column = column.cast(pl.Int64).replace_strict(names, default=None, return_dtype=pl.String)
-    return _by_seat(column, seats) if counter.by_seat else column
+    return column
+
+
+def _counter(counter: Counter, values: Any, seats: int, shape: ListShape | None) -> pl.Series:
+    if shape is None:
+        return _items(counter, values)
+    if shape.by_seat:
+        return _by_seat(_items(counter, values[:, :seats]), seats)
+    if values.dtype != object:
+        return _by_seat(_items(counter, values), values.shape[1])
+    flat = _items(counter, np.array([*chain(*values)], "f8" if counter.real else "i8"))
+    return _by_game(flat, np.cumsum([*map(len, values)], dtype=np.int64)).fill_null([])
 
 
 def _by_game(entries: pl.Series, ends: Any) -> pl.Series:
@@ -64,11 +77,13 @@ def games_frame(game: Game, variant: str, batch: Batch, played: Played) -> pl.Da
         "standings": pl.lit(None),
         "table_log": pl.lit(None),
     }
-    columns |= {name: _counter(c, rows[name], seats) for name, c in game.counters.items()}
+    shapes = list_shapes(game, batch.rules)
+    for name, counter in game.counters.items():
+        columns[name] = _counter(counter, rows[name], seats, shapes.get(name))
     if len(played.standings):
         checkpoints = _by_seat(_numbers(played.standings), seats)
         columns["standings"] = _by_game(checkpoints, played.standings_end)
     if len(played.log):
         columns["table_log"] = _by_game(_log(played.log, seats), played.log_end)
-    schema = games_schema(game_info(game))
+    schema = games_schema(game_info(game, [batch.rules]))
     return pl.DataFrame({"game": index}).with_columns(**columns).select(schema.names()).cast(schema)

@@ -33,7 +33,7 @@ COLUMNS: dict[str, pl.DataType] = {
 def counter_type(counter: CounterInfo) -> pl.DataType:
     """A counter's column. Its values are null where the thing counted never happened."""
     dtype = {"int": pl.Int64(), "float": pl.Float64(), "text": pl.String()}[counter.dtype]
-    return pl.List(dtype) if counter.by_seat else dtype
+    return pl.List(dtype) if counter.is_list else dtype
 
 
 def games_schema(game: GameInfo) -> pl.Schema:

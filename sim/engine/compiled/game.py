@@ -3,7 +3,6 @@
 import copy
 import logging
 from collections.abc import Callable
-from dataclasses import replace
 from functools import cache, partial
 from types import ModuleType
 from typing import Any, Self
@@ -11,6 +10,7 @@ from typing import Any, Self
 import numpy as np
 
 from sim.engine.compiled.backend import assemble
+from sim.engine.compiled.counters import declared_counters, unstorable
 from sim.engine.compiled.entries import Entry
 from sim.engine.compiled.mixed_backend import MixedBackend
 from sim.engine.contract.bots import search_budget
@@ -20,7 +20,7 @@ from sim.engine.contract.primitives import Floats, Ints, copy_of
 from sim.engine.contract.records import layout, new_record, record_type, zeroed
 from sim.engine.contract.result import RESULT_FIELDS, clear_result
 from sim.engine.contract.rules import GameRules
-from sim.engine.contract.state import Counter, GameState
+from sim.engine.contract.state import GameState
 from sim.engine.play import loop
 from sim.engine.play.backend import Seated
 from sim.engine.play.batch import Batch, Played, new_stop, run_batch
@@ -39,15 +39,6 @@ class NoMemory:
     """For a game whose bots remember nothing."""
 
 
-def _counters(state: type, dtype: Any) -> dict[str, Counter]:
-    declared = {name: getattr(state, name, None) for name in dtype.names}
-    return {
-        name: replace(found, by_seat=bool(dtype[name].shape), real=dtype[name].base.kind == "f")
-        for name, found in declared.items()
-        if isinstance(found, Counter)
-    }
-
-
 class CompiledGame(Game):
     """Plays on threads, with the GIL released, unless a user's bot sits at it."""
 
@@ -59,7 +50,7 @@ class CompiledGame(Game):
         if not isinstance(self.max_moves, int):
             raise InputError("a compiled game needs MAX_MOVES, the most legal moves at any time")
         self.state_type = layout(self.module.State)
-        self.counters = _counters(state, self.state_type)
+        self.counters = declared_counters(state, self.state_type)
         kept = ["turns", *RESULT_FIELDS, *self.counters]
         self.row_type = record_type([(n, self.state_type[n]) for n in kept], "State")
         self.backend = assemble(module, self.bots, self.row_type)
@@ -147,9 +138,11 @@ class CompiledGame(Game):
         state, play = self.new_state(batch.rules), partial(self.call, self.backend.play)
         if self.holds_gil(batch.bots):
             play = partial(loop.play, mixed)
-        return run_batch(
+        played = run_batch(
             batch, lambda *orders: play(work, *orders, state, rules), self.row_type, MOVE_LIMIT
         )
+        faults = list(unstorable(self, batch.rules, played.rows)) if len(played.rows) else []
+        return played.before(*min(faults, key=lambda fault: fault[0])) if faults else played
 
     def new_state(self, rules: GameRules) -> Any:
         state = zeroed(self.state_type, 1)[0]

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 from sim.engine.contract.kernels import kernel
 from sim.engine.contract.primitives import Ints
+from sim.inputs.errors import InputError
 
 MAX_SEATS = 10
 OVER = -1  # the mover, once the game has ended
@@ -46,15 +47,27 @@ class Counter:
     missing: int | None = None  # the value that stands for "never happened"
     tag: bool = False
     names: tuple[str, ...] = ()
-    by_seat: bool = False  # these two are read off the field's type
+    by_seat: bool | None = None  # whether a list has an item a seat; None if the game does not say
+    is_list: bool = False  # these three are read off the field's type
     real: bool = False
+    length: int | None = None  # of a compiled game's array
 
 
-def counter(doc: str, *, missing: int | None = None) -> Any:
-    """Declare a number, or an array with one for each seat, whose mean is a metric."""
-    return Counter(doc, missing)
+def counter(doc: str, *, missing: int | None = None, by_seat: bool | None = None) -> Any:
+    """Declare a number, or a list of them, whose mean is a metric.
+
+    `by_seat` says whether a list has one for each seat. If it is left out, trial games tell.
+    """
+    return Counter(doc, missing, by_seat=by_seat)
 
 
-def tag(doc: str, *, names: tuple[str, ...] = ()) -> Any:
+def tag(doc: str, *, names: tuple[str, ...] = (), by_seat: bool | None = None) -> Any:
     """Declare a number that identifies something. With `names`, it is stored as that name."""
-    return Counter(doc, tag=True, names=names)
+    return Counter(doc, tag=True, names=names, by_seat=by_seat)
+
+
+def nested_counter(name: str) -> InputError:
+    return InputError(
+        f"the counter {name} has more than one dimension, but must be a number or a flat list; "
+        "lay its rows end to end, or give each a counter of its own"
+    )

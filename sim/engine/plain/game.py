@@ -16,6 +16,7 @@ from sim.engine.play.backend import Seated
 from sim.engine.play.batch import Batch, Played, run_batch
 from sim.engine.play.dice import Dice
 from sim.engine.play.game import Game, Table
+from sim.engine.play.list_counters import ListShapes, list_shapes
 from sim.inputs.errors import InputError, shorten
 
 MOVE_LIMIT = 200_000  # in one game
@@ -32,11 +33,14 @@ class PlainGame(Game):
         self.states = StateMaker(state)
         self.memories = StateMaker(self.part("Memory")) if self.part("Memory") else None
         self.counters = self.states.counters
-        self.row_type = record_type(self.states.columns(), "State")
+        self._row_type({})  # refuses a name that a row cannot have
         for bot in self.bots.values():
             arguments_of(bot.function, PYTHON_ARGUMENTS)
         if quick := self.part("quick_move"):
             arguments_of(quick, QUICK_MOVE_ARGUMENTS)
+
+    def _row_type(self, shapes: ListShapes) -> Any:
+        return record_type(self.states.columns(shapes), "State")
 
     def _backend(self, rules: GameRules, bots: tuple[str, ...], stop: Ints) -> PlainBackend:
         return PlainBackend(self, rules, bots, stop, self.states, self.memories)
@@ -50,7 +54,7 @@ class PlainGame(Game):
         return run_batch(
             batch,
             backend.play,
-            self.row_type,
+            self._row_type(list_shapes(self, batch.rules) if batch.end > batch.first else {}),
             MOVE_LIMIT,
             lambda _: shorten(repr(backend.last_move)),
         )

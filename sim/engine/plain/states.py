@@ -9,8 +9,9 @@ import numpy as np
 
 from sim.engine.contract.breaches import Breach
 from sim.engine.contract.result import NOBODY, RESULT_FIELDS
-from sim.engine.contract.state import MAX_SEATS, Counter, GameState
+from sim.engine.contract.state import MAX_SEATS, Counter, GameState, nested_counter
 from sim.engine.plain.copying import copy_of
+from sim.engine.play.list_counters import ListShapes, items_of, not_by_seat
 from sim.inputs.errors import InputError, shorten
 
 NEVER = -(2**63)  # how a counter's None is stored
@@ -28,6 +29,12 @@ def _empty(hint: Any) -> Any:
 
 def _mentions(hint: Any, kind: type) -> bool:
     return kind in (hint, get_origin(hint)) or any(_mentions(a, kind) for a in get_args(hint))
+
+
+def _depth(hint: Any) -> int:
+    """How many lists or tuples lie inside each other."""
+    inner = max(map(_depth, get_args(hint)), default=0)
+    return inner + ((get_origin(hint) or hint) in (list, tuple))
 
 
 class StateMaker:
@@ -61,21 +68,27 @@ class StateMaker:
         hint = self.hints.get(name, int)
         if _mentions(hint, dict) or (_mentions(hint, str) and not counter.names):
             raise InputError(
-                f"the counter {name} must be an int, a float, or a list with one for each seat; "
+                f"the counter {name} must be an int, a float, or a list of those; "
                 "for text, use tag(doc, names=(...))"
             )
+        if _depth(hint) > 1:
+            raise nested_counter(name)
         missing = NEVER if counter.missing is None else counter.missing
         return replace(
-            counter, missing=missing, by_seat=_mentions(hint, list), real=_mentions(hint, float)
+            counter, missing=missing, is_list=_mentions(hint, list), real=_mentions(hint, float)
         )
 
-    def columns(self) -> list[tuple[Any, ...]]:
-        """The fields of a finished game's row."""
-        kept = [
-            (name, "f8" if counter.real else "i8", (MAX_SEATS,) if counter.by_seat else ())
-            for name, counter in self.counters.items()
-        ]
-        return [*((name, "i8") for name in ("turns", *RESULT_FIELDS)), *kept]
+    def columns(self, shapes: ListShapes) -> list[tuple[Any, ...]]:
+        """The fields of a finished game's row. A list that is kept whole is a Python object."""
+        fields: list[tuple[Any, ...]] = [(name, "i8") for name in ("turns", *RESULT_FIELDS)]
+        for name, counter in self.counters.items():
+            if name in shapes and not shapes[name].by_seat:
+                fields.append((name, "O"))
+            else:
+                fields.append(
+                    (name, "f8" if counter.real else "i8", (MAX_SEATS,) * counter.is_list)
+                )
+        return fields
 
     def new(self, seats: int) -> Any:
         """A state in which each field is its default, or else zero, empty or None."""
@@ -88,23 +101,27 @@ class StateMaker:
         for name, counter in self.counters.items():
             if isinstance(getattr(state, name), Counter):
                 hint = self.hints.get(name, int)
-                item = (get_args(hint) or (int,))[0] if counter.by_seat else hint
+                item = (get_args(hint) or (int,))[0] if counter.is_list else hint
                 zero = None if _may_be_none(item) or item is str else 0
-                setattr(state, name, [zero] * seats if counter.by_seat else zero)
+                setattr(state, name, [zero] * seats if counter.is_list else zero)
         return state
 
-    def keep(self, state: Any, row: Any, seats: int) -> None:
+    def keep(self, state: Any, row: Any, seats: int, shapes: ListShapes) -> None:
         """Copy a finished game's result and counters into its row."""
         for name in ("turns", *RESULT_FIELDS):
             row[name] = getattr(state, name)
         for name, counter in self.counters.items():
             value = getattr(state, name)
-            if not counter.by_seat:
+            if not counter.is_list:
                 row[name] = _stored(name, counter, value)
-            elif hasattr(value, "__len__") and len(value) >= seats:
-                row[name][:seats] = [_stored(name, counter, value[seat]) for seat in range(seats)]
+            elif (items := items_of(value)) is None:
+                raise _bad_counter(name, value, "a list")
+            elif not shapes[name].by_seat:
+                row[name] = [_stored(name, counter, item) for item in items]
+            elif len(items) >= seats and (counter.by_seat or shapes[name].fits(items, seats)):
+                row[name][:seats] = [_stored(name, counter, item) for item in items[:seats]]
             else:
-                raise _bad_counter(name, value, "a list with one number for each seat")
+                raise not_by_seat(name, items, seats)
 
 
 def _bad_counter(name: str, value: Any, wanted: str) -> Breach:
@@ -120,7 +137,7 @@ def _stored(name: str, counter: Counter, value: Any) -> Any:
         return counter.names.index(value) if isinstance(value, str) else value
     is_number = isinstance(value, int | float | np.number | np.bool_)
     if not is_number or not abs(value) < -NEVER:
-        raise _bad_counter(name, value, "a number or None (for one a seat, declare it list[int])")
+        raise _bad_counter(name, value, "a number or None (for several, declare it list[int])")
     if not counter.real and value % 1:
         raise _bad_counter(name, value, "whole unless it is declared as a float")
     return value

@@ -83,6 +83,14 @@ class Played:
     starters: Ints
     fault: GameError | None = None  # what went wrong in the next game
 
+    def before(self, games: int, fault: GameError) -> "Played":
+        """Only the first `games` games, as the next has turned out to have this fault."""
+        kept = {"rows": self.rows[:games], "starters": self.starters[:games]}
+        for name in ("standings", "log", "goes"):
+            ends = kept[f"{name}_end"] = getattr(self, f"{name}_end")[:games]
+            kept[name] = getattr(self, name)[: ends[-1] if games else 0]
+        return Played(**kept, fault=fault)
+
 
 def _with_room(table: Any, kept: int, needed: int) -> Any:
     larger = np.zeros((max(len(table), 2 * needed), *table.shape[1:]), table.dtype)

@@ -1,0 +1,46 @@
+"""A compiled game's counters: how they are declared, and whether a batch's can be stored."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from sim.engine.contract.breaches import Breach
+from sim.engine.contract.rules import GameRules
+from sim.engine.contract.state import Counter, nested_counter
+from sim.engine.play.game import Game
+from sim.engine.play.list_counters import list_shapes, not_by_seat
+
+
+def declared_counters(state: type, dtype: Any) -> dict[str, Counter]:
+    """The counters and tags of a State, whose record is `dtype`."""
+    counters = {}
+    for name in dtype.names:
+        if isinstance(found := getattr(state, name, None), Counter):
+            shape, real = dtype[name].shape, dtype[name].base.kind == "f"
+            if len(shape) > 1:
+                raise nested_counter(name)
+            length = shape[0] if shape else None
+            counters[name] = replace(found, is_list=bool(shape), real=real, length=length)
+    return counters
+
+
+def unstorable(game: Game, rules: GameRules, rows: Any) -> Iterator[tuple[int, Breach]]:
+    """For each counter that would lose something in storage: the first such row, and why."""
+    for name, counter in game.counters.items():
+        values, seats = rows[name], rules.seats
+        if counter.is_list and (shape := list_shapes(game, rules)[name]).by_seat:
+            if counter.by_seat and values.shape[1] < seats:
+                yield 0, not_by_seat(name, values[0].tolist(), seats)
+            elif not counter.by_seat and (spare := values[:, seats:]).any():
+                unused = (spare == spare[0]).all(axis=1)  # as in the first row, which is looked at
+                for row in (0, *np.flatnonzero(~unused)):
+                    if not shape.fits(values[row].tolist(), seats):
+                        yield row, not_by_seat(name, values[row].tolist(), seats)
+                        break
+            values = values[:, :seats]
+        if values.dtype == np.uint64:
+            for place in np.argwhere((values >= 2**63) & (values != counter.missing))[:1]:
+                message = f"the counter {name} is {values[tuple(place)]}, but must be below 2**63"
+                yield place[0], Breach(message, "State")
