@@ -37,7 +37,7 @@ class Goes:
     def positions(self) -> Ints:
         """Equal for goes that come equally far into their games.
 
-        While one seat makes all the moves, each step is stored as a go. Those share a number.
+        Where a seat has several goes in a row, as when it makes all the moves, they count as parts.
         """
         new_game = self.game[1:] != self.game[:-1]
         parts = _place_in_run(new_game | (self.movers[1:] != self.movers[:-1]))

@@ -5,6 +5,7 @@ ended, would give away what the go brought.
 """
 
 from collections.abc import Iterator
+from functools import reduce
 
 import numpy as np
 import polars as pl
@@ -15,6 +16,7 @@ from sim.stats.standings import Flags, Ints
 from sim.sweep.tables import WATCHED_TAGS
 
 FEW_VALUES = 20  # a tag with no more than these is always used
+SELDOM = 0.1  # of the goes; a tag that has its last value in fewer is not used
 LONG_MOVE = 0.99  # the quantile of the moves towards a finish line that counts as the longest
 
 
@@ -38,6 +40,15 @@ def _traits(goes: Goes, about: pl.DataFrame) -> Iterator[tuple[pl.Series, Flags 
         yield tag, goes.numbers > changes.max() if len(changes) else True
 
 
+def _values(trait: pl.Series) -> Ints:
+    """Codes for a trait's values, as its items by games."""
+    if not isinstance(trait.dtype, pl.List):
+        return _codes(trait)[None]
+    width = max(trait.list.len().fill_null(0).to_list())
+    items = [trait.list.get(place, null_on_oob=True) for place in range(max(width, 1))]
+    return _codes(pl.concat(items)).reshape(len(items), -1)
+
+
 def like_goes(goes: Goes, about: pl.DataFrame) -> Ints:
     """A number for each go's kind. `about` has each game's bots, and then its tags."""
     seats, most = len(goes.before), len(about) // 2
@@ -45,19 +56,16 @@ def like_goes(goes: Goes, about: pl.DataFrame) -> Ints:
     kinds = _joined(_joined(goes.positions, goes.movers), masks)
     groups = np.zeros(len(about), np.int64)
     for trait, fixed in _traits(goes, about):
-        is_list = isinstance(trait.dtype, pl.List)
-        items = trait.list.to_struct(fields=list(map(str, range(seats)))) if is_list else None
-        columns = [trait] if items is None else items.struct.unnest().get_columns()
-        values = _codes(pl.concat(columns)).reshape(len(columns), -1)
-        if np.mean(fixed) < 0.1 or len(np.unique(values)) > max(most, FEW_VALUES):
+        values = _values(trait)
+        if np.mean(fixed) < SELDOM or len(np.unique(values)) > max(most, FEW_VALUES):
             continue  # it keeps changing, or nearly every game has its own
-        joint = groups
-        for row in values:
-            joint = _joined(joint, row)
-        if not is_list or joint.max() < most:
+        joint = reduce(_joined, values, groups)
+        if len(values) == 1 or joint.max() < most:
             groups, own = joint, joint[goes.game]
-        else:  # too few games share all the seats' values, so the mover's own stands for them
+        elif len(values) == seats:  # too few games share all the seats' values
             own = values[goes.movers, goes.game]
+        else:
+            continue
         kinds = _joined(kinds, (own + 1) * fixed)
     return kinds
 

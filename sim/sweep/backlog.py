@@ -55,6 +55,9 @@ class Backlog:
         self.todos = [todo for todo in todos if todo.total]
         self.total = sum(todo.total for todo in self.todos)
         self.done = 0
+        self._by_variant: dict[int, list[int]] = defaultdict(lambda: [0, 0])  # started, and all
+        for todo in self.todos:
+            self._by_variant[id(todo.variant)][1] += todo.total
         self._by_bots: dict[frozenset[str], list[float]] = {}  # plays done, and their seconds
 
     def _measure(self, todo: Todo) -> tuple[float, float]:
@@ -64,10 +67,14 @@ class Backlog:
         games, seconds = self._by_bots.get(frozenset(todo.variant.bots), (0, 0))
         return min(games, 4), todo.plays * seconds * min(games, 4) / max(games, 1)
 
+    def _turn(self, todo: Todo) -> tuple[float, int]:
+        """The variant that has got least far comes first, and of its games the earliest."""
+        started, total = self._by_variant[id(todo.variant)]
+        return started / total, todo.waiting[0].start
+
     def take(self, seconds: float, workers: int) -> tuple[Todo, range] | None:
         """The next batch, of about this many seconds."""
-        waiting = (todo for todo in self.todos if todo.waiting)
-        todo = min(waiting, key=lambda todo: todo.started / todo.total, default=None)
+        todo = min((todo for todo in self.todos if todo.waiting), key=self._turn, default=None)
         if todo is None:
             return None
         gap = todo.waiting.pop(0)
@@ -80,6 +87,7 @@ class Backlog:
         if gap[size:]:
             todo.waiting.insert(0, gap[size:])
         todo.started += len(gap[:size])
+        self._by_variant[id(todo.variant)][0] += len(gap[:size])
         return todo, gap[:size]
 
     def record(self, todo: Todo, games: int, seconds: float) -> None:

@@ -65,9 +65,9 @@ def become_twin(game: Backend, work: Workspace, progress: Progress, state: Any, 
     for seat in range(seats):
         game.reseed(work.rngs[seat], stream_start(progress.twin_stream, index, seat))
     game.reseed(work.rngs[seats], stream_start(progress.twin_stream, index, CHANCE))
-    # The seats take turns. They slip by one each round, or rotating bots would keep pace with them.
+    # The seats take turns. Each keeps its turn while the bots rotate once, so that they all get it.
     out = seats_out(game, state, rules) & ~(1 << state.mover)
-    place = (index + index // seats) % (seats - bit_count(out))
+    place = index // seats % (seats - bit_count(out))
     for seat in range(seats):
         still_in = not out >> seat & 1
         if still_in and place == 0:
@@ -112,9 +112,10 @@ def play_game(
             due = max(due, 1 if state.mover == OVER else 0)
             for _ in range(due):
                 out = take_standings(game, progress, recording, state, rules, out)
-            # A go ends when another seat is to move. In a game in which one seat makes all the
-            # moves, as when it rolls for everybody, each step is a go.
-            if progress.keeps_goes and (state.mover != going or (due > 0 and not passed)):
+            # A go ends when another seat is to move, and at a checkpoint with other seats out. In
+            # a game in which one seat makes all the moves, as for everybody, each step is a go.
+            ends_here = due > 0 and (out != out_at_go or not passed)
+            if progress.keeps_goes and (state.mover != going or ends_here):
                 at = progress.standings_used - 1 - first_checkpoint
                 out_at_go = take_go(game, progress, recording, state, rules, out_at_go, at, due > 0)
                 going, passed = state.mover, passed or (going >= 0 and state.mover != going)
