@@ -5,19 +5,19 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from sim.engine.play.batch import Batch, Played
+from sim.engine.play.batch import Batch, Play, Played
 from sim.engine.play.game import Game
 from sim.engine.play.workspace import GO_CHECKPOINT, GO_MOVER, GO_OUT, GO_STANDINGS, GO_TAGS
 from sim.loading.faults import fault_in
 from sim.sweep.tables import GOES, SCHEMAS
 
 
-def play_with_goes(game: Game, batch: Batch) -> tuple[Played, str | None]:
+def play_with_goes(game: Game, batch: Batch, play: Play) -> tuple[Played, str | None]:
     """The batch, and why it has no goes, if its standing can be had only at checkpoints."""
     with_goes = replace(batch, keeps_goes=len(batch.bots) > 1)
-    played = game.play(with_goes)
+    played = play(with_goes)
     if played.fault and with_goes.keeps_goes and game.standing:
-        without = game.play(batch)
+        without = play(batch)
         if len(without.rows) > len(played.rows):
             return without, fault_in(game, with_goes, played).message
     return played, None
@@ -34,6 +34,8 @@ def goes_frame(games: pl.DataFrame, played: Played, failure: str | None) -> pl.D
         "checkpoints": goes[:, GO_CHECKPOINT].astype(np.int32),
         "changed_tags": goes[:, GO_TAGS].astype(np.int64),
     }
+    # A game's first entry follows no go, and was compared with the game before it in the batch.
+    by_go["changed_tags"][(played.goes_end - sizes)[sizes > 0]] = 0
     by_seat = {"standings": goes[:, GO_STANDINGS:].ravel()}
     lists = [
         column.extend_constant(None, len(games) - kept)

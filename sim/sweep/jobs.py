@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import polars as pl
 
 from sim.engine.contract.primitives import Ints
-from sim.engine.play.batch import Batch, Played, new_stop
+from sim.engine.play.batch import Batch, Play, Played, new_stop
 from sim.engine.play.game import Game
 from sim.loading import explain_fault, files_read
 from sim.loading.reads import FilesRead
@@ -55,12 +55,12 @@ def batch_for(game: Game, job: Job, stop: Ints | None = None) -> Batch:
 
 
 def play_job(
-    game: Game, job: Job, stop: Ints | None = None
+    game: Game, job: Job, stop: Ints | None = None, play: Play | None = None
 ) -> tuple[dict[str, pl.DataFrame], Played]:
     """The job's tables, or none if it has no game. The games are played whichever it asks for."""
-    batch = batch_for(game, job, stop)
+    batch, play = batch_for(game, job, stop), play or game.play
     played, failure = (
-        play_with_goes(game, batch) if GOES in job.tables else (game.play(batch), None)
+        play_with_goes(game, batch, play) if GOES in job.tables else (play(batch), None)
     )
     if not len(played.rows):
         return {}, played
@@ -68,15 +68,22 @@ def play_job(
     makers = {
         GAMES: lambda: games,
         GOES: lambda: goes_frame(games, played, failure),
-        TWINS: lambda: twins_frame(game, batch, games),
+        TWINS: lambda: twins_frame(game, play, batch, games),
     }
     return {table: makers[table]() for table in job.tables}, played
 
 
 def do_job(game: Game, job: Job, stop: Ints | None = None) -> JobResult:
-    began = time.perf_counter()
-    frames, played = play_job(game, job, stop)
-    seconds = time.perf_counter() - began
+    seconds = 0.0
+
+    def timed(batch: Batch) -> Played:
+        nonlocal seconds
+        began = time.perf_counter()
+        played = game.play(batch)
+        seconds += time.perf_counter() - began
+        return played
+
+    frames, played = play_job(game, job, stop, timed)
     fault = explain_fault(game, batch_for(game, job), played) if played.fault else None
     contents = {table: encode(frame) for table, frame in frames.items()}
     return JobResult(len(played.rows), contents, seconds, fault, files_read(game))

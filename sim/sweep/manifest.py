@@ -38,6 +38,7 @@ class GameInfo(BaseModel):
     standing: str | None  # what a standing is, in words; None if the game has none
     endings: dict[str, str]  # name to meaning, `unfinished` included
     counters: list[CounterInfo]
+    bots: list[str] = []  # all that it has by name, whether or not they play
 
 
 class DataFile(BaseModel):

@@ -46,7 +46,8 @@ def game_info(game: Game, rules: Sequence[GameRules] = ()) -> GameInfo:
         for name, counter in game.counters.items()
     ]
     kept = ("name", "source", "title", "code", "standing", "endings")
-    return GameInfo(**{name: getattr(game, name) for name in kept}, counters=counters)
+    bots = [*game.bots, "random"]
+    return GameInfo(**{name: getattr(game, name) for name in kept}, counters=counters, bots=bots)
 
 
 def new_manifest(game: Game, title: str, seed: int, command: str, **more: Any) -> Manifest:

@@ -9,6 +9,7 @@ from sim.engine.contract.breaches import GameError
 from sim.engine.play.game import Game, Table
 from sim.inputs.errors import InputError, MissingFile
 from sim.loading import explain_fault, load_game, our_version
+from sim.loading.openspiel.released import EARLIER
 from sim.sweep.data_files import changed_file
 from sim.sweep.jobs import Job, batch_for
 from sim.sweep.manifest import Variant
@@ -66,6 +67,7 @@ class Replay:
         kept = [name for name, value in self.stored.items() if value is not None]
         compared = ({*kept, *RESULT_COLUMNS} & set(self.row)) - {"variant", "table_log"}
         self.faithful = all(self.stored[name] == self.row[name] for name in compared)
+        self.old_faults = [note for note in variant.notes if note.startswith(EARLIER)]
         ours_changed = run.manifest.rulesweep_code != our_version()  # news only if the game differs
         theirs_changed = bool(change) or users_code_changed(run.manifest, game, variant.bots)
         self.code_changed = theirs_changed or (ours_changed and not self.faithful)

@@ -15,6 +15,7 @@ import polars as pl
 from filelock import FileLock, Timeout
 
 from sim.inputs.errors import InputError, RulesweepError
+from sim.loading.openspiel.released import as_played
 from sim.sweep.batch_files import BatchFile, gaps
 from sim.sweep.manifest import FORMAT, Manifest, Variant
 from sim.sweep.schema import games_schema
@@ -61,13 +62,22 @@ def _coherent(manifest: Manifest) -> Manifest:
     raise ValueError("incoherent")
 
 
+def _corrected(manifest: Manifest) -> Manifest:
+    """Release 1, which had no twins, stored some rules that its games were not played by."""
+    for each in manifest.variants:
+        if "twins" not in each.model_fields_set:
+            each.rules, notes = as_played(manifest.game.source, each.rules, each.bots)
+            each.notes = [*each.notes, *notes]
+    return manifest
+
+
 def read_manifest(folder: Path) -> Manifest:
     """A folder's run.json."""
     path = folder / MANIFEST
     try:
         stored = json.loads(path.read_bytes())
         if stored["format"] <= FORMAT:
-            return _coherent(Manifest.model_validate(stored))
+            return _corrected(_coherent(Manifest.model_validate(stored)))
     except (FileNotFoundError, NotADirectoryError):
         raise InputError(_no_run(folder)) from None
     except PermissionError as error:

@@ -5,7 +5,7 @@ from dataclasses import replace
 import polars as pl
 
 from sim.engine.contract.chance import mix
-from sim.engine.play.batch import Batch, Twins
+from sim.engine.play.batch import Batch, Play, Twins
 from sim.engine.play.game import Game
 from sim.loading.faults import fault_in
 from sim.sweep.results import RESULT_COLUMNS
@@ -20,7 +20,9 @@ class _NoTwins(Exception):
     """With the reason, in words."""
 
 
-def _play(game: Game, batch: Batch, forks: list[int], stream: int) -> list[pl.DataFrame]:
+def _play(
+    game: Game, play: Play, batch: Batch, forks: list[int], stream: int
+) -> list[pl.DataFrame]:
     """What a seat's bot remembers of a hand that is then redrawn is false, so it is forgotten.
 
     Some bots cannot go on without their memory, and some not with it. A twin that fails one way
@@ -34,7 +36,7 @@ def _play(game: Game, batch: Batch, forks: list[int], stream: int) -> list[pl.Da
             tuple(forks[first - batch.first : end - batch.first]), stream, forget != again
         )
         part = replace(batch, first=first, end=end, twins=twins)
-        played = game.play(part)
+        played = play(part)
         if played.fault and again:
             raise _NoTwins(fault_in(game, part, played).message)
         if len(played.rows):
@@ -43,11 +45,11 @@ def _play(game: Game, batch: Batch, forks: list[int], stream: int) -> list[pl.Da
     return frames
 
 
-def _check_repeatable(game: Game, batch: Batch, games: pl.DataFrame) -> None:
+def _check_repeatable(game: Game, play: Play, batch: Batch, games: pl.DataFrame) -> None:
     """Otherwise a twin would be unrelated to its game, and nothing would seem to be decided."""
     if batch.first < CHECKED:
         batch = replace(batch, end=min(batch.end, CHECKED))
-        played, compared = game.play(batch), ("turns", *RESULT_COLUMNS)
+        played, compared = play(batch), ("turns", *RESULT_COLUMNS)
         if played.fault or not (
             games_frame(game, "", batch, played)
             .select(compared)
@@ -56,16 +58,17 @@ def _check_repeatable(game: Game, batch: Batch, games: pl.DataFrame) -> None:
             raise _NoTwins(_OTHER_CHANCE)
 
 
-def twins_frame(game: Game, batch: Batch, games: pl.DataFrame) -> pl.DataFrame:
+def twins_frame(game: Game, play: Play, batch: Batch, games: pl.DataFrame) -> pl.DataFrame:
     """The twins of these games of the batch. A twin that fails never stops the run."""
     batch = replace(batch, end=batch.first + len(games), standings_until=0, logs_until=0)
     try:
-        _check_repeatable(game, batch, games)
+        _check_repeatable(game, play, batch, games)
         frames = [
             frame.with_columns(percent=percent, failure=None)
             for percent in TWIN_PHASES
             for frame in _play(
                 game,
+                play,
                 batch,
                 (games["turns"].clip(0) * percent // 100).to_list(),
                 mix(batch.stream, -1 - percent),

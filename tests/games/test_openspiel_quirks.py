@@ -1,5 +1,6 @@
 """Where OpenSpiel's defaults, returns and resampling cannot be taken at their word."""
 
+import json
 from collections import Counter
 from functools import cache
 from itertools import combinations
@@ -15,7 +16,7 @@ from sim.loading.openspiel.quirks import WORKED_OUT
 from sim.loading.openspiel.redrawing import REDRAWS
 from sim.loading.openspiel.released import as_played
 from sim.sweep.plan import has_todays_key, make_variant
-from tests.games.files import play, run_json
+from tests.games.files import play, run, run_json
 
 pyspiel = pytest.importorskip("pyspiel")
 loaded = cache(pyspiel.load_game)
@@ -100,6 +101,17 @@ def test_rules_that_the_release_stored_are_read_as_it_played_them():
     assert "num_rows=11" in notes[0]
     usual = stored | {"board_size": 11}
     assert as_played(game.source, usual, ["random"]) == (usual, [])
+
+
+def test_a_run_with_the_rules_as_the_release_stored_them_replays_and_resumes(tmp_path):
+    swept(tmp_path, "hex", "board_size=3", "--games", 4)
+    stored = json.loads((tmp_path / "run.json").read_text())
+    (variant,) = stored["variants"]
+    variant["rules"] |= {"num_cols": 11, "num_rows": 11}
+    del stored["rulesweep_code"], variant["twins"]
+    (tmp_path / "run.json").write_text(json.dumps(stored))
+    assert "own default, even where" in " ".join(run("replay", tmp_path).stdout.split())
+    assert swept(tmp_path, "hex", "board_size=3", "--games", 6)["rules"]["num_rows"] == "auto"
 
 
 def test_no_cards_are_passed_in_hearts_if_the_rules_say_so():

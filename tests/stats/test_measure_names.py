@@ -18,7 +18,7 @@ from tests.commands import COIN, as_json, refusal
 from tests.stats.made_up import made_up_run, measured, table
 from tests.stats.sql_reference import TAGGED, random_games
 
-CONTEXT = Context(bots=["random", "mcts:10"], variants=["long", "short"], seats=3)
+CONTEXT = Context(bots=["random", "mcts:10"], variants=["long", "short"])
 SPELLINGS = [  # a text, one of its values, and a slip
     ("side", "north", "nroth"),
     ("faction[winner]", "orcs", "orks"),
@@ -59,7 +59,6 @@ def test_every_way_to_compare_takes_a_value_and_refuses_a_slip(text, right, wron
         ("array_contains(faction, 2)", "compared with a number"),
         ("board = 'north'", "compared with a number"),
         ("faction[1] = bots[1]", "is never a bot"),
-        ("winner = 4", "the last seat is 3"),
     ],
 )
 def test_other_tests_that_no_game_can_meet_are_refused(text, message):
@@ -132,6 +131,13 @@ def test_a_study_needs_the_bot_in_the_line_up_that_it_measures():
     games.manifest.variants.append(other)
     with pytest.raises(MeasureError, match="'random' is not a bot"):
         games.sample(Measure(expression="bots[1] = 'random'"))
+
+
+def test_a_file_for_more_seats_or_other_bots_still_runs(tmp_path):
+    measures = ("--measure", "fifth=winner = 5", "--measure", "idle=bots[1] = 'random'")
+    asked = ("--games", 10, "--bots", "mcts:2", "--no-report", "--out", tmp_path)
+    metrics = as_json("sweep", COIN, *asked, *measures)["variants"][0]["metrics"]
+    assert metrics["fifth"]["value"] == metrics["idle"]["value"] == 0
 
 
 def test_commands_refuse_a_slip_before_they_play(tmp_path, monkeypatch):

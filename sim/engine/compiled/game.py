@@ -126,6 +126,7 @@ class CompiledGame(Game):
             piece(backend.run_bot, work, work.players[0], state, rules.record, 0)
         if any(map(search_budget, bots)):
             piece(backend.run_search, work, work.players[0], state, rules.record)
+        piece(backend.changed_tags, state, work.moves)
         piece(backend.keep, state, zeroed(self.row_type, 1)[0])
         examples = dict.fromkeys(("state", "before", "after"), state) | {"move": 0, "seat": 0}
         examples |= {"rules": rules.record, "moves": work.moves}

@@ -92,6 +92,9 @@ class Played:
         return Played(**kept, fault=fault)
 
 
+Play = Callable[[Batch], Played]
+
+
 def _with_room(table: Any, kept: int, needed: int) -> Any:
     larger = np.zeros((max(len(table), 2 * needed), *table.shape[1:]), table.dtype)
     larger[:kept] = table[:kept]

@@ -19,7 +19,8 @@ def result_words(row: dict[str, Any]) -> str:
 
 def faithfulness(replay: Replay) -> str:
     """Whether this is the game that was stored, as a sentence or two."""
-    changed = "The game's code has changed since this run. " * replay.code_changed
+    what = replay.file_change or "The game's code has changed"
+    changed = f"{what} since this run. " * replay.code_changed
     if replay.faithful:
         return f"{changed}This replay reaches the stored result."
     cause = changed or "The game does not play the same from the same seed: try `check`. "
@@ -45,3 +46,4 @@ def move_by_move(replay: Replay, brief: bool) -> Iterator[str]:
         drawn = moment
     yield f"Result: {result_words(replay.row)}."
     yield faithfulness(replay)
+    yield from map(plain, replay.old_faults)

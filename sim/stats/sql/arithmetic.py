@@ -117,7 +117,9 @@ def arithmetic(sign: str, a: Value, b: Value) -> Value:
         return _of_decimals(sign, converted(a, FLOAT), converted(b, FLOAT))
     result = _of_wholes(sign, converted(a, INT), converted(b, INT))
     return (
-        replace(result, seats_from_0=True) if a.seats and (sign, b.constant) == ("-", 1) else result
+        replace(result, seats_from_0=True)
+        if a.is_seat and (sign, b.constant) == ("-", 1)
+        else result
     )
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
-from math import inf
 
 import polars as pl
 
@@ -24,7 +23,6 @@ class Context:
 
     bots: Sequence[str] = ()
     variants: Sequence[str] = ()
-    seats: float = inf  # the most that any has
     stored: Callable[[str], Sequence[str]] | None = None  # the texts that a column holds
 
 
@@ -46,7 +44,6 @@ def context_of(
     return Context(
         bots=list(dict.fromkeys(bot for variant in variants for bot in variant.bots)),
         variants=[variant.name for variant in variants],
-        seats=max((variant.seats for variant in variants), default=inf),
         stored=stored if scan else None,
     )
 
@@ -56,8 +53,9 @@ def _known(name: str, game: GameInfo, context: Context) -> Known | None:
     if name == "ending":
         return Known(tuple(game.endings), f"an ending of {game.name}")
     if name in ("bots", "variant"):
-        texts = tuple(dict.fromkeys(context.bots if name == "bots" else context.variants))
-        what = "a bot in these games" if name == "bots" else "a variant of this run"
+        bots = [*context.bots, *game.bots] if context.bots else []
+        texts = tuple(dict.fromkeys(bots if name == "bots" else context.variants))
+        what = "a bot of this run or its game" if name == "bots" else "a variant of this run"
         return Known(texts, what, lenient=False) if texts else None
     if names := next(counter.names for counter in game.counters if counter.name == name):
         return Known(tuple(names), f"a value of {name}")
@@ -78,5 +76,4 @@ def column(typed: str, game: GameInfo, context: Context) -> Value:
             raise InputError(f"{error} (text goes in single quotes)") from None
         raise
     known = _known(name, game, context) if innermost(schema[name]) == TEXT else None
-    seats = context.seats if name == "winner" else None
-    return Value(schema[name], column=name, known=known, seats=seats)
+    return Value(schema[name], column=name, known=known, is_seat=name == "winner")

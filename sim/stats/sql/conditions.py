@@ -83,15 +83,12 @@ def _check_range(sign: str, a: Value, b: Value) -> str:
         raise InputError(
             f"true or false is compared with {number}; for a range, write 10 < turns < 20"
         )
-    if value.seats is None:
+    if not value.is_seat:
         return ""
     seats = [1, *(x for x in (number // 1, number // 1 + 1) if x > 1), inf]
     if answers(seats) == {False}:
         raise InputError(f"no winner meets this test: {_SEATS}")
-    if answers(seats) == {True}:
-        return f"every winner meets this test: {_SEATS}"
-    possible_here = True in answers([x for x in seats if x <= value.seats])
-    return "" if possible_here else f"no winner meets this test: the last seat is {value.seats}"
+    return f"every winner meets this test: {_SEATS}" if answers(seats) == {True} else ""
 
 
 def is_null(value: Value) -> Value:
