@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from functools import cached_property
-from math import inf
 from typing import Protocol
 
 import numpy as np
@@ -75,7 +74,7 @@ class StoredGames:
         if self.manifest.kind == "sweep":
             return context
         names = [*context.variants, self.variant.name]
-        return replace(context, bots=self.variant.bots, variants=names, seats=inf)
+        return replace(context, bots=self.variant.bots, variants=names)
 
     @cached_property
     def games(self) -> int:
