@@ -1,8 +1,10 @@
 """How early a game is decided: how much more often it ends like its twin than like a stranger."""
 
 from dataclasses import dataclass, field
+from functools import cache
 from math import asin, pi, sqrt
 
+import numpy as np
 import polars as pl
 
 from sim.stats.means import normal
@@ -21,9 +23,23 @@ class Settled:
     notes: list[str] = field(default_factory=list)
 
 
-def fair_race(percent: float) -> float:
-    """`settled` in a fair race of two seats, with a fixed number of many small steps."""
-    return 2 / pi * asin(percent / 100)
+@cache
+def fair_race(percent: float, seats: int = 2) -> float:
+    """`settled` in a fair race with a fixed number of many small steps.
+
+    A seat's totals in a game and in its twin are normal, and correlated by the share that they
+    have in common. For more than two seats there is no formula, so that is summed over a grid.
+    """
+    shared = percent / 100
+    if seats <= 2 or shared == 1:
+        return 2 / pi * asin(shared)
+    game, twin = np.meshgrid(*[np.linspace(-5, 5, 301)] * 2)
+    chance = np.exp((2 * shared * game * twin - game**2 - twin**2) / (2 - 2 * shared**2))
+    chance /= chance.sum()
+    below_in_game = chance.cumsum(axis=0) - chance / 2
+    below_in_both = below_in_game.cumsum(axis=1) - below_in_game / 2
+    same = seats * float((chance * below_in_both ** (seats - 1)).sum())
+    return max((seats * same - 1) / (seats - 1), 0.0)
 
 
 def _kinds(games: pl.LazyFrame) -> pl.DataFrame:

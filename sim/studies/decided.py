@@ -22,6 +22,10 @@ class Settling:
     """`settled` at each stage, with its interval."""
 
     stages: dict[int, Estimate]
+    seats: int = 2  # of the fair race that it is compared with
+
+    def fair(self, stage: int) -> float:
+        return fair_race(stage, self.seats)
 
     def surely_above(self, stage: int, mark: float) -> bool:
         low = self.stages[stage].low
@@ -62,12 +66,12 @@ class Settling:
     @property
     def early(self) -> list[int]:
         """The stages of play at which far more is settled than in a fair race."""
-        return [stage for stage in STAGES[1:] if self.surely_above(stage, fair_race(stage) + FAR)]
+        return [stage for stage in STAGES[1:] if self.surely_above(stage, self.fair(stage) + FAR)]
 
     @property
     def late(self) -> list[int]:
         """Those at which far less is."""
-        return [stage for stage in STAGES[1:] if self.surely_below(stage, fair_race(stage) - FAR)]
+        return [stage for stage in STAGES[1:] if self.surely_below(stage, self.fair(stage) - FAR)]
 
 
 def settling(summary: Summary, each: VariantSummary) -> Settling | None:
@@ -81,7 +85,7 @@ def settling(summary: Summary, each: VariantSummary) -> Settling | None:
         if each.used[name] < ENOUGH:
             return None
         stages[stage] = estimate
-    return Settling(stages)
+    return Settling(stages, max(each.variant.seats, 2))
 
 
 def deal_may_snowball(each: VariantSummary) -> bool:

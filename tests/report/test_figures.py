@@ -95,7 +95,7 @@ def test_the_settled_figure_has_each_stage_beside_the_fair_race(drawn):
     summary = measured("twins")
     assert "Shown are 4 of 5 variants" in settled.settled(summary).caption
     fair, first, *_ = drawn[0].axes[0].lines
-    assert fair.get_ydata()[[0, 25, 50, 75]] == pytest.approx([0, 0.16, 0.33, 0.54], abs=0.005)
+    assert fair.get_ydata()[[0, 5, 10, 15]] == pytest.approx([0, 0.16, 0.33, 0.54], abs=0.005)
     assert list(first.get_ydata()) == [
         summary.variants[0].value(f"settled.{stage}") for stage in (0, 25, 50, 75)
     ]

@@ -16,9 +16,11 @@ def test_the_line_is_the_arcsine():
     assert [round(fair_race(phase), 2) for phase in TWIN_PHASES] == [0, 0.16, 0.33, 0.54]
 
 
-def test_a_fair_race_follows_the_line():
-    found = settled(played(races(), 8000, twins=True, rounds=20))
-    assert all(holds(each, fair_race(p)) for each, p in zip(found, TWIN_PHASES, strict=True))
+@pytest.mark.parametrize("players", [2, 6])
+def test_a_fair_race_follows_the_line(players):
+    found = settled(played(races(), 8000, twins=True, rounds=20, players=players))
+    line = [fair_race(phase, players) for phase in TWIN_PHASES]
+    assert all(map(holds, found, line))
     assert max(each.error for each in found) < 0.012
 
 

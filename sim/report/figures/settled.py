@@ -1,7 +1,6 @@
 """How much of the result is settled as a game goes on, beside a fair race."""
 
 import numpy as np
-from matplotlib.lines import Line2D
 
 from sim.report.figures.chart import Chart, across_range, chosen_note, labels
 from sim.report.figures.rows import key_above, tick_format
@@ -12,6 +11,7 @@ from sim.studies.decided import STAGES, settling
 
 MOST_CURVES = 4
 APART = 1.3  # percent of the axis between the bars of two variants
+_ALONG = [*range(0, 90, 5), *range(90, 101)]  # percents; the line is steep at its end
 _TICKS = {0: "The deal", 25: "A quarter", 50: "Halfway", 75: "Three quarters", 100: "The end"}
 
 
@@ -22,7 +22,13 @@ def settled(summary: Summary) -> Chart | None:
         return None
     figure = new_figure(3.9)
     axes = figure.subplots()
-    axes.plot(range(101), [fair_race(at) for at in range(101)], color=INK, ls="--", lw=1)
+    races = {"A fair race for two": (2, "--")}
+    if (seats := max(found.seats for _, found in shown)) > 2:
+        races[f"A fair race for {seats}"] = seats, ":"
+    fair = [
+        axes.plot(_ALONG, [fair_race(at, count) for at in _ALONG], color=INK, ls=style, lw=1)[0]
+        for count, style in races.values()
+    ]
     marks = []
     for place, (_, found) in enumerate(shown):
         colour, marker = COLOURS[place], MARKERS[place]
@@ -38,8 +44,7 @@ def settled(summary: Summary) -> Chart | None:
     axes.set(xlabel="How far into the game’s turns", ylabel="Share of the result that is settled")
     axes.yaxis.set_major_formatter(tick_format("share"))
     names = labels(summary, [each for each, _ in shown], 34, 2)
-    fair = Line2D([], [], color=INK, ls="--", lw=1)
-    key_above(figure, [*marks, fair], [*names, "A fair race"], 2)
+    key_above(figure, [*marks, *fair], [*names, *races], 2)
     caption = (
         "The first dot is how much the deal decides. The dashes are a fair race for two, of a "
         "fixed number of small steps. Far above them, a game is decided early; far below, little "

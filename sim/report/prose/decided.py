@@ -7,7 +7,6 @@ from sim.report.prose.numbers import number, with_interval
 from sim.report.prose.text import Statement, counted, listed, named
 from sim.stats.changes import Side
 from sim.stats.estimate import Estimate
-from sim.stats.settled import fair_race
 from sim.stats.summary import Summary, VariantSummary
 from sim.studies.decided import STAGES, Deal, Settling, settling
 from sim.studies.diagnosis import ENOUGH
@@ -122,8 +121,9 @@ def _start(found: Settling) -> str:
 def _stages(found: Settling) -> str:
     stages = STAGES[1:]
     own = [f"{_share(found.stages[at])} {STAGE_WORDS[str(at)]}" for at in stages]
-    fair = [number(fair_race(at), "share", 0) for at in stages]
-    return f"The settled share is {listed(own)}; in a fair race for two it is {listed(fair)}."
+    fair = [number(found.fair(at), "share", 0) for at in stages]
+    race = f"a fair race for {'two' if found.seats == 2 else found.seats}"
+    return f"The settled share is {listed(own)}; in {race} it is {listed(fair)}."
 
 
 def _timing(found: Settling) -> str:

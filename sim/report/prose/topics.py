@@ -51,8 +51,10 @@ def headline_size(change: Change) -> float:
 
 
 def rank_in(change: Change, shift: Shift) -> int:
-    """As `rank_of`, but a metric that is in doubt is no headline."""
-    return max(rank_of(shift.info), bool(doubt_about(shift.info, change.both)))
+    """As `rank_of`, but a change in the snowball is no headline if the deal's part changed too."""
+    deal = change.shifts.get("settled.0")
+    in_doubt = deal and deal.significant and doubt_about(shift.info, change.both)
+    return max(rank_of(shift.info), bool(in_doubt))
 
 
 def doubt_about(info: MetricInfo, side: Side) -> str:
