@@ -7,30 +7,60 @@ import numpy as np
 import polars as pl
 
 from sim.stats import lead_curves
+from sim.stats.finish_line import near_finish_line
 from sim.stats.goes import LISTS, Goes, has_long_goes, read_goes
 from sim.stats.lead_curves import LeadChange
-from sim.stats.like_goes import like_goes, near_finish_line
-from sim.stats.means import ratio_of_sums
-from sim.stats.samples import Floats, Mean
+from sim.stats.like_goes import like_goes
+from sim.stats.means import normal, ratio_of_sums
+from sim.stats.samples import Floats, Mean, z_of
 from sim.stats.standings import Block, Ints
 
 NO_GOES = (
     "There is no snowball figure: it needs the standings after every go, which the earlier release "
     "that played these games did not store. Run the sweep again, and they are played again for it."
 )
+NEAR_THE_LINE = (
+    "The snowball figure leaves out the goes in which the end of the game could cut a gain short. "
+    "Those hold most of the leads here, and it cannot show what a lead earns in them."
+)
+STREAKS = (
+    "A seat’s gains run in streaks here, as with a missed turn or a good hand, which is no "
+    "snowball. So the snowball figure goes by the leads of two rounds before, and has no curve."
+)
+ROUNDS_BACK = 2
+FEWEST = 30  # games that last longer than that
+OLD_PART = 0.2  # of a lead must be that old, for the old part to say anything
+SURE = 0.99  # the level at which the two slopes must differ
 ROUNDING = 1e-10  # a difference this small beside the standings is the arithmetic's
 
 
-def _unusual(values: Floats, goes: Goes, kinds: Ints, sizes: Ints) -> Floats:
-    """Each seat's value, from the mean of the seats still in and from its own in like goes."""
+def _centred(values: Floats, goes: Goes) -> Floats:
+    """From the mean of the seats still in; 0 for the others."""
     values = np.where(goes.still_in, values, 0.0)
-    noise = ROUNDING * max(values.max(), -values.min())
     values -= values.sum(axis=0) / np.maximum(goes.still_in.sum(axis=0), 1)
     values *= goes.still_in
-    for row in values:
-        row -= (np.bincount(kinds, row) / sizes)[kinds]
+    return values
+
+
+def _unusual(values: Floats, goes: Goes, kinds: list[Ints]) -> Floats:
+    """Each seat's value, from its own mean in like goes and from that of the seats still in."""
+    values = np.where(goes.still_in, values, 0.0)
+    noise = ROUNDING * max(values.max(), -values.min())
+    for row, kind in zip(values, kinds, strict=True):
+        row -= (np.bincount(kind, row) / np.maximum(np.bincount(kind), 1))[kind]
+    values = _centred(values, goes)
     values[np.abs(values) <= noise] = 0
     return values
+
+
+def _products(a: Floats, b: Floats) -> Floats:
+    return np.einsum("sg,sg->g", a, b)
+
+
+def _parts(tops: Floats, bottoms: Floats) -> tuple[float, Floats]:
+    """Σ tops / Σ bottoms, and each game's part in its error."""
+    slope = float(tops.sum() / bottoms.sum())
+    return slope, (tops - slope * bottoms) / bottoms.sum()
 
 
 @dataclass
@@ -46,6 +76,7 @@ class Feedback:
     tags: list[str]
     curve: list[LeadChange] = field(default_factory=list)
     note: str | None = None  # why there is no figure
+    _left_out: float = 0.0  # the squared leads that are left out, minus those that are not
     _sums: list[Floats] = field(default_factory=list)
 
     @cached_property
@@ -78,29 +109,65 @@ class Feedback:
 
     def _add(self, goes: Goes, about: pl.DataFrame) -> None:
         counted = ~near_finish_line(goes, self._long_goes)
-        kinds = (like_goes(goes, about) + 1) * counted
-        sizes = np.maximum(np.bincount(kinds), 1)
-        like = sizes[kinds]
-        counted &= like > 1
-        leads = _unusual(goes.at_checkpoint, goes, kinds, sizes) * counted
-        changes = _unusual(goes.after - goes.before, goes, kinds, sizes)
-        steps = goes.steps * counted
-        products = np.einsum("sg,sg->g", leads, changes)
-        squares = np.einsum("sg,sg->g", leads, leads) * steps
+        kinds = [(kind + 1) * counted for kind in like_goes(goes, about)]
+        like = np.max([np.bincount(kind)[kind] for kind in kinds], axis=0)
+        steps = goes.steps * (counted & (like > 1))
+        back = ROUNDS_BACK * len(kinds)
+        at_checkpoint = _centred(goes.at_checkpoint, goes)
+        size = _products(at_checkpoint, at_checkpoint) * goes.steps
+        self._left_out += float(size @ np.where(counted, -1, 1))
+        earlier = np.roll(at_checkpoint, back, axis=1) * (goes.numbers >= back)
+        leads, old_leads = (
+            _unusual(each, goes, kinds) * counted for each in (at_checkpoint, earlier)
+        )
+        changes = _unusual(goes.after - goes.before, goes, kinds)
+        products, squares = _products(leads, changes), _products(leads, leads) * steps
         # Like goes share their mean, and so their games' sums vary less than the truth.
-        wider = np.sqrt(like / np.maximum(like - 1, 1))
-        sums = (products, squares, products * wider, squares * wider)
+        wider, late = np.sqrt(like / np.maximum(like - 1, 1)), old_leads.any(axis=0)
+        sums = (
+            *(
+                products,
+                squares,
+                products * wider,
+                squares * wider,
+                products * late,
+                squares * late,
+            ),
+            *(_products(old_leads, changes), _products(old_leads, leads) * steps),
+        )
         if not self._sums:
             self.curve = lead_curves.lead_changes(goes, leads, changes, steps)
         self._sums.append(np.array([goes.by_game(each) for each in sums]))
 
-    def sample(self) -> Mean | None:
-        if self.note or not self._sums:
+    def _lasting(self, sums: Floats, wider: float) -> Mean | None:
+        """The slope by the leads of two rounds before, if it shows that the plain one is false.
+
+        A roll that costs the next turn, or a good hand, makes gains run in streaks. A fresh lead
+        is then followed by more, but an old one is not, as it would be if the lead earned it.
+        """
+        late_products, late_squares, old_products, old_squares = sums
+        games = int(np.count_nonzero(late_squares))
+        if games < FEWEST or not old_squares.sum() > OLD_PART * late_squares.sum():
             return None
-        products, squares, wide_products, wide_squares = np.hstack(self._sums)
-        slope, wide = ratio_of_sums(products, squares), ratio_of_sums(wide_products, wide_squares)
-        if slope is None or wide is None:
-            return None
-        return replace(
-            slope, seen_error=wide.seen_error * float(wide_squares.sum() / squares.sum())
+        (plain, own), (old, parts) = (
+            _parts(late_products, late_squares),
+            _parts(old_products, old_squares),
         )
+        apart = z_of(SURE) * wider * float(np.linalg.norm(own - parts))
+        if abs(plain - old) <= apart or old / (plain or 1) > 0.5 or abs(old) > abs(plain):
+            return None
+        return normal(old, wider * float(np.linalg.norm(parts)), games, games - 1)
+
+    def measure(self) -> tuple[Mean | None, list[LeadChange], list[str]]:
+        """The snowball, its curve, and what a reader must know of them."""
+        if self.note or not self._sums:
+            return None, [], [self.note] if self.note else []
+        notes = [NEAR_THE_LINE] * (self._left_out > 0)
+        sums = np.hstack(self._sums)
+        slope, wide = ratio_of_sums(*sums[:2]), ratio_of_sums(*sums[2:4])
+        if slope is None or wide is None:
+            return None, [], notes
+        wider = float(sums[3].sum() / sums[1].sum())
+        if lasting := self._lasting(sums[4:], wider):
+            return lasting, [], [*notes, STREAKS]
+        return replace(slope, seen_error=wide.seen_error * wider), self.curve, notes

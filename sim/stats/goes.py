@@ -31,21 +31,15 @@ class Goes:
     @cached_property
     def numbers(self) -> Ints:
         """How many goes of its game came before each."""
-        return _place_in_run(self.game[1:] != self.game[:-1])
+        counts = np.bincount(self.game)
+        return np.arange(len(self.game)) - (np.cumsum(counts) - counts)[self.game]
 
     @cached_property
     def positions(self) -> Ints:
-        """Equal for goes that come equally far into their games.
-
-        Where a seat has several goes in a row, as when it makes all the moves, they count as parts.
-        """
-        new_game = self.game[1:] != self.game[:-1]
-        parts = _place_in_run(new_game | (self.movers[1:] != self.movers[:-1]))
-        if not parts.any():
-            return self.numbers
-        passes = np.cumsum(parts == 0)
-        passes -= passes[np.arange(len(passes)) - self.numbers]
-        return passes * (parts.max() + 1) + parts
+        """Equal for goes that come after as many goes, and as many changes of mover."""
+        repeats = np.cumsum(np.append(False, self.movers[1:] == self.movers[:-1]))
+        repeats -= repeats[np.arange(len(repeats)) - self.numbers]
+        return self.numbers * (repeats.max() + 1) + repeats
 
     @cached_property
     def at_checkpoint(self) -> Floats:
@@ -69,12 +63,6 @@ class Goes:
 
     def by_game(self, values: Floats | Flags) -> Floats:
         return np.bincount(self.game, values, len(self.block.sizes)).astype(float)
-
-
-def _place_in_run(breaks: Flags) -> Ints:
-    """0 for the first item and after each break, and otherwise one more than before."""
-    index = np.arange(len(breaks) + 1)
-    return index - np.maximum.accumulate(index * np.append(True, breaks))
 
 
 def has_long_goes(games: pl.LazyFrame) -> bool:

@@ -11,13 +11,11 @@ import numpy as np
 import polars as pl
 
 from sim.stats.goes import Goes
-from sim.stats.samples import Floats
 from sim.stats.standings import Flags, Ints
 from sim.sweep.tables import WATCHED_TAGS
 
 FEW_VALUES = 20  # a tag with no more than these is always used
 SELDOM = 0.1  # of the goes; a tag that has its last value in fewer is not used
-LONG_MOVE = 0.99  # the quantile of the moves towards a finish line that counts as the longest
 
 
 def _codes(values: pl.Series) -> Ints:
@@ -49,56 +47,20 @@ def _values(trait: pl.Series) -> Ints:
     return _codes(pl.concat(items)).reshape(len(items), -1)
 
 
-def like_goes(goes: Goes, about: pl.DataFrame) -> Ints:
-    """A number for each go's kind. `about` has each game's bots, and then its tags."""
+def like_goes(goes: Goes, about: pl.DataFrame) -> list[Ints]:
+    """For each seat, a number for each go's kind. `about` has each game's bots, then its tags."""
     seats, most = len(goes.before), len(about) // 2
     masks = (goes.still_in * (1 << np.arange(seats))[:, None]).sum(axis=0)
     kinds = _joined(_joined(goes.positions, goes.movers), masks)
-    groups = np.zeros(len(about), np.int64)
+    groups, own = np.zeros(len(about), np.int64), []
     for trait, fixed in _traits(goes, about):
         values = _values(trait)
         if np.mean(fixed) < SELDOM or len(np.unique(values)) > max(most, FEW_VALUES):
             continue  # it keeps changing, or nearly every game has its own
         joint = reduce(_joined, values, groups)
         if len(values) == 1 or joint.max() < most:
-            groups, own = joint, joint[goes.game]
+            groups, kinds = joint, _joined(kinds, (joint[goes.game] + 1) * fixed)
         elif len(values) == seats:  # too few games share all the seats' values
-            own = values[goes.movers, goes.game]
-        else:
-            continue
-        kinds = _joined(kinds, (own + 1) * fixed)
-    return kinds
-
-
-def _finish_line(goes: Goes, before: Floats, after: Floats, long_goes: bool) -> float | None:
-    """A standing that most games reach, and beyond which nobody gains."""
-    lines = []
-    if long_goes:  # one at which the game ends, though the go would have gone on
-        beyond = after[after > before[goes.still_in].max(initial=-np.inf)]
-        lines += [beyond.min()] if len(beyond) else []
-    highest = np.fmax.reduce(after, axis=None)
-    lines += [] if ((before >= highest) & (after < highest)).any() else [highest]
-    for line in lines:
-        if 2 * np.count_nonzero(goes.by_game((after >= line).any(axis=0))) >= len(goes.block.sizes):
-            return float(line)
-    return None
-
-
-def near_finish_line(goes: Goes, long_goes: bool) -> Flags:
-    """The goes in which a gain or a loss may be cut short. `long_goes` may have several moves.
-
-    It is cut by `min(goal, at + roll)`, or where a six would roll again but has won the game. That
-    holds back only the seat that is ahead, and so would look like a lead that shrinks.
-    """
-    near = np.zeros(len(goes.game), bool)
-    moving = np.arange(len(goes.before))[:, None] == goes.movers
-    # Where one seat moves for all, even a gain that just reaches the line cuts the others' short.
-    margin = 1e-9 if np.ptp(goes.movers) else -1e-9
-    for before, after in ((goes.before, goes.after), (-goes.before, -goes.after)):
-        if (line := _finish_line(goes, before, after, long_goes)) is None:
-            continue
-        for role in (moving, ~moving):
-            if len(gains := (after - before)[role & (after > before)]):
-                longest = np.quantile(gains, LONG_MOVE, method="higher") * (1 - margin)
-                near |= (role & goes.still_in & (line - before < longest)).any(axis=0)
-    return near
+            kinds = _joined(kinds, (values[goes.movers, goes.game] + 1) * fixed)
+            own.append((values[:, goes.game] + 1) * fixed)
+    return [reduce(_joined, (each[seat] for each in own), kinds) for seat in range(seats)]

@@ -14,6 +14,10 @@ from sim.sweep.results import SAME_RESULT
 DEAL_MATTERS = (
     0.1  # with a `settled.0` above this, an advantage from the deal may pass for feedback
 )
+NO_TURNS = (
+    "The game never counts a turn, so its length is 0, and only what the deal decides can be told. "
+    "Call end_turn(state) at the end of each turn."
+)
 UNSEEN = 2  # twins that are added to the error, so that it is not 0 while all of them agree
 
 
@@ -89,12 +93,16 @@ def measure_settled(games: pl.LazyFrame, twins: pl.LazyFrame, mixed: bool) -> Se
             notes=[f"How early the game is decided is unknown, as a twin failed: {cause}."]
         )
     seating = pl.col("bots").list.join(",") if mixed else pl.lit("")
-    games = games.select("game", seating=seating, result=SAME_RESULT)
+    games = games.select("game", "turns", seating=seating, result=SAME_RESULT)
     kinds, twinned = _kinds(games), games.filter(pl.col("game") <= played["game"].max()).collect()
     pairs = (
         played.join(twinned, "game", maintain_order="left")
         .join(kinds, ["seating", "result"], maintain_order="left")
         .with_columns(same=(pl.col("twin") == pl.col("result")).cast(pl.Float64))
     )
-    by_phase = pairs.partition_by("percent", as_dict=True)
-    return Settled({int(key[0]): _estimate(each, kinds) for key, each in by_phase.items()})
+    counted = bool((twinned["turns"] > 0).any())  # otherwise every twin parts at the start
+    by_phase = pairs.filter(counted | (pl.col("percent") == 0)).partition_by(
+        "percent", as_dict=True
+    )
+    found = {int(key[0]): _estimate(each, kinds) for key, each in by_phase.items()}
+    return Settled(found, [] if counted else [NO_TURNS])

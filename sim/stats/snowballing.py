@@ -15,6 +15,10 @@ from sim.stats.samples import Floats, Mean, Share, share
 from sim.stats.standings import Block, Flags, only_seat
 
 WEAK = 0.2  # a standing whose skill is surely under this barely predicts the winner
+NO_CHECKPOINTS = (
+    "The standings were taken only at the start and the end of each game, so nothing can be said "
+    "of leads. To have them taken in between, call end_turn(state), or add 1 to state.checkpoints."
+)
 SURE = 0.999  # the level at which a standing is called upside down
 
 
@@ -50,7 +54,7 @@ class Snowballing:
 
 def measure_snowballing(blocks: Iterable[Block], feedback: Feedback) -> Snowballing:
     parts: list[dict[str, Floats]] = []
-    leads, won, dead_time = [], [], DeadTime()
+    leads, won, dead_time, stepped = [], [], DeadTime(), False
     with np.errstate(over="ignore", invalid="ignore"):
         for block in blocks:
             if not parts:
@@ -58,24 +62,26 @@ def measure_snowballing(blocks: Iterable[Block], feedback: Feedback) -> Snowball
             parts.append(_step_sums(block) | _favourites(block) | _skill(block))
             leads.append(lead_curves.phase_leads(block))
             won.append(block.won)
+            stepped |= bool((block.sizes > 2).any())
             dead_time.add(block)
             feedback.add(block)
         if not parts:
             return Snowballing()
         games = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
         seats_in = games["seats_in"][np.isfinite(games["last"])]
+        snowball, change_curve, notes = feedback.measure()
         return Snowballing(
-            snowball=feedback.sample(),
+            snowball=snowball,
             volatility=ratio_of_sums(games["moved"], games["seat_steps"], floor=0),
             lead_changes=Moments().add(games["lead_changes"]).mean(floor=0),
             comebacks=_share_won(games["last"]),
             last_seats_in=float(seats_in.mean()) if len(seats_in) else None,
             dead_time=dead_time.sample(),
             leader_wins={phase: _share_won(games[f"leader {phase}"]) for phase in PHASES},
-            prediction=_prediction(games),
+            prediction=_prediction(games) if stepped else None,
             chance_curve=lead_curves.win_chances(np.dstack(leads), np.hstack(won), whole),
-            change_curve=[] if feedback.note else feedback.curve,
-            notes=[feedback.note] if feedback.note else [],
+            change_curve=change_curve,
+            notes=notes + [NO_CHECKPOINTS] * (not stepped),
         )
 
 

@@ -94,7 +94,8 @@ def test_each_cell_of_the_heat_map_is_its_variants_value(drawn):
 def test_the_settled_figure_has_each_stage_beside_the_fair_race(drawn):
     summary = measured("twins")
     assert "Shown are 4 of 5 variants" in settled.settled(summary).caption
-    fair, first, *_ = drawn[0].axes[0].lines
+    fair, own_seats, first, *_ = drawn[0].axes[0].lines
+    assert own_seats.get_ydata()[10] < fair.get_ydata()[10] - 0.02
     assert fair.get_ydata()[[0, 5, 10, 15]] == pytest.approx([0, 0.16, 0.33, 0.54], abs=0.005)
     assert list(first.get_ydata()) == [
         summary.variants[0].value(f"settled.{stage}") for stage in (0, 25, 50, 75)

@@ -29,6 +29,10 @@ class Twist(Choice):
     STAKES = "Each seat pays a stake in its go, and gets it back at the end of the round."
     ONE_MOVER = "Seat 1 rolls for everybody."
     LOTS = "As in Bluff, a round has some bids and costs a life, but the loser is drawn by lot."
+    SIXES_AT_ONCE = "A six rolls again within the move, unless it has reached the goal."
+    LAST_FIRST = "Whoever is last starts the next round."
+    ARMOUR = "A roll is taken from the next seat, less what its faction stops."
+    MISSED_TURN = "After a 1, the seat's next roll counts for nothing."
     LEADER_BONUS = "The leader gets 1 more."
     LEADER_TURN = "A clear leader gets a second turn."
     INTEREST = "A hoard earns a tenth."
@@ -47,6 +51,7 @@ class Rules(GameRules):
 class State(GameState):
     at: Annotated[Ints, "f8", (6,)]
     stake: Annotated[Ints, "i8", (6,)]
+    misses: Annotated[Ints, "i8", (6,)]
     goes: int
     again: bool
     faction: Annotated[Ints, "i8", (6,)] = tag("What each seat adds.")
@@ -59,7 +64,8 @@ def start(state, rules, rng):
     state.mover = below(rng, rules.players) if rules.random_start else 0
     state.board = below(rng, 2**30)
     for seat in range(rules.players):
-        state.faction[seat] = below(rng, 3) if rules.twist == Twist.FACTIONS else 0
+        dealt = rules.twist == Twist.FACTIONS or rules.twist == Twist.ARMOUR
+        state.faction[seat] = below(rng, 3 + rules.players // 4 * 3) if dealt else 0
         state.at[seat] = 4 if rules.twist == Twist.LOTS else 0
 
 
@@ -130,6 +136,13 @@ def apply(state, rules, move, rng):
         state.faction[me] = below(rng, 3)
     earned = twist == Twist.LEADER_TURN and not state.again and gap(state, rules, me) > 3
     state.again = earned or (twist == Twist.SIXES and roll == 6)
+    while twist == Twist.SIXES_AT_ONCE and roll % 6 == 0 and state.at[me] + roll < rules.goal:
+        roll += 1 + below(rng, 6)
+    if twist == Twist.MISSED_TURN:
+        roll = 0 if state.misses[me] else roll
+        state.misses[me] = roll == 1
+    if twist == Twist.ARMOUR:
+        state.at[(me + 1) % seats] -= 2 * roll - state.faction[(me + 1) % seats]
     state.at[me] += gain(state, rules, me, roll + move + (uniform(rng) if rules.rounds else 0))
     state.stake[me] = below(rng, 9) if twist == Twist.STAKES else 0
     state.turns += 1
@@ -140,6 +153,8 @@ def apply(state, rules, move, rng):
         state.mover = (me + 1) % seats
     for seat in range(seats if round_over else 0):
         state.stake[seat] = 0
+        if twist == Twist.LAST_FIRST and state.at[seat] < state.at[state.mover]:
+            state.mover = seat
     if state.goes == rules.rounds * seats if rules.rounds else state.at[me] >= rules.goal:
         for seat in range(seats):
             me = seat if state.at[seat] > state.at[me] else me

@@ -2,6 +2,8 @@
 
 import pytest
 
+from sim.stats.feedback import NEAR_THE_LINE, STREAKS
+from sim.stats.snowballing import NO_CHECKPOINTS
 from tests.stats.played import holds, played, races, written
 
 WITHOUT_FEEDBACK = [
@@ -23,6 +25,9 @@ WITHOUT_FEEDBACK = [
     {"twist": "capped"},
     {"twist": "stakes", "players": 3},
     {"twist": "one_mover"},
+    {"twist": "sixes_at_once"},
+    {"twist": "last_first", "rounds": 10},
+    {"twist": "armour", "players": 6, "rounds": 8},
 ]
 
 
@@ -34,7 +39,7 @@ def test_a_race_without_feedback_has_no_snowball(race):
 
 
 def test_the_interval_covers_0_about_95_times_in_100():
-    runs = [(race, seed) for race in WITHOUT_FEEDBACK for seed in range(12)]
+    runs = [(race, seed) for race in WITHOUT_FEEDBACK for seed in range(10)]
     samples = (played(races(), 150, seed=seed, **race).sample("snowball") for race, seed in runs)
     covered = sum(holds(sample, 0, 0.95) for sample in samples)
     assert 0.91 < covered / len(runs) < 0.985
@@ -56,6 +61,17 @@ def test_interest_of_a_tenth_a_round_is_a_snowball_of_a_tenth_a_round(players):
     snowball = played(races(), 4000, twist="interest", players=players, rounds=8).sample("snowball")
     assert holds(snowball, 0.1)
     assert snowball.error < 0.003
+
+
+def test_luck_that_runs_in_streaks_is_no_snowball():
+    found = played(races(), 6000, twist="missed_turn", rounds=10).snowballing
+    assert holds(found.snowball, 0)
+    assert (found.notes, found.change_curve) == ([STREAKS], [])
+
+
+def test_it_is_said_if_the_finish_line_is_never_far():
+    assert played(races(), twist="sixes", goal=24).snowballing.notes == [NEAR_THE_LINE]
+    assert played(races()).snowballing.notes == []
 
 
 def test_the_curve_is_flat_without_feedback_and_climbs_with_it():
@@ -98,6 +114,15 @@ def test_a_standing_that_works_only_at_checkpoints_costs_only_the_snowball(tmp_p
     assert "ZeroDivisionError" in games.snowballing.notes[0]
     assert games.sample("leader_wins.50").games > 40
     assert games.sample("first_player_edge").games == 60
+
+
+def test_a_game_that_counts_neither_turns_nor_checkpoints_is_told_so(tmp_path):
+    text = RACE.replace("end_turn(state)", "pass").replace("state.turns == 6", "max(state.at) > 30")
+    text += "    def standing(state, rules, seat): return state.at[seat]"
+    games = played(written(tmp_path, text), 60, ["random"], twins=True)
+    assert (games.snowballing.prediction, games.snowballing.notes) == (None, [NO_CHECKPOINTS])
+    assert games.sample("settled.0") and not games.sample("settled.50")
+    assert "never counts a turn" in games.settled.notes[0]
 
 
 def test_a_game_for_one_has_no_snowball_and_no_note():

@@ -95,6 +95,7 @@ def play_game(
     logged = progress.game < progress.logs_until
     first_checkpoint, taken, out = progress.standings_used, -1, 0
     going, passed, out_at_go = OVER - 1, False, 0  # whose go it is; whether another has had one
+    in_round = False  # whether the go has passed on since the last checkpoint
     waiting, reached = True, -1  # for play to start, and then for the fork
     for _ in range(progress.move_limit):
         if waiting and not state.setting_up:
@@ -112,9 +113,10 @@ def play_game(
             due = max(due, 1 if state.mover == OVER else 0)
             for _ in range(due):
                 out = take_standings(game, progress, recording, state, rules, out)
-            # A go ends when another seat is to move, and at a checkpoint with other seats out. In
-            # a game in which one seat makes all the moves, as for everybody, each step is a go.
-            ends_here = due > 0 and (out != out_at_go or not passed)
+            # A go ends when another seat is to move. It also ends with a round of several goes, and
+            # when a seat goes out. While one seat makes all the moves, each step is a go.
+            ends_here = due > 0 and (in_round or out != out_at_go or not passed)
+            in_round = due == 0 and (in_round or state.mover != going)
             if progress.keeps_goes and (state.mover != going or ends_here):
                 at = progress.standings_used - 1 - first_checkpoint
                 out_at_go = take_go(game, progress, recording, state, rules, out_at_go, at, due > 0)

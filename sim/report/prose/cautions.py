@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from sim.report.prose.decided import taken_as_known
-from sim.report.prose.edges import fair_share, who, who_starts
+from sim.report.prose.edges import fair_share, games_behind, who, who_starts
 from sim.report.prose.metric_words import noun
 from sim.report.prose.numbers import (
     NEVER_VARIED,
@@ -94,7 +94,8 @@ def _edges(summary: Summary, found: list[SeatEdge], in_order: bool) -> Iterator[
             continue
         worst, each = edges[0], by_name[edges[0].variant]
         others = [by_name[name] for name in dict.fromkeys(edge.variant for edge in edges)][1:]
-        share, won = worst.share(each.variant.seats), each.outcomes.won
+        share = worst.share(each.variant.seats)
+        won = games_behind(each, in_order)
         has = "has an edge" if worst.edge.value > 0 else "is at a disadvantage"
         hedge = ", but that may be its bot’s doing" * confounded
         if won < ENOUGH:

@@ -96,6 +96,8 @@ def _reason(summary: Summary, each: VariantSummary) -> str:
         return "no twins were played. To add them, run the sweep again with --twins 1000."
     if len({(result.finished, result.winners) for result in each.outcomes.results}) == 1:
         return "every game had the same result."
+    if each.lengths.keys() == {0}:
+        return "the game never counts a turn."
     twins = min(each.used.get(f"settled.{stage}", 0) for stage in STAGES)
     if twins or each.variant.twinned < ENOUGH:
         return f"that takes twins of at least {counted(ENOUGH, 'game')}. Raise --games or --twins."

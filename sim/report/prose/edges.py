@@ -45,8 +45,13 @@ def fair_share(each: VariantSummary) -> str:
     return number(1 / seats, "share", int(100 % seats > 0))
 
 
+def games_behind(each: VariantSummary, in_order: bool) -> int:
+    """The games with a winner that an edge rests on. An old run knows the order of only some."""
+    return each.used.get("first_player_edge", 0) if in_order else each.outcomes.won
+
+
 def _edge(each: VariantSummary, found: list[SeatEdge], in_order: bool) -> Statement:
-    seats, won = each.variant.seats, each.outcomes.won
+    seats, won = each.variant.seats, games_behind(each, in_order)
     one = "place in the order of play" if in_order else "seat"
     if won < ENOUGH:
         best = max(found, key=lambda edge: edge.edge.value)
