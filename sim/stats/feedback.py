@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from math import hypot
 
 import numpy as np
 import polars as pl
@@ -30,6 +31,7 @@ STREAKS = (
 ROUNDS_BACK = 2
 FEWEST = 30  # games that last longer than that
 OLD_PART = 0.2  # of a lead must be that old, for the old part to say anything
+INEXACT = 0.2  # of the gap between the slopes, as an error: a streak's traces last longer than it
 SURE = 0.99  # the level at which the two slopes must differ
 ROUNDING = 1e-10  # a difference this small beside the standings is the arithmetic's
 
@@ -156,7 +158,8 @@ class Feedback:
         apart = z_of(SURE) * wider * float(np.linalg.norm(own - parts))
         if abs(plain - old) <= apart or old / (plain or 1) > 0.5 or abs(old) > abs(plain):
             return None
-        return normal(old, wider * float(np.linalg.norm(parts)), games, games - 1)
+        error = hypot(wider * float(np.linalg.norm(parts)), INEXACT * (plain - old))
+        return normal(old, error, games, games - 1)
 
     def measure(self) -> tuple[Mean | None, list[LeadChange], list[str]]:
         """The snowball, its curve, and what a reader must know of them."""
