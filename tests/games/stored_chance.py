@@ -367,6 +367,64 @@ HIDDEN = {
             "list(s.tiles)",
         ),
     ),
+    "face-down tiles that are turned up from the first move": (
+        "tiles",
+        game(
+            "s.tiles = rng.sample(range(12), 12); s.left = list(range(12))",
+            "s.left.remove(move); s.score[me] += s.tiles[move]",
+            "list(s.left)",
+            turns=6,
+        ),
+    ),
+    "face-down tiles that are taken, and a die": (
+        "tiles",
+        game(
+            "s.tiles = rng.sample(range(20), 20)",
+            "s.score[me] += s.tiles.pop(move) + rng.randint(1, 6)",
+            "range(len(s.tiles))",
+            players=4,
+        ),
+    ),
+    "mines in a grid": (
+        "mines",
+        game(
+            "s.mines = [[rng.random() < 0.2 for _ in range(6)] for _ in range(6)]",
+            "s.score[me] -= s.mines[move // 6][move % 6]",
+            "range(36)",
+            turns=20,
+        ),
+    ),
+    "ships that are sunk": (
+        "ships",
+        game(
+            "s.ships = [set(rng.sample(range(9), 3)) for _ in range(n)]",
+            "s.ships[1 - me].discard(move)",
+            "range(9)",
+            "s.score = [len(ships) for ships in s.ships]",
+            turns=18,
+        ),
+    ),
+    "ships whose hits are counted": (
+        "ships",
+        game(
+            "s.ships = [rng.sample(range(16), 5) for _ in range(n)]",
+            "s.score[me] += move in s.ships[1 - me]",
+            "range(16)",
+            turns=18,
+        ),
+    ),
+    "a dict for a deck": (
+        "deck",
+        game(f"{SHUFFLE}; s.deck = dict(enumerate(s.deck))", "s.score[me] += s.deck.pop(s.turns)"),
+    ),
+    "compiled: face-down tiles": (
+        "cards",
+        compiled(
+            "mix_cards(s, 8, rng)",
+            "s.score[me] += s.cards[move]",
+            "for i in range(8): moves[i] = i\nreturn 8",
+        ),
+    ),
     "compiled: a deck in an array": (
         "cards",
         compiled("mix_cards(s, 30, rng); s.top = 30", "s.top -= 1; s.score[me] += s.cards[s.top]"),
@@ -473,9 +531,6 @@ OPEN = {
         "s.rolls.append(rng.randint(1, 6))",
         last="s.score = [sum(s.rolls[i::n]) for i in range(n)]",
     ),
-    "a board to pick from": game(
-        BOARD, "s.score[me] += s.board[move]; s.board[move] = 0", "range(40)"
-    ),
     "a board that pays once the players have set up": game(
         f"{BOARD}; s.setting_up = True",
         """
@@ -484,22 +539,16 @@ OPEN = {
         """,
         "range(40)",
     ),
+    "a board that shapes the legal moves": game(
+        BOARD,
+        "s.score[me] += s.board[move]; s.board[move] = 9",
+        "[i for i in range(40) if s.board[i] > 3]",
+    ),
     "a row to draft from": game(
         "s.row = rng.sample(range(30), 12)", "s.row.remove(move); s.score[me] += move", "s.row[:]"
     ),
-    "a track that is walked by choice": game(
-        BOARD, "s.at[me] += move; s.score[me] += s.board[s.at[me]]"
-    ),
     "a track that is walked by dice": game(
         BOARD, "s.at[me] += rng.randint(1, 6); s.score[me] += s.board[s.at[me]]"
-    ),
-    "a map that is walked": game(
-        "s.map = [[rng.randint(1, 9) for _ in range(6)] for _ in range(6)]; s.at = [(0, 0)] * n",
-        """
-        x, y = s.at[me] = (s.at[me][0] + move[0]) % 6, (s.at[me][1] + move[1]) % 6
-        s.score[me] += s.map[x][y]
-        """,
-        "[(0, 1), (1, 0), (0, -1), (-1, 0)]",
     ),
     "cells that link to each other": game(
         "s.cells = ring(rng); s.pawn = s.cells[0]",
@@ -571,7 +620,6 @@ MISJUDGED = {
         "",
         game("s.code = rng.randrange(10)", "s.score[me] += move < s.code", "range(10)"),
     ),
-    "face-down tiles that are turned up from the first move": ("", OPEN["a board to pick from"]),
     "secret roles that act in every turn": ("", OPEN["factions"]),
     "one die rolled in advance of the next move": (
         "",
@@ -590,6 +638,26 @@ MISJUDGED = {
     "an open board that is of no use at first": (
         "board",
         game(BOARD, "if s.turns > 1: s.score[me] += s.board[move]", "range(40)"),
+    ),
+    "a board to pick from, face up": (
+        "board",
+        game(BOARD, "s.score[me] += s.board[move]; s.board[move] = 0", "range(40)"),
+    ),
+    "a track that is walked by choice, face up": (
+        "board",
+        game(BOARD, "s.at[me] += move; s.score[me] += s.board[s.at[me]]"),
+    ),
+    "a map that is walked, face up": (
+        "map",
+        game(
+            "s.map = [[rng.randint(1, 9) for _ in range(6)] for _ in range(6)]\n"
+            "s.at = [(0, 0)] * n",
+            """
+            x, y = s.at[me] = (s.at[me][0] + move[0]) % 6, (s.at[me][1] + move[1]) % 6
+            s.score[me] += s.map[x][y]
+            """,
+            "[(0, 1), (1, 0), (0, -1), (-1, 0)]",
+        ),
     ),
     "hands that lie face up": HIDDEN["hands"],
 }

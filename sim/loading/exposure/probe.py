@@ -24,7 +24,7 @@ from sim.loading.loader import game_files
 from sim.loading.sources import Sources
 from sim.loading.timeouts import time_limit
 
-MOVES = 3_000  # of one probe
+MOVES = 3_000  # of one probe, which has half as many again for face-down pieces
 SECONDS = 1.5  # of CPU time, for a game whose moves are very slow
 MOST_PROBES = 4  # of one game, under different kinds of rules
 _log = logging.getLogger("rulesweep")

@@ -16,6 +16,7 @@ from sim.loading.exposure.fields import (
     rows_in,
     unreadable,
 )
+from sim.loading.exposure.pieces import is_turned_up
 from sim.loading.exposure.piles import is_deck, is_hand, is_mixed
 
 FEWEST_GAMES, MOST_GAMES = 4, 40  # more are played only while some field is in doubt
@@ -24,6 +25,7 @@ TRIES = 3  # of one field as a deck, and as a hand
 LOOKS = 6  # at the go after a draw, before a field is taken to be unused in it
 MOST_LOOKS = 18  # after which a field that was never used is given up
 OPENINGS = 8  # moves that are tried in each such look
+LAYOUTS = 6  # of one field, which are tried as face-down pieces
 Draw = tuple[str, bool]  # a field, and whether it was filled at the start or in play
 
 
@@ -34,6 +36,8 @@ class Signs:
         self.dealer, self.seats = dealer, dealer.rules.seats
         self.decks: set[str] = set()
         self.hands: set[str] = set()
+        self.pieces: set[str] = set()
+        self.layouts: dict[Draw, list[tuple[Position, Spot, Position]]] = {}
         self.open: set[str] = set()  # running totals, a seat's traits, and what decides moves
         self.used_at_once: set[Draw] = set()
         self.used_later: Counter[Draw] = Counter()
@@ -42,6 +46,23 @@ class Signs:
         self.tries: Counter[tuple[str, str]] = Counter()
 
     def gather(self) -> None:
+        """The search for face-down pieces has moves of its own, so that it starves no other."""
+        moves = self.dealer.left
+        self._play()
+        self.dealer.left = moves / 2
+        with suppress(Spent):
+            self._try_as_pieces()
+
+    def _try_as_pieces(self) -> None:
+        """Each field has its first try before any has its second."""
+        named = self.hidden()
+        for turn in range(LAYOUTS):
+            for (name, _), layouts in self.layouts.items():
+                known = name in self.pieces or any(f"{n}.".startswith(f"{name}.") for n in named)
+                if not known and layouts[turn:] and is_turned_up(self.dealer, *layouts[turn]):
+                    self.pieces.add(name)
+
+    def _play(self) -> None:
         with suppress(Spent):
             for game in range(MOST_GAMES):
                 if game >= FEWEST_GAMES and not any(map(self._in_doubt, self.looks)):
@@ -53,7 +74,7 @@ class Signs:
         piles = self.decks | self.hands
         mostly = self.used_later - self.carried
         late = {name for name, _ in mostly.keys() - self.used_at_once} - self.open
-        return sorted(piles | late)
+        return sorted(piles | late | self.pieces)
 
     def _is_settled(self, draw: Draw) -> bool:
         return draw in self.used_at_once or draw[0] in self.open | self.decks | self.hands
@@ -90,6 +111,10 @@ class Signs:
             for name, spots in fields.items():
                 self._try_as_hand(course, at, spots, other, tried)
                 seen[name, at == 0] += 1
+                if seen[name, at == 0] <= 2:
+                    layouts = self.layouts.setdefault((name, at == 0), [])
+                    spot = spots[len(layouts) % len(spots)]
+                    layouts.append((course.positions[at], spot, other))
                 if seen[name, at == 0] <= OTHER_STARTS and self._in_doubt((name, at == 0)):
                     self._try_as_face_down(course, at, spots, other)
 
