@@ -8,6 +8,7 @@ from sim.inputs.errors import InputError, fold, pick, shorten
 from sim.stats.metrics import FAMILIES
 from sim.stats.pace import read_pace
 from sim.stats.sql.columns import Context, context_of
+from sim.stats.sql.values import DoubtfulMeasure
 from sim.stats.sql_measures import is_true_or_false, read_measure
 from sim.stats.summary import MetricInfo
 from sim.sweep.manifest import GameInfo, Manifest, Measure
@@ -45,11 +46,17 @@ def pick_metric(
     bots: Sequence[str] = (),
     measures: Measures | None = None,
 ) -> MetricInfo:
-    """The metric that `typed` means, or an InputError that suggests one."""
+    """The metric that `typed` means, or an InputError that suggests one.
+
+    A doubtful measure is refused too, as a claim or a target has no use for a null.
+    """
     known = list_metrics(game, seats, bots, measures)
     info = known[pick(typed, known, f"a metric of {game.name}")]
     if measures and info.family == MEASURE:
-        check_measures({info.name: measures[info.name]}, game, Context(bots))
+        try:
+            read_measure(measures[info.name], game, Context(bots))
+        except InputError as error:
+            raise InputError(f"measure {shorten(info.name)}: {error}") from None
     return _with_unit(info, game, measures or {})
 
 
@@ -85,7 +92,10 @@ def check_measures(
     context: Context | None = None,
     stored: Measures | None = None,
 ) -> None:
-    """Raises an InputError for the first measure that could not be computed for this game."""
+    """Raises an InputError for the first measure that could not be computed for this game.
+
+    One that is only doubtful passes. A summary gives it no value, and a note that says why.
+    """
     if len(measures) > MOST_MEASURES:
         raise InputError(f"there are {len(measures)} measures; the limit is {MOST_MEASURES}")
     seen: set[str] = set()
@@ -93,7 +103,8 @@ def check_measures(
         try:
             _check_name(name, seen)
             if measure != (stored or {}).get(name):
-                read_measure(measure, game, context)
+                with suppress(DoubtfulMeasure):
+                    read_measure(measure, game, context)
         except InputError as error:
             raise InputError(f"measure {shorten(name)}: {error}") from None
         seen.add(fold(name))

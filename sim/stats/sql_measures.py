@@ -13,6 +13,7 @@ from sim.stats.sql.values import (
     FLOAT,
     NUMBERS,
     ONE_SEAT,
+    DoubtfulMeasure,
     Value,
     columns_of,
     constant,
@@ -50,7 +51,7 @@ class Formula:
 
 
 def read_measure(measure: Measure, game: GameInfo, context: Context | None = None) -> Formula:
-    """An InputError if it is not valid."""
+    """An InputError if it is not valid, which is a DoubtfulMeasure if it would only mislead."""
     named = partial(column, game=game, context=context or Context())
     value, text = parse(measure.expression, named), shorten(measure.expression)
     if value.dtype not in NUMBERS:
@@ -62,8 +63,13 @@ def read_measure(measure: Measure, game: GameInfo, context: Context | None = Non
         raise InputError(f"in its where, {error}") from None
     if measure.where and where.dtype != BOOL:
         raise InputError(f"its where, {shorten(measure.where)}, must be true or false, as a > 0 is")
+    if why := value.mistake or value.absent:
+        raise DoubtfulMeasure(f"{text} cannot be computed: {why}")
+    if why := where.mistake or where.absent:
+        typed = shorten(measure.where or "")
+        raise DoubtfulMeasure(f"in its where, {typed} cannot be computed: {why}")
     if value.doubt and "winner" not in columns_of(where):
-        raise InputError(f"in {text}, {value.doubt}")
+        raise DoubtfulMeasure(f"in {text}, {value.doubt}")
     return Formula(value, where)
 
 

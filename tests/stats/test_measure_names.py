@@ -7,7 +7,7 @@ import polars as pl
 import pytest
 
 from sim.inputs.errors import InputError
-from sim.stats.catalogue import check_measures, check_measuring
+from sim.stats.catalogue import check_measures, check_measuring, pick_metric
 from sim.stats.samples import Share
 from sim.stats.sql.columns import Context
 from sim.stats.sql.values import MeasureError
@@ -28,7 +28,7 @@ SPELLINGS = [  # a text, one of its values, and a slip
     ("upper(faction[1])", "ORCS", "ORKS"),
     ("left(lower(faction[1]), 3)", "dwa", "dwo"),
     ("ending", "level", "draw"),
-    ("bots[1]", "mcts:10", "mcts:100"),
+    ("bots[1]", "random", "radnom"),
     ("variant", "short", "shrot"),
 ]
 TESTS = [
@@ -95,6 +95,42 @@ def test_a_value_that_a_variant_never_has_is_a_true_zero():
     )
     check_measuring(manifest)
     assert [shares(summary, name) for name in manifest.measures] == [[0, 0], [1, 0], [0, 1]]
+
+
+DOUBTFUL = [
+    *("winner > 0", "winner = 0", "winner = NULL", "winner = 1 OR 2", "(1 < turns) < 5"),
+    *("faction[winner - 1] = 'orcs'", "faction[0] = 'orcs'", "substr(side, 0, 2) = 'no'"),
+    *("turns BETWEEN 9 AND 2", "9 < turns < 2", "log(2, turns)", "variant = 'players=3'"),
+    *("bots[winner] = 'mcts:5'", "array_contains(bots, 'my/bot.py:wise')"),
+    *("bots[1] LIKE 'mcts:5%'", "ends_with(bots[1], 'wise')", "upper(bots[1]) = 'MCTS:5'"),
+]
+
+
+def test_a_doubtful_measure_stops_no_sweep_and_is_null_with_a_note():
+    manifest, summary = two_variants(**{f"m{n}": text for n, text in enumerate(DOUBTFUL)})
+    check_measuring(manifest)
+    for name in manifest.measures:
+        assert shares(summary, name) == [None, None]
+        assert f"{name} is missing" in str(summary.variants[0].notes)
+
+
+@pytest.mark.parametrize("text", DOUBTFUL)
+def test_a_doubt_hides_no_slip(text):
+    slip = Measure(expression=f"if(({text}) IS NULL, 'north', side) = 'nroth'")
+    with pytest.raises(InputError, match="did you mean north"):
+        check_measures({"m": slip}, TAGGED, CONTEXT)
+
+
+def test_a_claim_or_a_target_cannot_use_a_doubtful_measure():
+    with pytest.raises(InputError, match=r"measure m: .*every winner"):
+        pick_metric("m", TAGGED, 2, ["random"], {"m": Measure(expression="winner > 0")})
+
+
+def test_a_bot_that_sits_out_may_be_one_of_several_choices():
+    _, summary = two_variants(
+        among="bots[1] IN ('mcts:5', 'random')", either="bots[1] = 'mcts:5' OR bots[1] = 'random'"
+    )
+    assert shares(summary, "among") == shares(summary, "either") == [1, 0]
 
 
 def test_a_run_that_lists_no_names_goes_by_the_games_of_all_its_variants():
@@ -172,4 +208,4 @@ def test_a_run_with_a_measure_that_is_now_refused_is_still_reported(tmp_path):
     (tmp_path / "run.json").write_text(json.dumps(stored))
     only = as_json("report", tmp_path, "--no-report")["variants"][0]
     assert only["metrics"]["drawn"] is None and "drawn is missing" in str(only["notes"])
-    assert "seats count" in refusal("report", tmp_path, "--measure", "new=winner = 0")
+    assert "not a column" in refusal("report", tmp_path, "--measure", "new=winer = 1")

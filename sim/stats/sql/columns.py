@@ -15,6 +15,8 @@ _UNLISTED = (
     ". This older run does not list the values that never came up; "
     "running its sweep again adds them"
 )
+_ANY_BOT = r"random|mcts:[1-9]\d*|.+\.(?i:py):\w+"
+_ANY_VARIANT = r".+=.*"
 
 
 @dataclass(frozen=True)
@@ -56,7 +58,8 @@ def _known(name: str, game: GameInfo, context: Context) -> Known | None:
         bots = [*context.bots, *game.bots] if context.bots else []
         texts = tuple(dict.fromkeys(bots if name == "bots" else context.variants))
         what = "a bot of this run or its game" if name == "bots" else "a variant of this run"
-        return Known(texts, what, lenient=False) if texts else None
+        elsewhere = _ANY_BOT if name == "bots" else _ANY_VARIANT
+        return Known(texts, what, lenient=False, elsewhere=elsewhere) if texts else None
     if names := next(counter.names for counter in game.counters if counter.name == name):
         return Known(tuple(names), f"a value of {name}")
     if context.stored is None:

@@ -25,6 +25,7 @@ from sim.stats.sql.values import (
     expect,
     innermost,
     kind,
+    mistaken,
     unified,
 )
 
@@ -39,14 +40,14 @@ _SEATS = "seats count from 1, and winner IS NULL in a game that nobody won"
 
 def compare(sign: str, a: Value, b: Value) -> Value:
     if NULL in (a.dtype, b.dtype):
-        if sign != SAME:
-            raise InputError("a comparison with NULL is never true; write IS NULL or IS NOT NULL")
-        return is_null(b if a.dtype == NULL else a)
+        never = "a comparison with NULL is never true; write IS NULL or IS NOT NULL"
+        return mistaken(is_null(b if a.dtype == NULL else a), never * (sign != SAME))
     check_comparable(a, b)
     is_order = sign not in ("=", "<>", SAME)
     if a.is_list != b.is_list or (a.is_list and is_order):
         raise InputError(f"a list cannot be compared like this; {ONE_SEAT}")
-    doubt = _check_range(sign, a, b) or a.doubt or b.doubt
+    mistake, doubt = _check_range(sign, a, b)
+    doubt = doubt or a.doubt or b.doubt
     if not is_order:
         a, b = as_one_of(a, b), as_one_of(b, a)
     a, b = map(defined, unified([a, b], sign))
@@ -55,7 +56,7 @@ def compare(sign: str, a: Value, b: Value) -> Value:
         x = snapped(x, y) if a.dtype == FLOAT else x
         return x.eq_missing(y) if sign == SAME else COMPARISONS[sign](x, y)
 
-    result = apply(step, BOOL, a, b, doubt=doubt)
+    result = mistaken(apply(step, BOOL, a, b, doubt=doubt), mistake)
     return possible(result) if is_order else result
 
 
@@ -69,26 +70,24 @@ def check_comparable(a: Value, b: Value) -> None:
             raise InputError(f"text is compared with {what}; {mend}")
 
 
-def _check_range(sign: str, a: Value, b: Value) -> str:
-    """Of a condition or `winner` and a number: refuses what cannot be, and returns any doubt."""
+def _check_range(sign: str, a: Value, b: Value) -> tuple[str, str]:
+    """Of a condition or `winner` and a number: any mistake, and any doubt."""
     value, fixed = (b, a) if a.is_constant else (a, b)
     if value.is_constant or fixed.dtype not in (INT, FLOAT) or fixed.constant is None:
-        return ""
+        return "", ""
     number, test = fixed.constant, COMPARISONS[sign]
 
     def answers(values: Sequence[float]) -> set[bool]:
         return {test(x, number) if value is a else test(number, x) for x in values}
 
     if value.dtype == BOOL and len(answers([0, 1])) == 1 and number not in (0, 1):
-        raise InputError(
-            f"true or false is compared with {number}; for a range, write 10 < turns < 20"
-        )
+        return f"true or false is compared with {number}; for a range, write 10 < turns < 20", ""
     if not value.is_seat:
-        return ""
+        return "", ""
     seats = [1, *(x for x in (number // 1, number // 1 + 1) if x > 1), inf]
     if answers(seats) == {False}:
-        raise InputError(f"no winner meets this test: {_SEATS}")
-    return f"every winner meets this test: {_SEATS}" if answers(seats) == {True} else ""
+        return f"no winner meets this test: {_SEATS}", ""
+    return "", f"every winner meets this test: {_SEATS}" if answers(seats) == {True} else ""
 
 
 def is_null(value: Value) -> Value:
@@ -115,10 +114,13 @@ def joined(word: str, a: Value, b: Value) -> Value:
     """AND, OR and XOR."""
     bare = [value for value in (a, b) if value.dtype != BOOL]
     if len(bare) == 1 or any(value.is_constant for value in bare):
-        raise InputError(
-            f"{word.upper()} needs a whole condition on each side, as in turns = 1 OR turns = 2"
-        )
-    return apply(_JOINS[word], BOOL, truth(a, word.upper()), truth(b, word.upper()), doubt="")
+        why = f"{word.upper()} needs a whole condition on each side, as in turns = 1 OR turns = 2"
+        if any(value.dtype not in NUMBERS for value in bare):
+            raise InputError(why)
+        a = mistaken(a, why)
+    absent = (min if word == "or" else max)(a.absent, b.absent)  # one bot that plays will do
+    a, b = truth(a, word.upper()), truth(b, word.upper())
+    return apply(_JOINS[word], BOOL, a, b, doubt="", absent=absent)
 
 
 def among(value: Value, choices: Sequence[Value]) -> Value:
@@ -127,21 +129,24 @@ def among(value: Value, choices: Sequence[Value]) -> Value:
         raise InputError("IN does not look into a list; write array_contains(list, value)")
     tests = [compare("=", value, choice) for choice in choices]
     doubt = min(test.doubt for test in tests)  # none if any choice is free of it
-    return apply(lambda *found: reduce(operator.or_, found), BOOL, *tests, doubt=doubt)
+    absent = min(test.absent for test in tests)
+    return apply(lambda *x: reduce(operator.or_, x), BOOL, *tests, doubt=doubt, absent=absent)
 
 
-def check_rising(low: Value, high: Value) -> None:
-    """The ends of a range."""
+def check_rising(test: Value, low: Value, high: Value) -> Value:
+    """A test of a range with these ends."""
     known = low.constant is not None and high.constant is not None
     if known and low.constant > high.constant:
-        raise InputError(f"nothing is above {low.constant!r} and below {high.constant!r}")
+        return mistaken(test, f"nothing is above {low.constant!r} and below {high.constant!r}")
+    return test
 
 
 def between(value: Value, low: Value, high: Value) -> Value:
     result = joined("and", compare(">=", value, low), compare("<=", value, high))
-    check_rising(low, high)
-    if value.dtype == TEXT:
-        possible(apply(lambda x, a, b: (a <= x) & (x <= b), BOOL, value, low, high))
+    result = check_rising(result, low, high)
+    if value.dtype == TEXT and not result.mistake:
+        within = possible(apply(lambda x, a, b: (a <= x) & (x <= b), BOOL, value, low, high))
+        result = replace(result, absent=within.absent)
     return replace(result, doubt=value.doubt) if value.doubt else result
 
 

@@ -25,6 +25,7 @@ from sim.stats.sql.values import (
     converted,
     expect,
     innermost,
+    mistaken,
     pooled,
     shaped,
     unified,
@@ -66,7 +67,7 @@ def _rounded(how: Step, value: Value, decimals: Value | None = None) -> Value:
 
 def _log(value: Value, base: Value | None = None) -> Value:
     if base and value.is_constant and not base.is_constant:
-        raise InputError("log() takes the base last, as in log(turns, 2)")
+        value = mistaken(value, "log() takes the base last, as in log(turns, 2)")
 
     def step(x: pl.Expr, b: pl.Expr) -> pl.Expr:
         return pl.when(b == 0).then(x * float("nan")).otherwise(x.log() / b.log())
@@ -145,9 +146,9 @@ def _place(value: Value) -> Value:
 def _substr(text: Value, start: Value, length: Value | None = None) -> Value:
     start, length = _place(start), _place(length or constant(_FARTHEST, INT))
     if start.constant is not None and start.constant < 1:
-        raise InputError("substr() counts from 1; for the end of a text, use right(text, 2)")
+        text = mistaken(text, "substr() counts from 1; for the end of a text, use right(text, 2)")
     if length.constant is not None and length.constant < 0:
-        raise InputError("substr() needs a length of 0 or more")
+        text = mistaken(text, "substr() needs a length of 0 or more")
 
     def step(x: pl.Expr, first: pl.Expr, count: pl.Expr) -> pl.Expr:
         kept = (count + (first - 1).clip(upper_bound=0)).clip(0)

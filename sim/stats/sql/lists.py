@@ -22,6 +22,7 @@ from sim.stats.sql.values import (
     entry_type,
     expect,
     kind,
+    mistaken,
     pooled,
     unified,
 )
@@ -55,9 +56,9 @@ def entry(value: Value, index: Value) -> Value:
     dtype = _entries(value, "an index")
     expect(index, [INT, FLOAT], "an index is a number")
     if index.constant == 0:
-        raise InputError("[0] is no seat; lists count from 1")
+        value = mistaken(value, "[0] is no seat; lists count from 1")
     if index.constant is not None and index.constant % 1:
-        raise InputError(f"an index is a whole number, not {index.constant}")
+        value = mistaken(value, f"an index is a whole number, not {index.constant}")
 
     def step(x: pl.Expr, place: pl.Expr) -> pl.Expr:
         place = place.clip(-(2**31), 2**31)

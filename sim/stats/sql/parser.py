@@ -137,7 +137,7 @@ class _Parser:
             if left in self.bare_bits or BOOL in (left.dtype, right.dtype):
                 raise InputError(_UNCLEAR)
             value = conditions.joined("and", value, compare(sign, left, right))
-            conditions.check_rising(*((first, right) if rising else (right, first)))
+            value = conditions.check_rising(value, *((first, right) if rising else (right, first)))
         return value
 
     def worded_test(self, value: Value) -> Value:

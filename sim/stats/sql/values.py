@@ -15,12 +15,17 @@ INT, FLOAT, BOOL, TEXT, NULL = pl.Int64(), pl.Float64(), pl.Boolean(), pl.String
 NUMBERS = (INT, FLOAT, BOOL)  # true is 1 and false is 0
 ONE_SEAT = "of a list, take one seat's value, as in name[1]"
 MOST_COMBINATIONS = 10_000  # of known texts that are tried
+DERIVED = "a value that this text can have"  # the `what` of a text that is made from others
 
 Step = Callable[..., pl.Expr]
 
 
 class MeasureError(RulesweepError):
     """A measure cannot be worked out for the stored games."""
+
+
+class DoubtfulMeasure(InputError):
+    """A measure is well formed and spelt right, but its value would mislead."""
 
 
 @dataclass(frozen=True)
@@ -31,6 +36,7 @@ class Known:
     what: str  # completes "… is not", as in "an ending of go"
     lenient: bool = True  # whether `Orcs` may stand for `orcs`
     advice: str = ""  # ends a refusal
+    elsewhere: str = ""  # a pattern for the texts that another run could have, such as other bots
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +54,8 @@ class Value:
     is_seat: bool = False  # whether it is `winner`
     seats_from_0: bool = False  # whether it is `winner - 1`
     doubt: str = ""  # why it is a mistake, unless a condition tells the games apart
+    mistake: str = ""  # why it is one wherever it stands
+    absent: str = ""  # that it asks for a bot or a variant which this run lacks
 
     @property
     def is_constant(self) -> bool:
@@ -65,13 +73,20 @@ def constant(value: Any, dtype: pl.DataType) -> Value:
     return Value(dtype, constant=value, known=known)
 
 
+def mistaken(value: Value, why: str) -> Value:
+    """Marked and not refused, so that the rest of the expression is still checked."""
+    return replace(value, mistake=value.mistake or why) if why else value
+
+
 def apply(step: Step, dtype: pl.DataType, *args: Value, **more: Any) -> Value:
     """A new value from others. It is worked out at once if they are all constants."""
-    more.setdefault("doubt", next((arg.doubt for arg in args if arg.doubt), ""))
+    for mark in "doubt", "mistake", "absent":
+        more.setdefault(mark, next(filter(None, (getattr(arg, mark) for arg in args)), ""))
     value = Value(dtype, step=step, args=args, **more)
     if all(arg.is_constant for arg in args):
         try:
-            return constant(evaluate(value, pl.DataFrame({"": [0]}))[0].to_list()[0], dtype)
+            fixed = constant(evaluate(value, pl.DataFrame({"": [0]}))[0].to_list()[0], dtype)
+            return mistaken(fixed, value.mistake)
         except MeasureError as error:
             raise InputError(str(error)) from None
     if dtype == TEXT and "known" not in more and (texts := outcomes(value)) is not None:
@@ -105,9 +120,10 @@ def pooled(args: Sequence[Value], texts: Iterable[str] | None = None) -> Known |
     same = (part.what for part in parts if part.what and part.texts == names)
     return Known(
         names,
-        next(same, "a value that this text can have"),
+        next(same, DERIVED),
         all(part.lenient for part in parts),
         next((part.advice for part in parts if part.advice), ""),
+        next((part.elsewhere for part in parts if part.elsewhere), ""),
     )
 
 
