@@ -6,8 +6,10 @@ Either way, the call stack tells whose code is asking, and everybody else is lef
 
 import glob
 import importlib
+import linecache
 import os
 import sys
+import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -17,7 +19,7 @@ from pathlib import Path
 from types import FrameType, ModuleType
 from typing import Any
 from urllib.parse import unquote, urlsplit
-from weakref import WeakSet
+from weakref import WeakKeyDictionary, WeakSet
 
 from sim.engine.contract import disk_cache
 from sim.loading.libraries import is_installed
@@ -36,6 +38,7 @@ _LISTING_BY_PATTERN = ("glob", "pathlib", "importlib", "_frozen_importlib")
 _adopted: dict[str, WeakSet[Reads]] = defaultdict(WeakSet)  # modules that Python itself imported
 _brought_in: set[str] = set()  # those of them that came in because a game asked for them
 _module_names: set[str] = set()  # of all users' files
+_started_by: WeakKeyDictionary[threading.Thread, WeakSet[Reads]] = WeakKeyDictionary()
 
 
 def _installed(path: Path) -> bool:
@@ -56,6 +59,8 @@ def _readers(frame: FrameType | None) -> list[Reads]:
         if frame.f_code.co_name == "<module>" and _installed(Path(file)):
             break
         frame = frame.f_back
+        if frame is None and _started_by:  # a game's thread may run none of the game's code
+            return list(_started_by.get(threading.current_thread(), ()))
     return []
 
 
@@ -241,6 +246,34 @@ def _watch_importlib() -> None:
     importlib.import_module = watched
 
 
+def _watch_threads() -> None:
+    start = threading.Thread.start
+
+    @wraps(start)
+    def watched(thread: threading.Thread) -> None:
+        if readers := _readers(sys._getframe()):
+            _started_by[thread] = WeakSet(readers)
+        start(thread)
+
+    threading.Thread.start = watched  # type: ignore[method-assign, assignment]
+
+
+def _watch_linecache(name: str) -> None:
+    """Only a call by the user's own code counts, as tracebacks and warnings use it too."""
+    function = getattr(linecache, name)
+
+    @wraps(function)
+    def watched(filename: Any, *arguments: Any, **named: Any) -> Any:
+        caller = sys._getframe(1)
+        is_own = MARK in caller.f_builtins or caller.f_code.co_filename in _adopted
+        if is_own and (path := _path_in(filename)):
+            note_read(_readers(caller), path)
+            linecache.checkcache(filename)  # it may hold the lines from before an edit
+        return function(filename, *arguments, **named)
+
+    setattr(linecache, name, watched)
+
+
 def _caller_of_cache() -> Reads | None:
     frame: FrameType | None = sys._getframe(1)
     while frame and frame.f_globals is vars(disk_cache):
@@ -258,6 +291,9 @@ def _begin() -> None:
     with suppress(ImportError):  # Python can be built without it
         _watch_sqlite()
     _watch_importlib()
+    _watch_threads()
+    for name in ("getline", "getlines"):
+        _watch_linecache(name)
     disk_cache.find_reader = _caller_of_cache
 
 

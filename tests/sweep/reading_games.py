@@ -39,6 +39,13 @@ WAYS = {  # the body of `number`, and the file
     "importlib": ("return importlib.import_module('sets.' + 'n').N", "sets/n.py"),
     "__import__": ("return __import__('n').N", "n.py"),
     "sys.path": ("sys.path.insert(0, str(HERE / 'lib')); import far; return far.N", "lib/far.py"),
+    "r+": ("return open(HERE / 'n.txt', 'r+').read()", "n.txt"),
+    "linecache": ("import linecache; return linecache.getline(f'{HERE}/n.txt', 1)", "n.txt"),
+    "pool": (
+        "from concurrent.futures import ThreadPoolExecutor as Pool; "
+        "return Pool().submit(Path.read_text, HERE / 'n.txt').result()",
+        "n.txt",
+    ),
     "thread": (
         "got = []; t = threading.Thread(target=lambda: got.append(open(HERE / 'n.txt').read())); "
         "t.start(); t.join(); return got[0]",
