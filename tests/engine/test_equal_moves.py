@@ -73,6 +73,16 @@ def test_copies_change_none_of_the_searchs_games(tmp_path, text, rated):
     assert many.log["options"].tolist() == [2, 2, 2, 2, 1, 1] * 5
 
 
+def test_rate_moves_gets_every_copy(tmp_path):
+    rated = (
+        "def rate_moves(state, rules, moves):\n"
+        "    assert sorted(moves) == sorted(legal_moves(state, rules))\n"
+        "    return moves"
+    )
+    games = play(load(tmp_path, PLAIN + rated), ("mcts:5",) * 2, 5, {"copies": 3})
+    assert games.rows["aces"].tolist() == [4] * 5
+
+
 @either_way
 def test_random_keeps_its_odds(tmp_path, text):
     games = play(load(tmp_path, text), ("random",) * 2, 200, {"copies": 7})

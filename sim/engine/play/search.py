@@ -24,13 +24,36 @@ DOUBT = 0.1  # with rated moves, an untried one is taken to be this much worse t
 
 
 @kernel
-def rate(game: SearchBackend, tree: Tree, count: int, state: Any, rules: Any, rng: Rng) -> int:
+def rate_with_copies(game: SearchBackend, tree: Tree, state: Any, rules: Any) -> None:
+    """Have the whole list rated, then keep the first of equal moves, with their greatest weight."""
+    moves, weights, kept = tree.moves, tree.weights, 0
+    listed = game.legal_moves(state, rules, moves)
+    for i in range(listed):
+        weights[i] = 1.0
+    game.rate_moves(state, rules, moves[:listed], weights[:listed])
+    for i in range(listed):
+        place = game.place_of(moves[i], moves, kept)
+        if not 0 <= place < kept:
+            moves[kept], weights[kept] = moves[i], weights[i]
+            kept += 1
+        elif weights[i] > weights[place]:
+            weights[place] = weights[i]
+
+
+@kernel
+def rate(
+    game: SearchBackend, tree: Tree, count: int, copies: bool, state: Any, rules: Any, rng: Rng
+) -> int:
     """Leave the moves worth a look in `tree.moves`, with weights that add up to 1."""
     moves, weights = tree.moves, tree.weights
+    if copies:
+        rate_with_copies(game, tree, state, rules)
     for i in range(count):  # shuffled, so that ties favour no move
         j = game.below(rng, i + 1)
-        moves[i], moves[j], weights[i] = moves[j], moves[i], 1.0
-    game.rate_moves(state, rules, moves[:count], weights[:count])
+        moves[i], moves[j] = moves[j], moves[i]
+        weights[i], weights[j] = (weights[j], weights[i]) if copies else (1.0, 1.0)
+    if not copies:
+        game.rate_moves(state, rules, moves[:count], weights[:count])
     total, kept = 0.0, 0
     for i in range(count):
         total += weights[i]
@@ -48,7 +71,7 @@ def expand(game: SearchBackend, tree: Tree, node: Any, state: Any, rules: Any, r
     legal = game.distinct(tree.moves, listed, tree.places)
     if legal == 0 or first + legal > len(tree.edges):
         return False
-    count = rate(game, tree, legal, state, rules, rng) if game.RATED else legal
+    count = rate(game, tree, legal, legal < listed, state, rules, rng) if game.RATED else legal
     tree.counts[EDGES_USED] += count
     node.first, node.count, node.visits, node.total = first, count, 0, 0.0
     node.seat, node.proven, node.complete = state.mover, NOBODY, count == legal
