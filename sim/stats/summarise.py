@@ -1,5 +1,9 @@
 """Measuring a whole run."""
 
+import re
+from collections.abc import Mapping, Sequence
+
+from sim.inputs.errors import fold
 from sim.stats.catalogue import run_metrics
 from sim.stats.comparisons import compare, flips, seat_edges
 from sim.stats.effects import grid_effects
@@ -12,19 +16,28 @@ from sim.stats.summary import Summary, VariantSummary
 from sim.stats.variant_metrics import VariantMetrics
 from sim.sweep.manifest import Manifest
 
+CUT_LIST = (
+    "An earlier release played these games, and cut the list {} to one item a seat. No metric or "
+    "measure that reads it has a value; play the sweep again with --fresh to get them."
+)
 FIXED_ORDER = (
     "An earlier release played these games, and each bot always followed the same other one. That "
     "alone can decide which bot wins, so play the sweep again with --fresh before you compare them."
 )
 
 
-def summarise(manifest: Manifest, scan: Scan) -> Summary:
-    """Every metric of every variant, and their comparisons. `scan` gives a variant's games."""
+def summarise(
+    manifest: Manifest, scan: Scan, cut: Mapping[str, Sequence[str]] | None = None
+) -> Summary:
+    """Every metric of every variant, and their comparisons. `scan` gives a variant's games.
+
+    `cut` has, by the variant's name, the lists that were not stored whole.
+    """
     scale, context = calibration(manifest, scan), context_of(manifest, scan)
     variants, samples, by_seat, by_order = [], {}, {}, {}
     for variant in manifest.variants:
         games = VariantMetrics(manifest, scan, variant, scale or 1.0, context)
-        summary, samples[variant.name] = _summarise(games)
+        summary, samples[variant.name] = _summarise(games, (cut or {}).get(variant.name, ()))
         variants.append(summary)
         places = range(1, variant.seats + 1)
         by_seat[variant.name] = [games.outcomes.wins(seat) for seat in places]
@@ -68,10 +81,24 @@ def _left_out(name: str, games: VariantMetrics) -> list[str]:
     ]
 
 
-def _summarise(games: VariantMetrics) -> tuple[VariantSummary, dict[str, Sample | None]]:
+def _reads(name: str, games: VariantMetrics, lists: Sequence[str]) -> bool:
+    """Whether a metric is made from one of these lists."""
+    if measure := games.manifest.measures.get(name):
+        text = re.sub("'[^']*'", " ", f"{measure.expression} {measure.where or ''}")
+        words = {fold(word) for word in re.findall(r"\w+", text) + re.findall('"([^"]*)"', text)}
+        return any(fold(each) in words for each in lists)
+    return any(name.startswith(f"counter.{each}.") for each in lists)
+
+
+def _summarise(
+    games: VariantMetrics, cut: Sequence[str]
+) -> tuple[VariantSummary, dict[str, Sample | None]]:
     samples: dict[str, Sample | None] = {}
-    notes = []
+    notes = [CUT_LIST.format(name) for name in cut]
     for name in games.metrics:
+        if _reads(name, games, cut):
+            samples[name] = None
+            continue
         try:
             samples[name] = games.sample(name)
         except MeasureError as error:

@@ -12,6 +12,7 @@ import polars as pl
 from sim.engine.play.game import Game
 from sim.inputs.errors import InputError
 from sim.sweep.batch_files import BatchFile, encode
+from sim.sweep.cut_lists import cut_lists
 from sim.sweep.data_files import changed_file, follow_move, names_read
 from sim.sweep.manifest import DataFile, Manifest
 from sim.sweep.resuming import files_if_the_same, users_code_changed
@@ -91,6 +92,8 @@ class FolderFinder:
             self._compared[key] = interruptibly(compare)
         if self._compared[key] is not None:
             return None
+        if cut := [name for each in old.variants for name in cut_lists(old, self.game, each)]:
+            return f"games of an earlier release, which cut the list {cut[0]} to one item a seat"
         if old.data_files is None and (names := names_read(self.game)):
             return f"{_OTHER_DATA} (they come out otherwise now; has {names} changed?)"
         return _OTHER_GAMES

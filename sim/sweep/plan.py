@@ -10,7 +10,7 @@ from typing import Any
 
 from sim.engine.contract.rules import GameRules
 from sim.engine.play.game import Game
-from sim.engine.play.list_counters import list_shapes
+from sim.engine.play.list_counters import list_shape
 from sim.inputs.arguments import MAX_VALUES, typed_values
 from sim.inputs.errors import InputError, fold
 from sim.inputs.forms import about
@@ -29,17 +29,14 @@ _SETTINGS = (
 Axis = dict[str, dict[str, Any]]  # the changes to the rules that each of its labels stands for
 
 
-def game_info(game: Game, rules: Sequence[GameRules] = ()) -> GameInfo:
-    """What run.json keeps of a game that is played under these rules, or else its default ones."""
-    shapes = [list_shapes(game, each) for each in rules or [game.rules()]]
-    whole = {name for each in shapes for name, shape in each.items() if not shape.by_seat}
+def game_columns(game: Game) -> GameInfo:
+    """As `game_info`, but with every list taken to be by seat, which needs no play."""
     counters = [
         CounterInfo(
             name=name,
             doc=counter.doc,
             dtype="text" if counter.names else "float" if counter.real else "int",
-            by_seat=counter.is_list and name not in whole,
-            items=max(each[name].length or 0 for each in shapes) if name in whole else None,
+            by_seat=counter.is_list,
             tag=counter.tag,
             names=list(counter.names),
         )
@@ -48,6 +45,16 @@ def game_info(game: Game, rules: Sequence[GameRules] = ()) -> GameInfo:
     kept = ("name", "source", "title", "code", "standing", "endings")
     bots = [*game.bots, "random"]
     return GameInfo(**{name: getattr(game, name) for name in kept}, counters=counters, bots=bots)
+
+
+def game_info(game: Game, rules: Sequence[GameRules] = ()) -> GameInfo:
+    """What run.json keeps of a game that is played under these rules, or else its default ones."""
+    info = game_columns(game)
+    for counter in (counter for counter in info.counters if counter.is_list):
+        shapes = [list_shape(game, each, counter.name) for each in rules or [game.rules()]]
+        if not all(shape.by_seat for shape in shapes):
+            counter.by_seat, counter.items = False, max(shape.length or 0 for shape in shapes)
+    return info
 
 
 def new_manifest(game: Game, title: str, seed: int, command: str, **more: Any) -> Manifest:

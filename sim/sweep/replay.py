@@ -10,6 +10,7 @@ from sim.engine.play.game import Game, Table
 from sim.inputs.errors import InputError, MissingFile
 from sim.loading import explain_fault, load_game, our_version
 from sim.loading.openspiel.released import EARLIER
+from sim.sweep.cut_lists import may_have_cut_lists
 from sim.sweep.data_files import changed_file
 from sim.sweep.jobs import Job, batch_for
 from sim.sweep.manifest import Variant
@@ -66,7 +67,12 @@ class Replay:
         self.standings: list[list[float | None]] = self.row["standings"] or []
         kept = [name for name, value in self.stored.items() if value is not None]
         compared = ({*kept, *RESULT_COLUMNS} & set(self.row)) - {"variant", "table_log"}
-        self.faithful = all(self.stored[name] == self.row[name] for name in compared)
+        again = dict(self.row)
+        if may_have_cut_lists(run.manifest):
+            for name in compared & {c.name for c in run.manifest.game.counters if c.by_seat}:
+                if isinstance(again[name], list):
+                    again[name] = again[name][: variant.seats]
+        self.faithful = all(self.stored[name] == again[name] for name in compared)
         self.old_faults = [note for note in variant.notes if note.startswith(EARLIER)]
         ours_changed = run.manifest.rulesweep_code != our_version()  # news only if the game differs
         theirs_changed = bool(change) or users_code_changed(run.manifest, game, variant.bots)

@@ -6,11 +6,12 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from sim.engine.contract.rules import GameRules
 from sim.engine.contract.state import Counter
 from sim.engine.play.batch import Batch, Played
 from sim.engine.play.game import Game
-from sim.engine.play.list_counters import ListShape, list_shapes
-from sim.sweep.plan import game_info
+from sim.engine.play.list_counters import list_shape
+from sim.sweep.plan import game_columns
 from sim.sweep.schema import games_schema
 
 
@@ -35,13 +36,13 @@ def _items(counter: Counter, values: Any) -> pl.Series:
     return column
 
 
-def _counter(counter: Counter, values: Any, seats: int, shape: ListShape | None) -> pl.Series:
-    if shape is None:
+def _counter(game: Game, name: str, values: Any, rules: GameRules) -> pl.Series:
+    counter = game.counters[name]
+    if not counter.is_list:
         return _items(counter, values)
-    if shape.by_seat:
-        return _by_seat(_items(counter, values[:, :seats]), seats)
     if values.dtype != object:
-        return _by_seat(_items(counter, values), values.shape[1])
+        kept = values[:, : rules.seats] if list_shape(game, rules, name).cut else values
+        return _by_seat(_items(counter, kept), kept.shape[1])
     flat = _items(counter, np.array([*chain(*values)], "f8" if counter.real else "i8"))
     return _by_game(flat, np.cumsum([*map(len, values)], dtype=np.int64)).fill_null([])
 
@@ -77,13 +78,11 @@ def games_frame(game: Game, variant: str, batch: Batch, played: Played) -> pl.Da
         "standings": pl.lit(None),
         "table_log": pl.lit(None),
     }
-    shapes = list_shapes(game, batch.rules)
-    for name, counter in game.counters.items():
-        columns[name] = _counter(counter, rows[name], seats, shapes.get(name))
+    columns |= {name: _counter(game, name, rows[name], batch.rules) for name in game.counters}
     if len(played.standings):
         checkpoints = _by_seat(_numbers(played.standings), seats)
         columns["standings"] = _by_game(checkpoints, played.standings_end)
     if len(played.log):
         columns["table_log"] = _by_game(_log(played.log, seats), played.log_end)
-    schema = games_schema(game_info(game, [batch.rules]))
+    schema = games_schema(game_columns(game))
     return pl.DataFrame({"game": index}).with_columns(**columns).select(schema.names()).cast(schema)

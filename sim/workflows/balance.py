@@ -4,6 +4,7 @@ import json
 import logging
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -18,6 +19,7 @@ from sim.stats.summarise import summarise
 from sim.stats.summary import Summary
 from sim.studies.precision import catch_up, first_games, play_to_precision
 from sim.studies.trust_in_leads import standing_fault
+from sim.sweep.cut_lists import cut_lists, may_have_cut_lists
 from sim.sweep.manifest import Manifest
 from sim.sweep.replay import Replay, stored_game
 from sim.sweep.request import Request, command_for
@@ -46,10 +48,20 @@ def _replays(
                 yield notable, error
 
 
+def summary_of(run: Run, game: Game | None = None) -> Summary:
+    """A run, measured. Only its game, if that still loads, can tell which lists were cut."""
+    manifest, cut = run.manifest, {}
+    if may_have_cut_lists(manifest):
+        with suppress(RulesweepError):
+            game = game or stored_game(run)
+            cut = {each.name: cut_lists(manifest, game, each) for each in manifest.variants}
+    return summarise(manifest, run.scan, cut)
+
+
 def _publish(run: Run, game: Game | None, pages: bool) -> Summary:
     if (count := len(run.manifest.variants)) >= MANY_VARIANTS:
         _log.info("Measuring %s variants.", f"{count:,}")
-    summary = summarise(run.manifest, run.scan)
+    summary = summary_of(run, game)
     run.write("summary.json", json.dumps(summary.to_json(), indent=1, allow_nan=False) + "\n")
     run.write("summary.csv", csv_bytes(summary))
     if pages:
@@ -106,8 +118,7 @@ def _to_measure(path: Path, pace: dict[str, Any], measures: dict[str, Any]) -> R
 
 def measure(path: Path, pace: dict[str, Any], measures: dict[str, Any]) -> Summary:
     """Measure stored games without writing anything."""
-    run = _to_measure(path, pace, measures)
-    return summarise(run.manifest, run.scan)
+    return summary_of(_to_measure(path, pace, measures))
 
 
 def report(

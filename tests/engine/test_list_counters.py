@@ -1,16 +1,23 @@
 """A counter that is a list is cut to the seats only where that loses nothing."""
 
+import json
+from pathlib import Path
+
 import pytest
 
+from sim.engine.play import trials
 from sim.engine.play.batch import Batch
 from sim.inputs.errors import InputError
 from sim.loading import load_game
 from sim.stats.variant_metrics import VariantMetrics
 from sim.sweep.plan import game_info, plan
+from sim.sweep.replay import Replay
 from sim.sweep.rows import games_frame
+from sim.sweep.run import Run
 from sim.sweep.spec import Sweep
+from sim.workflows.balance import report
 from tests.commands import rulesweep
-from tests.games.files import write
+from tests.games.files import edited, write
 
 GAME = """
 from typing import Annotated
@@ -194,3 +201,77 @@ def test_what_cannot_be_stored_is_refused(tmp_path):
 def test_check_finds_an_idle_rule_beside_a_whole_list(tmp_path):
     said = rulesweep("check", plain(tmp_path, "[0] * 5", BY_CARD), status=1).output
     assert "cards changed nothing" in said
+
+
+def rewritten(path, *changes):
+    return write(Path(path), edited(Path(path).read_text(), *changes))
+
+
+def test_a_list_that_starts_by_seat_needs_no_trial_and_may_grow(tmp_path, monkeypatch):
+    moves = []
+    monkeypatch.setattr(trials, "_move", lambda *_: moves.pop())
+    monkeypatch.setattr(trials, "Dice", moves.append)
+    _, lists, fault = played(plain(tmp_path, "[0, 0]", "state.bought.append(1)"))
+    assert (lists, fault, moves) == ([[0, 0, *[1] * 12]] * 3, None, [])
+
+
+def test_trials_leave_no_mark_on_the_games_module(tmp_path):
+    path = plain(tmp_path, "[0] * 3; STARTS.append(1)", "state.bought[2] = len(STARTS)")
+    path = rewritten(path, "class Rules", "STARTS = []\nclass Rules")
+    assert played(path)[1] == [[0, 0, 1], [0, 0, 2], [0, 0, 3]]
+
+
+@pytest.mark.parametrize("then", ["state.turns = 0", "while state.turns == 7: pass"])
+def test_a_trial_that_never_ends_still_tells(tmp_path, monkeypatch, then):
+    monkeypatch.setattr(trials, "LINES_A_MOVE", 10_000)
+    path = plain(tmp_path, "[0] * 5", f"state.bought[4] += 1\n    {then}")
+    assert game_info(load_game(path)).counters[0].items == 5
+
+
+@pytest.mark.parametrize("form", ["plain", "compiled"])
+@pytest.mark.parametrize("length", [4, 10])
+def test_spare_items_that_play_never_changes_are_padding(tmp_path, form, length):
+    money = f"np.arange(5, 5 + {length})"
+    if form == "plain":
+        path = plain(tmp_path, money, BY_SEAT)
+    else:
+        path = compiled(tmp_path, f'"i2", ({length},)', BY_SEAT, f"state.bought[:] = {money}")
+    info, lists, fault = played(path)
+    assert (info.by_seat, lists, fault) == (True, [[11, 12]] * 3, None)
+
+
+@pytest.mark.parametrize(
+    ("start", "turn"),
+    [
+        ("pass", "state.bought[below(rng, 10)] += 1"),
+        ("pass", "state.bought[state.turns % 10] = 1"),
+        ("pass", "state.bought[state.turns % 10] += 1"),
+        ("pass", "state.bought[:] += below(rng, 3)"),
+        ("state.bought[:] = np.arange(10)", "pass"),
+    ],
+)
+def test_ten_cards_are_not_cut_without_a_word(tmp_path, start, turn):
+    _, lists, fault = played(compiled(tmp_path, '"i8", (10,)', turn, start))
+    assert not lists
+    assert "by_seat=False" in str(fault)
+
+
+def test_a_list_that_the_first_release_cut_gives_no_number(tmp_path):
+    cut = 'counter("Bought.", by_seat=True)'
+    path, folder = plain(tmp_path, "[0] * 5", BY_CARD, declared=cut), tmp_path / "run"
+    words = ["sweep", path, "--bots", "random", "--games", 10, "--workers", 1, "--out", folder]
+    rulesweep(*words, "--no-report")
+    game = load_game(rewritten(path, cut, COUNTER))
+    stored = json.loads((folder / "run.json").read_text())
+    del stored["data_files"], stored["rulesweep_code"], stored["variants"][0]["twins"]
+    stored["game"]["code"] = game.code
+    (folder / "run.json").write_text(json.dumps(stored))
+
+    measures = {"all": "array_sum(bought)", "long": "turns"}
+    [summary] = report(folder, {}, measures, pages=False)[1].variants
+    assert (summary.metrics["all"], summary.metrics["long"].value) == (None, 12)
+    assert "cut the list bought" in summary.notes[0]
+    run = Run.open(folder)
+    replay = Replay(run, game, run.manifest.variants[0], 0)
+    assert (replay.faithful, replay.code_changed) == (True, False)
+    assert "cut the list bought" in " ".join(rulesweep(*words, status=2).output.split())

@@ -10,7 +10,7 @@ from sim.engine.contract.breaches import Breach
 from sim.engine.contract.rules import GameRules
 from sim.engine.contract.state import Counter, nested_counter
 from sim.engine.play.game import Game
-from sim.engine.play.list_counters import list_shapes, not_by_seat
+from sim.engine.play.list_counters import list_shape, not_by_seat, tried_shape
 
 
 def declared_counters(state: type, dtype: Any) -> dict[str, Counter]:
@@ -30,13 +30,15 @@ def unstorable(game: Game, rules: GameRules, rows: Any) -> Iterator[tuple[int, B
     """For each counter that would lose something in storage: the first such row, and why."""
     for name, counter in game.counters.items():
         values, seats = rows[name], rules.seats
-        if counter.is_list and (shape := list_shapes(game, rules)[name]).by_seat:
-            if counter.by_seat and values.shape[1] < seats:
+        if counter.is_list and list_shape(game, rules, name).cut:
+            if values.shape[1] < seats:
                 yield 0, not_by_seat(name, values[0].tolist(), seats)
             elif not counter.by_seat and (spare := values[:, seats:]).any():
+                shape = tried_shape(game, rules, name)
                 unused = (spare == spare[0]).all(axis=1)  # as in the first row, which is looked at
                 for row in (0, *np.flatnonzero(~unused)):
-                    if not shape.fits(values[row].tolist(), seats):
+                    blank = np.isin(spare[row], (0, counter.missing or 0)).all()
+                    if not (blank or shape.fits(values[row].tolist(), seats)):
                         yield row, not_by_seat(name, values[row].tolist(), seats)
                         break
             values = values[:, :seats]

@@ -1,7 +1,7 @@
 """The backend of a plain game: the loop and the search work on Python's objects and lists."""
 
 from collections.abc import Callable
-from functools import cached_property
+from functools import cache, partial
 from math import isfinite
 from numbers import Real
 from typing import Any
@@ -19,7 +19,7 @@ from sim.engine.play import loop
 from sim.engine.play.backend import SearchBackend
 from sim.engine.play.dice import Dice
 from sim.engine.play.game import Game
-from sim.engine.play.list_counters import ListShapes, list_shapes
+from sim.engine.play.list_counters import list_shape
 from sim.engine.play.search import PLAYOUT_LIMIT, search
 from sim.engine.play.tree import Edge, Node, Step, Tree, new_tree, slots_for
 from sim.engine.play.workspace import (
@@ -106,6 +106,7 @@ class PlainBackend(Referee, SearchBackend):
         self.HIDDEN, self.RATED = bool(game.part("redraw")), bool(game.part("rate_moves"))
         self.bots, self.work = game.python_bots(rules, bots), _workspace(game, bots, stop)
         self._tags = [name for name, each in game.counters.items() if each.tag][:MOST_TAGS]
+        self._shape = cache(partial(list_shape, game, rules))
         self.last_move: Any = None
         self._quick = game.part("quick_move")
         self._quick_arguments = self._quick and arguments_of(self._quick, QUICK_MOVE_ARGUMENTS)
@@ -192,12 +193,8 @@ class PlainBackend(Referee, SearchBackend):
                 seen[place], changed = hashed, changed | 1 << place
         return changed
 
-    @cached_property
-    def _shapes(self) -> ListShapes:
-        return list_shapes(self.game, self.rules)
-
     def keep(self, state: Any, row: Any) -> None:
-        self.states.keep(state, row, self.rules.seats, self._shapes)
+        self.states.keep(state, row, self.rules.seats, self._shape)
 
     def mix(self, hashed: int, move: Any) -> int:
         """Differs between processes, which only moves a node to another slot of the table."""

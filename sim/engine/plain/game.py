@@ -1,5 +1,8 @@
 """A game written with lists, dicts and classes."""
 
+import inspect
+from contextlib import suppress
+from functools import cached_property
 from types import ModuleType
 from typing import Any
 
@@ -16,7 +19,6 @@ from sim.engine.play.backend import Seated
 from sim.engine.play.batch import Batch, Played, run_batch
 from sim.engine.play.dice import Dice
 from sim.engine.play.game import Game, Table
-from sim.engine.play.list_counters import ListShapes, list_shapes
 from sim.inputs.errors import InputError, shorten
 
 MOVE_LIMIT = 200_000  # in one game
@@ -33,14 +35,26 @@ class PlainGame(Game):
         self.states = StateMaker(state)
         self.memories = StateMaker(self.part("Memory")) if self.part("Memory") else None
         self.counters = self.states.counters
-        self._row_type({})  # refuses a name that a row cannot have
+        self._row_type = record_type(self.states.columns(), "State")
         for bot in self.bots.values():
             arguments_of(bot.function, PYTHON_ARGUMENTS)
         if quick := self.part("quick_move"):
             arguments_of(quick, QUICK_MOVE_ARGUMENTS)
 
-    def _row_type(self, shapes: ListShapes) -> Any:
-        return record_type(self.states.columns(shapes), "State")
+    @cached_property
+    def _reloaded(self) -> Game:
+        """From its file run once more, as a game may keep things in its module."""
+        module, own = ModuleType(self.module.__name__), vars(self.module)
+        vars(module).update(
+            {k: own[k] for k in ("__file__", "__package__", "__path__") if k in own}
+        )
+        with suppress(Exception):
+            exec(compile(inspect.getsource(self.module), own["__file__"], "exec"), vars(module))
+            return PlainGame(module, self.name, self.source)
+        return self
+
+    def stand_in(self) -> Game:
+        return self._reloaded
 
     def _backend(self, rules: GameRules, bots: tuple[str, ...], stop: Ints) -> PlainBackend:
         return PlainBackend(self, rules, bots, stop, self.states, self.memories)
@@ -54,7 +68,7 @@ class PlainGame(Game):
         return run_batch(
             batch,
             backend.play,
-            self._row_type(list_shapes(self, batch.rules) if batch.end > batch.first else {}),
+            self._row_type,
             MOVE_LIMIT,
             lambda _: shorten(repr(backend.last_move)),
         )

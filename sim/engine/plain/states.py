@@ -1,6 +1,7 @@
 """A plain game's State: how its fields start, and how its counters are stored."""
 
 import inspect
+from collections.abc import Callable
 from dataclasses import replace
 from types import NoneType, UnionType
 from typing import Any, Union, get_args, get_origin, get_type_hints
@@ -9,9 +10,9 @@ import numpy as np
 
 from sim.engine.contract.breaches import Breach
 from sim.engine.contract.result import NOBODY, RESULT_FIELDS
-from sim.engine.contract.state import MAX_SEATS, Counter, GameState, nested_counter
+from sim.engine.contract.state import Counter, GameState, nested_counter
 from sim.engine.plain.copying import copy_of
-from sim.engine.play.list_counters import ListShapes, items_of, not_by_seat
+from sim.engine.play.list_counters import ListShape, items_of, not_by_seat
 from sim.inputs.errors import InputError, shorten
 
 NEVER = -(2**63)  # how a counter's None is stored
@@ -78,16 +79,11 @@ class StateMaker:
             counter, missing=missing, is_list=_mentions(hint, list), real=_mentions(hint, float)
         )
 
-    def columns(self, shapes: ListShapes) -> list[tuple[Any, ...]]:
-        """The fields of a finished game's row. A list that is kept whole is a Python object."""
+    def columns(self) -> list[tuple[Any, ...]]:
+        """The fields of a finished game's row. A list is a Python object."""
         fields: list[tuple[Any, ...]] = [(name, "i8") for name in ("turns", *RESULT_FIELDS)]
         for name, counter in self.counters.items():
-            if name in shapes and not shapes[name].by_seat:
-                fields.append((name, "O"))
-            else:
-                fields.append(
-                    (name, "f8" if counter.real else "i8", (MAX_SEATS,) * counter.is_list)
-                )
+            fields.append((name, "O" if counter.is_list else "f8" if counter.real else "i8"))
         return fields
 
     def new(self, seats: int) -> Any:
@@ -106,7 +102,7 @@ class StateMaker:
                 setattr(state, name, [zero] * seats if counter.is_list else zero)
         return state
 
-    def keep(self, state: Any, row: Any, seats: int, shapes: ListShapes) -> None:
+    def keep(self, state: Any, row: Any, seats: int, shape: Callable[[str], ListShape]) -> None:
         """Copy a finished game's result and counters into its row."""
         for name in ("turns", *RESULT_FIELDS):
             row[name] = getattr(state, name)
@@ -116,10 +112,10 @@ class StateMaker:
                 row[name] = _stored(name, counter, value)
             elif (items := items_of(value)) is None:
                 raise _bad_counter(name, value, "a list")
-            elif not shapes[name].by_seat:
+            elif len(items) == seats or not shape(name).cut:
                 row[name] = [_stored(name, counter, item) for item in items]
-            elif len(items) >= seats and (counter.by_seat or shapes[name].fits(items, seats)):
-                row[name][:seats] = [_stored(name, counter, item) for item in items[:seats]]
+            elif shape(name).fits(items, seats):
+                row[name] = [_stored(name, counter, item) for item in items[:seats]]
             else:
                 raise not_by_seat(name, items, seats)
 

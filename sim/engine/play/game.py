@@ -206,6 +206,10 @@ class Game(ABC):
         """The same game with any kernels run as Python, where an index is checked."""
         return self
 
+    def stand_in(self) -> "Game":
+        """The same game, run as Python, in which play leaves no mark on this one."""
+        return self.in_python()
+
     def prepare(self, rules: GameRules, bots: tuple[str, ...]) -> None:
         """Do the work that comes before any game, and refuse what cannot be played."""
         self.play(Batch(rules, bots, end=0))

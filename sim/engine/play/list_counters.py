@@ -1,54 +1,55 @@
 """Whether a counter that is a list has an item for each seat, or for each of some other things.
 
-Its type does not tell: `[0] * 10` may be room for ten seats, or ten cards. So a few random games
-are played, the same in every process. A list is by seat if they leave all past the seats unused.
+Its type does not tell: `[0] * 10` may be room for ten seats, or ten cards. So a list that starts
+with more items than seats is watched in trial games, and is by seat if they leave the rest unused.
 """
 
-from collections.abc import Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from itertools import islice
 from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from sim.engine.contract.breaches import Breach
-from sim.engine.contract.chance import stream_start
 from sim.engine.contract.rules import GameRules
 from sim.engine.contract.state import MAX_SEATS, Counter
-from sim.engine.play.dice import Dice
 from sim.engine.play.game import Game
+from sim.engine.play.trials import first_state, trial_states
 from sim.inputs.errors import shorten
 
-TRIAL_GAMES = 40  # under the default rules,
-FEW_GAMES = 4  # under others, and where each list has exactly an item a seat
-MOVES_A_GAME = 100  # slow games get fewer trials: this many moves for each, in all
-LONGEST_TRIAL = 20_000  # moves
-_STREAM = 0
+Items = list[Any]
 
 
 @dataclass(frozen=True)
 class ListShape:
-    """How a list is stored under one set of rules: cut to the seats, or whole."""
+    """How a list is stored under one set of rules."""
 
     by_seat: bool
     length: int | None  # the longest that it was seen to be
-    padding: tuple[Any, ...] = ()  # what its unused items may hold
-    any_padding: bool = False  # whether several of them may also hold anything else, if all alike
+    cut: bool = False  # to the seats; any other list is stored whole
+    padding: tuple[Items, ...] = ()  # what the items past the seats may be
+    any_alike: bool = False  # whether they may also be anything else, if all the same
+    any_padding: bool = False  # or anything at all
 
-    def fits(self, items: list[Any], seats: int) -> bool:
+    def fits(self, items: Items, seats: int) -> bool:
         """Whether nothing is lost if these items are cut to the seats."""
-        spare = [None if item != item else item for item in items[seats:]]  # NaN is as None
-        if not spare:
-            return len(items) == seats
-        if self.length not in (None, len(items)) or spare.count(spare[0]) < len(spare):
-            return False
-        return spare[0] in self.padding or (self.any_padding and len(spare) > 1)
+        spare = _comparable(items[seats:])
+        if len(items) < seats or not spare or self.any_padding:
+            return len(items) >= seats
+        alike = self.any_alike and _alike(spare) and len(spare) > 1
+        return len(items) == self.length and (spare in self.padding or alike)
 
 
-ListShapes = dict[str, ListShape]
-_known: WeakKeyDictionary[Game, dict[str, ListShapes]] = WeakKeyDictionary()
+_known: WeakKeyDictionary[Game, dict[tuple[Any, str], Any]] = WeakKeyDictionary()
+
+
+def _comparable(items: Items) -> Items:
+    return [None if item != item else item for item in items]  # NaN is as None
+
+
+def _alike(items: Items) -> bool:
+    return all(item == items[0] for item in items)
 
 
 def items_of(value: Any) -> list[Any] | None:
@@ -71,81 +72,83 @@ def not_by_seat(name: str, items: list[Any], seats: int) -> Breach:
     )
 
 
-def list_shapes(game: Game, rules: GameRules) -> ListShapes:
-    """The shape of each of a game's counters and tags that is a list."""
-    lists = {name: counter for name, counter in game.counters.items() if counter.is_list}
-    if not lists:
-        return {}
-    known, key = _known.setdefault(game, {}), rules.model_dump_json()
+def _once(find: Callable[[Game, GameRules], Any], game: Game, rules: GameRules) -> Any:
+    known, key = _known.setdefault(game, {}), (find, rules.model_dump_json())
     if key not in known:
-        default = game.rules()
-        usual = {} if key == default.model_dump_json() else list_shapes(game, default)
-        for name, shape in usual.items():
-            if not shape.by_seat:
-                lists[name] = replace(lists[name], by_seat=False)
-        known[key] = _shapes(game, rules, lists, FEW_GAMES if usual else TRIAL_GAMES)
+        known[key] = find(game, rules)
     return known[key]
 
 
-def _shapes(game: Game, rules: GameRules, lists: dict[str, Counter], games: int) -> ListShapes:
+def _lists_in(game: Game, state: Any) -> dict[str, Items]:
+    names = (name for name, counter in game.counters.items() if counter.is_list)
+    found = {name: items_of(getattr(state, name, None)) for name in names}
+    return {name: _comparable(items) for name, items in found.items() if items is not None}
+
+
+def _first_lengths(game: Game, rules: GameRules) -> dict[str, int]:
+    return {name: len(items) for name, items in _lists_in(game, first_state(game, rules)).items()}
+
+
+def _tried_shapes(game: Game, rules: GameRules) -> dict[str, ListShape]:
     players = game.rules_class.parameters().get("players")
     counts = [players.high, *players.choices] if players else []
     most = max((count for count in counts if isinstance(count, int)), default=None)
-    unsure = [name for name, counter in lists.items() if _needs_trial(counter, rules.seats)]
-    starts: dict[str, list[Any] | None] = {}
-    ends: dict[str, list[list[Any]]] = {name: [] for name in lists}
-    with suppress(Exception), np.errstate(all="ignore"):  # real play reports a game's faults
-        for played, (start, end) in enumerate(_trials(game, rules, games) if unsure else (), 1):
-            for name in unsure:
-                starts[name] = items_of(getattr(start, name))
-                if (items := items_of(getattr(end, name))) is not None:
-                    ends[name].append(items)
-            lengths = {len(items) for name in unsure for items in (starts[name] or [], *ends[name])}
-            if played >= FEW_GAMES and lengths == {rules.seats}:
-                break
-    return {
-        name: _shape(counter, starts.get(name) or [], ends[name], rules.seats, most)
-        for name, counter in lists.items()
-    }
-
-
-def _needs_trial(counter: Counter, seats: int) -> bool:
-    if counter.length is None:
-        return not counter.by_seat
-    # A compiled game says "by seat" with the shape (MAX_SEATS,). Only where a single item is spare
-    # does it take a trial to know what that item holds when it is unused.
-    in_doubt = seats < counter.length < MAX_SEATS or seats + 1 == counter.length == MAX_SEATS
-    return counter.by_seat is None and in_doubt
-
-
-def _trials(game: Game, rules: GameRules, games: int) -> Iterator[tuple[Any, Any]]:
-    """The first and last states of random games, played as Python so that nothing is compiled."""
-    slow, moves = game.in_python(), 0
-    for index in range(games):
-        table, rng = slow.table(rules, _STREAM, index), Dice(stream_start(_STREAM, index, 0))
-        start = table.copy().state
-        for legal in islice(iter(table.legal_moves, []), LONGEST_TRIAL):
-            table.apply(rng.choice(legal))
-            moves += 1
-        if not table.over:
-            return
-        yield start, table.state
-        if moves > games * MOVES_A_GAME:
-            return
+    trials = [(_lists_in(game, a), _lists_in(game, b)) for a, b in trial_states(game, rules)]
+    shapes = {}
+    for name, counter in game.counters.items():
+        if counter.is_list:
+            seen = [(start.get(name, []), end[name]) for start, end in trials if name in end]
+            shapes[name] = _shape(counter, seen, rules.seats, most)
+    return shapes
 
 
 def _shape(
-    counter: Counter, start: list[Any], ends: list[list[Any]], seats: int, most: Any
+    counter: Counter, seen: list[tuple[Items, Items]], seats: int, most: int | None
 ) -> ListShape:
-    length = max(map(len, ends), default=counter.length)
-    # Spare items that all hold the same, but not zero, are padding only in a list that is made for
-    # the largest table. If play changed them, it must have been free to make them differ.
-    free = not ends or any(items != ends[0] for items in ends) or ends[0][seats:] == start[seats:]
-    any_padding = free and length in (None, MAX_SEATS, most)
-    padding = (0, None, "", counter.missing, *(ends[0][-1:] if ends and any_padding else ()))
-    shape = ListShape(True, length, padding, any_padding)
-    if counter.by_seat is not None:
-        return replace(shape, by_seat=counter.by_seat)
-    possible = length is None or seats <= length <= MAX_SEATS
-    fits = all(len(items) == length and shape.fits(items, seats) for items in ends)
-    return replace(shape, by_seat=possible and fits)
+    """From a list's first and last items in each trial."""
+    length = max((len(end) for _, end in seen), default=counter.length or seats)
+    blanks = tuple([blank] * (length - seats) for blank in (0, None, "", counter.missing))
+    shape = ListShape(True, length, True, blanks)
+    if seen and length in (MAX_SEATS, most):  # made for the largest table, so it may hold more
+        spare = seen[0][1][seats:]
+        untouched = all(start[seats:] == end[seats:] for start, end in seen)
+        in_play = any(start[:seats] != end[:seats] for start, end in seen)
+        fixed = all(end[seats:] == spare for _, end in seen)
+        # Spare items that play changes alike, as by an upkeep, must have been free to differ.
+        free = any(end != seen[0][1] and not _alike(end) for _, end in seen)
+        if untouched and fixed and (in_play or length == most or _alike(spare)):
+            shape = replace(shape, padding=(*blanks, spare), any_alike=_alike(spare))
+        elif untouched and in_play:
+            shape = replace(shape, any_padding=True)
+        elif free and _alike(spare):
+            shape = replace(shape, padding=(*blanks, spare), any_alike=True)
+    fits = all(len(end) == length and shape.fits(end, seats) for _, end in seen)
+    return shape if fits and seats <= length <= MAX_SEATS else ListShape(False, length)
+
+
+def tried_shape(game: Game, rules: GameRules, name: str) -> ListShape:
+    """What trial games alone make of a list."""
+    return _once(_tried_shapes, game, rules)[name]
+
+
+def list_shape(game: Game, rules: GameRules, name: str) -> ListShape:
+    """The shape of a counter or tag that is a list. Trials are played only where it is in doubt."""
+    counter, seats = game.counters[name], rules.seats
+    if counter.by_seat or (counter.by_seat is None and counter.length == MAX_SEATS):
+        return ListShape(True, counter.length, cut=True, any_padding=True)
+    if counter.by_seat is False:
+        return ListShape(False, counter.length or tried_shape(game, rules, name).length)
+    length = counter.length or _once(_first_lengths, game, rules).get(name, seats)
+    if length == seats or (counter.length and not seats < length < MAX_SEATS):
+        return ListShape(length == seats, length)
+    return tried_shape(game, rules, name)
+
+
+def has_more_than_seats(game: Game, rules: GameRules, name: str) -> bool:
+    """Whether a list has items past the seats that are no padding, if only late in a game."""
+    counter = game.counters.get(name)
+    if counter is None or not counter.is_list or counter.by_seat:
+        return False
+    tried = tried_shape(game, rules, name)
+    padded = tried.cut and list_shape(game, rules, name).cut
+    return not padded and (tried.length or 0) > rules.seats
