@@ -39,6 +39,8 @@ def measure(quick: bool, full: bool) -> dict[str, Any]:
         rates = interleaved(ours.line_ups(), 1 if quick else 3, 0.3)
     print("Two workers against one…", file=sys.stderr)
     ratios["two_workers"] = sweeps.two_workers(1 if quick else 9)
+    print("With twins against without…", file=sys.stderr)
+    ratios["twins"] = sweeps.twins(built_in_names(), 1 if quick else 3)
     print("Whole sweeps…", file=sys.stderr)
     whole = sweeps.whole_sweeps(8 if quick else 53)
     overhead = {game: 1 - cost.playing / 2 / cost.seconds for game, cost in whole.items()}

@@ -61,6 +61,18 @@ def two_workers(rounds: int) -> Spread:
     return spread([command(*line, 1).batches / command(*line, 2).batches for _ in range(rounds)])
 
 
+def twins(games: list[str], rounds: int) -> Spread:
+    """A default sweep's time divided by that without twins, for the game where that is most."""
+
+    def ratio(game: str) -> float:
+        return command("sweep", game).seconds / command("sweep", game, "--twins", 0).seconds
+
+    for game in games:
+        command("sweep", game, "--games", 10)  # compiles
+    spreads = (spread([ratio(game) for _ in range(rounds)]) for game in games)
+    return max(spreads, key=lambda each: each.median)
+
+
 def whole_sweeps(seconds: float) -> dict[str, Cost]:
     """For each game, a sweep on two workers that plays for about this long, with its report."""
     return {
