@@ -9,7 +9,6 @@ from typing import Any
 import polars as pl
 
 from sim.inputs.errors import pick
-from sim.stats.summarise import summarise
 from sim.studies.precision import catch_up
 from sim.sweep.request import read_request
 from sim.sweep.run import Run as StoredRun
@@ -47,7 +46,7 @@ class Run:
     @cached_property
     def summary(self) -> dict[str, Any]:
         """The stored games, measured: what summary.json holds after a sweep or a report."""
-        return summarise(self._stored.manifest, self._stored.scan).to_json()
+        return balance.summary_of(self._stored).to_json()
 
     def scan(self, variant: str | None = None) -> pl.LazyFrame:
         """Like `games`, but lazy: for a run that is too large for memory."""

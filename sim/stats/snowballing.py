@@ -11,7 +11,7 @@ from sim.stats.estimate import Estimate
 from sim.stats.feedback import Feedback
 from sim.stats.lead_curves import PHASES, LeadChange, WinChance
 from sim.stats.means import Moments, ratio_of_sums
-from sim.stats.samples import Floats, Mean, Share, share
+from sim.stats.samples import FEW, Floats, Mean, Share, share
 from sim.stats.standings import Block, Flags, only_seat
 
 WEAK = 0.2  # a standing whose skill is surely under this barely predicts the winner
@@ -81,7 +81,7 @@ def measure_snowballing(blocks: Iterable[Block], feedback: Feedback) -> Snowball
             prediction=_prediction(games) if stepped else None,
             chance_curve=lead_curves.win_chances(np.dstack(leads), np.hstack(won), whole),
             change_curve=change_curve,
-            notes=notes + [NO_CHECKPOINTS] * (not stepped),
+            notes=notes + [NO_CHECKPOINTS] * (not stepped and len(games["last"]) >= FEW),
         )
 
 

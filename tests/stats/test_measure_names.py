@@ -176,6 +176,12 @@ def test_a_file_for_more_seats_or_other_bots_still_runs(tmp_path):
     assert metrics["fifth"]["value"] == metrics["idle"]["value"] == 0
 
 
+def test_a_doubtful_measure_that_is_no_target_does_not_stop_a_tune(tmp_path):
+    asked = ("--target", "turns=1..99", "--measure", "m=winner > 0", "--bots", "random")
+    found = as_json("tune", COIN, "boards=1..2", *asked, "--budget", 1000, "--out", tmp_path)
+    assert found["best"][0]["metrics"]["m"] is None
+
+
 def test_commands_refuse_a_slip_before_they_play(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     slip = "bots[1] = 'radnom'"

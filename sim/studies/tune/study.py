@@ -10,6 +10,7 @@ import numpy as np
 from sim.stats.estimate import Estimate
 from sim.stats.json_data import json_data
 from sim.stats.pace import read_pace
+from sim.stats.sql.values import MeasureError
 from sim.stats.stored_games import calibration
 from sim.stats.variant_metrics import VariantMetrics
 from sim.studies.poor_standing import Flaw, flaw_of
@@ -130,7 +131,12 @@ def _best(request: Request, finalist: Finalist, games: VariantMetrics) -> Best:
     rules, places = games.variant.rules, zip(request.space.axes, finalist.point, strict=True)
     changes = {axis.rule: rules[axis.rule] for axis, at in places if axis.changed[at]}
     metrics: dict[str, Estimate | None] = {target.metric: None for target in request.targets}
-    metrics |= {name: games.estimate(name) for name in games.metrics}
+    for name in games.metrics:
+        try:
+            metrics[name] = games.estimate(name)
+        except MeasureError as error:
+            metrics[name] = None
+            _log.warning("The measure %s is missing: %s", name, error)
     judged = list(zip(request.targets, finalist.samples, strict=True))
     same = [target.metric for target, sample in judged if sample and sample.never_varied]
     flaw = flaw_of(games) if request.on_standing else None
