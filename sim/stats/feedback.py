@@ -1,7 +1,7 @@
 """`snowball`: whether a lead earns more lead than is usual in goes of the same kind."""
 
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, reduce
 from math import hypot
 
 import numpy as np
@@ -37,21 +37,20 @@ ROUNDING = 1e-10  # a difference this small beside the standings is the arithmet
 
 
 def _centred(values: Floats, goes: Goes) -> Floats:
-    """From the mean of the seats still in; 0 for the others."""
-    values = np.where(goes.still_in, values, 0.0)
-    values -= values.sum(axis=0) / np.maximum(goes.still_in.sum(axis=0), 1)
+    """Measured from the mean of the seats still in, in place. The other seats have 0."""
+    values -= values.sum(axis=0) / goes.seats_in
     values *= goes.still_in
     return values
 
 
-def _unusual(values: Floats, goes: Goes, kinds: list[Ints]) -> Floats:
-    """Each seat's value, from its own mean in like goes and from that of the seats still in."""
-    values = np.where(goes.still_in, values, 0.0)
+def _unusual(values: Floats, kinds: list[Ints], goes: Goes) -> Floats:
+    """Each seat's value, from its mean in like goes and from that of the seats in, in place."""
+    values[~goes.still_in] = 0
     noise = ROUNDING * max(values.max(), -values.min())
     for row, kind in zip(values, kinds, strict=True):
         row -= (np.bincount(kind, row) / np.maximum(np.bincount(kind), 1))[kind]
-    values = _centred(values, goes)
-    values[np.abs(values) <= noise] = 0
+    for row in _centred(values, goes):
+        row[np.abs(row) <= noise] = 0
     return values
 
 
@@ -111,18 +110,18 @@ class Feedback:
 
     def _add(self, goes: Goes, about: pl.DataFrame) -> None:
         counted = ~near_finish_line(goes, self._long_goes)
-        kinds = [(kind + 1) * counted for kind in like_goes(goes, about)]
-        like = np.max([np.bincount(kind)[kind] for kind in kinds], axis=0)
+        kinds = like_goes(goes, about, counted)
+        like = reduce(np.maximum, (np.bincount(kind)[kind] for kind in kinds))
         steps = goes.steps * (counted & (like > 1))
         back = ROUNDS_BACK * len(kinds)
-        at_checkpoint = _centred(goes.at_checkpoint, goes)
-        size = _products(at_checkpoint, at_checkpoint) * goes.steps
-        self._left_out += float(size @ np.where(counted, -1, 1))
-        earlier = np.roll(at_checkpoint, back, axis=1) * (goes.numbers >= back)
-        leads, old_leads = (
-            _unusual(each, goes, kinds) * counted for each in (at_checkpoint, earlier)
-        )
-        changes = _unusual(goes.after - goes.before, goes, kinds)
+        leads = _centred(np.where(goes.still_in, goes.at_checkpoint, 0.0), goes)
+        self._left_out += float((_products(leads, leads) * goes.steps) @ np.where(counted, -1, 1))
+        old_leads = np.roll(leads, back, axis=1)
+        old_leads *= goes.numbers >= back
+        for each in (leads, old_leads):
+            _unusual(each, kinds, goes)
+            each *= counted
+        changes = _unusual(goes.after - goes.before, kinds, goes)
         products, squares = _products(leads, changes), _products(leads, leads) * steps
         # Like goes share their mean, and so their games' sums vary less than the truth.
         wider, late = np.sqrt(like / np.maximum(like - 1, 1)), old_leads.any(axis=0)

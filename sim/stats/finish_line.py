@@ -36,11 +36,11 @@ def near_finish_line(goes: Goes, long_goes: bool) -> Flags:
     for before, after in ((goes.before, goes.after), (-goes.before, -goes.after)):
         if (found := _finish_line(goes, before, after)) is None:
             continue
-        line, is_cap = found
+        (line, is_cap), moved = found, after - before
         for role in (moving, ~moving):
-            if len(gains := (after - before)[role & (after > before)]):
+            if len(gains := moved[role & (moved > 0)]):
                 longest = np.quantile(gains, LONG_MOVE, method="higher") * (1 - margin)
-                near |= (role & goes.still_in & (line - before < longest)).any(axis=0)
+                near |= (role & goes.still_in & (before > line - longest)).any(axis=0)
                 surely_cut |= is_cap or gains.max() > OPEN_ENDED * longest
     # A mere doubt is not worth most of the goes.
     return near if surely_cut or near.mean() <= 0.5 else np.zeros_like(near)

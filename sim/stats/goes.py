@@ -43,12 +43,17 @@ class Goes:
 
     @cached_property
     def at_checkpoint(self) -> Floats:
-        return self.block.standings[:, self.checkpoints]
+        return self.block.standings.take(self.checkpoints, axis=1)
 
     @cached_property
     def still_in(self) -> Flags:
         out = self.out >> np.arange(len(self.before), dtype=np.int16)[:, None] & 1
-        return (out == 0) & np.isfinite(self.at_checkpoint + self.before + self.after)
+        return (out == 0) & np.isfinite(self.at_checkpoint) & np.isfinite(self.after - self.before)
+
+    @cached_property
+    def seats_in(self) -> Floats:
+        """How many seats each go counts for, or 1 if none."""
+        return np.maximum(self.still_in.sum(axis=0, dtype=np.uint8), 1.0)
 
     @cached_property
     def steps(self) -> Floats:

@@ -44,7 +44,8 @@ def win_chances(leads: Floats, won: Flags, whole: bool) -> list[WinChance]:
     for phase, phase_lead in zip(PHASES, leads, strict=True):
         seat, game = np.nonzero(np.isfinite(phase_lead) & won.any(axis=0))
         hits = won[seat, game].astype(float)
-        for lead, wins, seats in _binned(phase_lead[seat, game], hits, game, whole):
+        rows = np.array([[phase_lead[seat, game]], [hits], [np.ones(len(hits))]])
+        for lead, wins, seats in _binned(rows[0], rows[1], rows[2], game, whole):
             chance = wins.sum() / seats.sum()
             games = seats.sum() ** 2 / (seats**2).sum()
             bounds = wilson(chance, np.sqrt(chance * (1 - chance)), games, LEVEL)
@@ -54,30 +55,37 @@ def win_chances(leads: Floats, won: Flags, whole: bool) -> list[WinChance]:
 
 def lead_changes(goes: Goes, leads: Floats, changes: Floats, steps: Floats) -> list[LeadChange]:
     """From each seat's lead and its change in each go, both measured from what is usual."""
-    seat, go = np.nonzero(goes.still_in & (steps > 0) & np.isfinite(leads + changes))
-    bins = _binned(leads[seat, go], changes[seat, go], goes.game[go], goes.block.whole, steps[go])
+    weights = steps * (goes.still_in & np.isfinite(leads) & np.isfinite(changes))
+    bins = _binned(leads, changes, weights, goes.game, goes.block.whole)
     means = ((lead, ratio_of_sums(changed, lasted)) for lead, changed, lasted in bins)
     return [LeadChange(lead, mean.estimate()) for lead, mean in means if mean]
 
 
 def _binned(
-    leads: Floats, values: Floats, game: Ints, whole: bool, weights: Floats | None = None
+    leads: Floats, values: Floats, weights: Floats, game: Ints, whole: bool
 ) -> list[tuple[float, Floats, Floats]]:
-    """For each bin that enough games reach: its mean lead, and their sums and counts of values."""
-    if not len(leads):
+    """For each bin that enough games reach: its mean lead, and their sums of values and weights.
+
+    The three tables have a column for each entry of `game`. What has no weight is left out.
+    """
+    counted = weights > 0
+    sizes = np.abs(leads[counted])
+    if not len(sizes):
         return []
     # The outermost bins take in the rare leads beyond them.
-    reach = float(np.quantile(np.abs(leads), 0.99)) or float(np.abs(leads).max()) or 1.0
-    side = BINS // 2
+    reach = float(np.quantile(sizes, 0.99, overwrite_input=True)) or float(sizes.max()) or 1.0
+    side, games = BINS // 2, int(game.max()) + 1
     # A bin narrower than a point would sort games by the step's number, and so by their length.
     width = np.ceil(reach / side) if whole else reach / side
-    away = np.minimum(np.abs(leads) / width + 0.5 + 1e-9, side).astype(np.int64)
-    bins = side + np.where(leads < 0, -away, away)
-    games = int(game.max()) + 1
-    cells = bins * games + game
-    counts = np.bincount(cells, weights, BINS * games).reshape(BINS, games).astype(float)
-    sums = np.bincount(cells, values, BINS * games).reshape(BINS, games).astype(float)
-    totals = np.bincount(bins, leads if weights is None else leads * weights, BINS)
+    counts, sums, totals = np.zeros((BINS, games)), np.zeros((BINS, games)), np.zeros(BINS)
+    for row, kept in enumerate(counted):  # a row at a time fits the processor's cache
+        lead, weight = leads[row][kept], weights[row][kept]
+        away = np.minimum(np.abs(lead) / width + 0.5 + 1e-9, side)
+        bins = side + np.copysign(away, lead).astype(np.int64)
+        cells = bins * games + game[kept]
+        counts += np.bincount(cells, weight, counts.size).reshape(BINS, games)
+        sums += np.bincount(cells, values[row][kept], sums.size).reshape(BINS, games)
+        totals += np.bincount(bins, lead * weight, BINS)
     return [
         (float(total / count.sum()), summed[count > 0], count[count > 0])
         for total, summed, count in zip(totals, sums, counts, strict=True)

@@ -47,10 +47,13 @@ def _values(trait: pl.Series) -> Ints:
     return _codes(pl.concat(items)).reshape(len(items), -1)
 
 
-def like_goes(goes: Goes, about: pl.DataFrame) -> list[Ints]:
-    """For each seat, a number for each go's kind. `about` has each game's bots, then its tags."""
+def like_goes(goes: Goes, about: pl.DataFrame, counted: Flags) -> list[Ints]:
+    """For each seat, a number for each go's kind. `about` has each game's bots, then its tags.
+
+    A go that is not `counted` is like none that is.
+    """
     seats, most = len(goes.before), len(about) // 2
-    masks = (goes.still_in * (1 << np.arange(seats))[:, None]).sum(axis=0)
+    masks = reduce(lambda mask, row: 2 * mask + row, goes.still_in, counted.astype(np.int64))
     kinds = _joined(_joined(goes.positions, goes.movers), masks)
     groups, own = np.zeros(len(about), np.int64), []
     for trait, fixed in _traits(goes, about):
