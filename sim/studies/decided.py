@@ -17,6 +17,11 @@ FAR = 0.1  # from the fair race's line, for the nearer end of an interval
 Deal = Literal["nearly all", "most", "matters", "some", "little", "unclear"]
 
 
+def at_most(settled: Estimate) -> float | None:
+    """The upper bound. An estimate below 0 is luck, and is no evidence for less than one of 0."""
+    return None if settled.high is None else settled.high - min(settled.value, 0)
+
+
 @dataclass(frozen=True)
 class Settling:
     """`settled` at each stage, with its interval."""
@@ -32,7 +37,7 @@ class Settling:
         return low is not None and low > mark
 
     def surely_below(self, stage: int, mark: float) -> bool:
-        high = self.stages[stage].high
+        high = at_most(self.stages[stage])
         return high is not None and high < mark
 
     @property

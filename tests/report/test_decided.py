@@ -16,6 +16,7 @@ from sim.report.prose.findings import findings, non_findings, opening
 from sim.report.prose.text import unmarked
 from sim.stats.estimate import Estimate
 from sim.stats.summarise import summarise
+from sim.studies.decided import Settling, at_most
 from sim.sweep.manifest import Measure
 from tests.report.runs import measured, only, printed, said, summary_of
 from tests.report.test_standing import won_by_lot
@@ -82,7 +83,7 @@ def test_no_share_of_the_result_is_said_to_be_below_0():
     summary = summary_of(a=tosses(FAIR))
     below = summary.variants[0].metrics | {"settled.0": Estimate(-0.03, -0.08, 0.021)}
     deal, _ = said(when_decided(summary, replace(summary.variants[0], metrics=below)))
-    assert "At the start, at most 3% of the result is settled." in deal
+    assert "At the start, at most 6% of the result is settled." in deal
 
 
 @pytest.mark.parametrize(
@@ -166,3 +167,9 @@ def test_the_section_has_words_a_figure_and_numbers_or_says_how_to_get_them():
     assert kinds == ["str", "str", "Chart", "Points", "Numbers"]
     (sentence,) = pages._decided(measured("pair")).blocks
     assert "--twins" in sentence
+
+
+def test_an_estimate_below_0_by_luck_does_not_prove_that_the_deal_decides_nothing():
+    unlucky = Settling(dict.fromkeys((0, 25, 50, 75), Estimate(-0.13, -0.27, 0.01)))
+    assert at_most(unlucky.stages[0]) == pytest.approx(0.14)
+    assert unlucky.deal == "unclear"

@@ -8,7 +8,7 @@ from sim.report.prose.text import Statement, counted, listed, named
 from sim.stats.changes import Side
 from sim.stats.estimate import Estimate
 from sim.stats.summary import Summary, VariantSummary
-from sim.studies.decided import STAGES, Deal, Settling, settling
+from sim.studies.decided import STAGES, Deal, Settling, at_most, settling
 from sim.studies.diagnosis import ENOUGH
 
 THE_DEAL = (
@@ -111,9 +111,9 @@ def _both(summary: Summary, each: VariantSummary, found: Settling) -> str:
 
 def _share(settled: Estimate) -> str:
     """An estimate can be below 0 by chance, but no share of the result can."""
-    if settled.low is None or settled.high is None or settled.low > 0:
+    if settled.low is None or (high := at_most(settled)) is None or settled.low > 0:
         return with_interval(settled, "share")
-    return f"at most {max(ceil(100 * settled.high), 1)}%"
+    return f"at most {min(max(ceil(100 * high), 1), 100)}%"
 
 
 def _start(found: Settling) -> str:
