@@ -113,6 +113,8 @@ class Feedback:
         kinds = like_goes(goes, about, counted)
         like = reduce(np.maximum, (np.bincount(kind)[kind] for kind in kinds))
         steps = goes.steps * (counted & (like > 1))
+        # Measuring from the mean of a few like goes shrinks them, and rare goes would count less.
+        wider = np.sqrt(like / np.maximum(like - 1, 1))
         back = ROUNDS_BACK * len(kinds)
         leads = _centred(np.where(goes.still_in, goes.at_checkpoint, 0.0), goes)
         self._left_out += float((_products(leads, leads) * goes.steps) @ np.where(counted, -1, 1))
@@ -120,20 +122,15 @@ class Feedback:
         old_leads *= goes.numbers >= back
         for each in (leads, old_leads):
             _unusual(each, kinds, goes)
-            each *= counted
+            each *= counted * wider
         changes = _unusual(goes.after - goes.before, kinds, goes)
+        changes *= wider
         products, squares = _products(leads, changes), _products(leads, leads) * steps
-        # Like goes share their mean, and so their games' sums vary less than the truth.
-        wider, late = np.sqrt(like / np.maximum(like - 1, 1)), old_leads.any(axis=0)
+        plain, late = (products, squares), old_leads.any(axis=0)
         sums = (
-            *(
-                products,
-                squares,
-                products * wider,
-                squares * wider,
-                products * late,
-                squares * late,
-            ),
+            *plain,
+            *(each * wider for each in plain),  # as games that share a mean vary less than is true
+            *(each * late for each in plain),
             *(_products(old_leads, changes), _products(old_leads, leads) * steps),
         )
         if not self._sums:

@@ -35,13 +35,6 @@ class Goes:
         return np.arange(len(self.game)) - (np.cumsum(counts) - counts)[self.game]
 
     @cached_property
-    def positions(self) -> Ints:
-        """Equal for goes that come after as many goes, and as many changes of mover."""
-        repeats = np.cumsum(np.append(False, self.movers[1:] == self.movers[:-1]))
-        repeats -= repeats[np.arange(len(repeats)) - self.numbers]
-        return self.numbers * (repeats.max() + 1) + repeats
-
-    @cached_property
     def at_checkpoint(self) -> Floats:
         return self.block.standings.take(self.checkpoints, axis=1)
 

@@ -54,7 +54,7 @@ def like_goes(goes: Goes, about: pl.DataFrame, counted: Flags) -> list[Ints]:
     """
     seats, most = len(goes.before), len(about) // 2
     masks = reduce(lambda mask, row: 2 * mask + row, goes.still_in, counted.astype(np.int64))
-    kinds = _joined(_joined(goes.positions, goes.movers), masks)
+    kinds = _joined(_joined(goes.numbers, goes.movers), masks)
     groups, own = np.zeros(len(about), np.int64), []
     for trait, fixed in _traits(goes, about):
         values = _values(trait)

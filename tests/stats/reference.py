@@ -1,7 +1,7 @@
 """The metrics of standings, written slowly and obviously, one game and one step at a time."""
 
 from itertools import pairwise
-from statistics import fmean
+from statistics import covariance, fmean, variance
 
 Checkpoint = list[float | None]
 Game = tuple[list[Checkpoint], int | None]  # its standings, and its winner from 1
@@ -25,12 +25,13 @@ def snowball(games: list[Game]) -> float:
             still_in = tuple(value is not None for value in step[1])
             for place, pair in enumerate(leads_and_changes(step)):
                 cells.setdefault((number, still_in, place), []).append(pair)
-    pairs = [
-        (x - fmean(x for x, _ in cell), y - fmean(y for _, y in cell))
-        for cell in cells.values()
-        for x, y in cell
-    ]
-    return sum(x * y for x, y in pairs) / sum(x * x for x, _ in pairs)
+    products = squares = 0.0
+    for cell in cells.values():
+        if len(cell) > 1:
+            leads, changes = zip(*cell, strict=True)
+            products += len(cell) * covariance(leads, changes)
+            squares += len(cell) * variance(leads)
+    return products / squares
 
 
 def only(checkpoint: Checkpoint, best) -> int | None:

@@ -2,8 +2,10 @@
 
 import pytest
 
+from sim.loading import load_game
 from sim.stats.feedback import NEAR_THE_LINE, STREAKS
 from sim.stats.snowballing import NO_CHECKPOINTS
+from sim.stats.standings import read_blocks
 from tests.stats.played import holds, played, races, written
 
 WITHOUT_FEEDBACK = [
@@ -61,6 +63,17 @@ def test_interest_of_a_tenth_a_round_is_a_snowball_of_a_tenth_a_round(players):
     snowball = played(races(), 4000, twist="interest", players=players, rounds=8).sample("snowball")
     assert holds(snowball, 0.1)
     assert snowball.error < 0.003
+
+
+def test_bluff_has_the_slope_of_its_whole_rounds_however_few_the_games():
+    """Its standings change only as a round ends, so there the slope over rounds is sound."""
+    runs = [played(load_game("bluff"), 250, seed=seed) for seed in range(16)]
+    blocks = [block for run in runs for block in read_blocks(run.rows, 250, 4, 20)]
+    by_rounds = sum((b.leads * b.changes).sum() for b in blocks) / sum(
+        (b.leads**2).sum() for b in blocks
+    )
+    by_goes = sum(run.sample("snowball").value for run in runs) / len(runs)
+    assert by_goes == pytest.approx(by_rounds, rel=0.1)
 
 
 def test_luck_that_runs_in_streaks_is_no_snowball():
