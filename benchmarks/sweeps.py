@@ -45,10 +45,11 @@ def command(*words: object, cache: str | None = None) -> Cost:
 def _games_for(seconds: float, sweep: list[str]) -> int:
     """The games a variant that keep two workers busy for about this long.
 
-    The first trial compiles all that a report needs, and is too short to go by.
+    The first trial compiles all that a report needs, and is too short to go by. So is the second,
+    in which the twins still weigh more than they will.
     """
     games = 4_000
-    for wanted, options in ((4, []), (seconds, ["--no-report"])):
+    for wanted, options in ((4, []), (seconds / 2, ["--no-report"]), (seconds, ["--no-report"])):
         trial = command("sweep", *sweep, "--games", games, "--workers", 2, *options)
         games = round(games * 2 * wanted / trial.playing)
     return games

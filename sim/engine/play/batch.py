@@ -21,7 +21,6 @@ from sim.engine.play.seating import seatings
 from sim.engine.play.workspace import (
     GO_STANDINGS,
     MOST_TAGS,
-    NO_FORK,
     LogEntry,
     Progress,
     Recording,
@@ -118,14 +117,15 @@ def _recording(batch: Batch, row_type: Any) -> Recording:
         max(min(until, batch.end) - batch.first, 0)
         for until in (batch.standings_until, batch.logs_until)
     )
+    seated = batch.seatings(batch.first, batch.end if batch.rotate else batch.first + 1)
     return Recording(
         rows=np.zeros(count, row_type),
         standings=np.zeros((4096 + 64 * measured, seats)),
         log=np.zeros(4096 + 256 * logged, layout(LogEntry)),
         goes=np.zeros(((4096 + 128 * measured) * batch.keeps_goes, GO_STANDINGS + seats)),
         tags=np.zeros(MOST_TAGS, np.int64),
-        seatings=np.ascontiguousarray(batch.seatings(batch.first, batch.end), np.int64),
-        forks=np.array(batch.twins.forks if batch.twins else np.full(count, NO_FORK), np.int64),
+        seatings=np.ascontiguousarray(seated, np.int64),
+        forks=np.array(batch.twins.forks if batch.twins else (), np.int64),
         **{
             name: np.zeros(count, np.int64)
             for name in ("standings_end", "log_end", "goes_end", "starters")

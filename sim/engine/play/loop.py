@@ -90,7 +90,8 @@ def play_game(
     """Play the game numbered `progress.game`, and say how that went."""
     chance, moves, seats = deal(game, work, progress, state, rules), work.moves, rules.seats
     row = progress.game - progress.first
-    seating, fork = recording.seatings[row], int(recording.forks[row])
+    seating = recording.seatings[min(row, len(recording.seatings) - 1)]
+    fork = int(recording.forks[row]) if len(recording.forks) else NO_FORK
     measured = progress.game < progress.standings_until
     logged = progress.game < progress.logs_until
     first_checkpoint, taken, out = progress.standings_used, -1, 0

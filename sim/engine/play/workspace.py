@@ -94,5 +94,5 @@ class Recording(NamedTuple):
     goes_end: Ints
     tags: Ints  # a hash of each tag, as it was at the last go
     starters: Ints  # by game: the seat that moved first after the set-up, or OVER
-    seatings: Ints  # by game and seat: which of the players sits there
-    forks: Ints  # by game: the turn at which it becomes a twin, or NO_FORK
+    seatings: Ints  # by game and seat: which player sits there; one row if that never changes
+    forks: Ints  # by game: the turn at which it becomes a twin; empty if none does
