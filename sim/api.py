@@ -52,7 +52,8 @@ class Run:
         """Like `games`, but lazy: for a run that is too large for memory."""
         names = self.variants if variant is None else [pick(variant, self.variants, "a variant")]
         chosen = [v for v in self._stored.manifest.variants if v.name in names]
-        return pl.concat(self._stored.scan(v).with_columns(variant=pl.lit(v.name)) for v in chosen)
+        named = (self._stored.scan(v).with_columns(variant=pl.lit(v.name)) for v in chosen)
+        return self._stored.as_shown(pl.concat(named))
 
     def games(self, variant: str | None = None) -> pl.DataFrame:
         """One row a game, of all variants or of one."""

@@ -142,7 +142,7 @@ def test_numbas_private_classes_are_used_in_one_module():
 def test_a_stored_result_is_read_in_one_module():
     readers = modules_with(r'(col\(|\[)"winner"|[=!]= "unfinished"')
     own = {module for module in readers if not within(module, "games")}
-    assert own == {"sim.engine.contract.result", "sim.sweep.rows", "sim.sweep.results"}
+    assert own == {"sim.engine.contract.result", "sim.sweep.results"}
 
 
 def test_every_part_that_is_asked_for_is_declared():

@@ -7,6 +7,8 @@ from sim.engine.compiled.entries import entry
 from sim.engine.contract.bots import Bot, Search
 from sim.engine.contract.chance import Rng, below, mix, uniform
 from sim.engine.contract.disk_cache import DiskCache
+from sim.engine.contract.finishing import finish, finish_by_score
+from sim.engine.contract.joint_moves import at_once
 from sim.engine.contract.kernels import kernel
 from sim.engine.contract.openness import hides_nothing
 from sim.engine.contract.presentation import (
@@ -31,9 +33,10 @@ from sim.engine.contract.primitives import (
     unset_ints,
 )
 from sim.engine.contract.records import new_record
-from sim.engine.contract.result import NOBODY, UNFINISHED, finish
+from sim.engine.contract.result import NOBODY, UNFINISHED
 from sim.engine.contract.rules import GameRules, derived, limit, reading, setup, variant
 from sim.engine.contract.state import MAX_SEATS, OVER, GameState, Handling, counter, end_turn, tag
+from sim.engine.contract.teams import set_teams, team_names
 from sim.engine.play.game import Table
 from sim.inputs.errors import InputError
 from sim.inputs.forms import Form

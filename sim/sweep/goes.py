@@ -47,6 +47,6 @@ def goes_frame(games: pl.DataFrame, played: Played, failure: str | None) -> pl.D
     ]
     starters = pl.Series("first_mover", played.starters + 1)
     frame = games.with_columns(
-        *lists, starters.set(starters == 0, None), failure=pl.lit(failure, pl.String)
+        *lists, starters.set(starters <= 0, None), failure=pl.lit(failure, pl.String)
     )
     return frame.select(SCHEMAS[GOES].names()).cast(SCHEMAS[GOES])

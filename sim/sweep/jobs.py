@@ -11,6 +11,7 @@ from sim.engine.play.game import Game
 from sim.loading import explain_fault, files_read
 from sim.loading.reads import FilesRead
 from sim.sweep.batch_files import encode
+from sim.sweep.details import as_stored
 from sim.sweep.goes import goes_frame, play_with_goes
 from sim.sweep.manifest import LOGS_KEPT, STANDINGS_KEPT, Variant
 from sim.sweep.rows import games_frame
@@ -85,5 +86,5 @@ def do_job(game: Game, job: Job, stop: Ints | None = None) -> JobResult:
 
     frames, played = play_job(game, job, stop, timed)
     fault = explain_fault(game, batch_for(game, job), played) if played.fault else None
-    contents = {table: encode(frame) for table, frame in frames.items()}
+    contents = {table: encode(as_stored(game, frame)) for table, frame in frames.items()}
     return JobResult(len(played.rows), contents, seconds, fault, files_read(game))

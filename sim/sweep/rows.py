@@ -11,8 +11,9 @@ from sim.engine.contract.state import Counter
 from sim.engine.play.batch import Batch, Played
 from sim.engine.play.game import Game
 from sim.engine.play.list_counters import list_shape
+from sim.sweep.details import detail_columns
 from sim.sweep.plan import game_columns
-from sim.sweep.schema import games_schema
+from sim.sweep.schema import WAITS, detailed_schema
 
 
 def _by_seat(flat: pl.Series, seats: int) -> pl.Series:
@@ -67,16 +68,16 @@ def games_frame(game: Game, variant: str, batch: Batch, played: Played) -> pl.Da
     """The rows that games/*.parquet holds."""
     rows, seats = played.rows, len(batch.bots)
     index = np.arange(batch.first, batch.first + len(rows))
-    winners = pl.Series(rows["winner"] + 1)
     seatings = batch.seatings(batch.first, batch.first + len(rows))
     columns: dict[str, Any] = {
         "variant": pl.lit(variant),
         "turns": _numbers(rows["turns"]),
-        "winner": winners.set(winners == 0, None),
         "ending": pl.Series(list(game.endings)).gather(rows["ending"] % len(game.endings)),
         "bots": _by_seat(pl.Series(batch.bots).gather(seatings.ravel()), seats),
         "standings": pl.lit(None),
         "table_log": pl.lit(None),
+        WAITS: pl.lit(None),
+        **detail_columns(game, played, seats),
     }
     columns |= {name: _counter(game, name, rows[name], batch.rules) for name in game.counters}
     if len(played.standings):
@@ -84,5 +85,8 @@ def games_frame(game: Game, variant: str, batch: Batch, played: Played) -> pl.Da
         columns["standings"] = _by_game(checkpoints, played.standings_end)
     if len(played.log):
         columns["table_log"] = _by_game(_log(played.log, seats), played.log_end)
-    schema = games_schema(game_columns(game))
+        if played.log["waits"].any():
+            waits = _by_game(_numbers(played.log["waits"]), played.log_end)
+            columns[WAITS] = pl.when(waits.list.any()).then(waits)
+    schema = detailed_schema(game_columns(game))
     return pl.DataFrame({"game": index}).with_columns(**columns).select(schema.names()).cast(schema)

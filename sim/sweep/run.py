@@ -18,7 +18,7 @@ from sim.inputs.errors import InputError, RulesweepError
 from sim.loading.openspiel.released import as_played
 from sim.sweep.batch_files import BatchFile, gaps
 from sim.sweep.manifest import FORMAT, Manifest, Variant
-from sim.sweep.schema import games_schema
+from sim.sweep.schema import DETAILS, detailed_schema
 from sim.sweep.tables import GAMES, SCHEMAS, TABLES, TWINS
 
 MANIFEST = "run.json"
@@ -215,11 +215,24 @@ class Run:
         """What a table holds of the games that were asked for, in order."""
         asked = _asked(variant, table)
         files = [f for f in sorted(self.tables[table][self.slot(variant)]) if f.first < asked]
+        schema = SCHEMAS.get(table) or detailed_schema(self.manifest.game)
         if not files:
-            return pl.LazyFrame(schema=SCHEMAS.get(table) or games_schema(self.manifest.game))
+            return pl.LazyFrame(schema=schema)
         paths = [(self.path / file.name).absolute() for file in files]
-        rows = pl.scan_parquet(paths, glob=False, hive_partitioning=False)
+        rows = pl.scan_parquet(
+            paths, glob=False, hive_partitioning=False, schema=schema, missing_columns="insert"
+        )
         return rows.filter(pl.col("game") < asked) if files[-1].end > asked else rows
+
+    @property
+    def has_details(self) -> bool:
+        """Whether any of its games is stored with teams, a shared win, scores or moves at once."""
+        files = (self.path / file.name for files in self.files.values() for file in files)
+        return any(DETAILS.keys() & pl.read_parquet_schema(path.read_bytes()) for path in files)
+
+    def as_shown(self, games: pl.LazyFrame) -> pl.LazyFrame:
+        """Rows of this run for the user, without the columns that its game has no use for."""
+        return games if self.has_details else games.drop(*DETAILS)
 
     def write(self, name: str, content: bytes | str) -> None:
         """Write a summary, page or figure, and note that it is ours."""

@@ -22,12 +22,23 @@ COLUMNS: dict[str, pl.DataType] = {
     "variant": pl.String(),
     "game": pl.Int64(),
     "turns": pl.Int64(),
-    "winner": pl.Int64(),  # a seat from 1; null for a draw and for an unfinished game
+    "winner": pl.Int64(),  # a seat from 1; null unless one seat won alone
     "ending": pl.String(),  # "unfinished" at the game's limit
     "bots": pl.List(pl.String),
     "standings": pl.List(pl.List(pl.Float64)),  # null past STANDINGS_KEPT, or with no standing
     "table_log": pl.List(LOG_ENTRY),  # null past LOGS_KEPT
 }
+
+# What only teams, shared wins, scores and moves at once give. No counter can have such a name.
+# A file leaves these out if its game has no use for them, and they are then read as nulls.
+DETAILS: dict[str, pl.DataType] = {
+    "result.winners": pl.List(pl.Int8),  # seats from 1, with their teams; where null, see `winner`
+    "result.teams": pl.List(pl.String),  # by seat, as the game ended
+    "result.scores": pl.List(pl.Float64),  # by seat
+    "result.lowest_wins": pl.Boolean(),
+    "table_log.waits": pl.List(pl.Boolean),  # by move: whether it is chosen with the next one
+}
+WINNERS, TEAMS, SCORES, LOWEST_WINS, WAITS = DETAILS
 
 
 def counter_type(counter: CounterInfo) -> pl.DataType:
@@ -41,3 +52,8 @@ def games_schema(game: GameInfo) -> pl.Schema:
     columns = list(COLUMNS.items())
     counters = [(counter.name, counter_type(counter)) for counter in game.counters]
     return pl.Schema(columns[:-2] + counters + columns[-2:])
+
+
+def detailed_schema(game: GameInfo) -> pl.Schema:
+    """With the DETAILS, as the program reads every run."""
+    return pl.Schema(games_schema(game) | DETAILS)

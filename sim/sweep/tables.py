@@ -1,6 +1,6 @@
 """A run's three tables, each a folder of batch files. `schema.py` has the columns of the first.
 
-What a release adds to a game goes into a table of its own, so that games/ reads as one table in
+What a release adds to every game goes into a table of its own, so that games/ reads as one table in
 a run that two releases have played.
 """
 
@@ -8,12 +8,12 @@ import polars as pl
 
 from sim.engine.play.workspace import MOST_TAGS
 from sim.sweep.results import RESULT_COLUMNS
-from sim.sweep.schema import COLUMNS
+from sim.sweep.schema import COLUMNS, DETAILS
 
 GAMES, GOES, TWINS = TABLES = ("games", "goes", "twins")
 TWIN_PHASES = (0, 25, 50, 75)  # the percent of its game's turns at which a twin parts from it
 WATCHED_TAGS = MOST_TAGS  # the first of a game's tags, which have a bit in `changed_tags`
-_GAME = {name: COLUMNS[name] for name in ("variant", "game", "turns", *RESULT_COLUMNS)}
+_GAME = {name: (COLUMNS | DETAILS)[name] for name in ("variant", "game", "turns", *RESULT_COLUMNS)}
 
 SCHEMAS = {
     # The lists have an entry for the start of each go, and one for the end of the game. They are
@@ -21,8 +21,8 @@ SCHEMAS = {
     GOES: pl.Schema(
         _GAME
         | {
-            "first_mover": pl.Int8(),  # from 1; null if the game ended in its set-up
-            "movers": pl.List(pl.Int8),  # from 1; 0 at the end
+            "first_mover": pl.Int8(),  # from 1; null if several moved at once, or none did
+            "movers": pl.List(pl.Int8),  # from 1; 0 at the end; -1 for several at once
             "out": pl.List(pl.Int16),  # bit i is set if seat i + 1 is out
             "checkpoints": pl.List(pl.Int32),  # the latest one, from 0
             "changed_tags": pl.List(pl.Int64),  # bit i is set if tag i changed since the last entry

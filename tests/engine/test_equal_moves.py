@@ -16,7 +16,7 @@ from sim.sweep.replay import Replay
 from sim.sweep.run import Run
 from sim.sweep.session import Options, open_session
 from sim.sweep.spec import Sweep
-from tests.games.files import edited, play, write
+from tests.games.files import edited, listed, play, write
 
 # Each seat plays three cards. An ace scores more often than a blank. The last card is a blank.
 PLAIN = """
@@ -68,7 +68,7 @@ def load(folder, text):
 def test_copies_change_none_of_the_searchs_games(tmp_path, text, rated):
     game = load(tmp_path, text + RATED[text] * rated)
     one, many = (play(game, ("mcts:15",) * 2, 5, {"copies": n}, **LOGGED) for n in (1, 9))
-    assert one.rows.tolist() == many.rows.tolist()
+    assert listed(one) == listed(many)
     assert one.log.tobytes() == many.log.tobytes()
     assert many.log["options"].tolist() == [2, 2, 2, 2, 1, 1] * 5
 

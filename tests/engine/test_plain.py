@@ -18,7 +18,7 @@ from sim.engine.plain.copying import copy_of
 from sim.engine.plain.spelling import spell
 from sim.engine.play.dice import Dice
 from sim.loading import load_game
-from tests.games.files import COMPILED, PLAIN, POKER, ROOT, edited, play, run_json, write
+from tests.games.files import COMPILED, PLAIN, POKER, ROOT, edited, listed, play, run_json, write
 
 EVERYTHING = {"standings_until": 10**6, "logs_until": 10**6, "rotate": True}
 
@@ -33,7 +33,7 @@ def both_ways(tmp_path_factory):
 def test_one_game_written_both_ways_plays_the_very_same_games(both_ways, bots):
     rules = {"players": len(bots), "head_start": 3, "max_turns": 30}
     plain, compiled = (play(game, bots, 200, rules, **EVERYTHING) for game in both_ways)
-    assert plain.rows.tolist() == compiled.rows.tolist()
+    assert listed(plain) == listed(compiled)
     assert np.array_equal(plain.standings, compiled.standings)
     assert plain.log.tobytes() == compiled.log.tobytes()
     assert len(set(plain.rows["winner"])) >= len(bots)
@@ -161,11 +161,11 @@ WORDS = edited(POKER, '["pass", "bet"]\n', '{"pass", "bet"}\n')
 def test_games_depend_neither_on_the_batch_nor_on_the_hash_seed(tmp_path):
     path = write(tmp_path / "words.py", WORDS)
     game, bots = load_game(path), ("mcts:10", "random")
-    whole = play(game, bots, 40).rows.tolist()
-    assert [play(game, bots, 1, first=i).rows.tolist()[0] for i in range(40)] == whole
+    whole = listed(play(game, bots, 40))
+    assert [listed(play(game, bots, 1, first=i))[0] for i in range(40)] == whole
     script = (
-        "from sim.loading import load_game; from tests.games.files import play; "
-        f"print(play(load_game({path!r}), {bots}, 40).rows.tolist(), list({{'pass', 'bet'}}))"
+        "from sim.loading import load_game; from tests.games.files import listed, play; "
+        f"print(listed(play(load_game({path!r}), {bots}, 40)), list({{'pass', 'bet'}}))"
     )
     outputs = {
         subprocess.check_output(

@@ -7,6 +7,7 @@ from pathlib import Path
 from typer.testing import CliRunner
 
 from sim.cli.app import app
+from sim.engine.contract.teams import NAMES
 from sim.engine.play.batch import Batch
 
 ROOT = Path(__file__).parents[2]
@@ -80,3 +81,9 @@ def run(*arguments, status=0):
 
 def run_json(*arguments, status=0):
     return json.loads(run(*arguments, "--json", status=status).stdout)
+
+
+def listed(played):
+    """The rows as lists of plain values, which are the same for a plain and a compiled game."""
+    names = (name for name in played.rows.dtype.names if name != NAMES)
+    return list(zip(*(played.rows[name].tolist() for name in names), strict=True))

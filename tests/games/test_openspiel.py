@@ -6,7 +6,7 @@ import pytest
 
 from sim.inputs.errors import InputError
 from sim.loading import load_game
-from tests.games.files import play, run, run_json, write
+from tests.games.files import listed, play, run, run_json, write
 
 pyspiel = pytest.importorskip("pyspiel")
 
@@ -26,9 +26,10 @@ def test_a_long_search_draws_tic_tac_toe_against_itself():
 
 def test_random_play_at_kuhn_poker_is_worth_an_eighth_to_the_first_player():
     game = load_game("openspiel:kuhn_poker")
-    rows = play(game, ("random",) * 2, 10_000).rows
+    played = play(game, ("random",) * 2, 10_000)
+    rows = played.rows
     assert sum(payoff[0] for payoff in rows["payoff"]) / 10_000 == pytest.approx(1 / 8, abs=0.045)
-    assert rows[50:60].tolist() == play(game, ("random",) * 2, 10, first=50).rows.tolist()
+    assert listed(played)[50:60] == listed(play(game, ("random",) * 2, 10, first=50))
 
 
 def test_parameters_are_rules(tmp_path):

@@ -129,7 +129,7 @@ def test_a_game_is_won_on_its_last_move_and_unfinished_before_it(name, limit, ru
     free = rows_of(name, 12, **rules)
     last = int(sorted(free["turns"][free["winner"] != NOBODY])[3])
     cut, in_time = rows_of(name, 12, **rules, **{limit: last}), free["turns"] <= last
-    assert cut[in_time].tobytes() == free[in_time].tobytes()
+    assert all(cut[in_time][n].tolist() == free[in_time][n].tolist() for n in cut.dtype.names)
     assert set(cut["ending"][~in_time]) == {UNFINISHED}
 
 

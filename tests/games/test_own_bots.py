@@ -3,7 +3,7 @@ import pytest
 from sim.engine.play.batch import Batch
 from sim.inputs.errors import InputError
 from sim.loading import explain_fault, game_files, load_game
-from tests.games.files import COMPILED, PLAIN, POKER, ROOT, play, run_json, write
+from tests.games.files import COMPILED, PLAIN, POKER, ROOT, listed, play, run_json, write
 
 BOTS = '''
 def careful(table, moves, memory, state):
@@ -51,7 +51,7 @@ def test_a_bot_that_plays_like_one_of_the_games_gives_the_same_games(folder, own
         play(game, (bot, "mcts:5", "random"), 9, {"players": 3, "target": 30}, **kept)
         for bot in (own, twin)
     )
-    assert ours.rows.tolist() == theirs.rows.tolist()
+    assert listed(ours) == listed(theirs)
     assert ours.log.tobytes() == theirs.log.tobytes()
     assert ours.standings.tobytes() == theirs.standings.tobytes()
     table = game.table(game.rules())

@@ -42,6 +42,8 @@ def assert_holds(new, then, path=()):
         for key in then.keys() - VERSIONS - CORRECTED - ADJUSTED:
             assert_holds(new[key], then[key], (*path, key))
     elif isinstance(then, list):
+        if path[-1] == "notes":  # there may be more to say now
+            new = [note for note in new if note in then]
         if path[-1] == "comparisons":
             compared = {each["metric"] for each in then} - CORRECTED
             new, then = ([c for c in each if c["metric"] in compared] for each in (new, then))

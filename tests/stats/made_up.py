@@ -23,7 +23,7 @@ from sim.sweep.manifest import (
     Manifest,
     Variant,
 )
-from sim.sweep.schema import games_schema
+from sim.sweep.schema import detailed_schema
 from sim.sweep.tables import GAMES, GOES, SCHEMAS, TWIN_PHASES, TWINS
 
 GAME = GameInfo(
@@ -94,7 +94,7 @@ def move(seat: int, turn: int, options: int = 1, **handling: Any) -> dict[str, A
 
 def table(seats: int = 2, **columns: Any) -> pl.DataFrame:
     """Games with the given columns. The others are null, or the plainest value that fits."""
-    schema = games_schema(GAME)
+    schema = detailed_schema(GAME)
     given = pl.DataFrame({name: pl.Series(values) for name, values in columns.items()})
     won = pl.col("winner").is_not_null() if "winner" in columns else pl.lit(False)
     defaults = {

@@ -18,7 +18,7 @@ from sim.engine.contract.chance import Rng
 from sim.engine.contract.parts import called_by
 from sim.engine.contract.primitives import Floats, Ints, copy_of
 from sim.engine.contract.records import layout, new_record, record_type, zeroed
-from sim.engine.contract.result import RESULT_FIELDS, clear_result
+from sim.engine.contract.result import DETAIL_FIELDS, RESULT_FIELDS, clear_result
 from sim.engine.contract.rules import GameRules
 from sim.engine.contract.state import GameState
 from sim.engine.play import loop
@@ -51,7 +51,7 @@ class CompiledGame(Game):
             raise InputError("a compiled game needs MAX_MOVES, the most legal moves at any time")
         self.state_type = layout(self.module.State)
         self.counters = declared_counters(state, self.state_type)
-        kept = ["turns", *RESULT_FIELDS, *self.counters]
+        kept = ["turns", *RESULT_FIELDS, *DETAIL_FIELDS, *self.counters]
         self.row_type = record_type([(n, self.state_type[n]) for n in kept], "State")
         self.backend = assemble(module, self.bots, self.row_type)
         self.runs_compiled = True

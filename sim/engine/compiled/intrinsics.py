@@ -9,7 +9,7 @@ from numba.core import cgutils
 from numba.extending import lower_builtin, type_callable
 
 from sim.engine.contract import primitives
-from sim.engine.contract.primitives import assign, copy_of
+from sim.engine.contract.primitives import assign, copy_of, listed
 
 _WORD = ir.IntType(64)
 
@@ -41,6 +41,26 @@ def _lower_copy(context: Any, builder: Any, signature: Any, values: Any) -> Any:
 def _lower_assign(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     _move_bytes(builder, values[0], values[1], signature.args[0].size)
     return context.get_dummy_value()
+
+
+@type_callable(listed)
+def _type_listed(_: Any) -> Any:
+    def typer(given: Any) -> Any:
+        if isinstance(given, types.Array | types.BaseTuple | types.List):
+            return given
+        return types.UniTuple(types.float64 if isinstance(given, types.Float) else types.int64, 1)
+
+    return typer
+
+
+@lower_builtin(listed, types.Any)
+def _lower_listed(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    given, wanted = signature.args[0], signature.return_type
+    if given == wanted:
+        if context.enable_nrt:
+            context.nrt.incref(builder, given, values[0])
+        return values[0]
+    return context.make_tuple(builder, wanted, [context.cast(builder, values[0], given, wanted[0])])
 
 
 def _on_the_stack(function: Callable[[int], Any], item: Any, cleared: bool) -> None:

@@ -6,6 +6,8 @@ from operator import attrgetter
 from types import MethodType
 from typing import Any, TypeVar, cast, overload
 
+import numpy as np
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
@@ -13,13 +15,14 @@ class Kernel:
     """Compiled when compiled code calls it; ordinary Python when Python does."""
 
     __name__: str
-    __call__ = property(attrgetter("py_func"))  # a method would add a frame to every call
+    __call__ = property(attrgetter("in_python"))  # a method would add a frame to every call
 
     def __init__(self, function: Any, inline: bool | None = None, allocates: bool = False) -> None:
         """`inline` is True for always, False for never, and None to leave it to the optimiser."""
         function.is_kernel = True
         update_wrapper(self, function)
-        self.py_func, self.inline, self.allocates = function, inline, allocates
+        self.py_func = self.in_python = function
+        self.inline, self.allocates = inline, allocates
 
     def __get__(self, owner: Any, kind: type | None = None) -> Any:
         """In a class, it is a method, as a function would be."""
@@ -39,6 +42,23 @@ def kernel(function: Any = None, /, *, inline: bool = False, allocates: bool = F
     if function is None:
         return lambda later: Kernel(later, inline or None, allocates)
     return Kernel(function)
+
+
+def in_plain_games(plain: Callable[..., Any]) -> Callable[[Function], Function]:
+    """Give a kernel that takes a state first another body, for a state that is no record."""
+
+    def attach(marked: Any) -> Any:
+        compiled = marked.py_func
+
+        def in_python(state: Any, *arguments: Any, **named: Any) -> Any:
+            return (compiled if isinstance(state, np.void) else plain)(state, *arguments, **named)
+
+        # So that Python's complaint about wrong arguments has the name that the game wrote.
+        plain.__qualname__ = in_python.__qualname__ = compiled.__qualname__
+        marked.in_python = in_python
+        return marked
+
+    return attach
 
 
 def never_inlined(function: Function) -> Function:

@@ -1,7 +1,7 @@
 """What kernels need and Numba lacks. Their compiled forms are in `compiled.intrinsics`."""
 
 import copy
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -50,6 +50,11 @@ def unset_ints(size: int) -> Ints:
 def unset_floats(size: int) -> Floats:
     """Like `unset_ints`."""
     return np.zeros(size)
+
+
+def listed(given: Any) -> Any:
+    """An array or a tuple as it is, and a number as a tuple of one."""
+    return given if np.ndim(given) else (given.item() if isinstance(given, np.generic) else given,)
 
 
 def add64(a: int, b: int) -> int:

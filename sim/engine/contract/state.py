@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Annotated, Any
 
 from sim.engine.contract.kernels import kernel
-from sim.engine.contract.primitives import Ints
+from sim.engine.contract.primitives import Floats, Ints
 from sim.inputs.errors import InputError
 
 MAX_SEATS = 10
@@ -20,6 +20,19 @@ class GameState:
     turns: int  # turns played
     checkpoints: int  # the standings are taken each time that this goes up
     setting_up: bool  # while this is on, the first standings wait
+
+    # The engine's own, under names that no game's field has. A plain state holds none until used.
+    __rulesweep_teams__: int = 0  # see `teams`
+    __rulesweep_winners__: Annotated[int, "i2"] = 0  # a bit for each seat that `finish` was given
+    __rulesweep_choosers__: Annotated[int, "i2"] = 0  # and for each that `at_once` was
+    __rulesweep_scored__: Annotated[int, "i1"] = 0  # how many of the scores there are
+    __rulesweep_lowest_wins__: bool = False
+    __rulesweep_scores__: Annotated[Floats, "f8", (MAX_SEATS,)] = ()  # type: ignore[assignment]
+
+
+def is_engines(field: str) -> bool:
+    """Whether a field of a state is one that the engine keeps for itself."""
+    return field.startswith("__rulesweep_")
 
 
 @kernel(inline=True)

@@ -4,11 +4,14 @@ from collections.abc import Iterable, Set
 from functools import cache
 from typing import Any, cast
 
+from sim.engine.contract import joint_moves
 from sim.engine.contract.breaches import Breach
 from sim.engine.contract.chance import Rng
 from sim.engine.contract.parts import Parts, called_by
-from sim.engine.contract.result import NOBODY, UNFINISHED
+from sim.engine.contract.primitives import lowest_bit
+from sim.engine.contract.result import FLAWS, NOBODY, UNFINISHED, Flaw, flaw_in_details, has_details
 from sim.engine.contract.state import OVER
+from sim.engine.plain.copying import copy_of
 from sim.engine.plain.spelling import SIMPLE, is_value, spell
 from sim.engine.play.game import Game
 from sim.inputs.errors import shorten
@@ -29,6 +32,8 @@ class Referee(Parts):
     def __init__(self, game: Game, seats: int) -> None:
         module = game.module
         self._start, self._legal_moves, self._apply = module.start, module.legal_moves, module.apply
+        self._redraw, self._tally = game.part("redraw"), game.part("tally")
+        self._handling = game.part("handling") or super().handling
         for name in _unchecked(cast(type, type(self))):
             if function := game.part(name):
                 setattr(self, name, function)
@@ -42,10 +47,43 @@ class Referee(Parts):
         self._settle(state, "start")
 
     def apply(self, state: Any, rules: Any, move: Any, rng: Rng) -> None:
+        if state.__rulesweep_choosers__:
+            if (moves := joint_moves.joint_move(state, move)) is None:
+                return joint_moves.hold(state, move)
+            joint_moves.close_choice(state)
+            move = moves
         result = self._apply(state, rules, move, rng)
-        if result is not None or state.ending is not None or state.mover not in self.seats:
+        usual = state.ending is None and state.mover in self.seats
+        if result is not None or not usual or state.__rulesweep_choosers__:
             self._check_result(result, state, "apply")
             self._settle(state, "apply")
+        return None
+
+    def tally(self, state: Any, rules: Any, move: Any) -> None:
+        """Like `apply`, it gets moves that are chosen at once only when all are in."""
+        if self._tally is None:
+            return
+        if not state.__rulesweep_choosers__:
+            self._tally(state, rules, move)
+        elif moves := joint_moves.joint_move(state, move):
+            choice = joint_moves.open_choice(state)
+            joint_moves.close_choice(state)
+            self._tally(state, rules, moves)
+            vars(state).update(choice)
+
+    def handling(self, before: Any, after: Any, rules: Any, move: Any, hands: Any) -> None:
+        if before.__rulesweep_choosers__:
+            if (move := joint_moves.joint_move(before, move)) is None:
+                hands.waits = True
+                return
+            joint_moves.close_choice(before := copy_of(before))
+        self._handling(before, after, rules, move, hands)
+
+    def redraw(self, state: Any, rules: Any, seat: int, rng: Rng) -> None:
+        if state.__rulesweep_choosers__:
+            joint_moves.hide_picks(state, seat)
+        if self._redraw:
+            self._redraw(state, rules, seat, rng)
 
     def listed(self, state: Any, rules: Any) -> list[Any]:
         """The legal moves, in an order that is the same in every process."""
@@ -87,8 +125,12 @@ class Referee(Parts):
 
     def _settle(self, state: Any, part: str) -> None:
         last = len(self.seats) - 1
+        if (teams := state.__rulesweep_teams__) and not 0 < teams >> 4 * last < 16:
+            raise Breach(f"{FLAWS[Flaw.TEAMS]}, of which there are {last + 1}", part)
         if state.ending is None:
-            if state.mover not in self.seats:
+            if choosers := state.__rulesweep_choosers__:
+                self._check_choosers(choosers, state, part)
+            elif state.mover not in self.seats:
                 raise Breach(
                     f"{part} left state.mover as {state.mover!r}, but the seats are 0 to {last}; "
                     "to end the game, call finish",
@@ -108,4 +150,17 @@ class Referee(Parts):
                 "but needs a member of the class Ending, or UNFINISHED",
                 part,
             )
+        if has_details(state) and (flaw := flaw_in_details(state, len(self.seats))):
+            raise Breach(FLAWS[flaw], part)
         self.finishes += 1
+
+    def _check_choosers(self, choosers: int, state: Any, part: str) -> None:
+        if choosers >> len(self.seats):
+            seat, last = choosers.bit_length() - 1, len(self.seats) - 1
+            raise Breach(f"at_once was given the seat {seat}, but the seats are 0 to {last}", part)
+        if state.mover != lowest_bit(choosers):
+            raise Breach(
+                f"{part} set state.mover after it called at_once; do one or the other, "
+                "or set the mover first",
+                part,
+            )

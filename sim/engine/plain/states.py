@@ -9,8 +9,10 @@ from typing import Any, Union, get_args, get_origin, get_type_hints
 import numpy as np
 
 from sim.engine.contract.breaches import Breach
-from sim.engine.contract.result import NOBODY, RESULT_FIELDS
-from sim.engine.contract.state import Counter, GameState, nested_counter
+from sim.engine.contract.records import layout
+from sim.engine.contract.result import DETAIL_FIELDS, NOBODY, RESULT_FIELDS, SCORES, has_details
+from sim.engine.contract.state import Counter, GameState, is_engines, nested_counter
+from sim.engine.contract.teams import NAMES
 from sim.engine.plain.copying import copy_of
 from sim.engine.play.list_counters import ListShape, items_of, not_by_seat
 from sim.inputs.errors import InputError, shorten
@@ -46,7 +48,7 @@ class StateMaker:
         if hasattr(cls, "__slots__"):
             raise InputError(f"{name} cannot have __slots__; remove them")
         try:
-            self.hints = get_type_hints(cls)
+            self.hints = {n: hint for n, hint in get_type_hints(cls).items() if not is_engines(n)}
         except (NameError, TypeError) as error:
             raise InputError(f"a type in {name} cannot be read: {error}") from None
         self.cls = cls
@@ -82,6 +84,7 @@ class StateMaker:
     def columns(self) -> list[tuple[Any, ...]]:
         """The fields of a finished game's row. A list is a Python object."""
         fields: list[tuple[Any, ...]] = [(name, "i8") for name in ("turns", *RESULT_FIELDS)]
+        fields += [*((name, layout(GameState)[name]) for name in DETAIL_FIELDS), (NAMES, "O")]
         for name, counter in self.counters.items():
             fields.append((name, "O" if counter.is_list else "f8" if counter.real else "i8"))
         return fields
@@ -106,6 +109,11 @@ class StateMaker:
         """Copy a finished game's result and counters into its row."""
         for name in ("turns", *RESULT_FIELDS):
             row[name] = getattr(state, name)
+        if has_details(state):
+            for name in DETAIL_FIELDS[:-1]:
+                row[name] = getattr(state, name)
+            scores = getattr(state, SCORES)
+            row[SCORES][: len(scores)], row[NAMES] = scores, getattr(state, NAMES, ())
         for name, counter in self.counters.items():
             value = getattr(state, name)
             if not counter.is_list:

@@ -16,6 +16,7 @@ from sim.engine.contract.breaches import (
 )
 from sim.engine.contract.primitives import Ints
 from sim.engine.contract.records import layout, new_record
+from sim.engine.contract.result import FLAWS, Flaw
 from sim.engine.contract.rules import GameRules
 from sim.engine.play.seating import seatings
 from sim.engine.play.workspace import (
@@ -72,7 +73,7 @@ class Batch:
 class Played:
     """A batch's first `len(rows)` games: all of them, unless it was stopped or hit a `fault`."""
 
-    rows: Any  # turns, winner (from 0), ending (an index, or UNFINISHED), and each counter
+    rows: Any  # turns, the state's RESULT_FIELDS and DETAIL_FIELDS, and each counter
     standings: Any  # all games' checkpoints, a row each
     standings_end: Ints
     log: Any  # all games' LogEntry records
@@ -80,11 +81,12 @@ class Played:
     goes: Any  # as in a Recording
     goes_end: Ints
     starters: Ints
+    winners: Ints
     fault: GameError | None = None  # what went wrong in the next game
 
     def before(self, games: int, fault: GameError) -> "Played":
         """Only the first `games` games, as the next has turned out to have this fault."""
-        kept = {"rows": self.rows[:games], "starters": self.starters[:games]}
+        kept = {name: getattr(self, name)[:games] for name in ("rows", "starters", "winners")}
         for name in ("standings", "log", "goes"):
             ends = kept[f"{name}_end"] = getattr(self, f"{name}_end")[:games]
             kept[name] = getattr(self, name)[: ends[-1] if games else 0]
@@ -128,7 +130,7 @@ def _recording(batch: Batch, row_type: Any) -> Recording:
         forks=np.array(batch.twins.forks if batch.twins else (), np.int64),
         **{
             name: np.zeros(count, np.int64)
-            for name in ("standings_end", "log_end", "goes_end", "starters")
+            for name in ("standings_end", "log_end", "goes_end", "starters", "winners")
         },
     )
 
@@ -150,7 +152,9 @@ def _breach(
         case Status.ENDLESS:
             return never_ends(f"{progress.move_limit:,} moves")
         case Status.BAD_SEAT:
-            return Breach("the mover or the winner is not one of the seats")
+            return Breach("the mover is not one of the seats")
+        case Status.BAD_RESULT:
+            return Breach(FLAWS[Flaw(progress.flaw)])
     return None
 
 
@@ -192,5 +196,6 @@ def run_batch(
         recording.goes[:goes],
         recording.goes_end[:done],
         recording.starters[:done],
+        recording.winners[:done],
         fault or _breach(status, batch, progress, name_move),
     )

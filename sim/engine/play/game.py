@@ -14,11 +14,13 @@ import numpy as np
 from sim.engine.contract.bots import Bot, Search, proper_name
 from sim.engine.contract.breaches import Breach
 from sim.engine.contract.chance import CHANCE, stream_start
+from sim.engine.contract.joint_moves import choosers_in
 from sim.engine.contract.openness import is_open
 from sim.engine.contract.primitives import Ints
 from sim.engine.contract.result import Result, result_in
 from sim.engine.contract.rules import GameRules, check_seats
-from sim.engine.contract.state import OVER, Counter, GameState
+from sim.engine.contract.state import OVER, Counter, GameState, is_engines
+from sim.engine.contract.teams import NAMES, team_names_in
 from sim.engine.play import loop
 from sim.engine.play.backend import Seated
 from sim.engine.play.batch import Batch, Played, new_stop
@@ -96,11 +98,25 @@ class Table(ABC):
     @property
     def result(self) -> Result | None:
         """How the game came out, or None while it goes on."""
-        return result_in(self.state, list(self.game.endings)) if self.over else None
+        if not self.over:
+            return None
+        return result_in(
+            self.state, self.rules.seats, list(self.game.endings), self.game.team_names
+        )
+
+    @property
+    def teams(self) -> tuple[str, ...]:
+        """Each seat's team as things stand. Empty in a game without teams."""
+        return team_names_in(self.state, self.rules.seats, self.game.team_names)
+
+    @property
+    def choosers(self) -> tuple[int, ...]:
+        """The seats that choose at once here, if any. `apply` takes their moves one by one."""
+        return choosers_in(self.state)
 
     @property
     def winner(self) -> int | None:
-        """The winning seat as people count, from 1."""
+        """The seat that won alone, as people count, from 1."""
         return result.winner if (result := self.result) else None
 
     @property
@@ -118,7 +134,7 @@ class Table(ABC):
             return str(draw(self.state, self.rules))
         dtype = getattr(self.state, "dtype", None)
         fields = {n: self.state[n].tolist() for n in dtype.names} if dtype else vars(self.state)
-        own = (name for name in fields if name not in GameState.__annotations__)
+        own = (n for n in fields if n not in GameState.__annotations__ and not is_engines(n))
         return "\n".join(f"{name}: {fields[name]}" for name in own)
 
 
@@ -158,6 +174,11 @@ class Game(ABC):
     def hides_nothing(self) -> bool:
         """Whether the game says that its players see all of its state."""
         return is_open(self.part("State"))
+
+    @property
+    def team_names(self) -> tuple[str, ...]:
+        """What a compiled game calls its teams, by their numbers."""
+        return getattr(self.part("State"), NAMES, ())
 
     @property
     def default_bot(self) -> str:

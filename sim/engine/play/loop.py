@@ -3,9 +3,10 @@
 from typing import Any
 
 from sim.engine.contract.chance import CHANCE, Rng, stream_start
+from sim.engine.contract.joint_moves import TOGETHER, whose_go
 from sim.engine.contract.kernels import kernel, never_inlined
 from sim.engine.contract.primitives import bit_count
-from sim.engine.contract.result import clear_result, has_sound_result
+from sim.engine.contract.result import Flaw, clear_result, flaw_in, winning_seats
 from sim.engine.contract.state import OVER
 from sim.engine.play.backend import Backend
 from sim.engine.play.recording import log_move, seats_out, take_go, take_standings
@@ -95,13 +96,13 @@ def play_game(
     measured = progress.game < progress.standings_until
     logged = progress.game < progress.logs_until
     first_checkpoint, taken, out = progress.standings_used, -1, 0
-    going, passed, out_at_go = OVER - 1, False, 0  # whose go it is; whether another has had one
+    going, passed, out_at_go = OVER, False, 0  # whose go it is; whether another has had one
     in_round = False  # whether the go has passed on since the last checkpoint
     waiting, reached = True, -1  # for play to start, and then for the fork
     for _ in range(progress.move_limit):
         if waiting and not state.setting_up:
             if reached < 0:
-                recording.starters[row] = state.mover
+                recording.starters[row] = whose_go(state)
             elif state.turns > fork:  # the count has jumped past it, so round it down
                 recording.forks[row] = reached
                 return Status.AGAIN
@@ -116,16 +117,20 @@ def play_game(
                 out = take_standings(game, progress, recording, state, rules, out)
             # A go ends when another seat is to move. It also ends with a round of several goes, and
             # when a seat goes out. While one seat makes all the moves, each step is a go.
-            ends_here = due > 0 and (in_round or out != out_at_go or not passed)
-            in_round = due == 0 and (in_round or state.mover != going)
-            if progress.keeps_goes and (state.mover != going or ends_here):
+            # So it is while several seats choose at once.
+            mover, each_step = whose_go(state), going == TOGETHER or not passed
+            ends_here = due > 0 and (in_round or out != out_at_go or each_step)
+            in_round = due == 0 and (in_round or mover != going)
+            if progress.keeps_goes and (mover != going or ends_here):
                 at = progress.standings_used - 1 - first_checkpoint
                 out_at_go = take_go(game, progress, recording, state, rules, out_at_go, at, due > 0)
-                going, passed = state.mover, passed or (going >= 0 and state.mover != going)
+                going, passed = mover, passed or (going != OVER and mover != going)
             taken = state.checkpoints
         seat = progress.seat = state.mover
         if seat == OVER:
-            return Status.DONE if has_sound_result(state, seats) else Status.BAD_SEAT
+            flaw = flaw_in(state, seats)
+            progress.flaw = flaw
+            return Status.DONE if flaw == Flaw.NONE else Status.BAD_RESULT
         if not 0 <= seat < seats:
             return Status.BAD_SEAT
         # Let the mover's bot choose one of the legal moves.
@@ -177,7 +182,7 @@ def play(
         row = progress.game - progress.first
         game.keep(state, recording.rows[row])
         recording.standings_end[row], recording.log_end[row] = checkpoints, moves
-        recording.goes_end[row] = goes
+        recording.goes_end[row], recording.winners[row] = goes, winning_seats(state, rules.seats)
         progress.game += 1
     return Status.DONE
 

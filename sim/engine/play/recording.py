@@ -3,6 +3,7 @@
 from math import isnan, nan
 from typing import Any
 
+from sim.engine.contract.joint_moves import whose_go
 from sim.engine.contract.kernels import kernel, never_inlined
 from sim.engine.play.backend import Backend
 from sim.engine.play.workspace import (
@@ -56,7 +57,7 @@ def take_go(
     progress.goes_used += 1
     if row < len(recording.goes):
         goes, last = recording.goes, progress.standings_used - 1
-        goes[row, GO_MOVER], goes[row, GO_OUT] = state.mover, out
+        goes[row, GO_MOVER], goes[row, GO_OUT] = whose_go(state), out
         goes[row, GO_CHECKPOINT] = checkpoint
         goes[row, GO_TAGS] = game.changed_tags(state, recording.tags)
         taken = at_checkpoint and last < len(recording.standings)  # a standing may be slow

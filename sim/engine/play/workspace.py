@@ -20,7 +20,7 @@ class Status(IntEnum):
     """Why the loop returned."""
 
     DONE, STOPPED, NEEDS_ROOM, AGAIN = range(4)
-    NO_LEGAL_MOVE, TOO_MANY_MOVES, ILLEGAL_MOVE, ENDLESS, BAD_SEAT = range(4, 9)
+    NO_LEGAL_MOVE, TOO_MANY_MOVES, ILLEGAL_MOVE, ENDLESS, BAD_SEAT, BAD_RESULT = range(4, 10)
 
 
 class Player:
@@ -47,6 +47,7 @@ class LogEntry(Handling):
     out: Annotated[int, "i2"]  # a bit for each seat
     turn: Annotated[int, "i4"]
     choice: Annotated[int, "i4"]  # the move's place among the legal ones
+    waits: bool  # it is chosen at the same time as the next, and made with it
 
 
 class Progress:
@@ -67,6 +68,7 @@ class Progress:
     log_used: int
     seat: int  # after a fault: who was to move, and what they chose
     move: int
+    flaw: int  # or what is wrong with the result
 
 
 class Workspace(NamedTuple):
@@ -93,6 +95,7 @@ class Recording(NamedTuple):
     goes: Any  # a row for the start of each go, and one for the end of the game
     goes_end: Ints
     tags: Ints  # a hash of each tag, as it was at the last go
-    starters: Ints  # by game: the seat that moved first after the set-up, or OVER
+    starters: Ints  # by game: the seat that moved first after the set-up, OVER or TOGETHER
+    winners: Ints  # by game: a bit for each seat that won
     seatings: Ints  # by game and seat: which player sits there; one row if that never changes
     forks: Ints  # by game: the turn at which it becomes a twin; empty if none does

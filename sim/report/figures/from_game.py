@@ -31,7 +31,7 @@ def _variant_games(run: Run, summary: Summary, game: Game) -> list[VariantGames]
         VariantGames(
             plain(variant.name),
             game.rules(variant.rules),
-            run.scan(variant).head(most).collect(),
+            run.as_shown(run.scan(variant)).head(most).collect(),
             run.stream(variant),
         )
         for variant in played
