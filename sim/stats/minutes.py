@@ -15,6 +15,7 @@ from sim.stats.pace import Pace
 from sim.stats.samples import Floats, Mean, Quantile, quantile
 from sim.stats.time_simulation import ACTIVITIES, simulate_time
 from sim.sweep.manifest import LOGS_KEPT
+from sim.sweep.schema import WAITS
 
 TURNS_REPLAYED = 20_000  # about, for one variant
 FEWEST = 30  # games to replay however long they are, and to a stratum
@@ -52,7 +53,8 @@ def measure_minutes(
     if all_turns is None:
         return Minutes()
     wanted = int(np.clip(TURNS_REPLAYED / max(all_turns.value, 1), FEWEST, LOGS_KEPT))
-    logged = games.select("game", "turns", "table_log").head(wanted).collect().drop_nulls()
+    logged = games.select("game", "turns", "table_log", WAITS).head(wanted).collect()
+    logged = logged.drop_nulls(["turns", "table_log"])
     if logged.is_empty():
         return Minutes()
     simulated = simulate_time(logged, seats, pace, seed)

@@ -8,9 +8,11 @@ from itertools import pairwise
 import numpy as np
 import polars as pl
 import simpy
+from numpy.typing import NDArray
 
 from sim.stats.pace import Pace
 from sim.stats.samples import Floats
+from sim.sweep.schema import WAITS
 
 ACTIVITIES = ("thinking", "moving", "rolling", "counting", "shaking")
 
@@ -25,10 +27,11 @@ class TimeSpent:
 
 def simulate_time(games: pl.DataFrame, seats: int, pace: Pace, seed: str) -> list[TimeSpent]:
     """Plays the `table_log` of each game, with people drawn from `seed` and the game's index."""
-    stints = _stints(games["table_log"], seats)
+    stints = _stints(games, seats)
     work = _mean_seconds(stints, seats, pace)
     seat = stints["seat"].to_numpy().astype(np.int64) - 1
     out = (stints["out"].to_numpy().astype(np.int64)[:, None] >> np.arange(seats) & 1).mean(axis=1)
+    waits = stints["waits"].to_numpy() > 0
     bounds = np.searchsorted(stints["log"].to_numpy(), np.arange(len(games) + 1))
     stream = int.from_bytes(sha256(seed.encode()).digest()[:16])
     simulated = []
@@ -38,19 +41,32 @@ def simulate_time(games: pl.DataFrame, seats: int, pace: Pace, seed: str) -> lis
         mover = seat[first:end]
         seconds = work[first:end].copy()
         seconds[:, 0] *= minds[mover] * _factors(rng, pace.decision_spread, len(mover))
+        seconds[:, 0] = _slowest_choosers(seconds[:, 0], waits[first:end])
         seconds[:, 1:3] *= hands[mover, None]
         seconds[:, 3:] *= np.concatenate([hands, hands])
         simulated.append(_simulate(seconds, out[first:end], seats))
     return simulated
 
 
-def _stints(logs: pl.Series, seats: int) -> pl.DataFrame:
-    """One row for each run of moves by one seat in one turn that nobody else's hands interrupt."""
+def _slowest_choosers(thinking: Floats, waits: NDArray[np.bool_]) -> Floats:
+    """Seats that choose at once think side by side. The last one's stint gets the longest time."""
+    lasts, slowest = np.flatnonzero(~waits), np.zeros_like(thinking)
+    if len(lasts):
+        slowest[lasts] = np.maximum.reduceat(thinking, np.append(0, lasts[:-1] + 1))
+    return slowest
+
+
+def _stints(games: pl.DataFrame, seats: int) -> pl.DataFrame:
+    """One row for each run of moves by one seat in one turn that nobody else's hands interrupt.
+
+    A move that is chosen at the same time as another is a stint of its own.
+    """
+    none_waits = pl.col("table_log").list.eval(pl.element().is_null())
     moves = (
-        logs.to_frame("move")
-        .lazy()
+        games.lazy()
+        .select(move="table_log", waits=pl.coalesce(WAITS, none_waits))
         .with_row_index("log")
-        .explode("move")
+        .explode("move", "waits")
         .unnest("move")
         .filter(pl.col("seat").is_not_null())
     )
@@ -65,14 +81,15 @@ def _stints(logs: pl.Series, seats: int) -> pl.DataFrame:
     who = np.array([column[name] for name in ("log", "turn", "seat", "out")])
     opens = np.ones(len(moves_table), dtype=bool)
     opens[1:] = (who[:, 1:] != who[:, :-1]).any(axis=0) | dice[:, :-1].any(axis=0)
-    starts = np.flatnonzero(opens)
+    at_once = (column["waits"] | np.roll(column["waits"], 1)) > 0
+    starts = np.flatnonzero(opens | at_once | np.roll(at_once, 1))
     sums = {
         "first_choices": _first_choices(column, seats),
         "doublings": np.log2(np.maximum(column["options"], 1)),
         "throws": (column["rolled"] > 0).astype(float),
     } | {name: column[name] for name in ("moved", "rolled", *moves_table.columns[-2 * seats :])}
     return pl.DataFrame(
-        {name: column[name][starts] for name in ("log", "seat", "out")}
+        {name: column[name][starts] for name in ("log", "seat", "out", "waits")}
         | {name: np.add.reduceat(values, starts) for name, values in sums.items()}
     )
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import polars as pl
 
 from sim.engine.contract.breaches import GameError
+from sim.engine.contract.joint_moves import picks_in
 from sim.engine.play.game import Game, Table
 from sim.inputs.errors import InputError, MissingFile
 from sim.loading import explain_fault, load_game, our_version
@@ -30,6 +31,8 @@ class Step:
     move: str
     checkpoint: int  # the latest row of the standings
     table: Table  # moves on with the next step
+    at_once: bool = False  # whether other seats choose at the same time
+    waits: bool = False  # for some of their moves, so that the position is still the same
 
 
 def stored_game(run: Run) -> Game:
@@ -90,7 +93,8 @@ class Replay:
                 raise GameError(f"{self.game.name} does not play the same from the same seed")
             seat, turn = int(state.mover) + 1, 0 if setting_up else int(state.turns) + 1
             words = table.describe(legal[choice])
+            at_once = len(table.choosers) > 1
             table.apply(legal[choice])
             first = int(state.checkpoints) if setting_up else first
             checkpoint = last if table.over else min(int(state.checkpoints) - first, last)
-            yield Step(seat, turn, words, checkpoint, table)
+            yield Step(seat, turn, words, checkpoint, table, at_once, bool(picks_in(state)))

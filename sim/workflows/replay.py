@@ -8,7 +8,7 @@ from sim.inputs.forms import about
 from sim.inputs.values import coerce
 from sim.report.pages.replay import replay_page
 from sim.sweep.replay import Replay, stored_game
-from sim.sweep.results import RESULT_COLUMNS
+from sim.sweep.results import read_result
 from sim.sweep.run import Run, locked
 
 
@@ -23,10 +23,20 @@ def find_replay(run: Run, variant: str | None, index: str) -> Replay:
 
 
 def to_json(replay: Replay) -> dict[str, Any]:
-    moves = [{"seat": s.seat, "turn": s.turn, "move": s.move} for s in replay.steps() if s.seat]
-    shown = ("variant", "game", "bots", "turns", *RESULT_COLUMNS, "standings")
+    moves = [
+        {"seat": s.seat, "turn": s.turn, "move": s.move} | ({"at_once": True} if s.at_once else {})
+        for s in replay.steps()
+        if s.seat
+    ]
+    shown = ("variant", "game", "bots", "turns", "winner", "ending", "standings")
+    result = read_result(replay.row)
+    details = {
+        "winners": list(result.winners),
+        "teams": list(result.teams) or None,
+        "scores": list(result.scores) or None,
+    }
     checks = {"matches_stored": replay.faithful, "code_changed": replay.code_changed}
-    return {name: replay.row[name] for name in shown} | checks | {"moves": moves}
+    return {name: replay.row[name] for name in shown} | details | checks | {"moves": moves}
 
 
 def write_page(run: Run, replay: Replay, to: Path | None) -> Path:

@@ -149,3 +149,16 @@ def test_a_bad_pace_is_refused(typed, message):
     with pytest.raises(InputError, match=r"^\[pace\]") as raised:
         read_pace(typed)
     assert message in str(raised.value)
+
+
+def test_of_seats_that_choose_at_once_only_the_slowest_counts():
+    log = [
+        *(move(1, 0, options=2), move(2, 0, options=16), move(3, 0, options=4, moved=1)),  # 2 + 4
+        move(3, 0, options=2, moved=1),  # alone, and in the same turn: 1
+        *(move(1, 1, options=8), move(3, 1, options=1, moved=1)),  # 2 + 3
+    ]
+    waits = [True, True, False, False, True, False]
+    logs = pl.Series([log], dtype=pl.List(LOG_ENTRY))
+    rows = table(3, turns=[2], table_log=logs, **{"table_log.waits": [waits]})
+    spent = measured(rows, pace=FIXED).minutes.table_time.breakdown
+    assert (60 * spent["thinking"], 60 * spent["moving"]) == pytest.approx((6 + 1 + 5, 9))

@@ -4,7 +4,7 @@ from typing import Any
 
 from sim.engine.contract.presentation import SEAT_COLOURS, Picture
 from sim.engine.play.game import Table
-from sim.report.prose.replay import result_words
+from sim.report.prose.replay import move_words, result_words, seat_words
 from sim.report.prose.text import plain
 from sim.sweep.replay import Replay
 
@@ -44,15 +44,20 @@ def _chart(replay: Replay) -> list[tuple[int, list[float | None]]]:
 
 
 def page_data(replay: Replay, most_frames: int) -> dict[str, Any]:
-    """A game with more moves than `most_frames` is shown without its middle."""
-    shapes, frames = _Shapes(), []
+    """Moves that are chosen at once share a frame. Past `most_frames`, the middle is left out."""
+    shapes, frames, chosen, left_out = _Shapes(), [], [], 0
     skipped = range(most_frames // 2, replay.moves + 1 - most_frames // 2)
     for number, step in enumerate(replay.steps()):
-        if number in skipped:
+        chosen.append(move_words(step))
+        if step.waits:
             continue
-        words = plain(f"Seat {step.seat} {step.move}" if step.seat else step.move)
-        if skipped and number == skipped.stop:
-            words = f"({len(skipped):,} moves are left out here.) {words}"
+        moves, chosen = chosen, []
+        if number in skipped:
+            left_out += len(moves)
+            continue
+        words = "At once: " * step.at_once + "; ".join(moves)
+        if left_out:
+            words, left_out = f"({left_out:,} moves are left out here.) {words}", 0
         place = f"Turn {step.turn}" if step.turn else "Set-up" if step.seat else ""
         now = replay.standings[step.checkpoint] if replay.standings else None
         frames.append(
@@ -64,7 +69,7 @@ def page_data(replay: Replay, most_frames: int) -> dict[str, Any]:
         "frames": frames,
         "shapes": list(shapes.numbers),
         "chart": _chart(replay),
-        "seats": [plain(bot) for bot in replay.row["bots"]],
+        "seats": seat_words(replay.row),
         "colours": SEAT_COLOURS,
         "result": f"{result[:1].upper()}{result[1:]}.",
     }

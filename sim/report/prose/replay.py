@@ -1,11 +1,52 @@
 """A replayed game in words."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-from sim.report.prose.text import counted, plain
-from sim.sweep.replay import Replay
+from sim.engine.contract.result import Result
+from sim.report.prose.text import counted, listed, plain
+from sim.sweep.replay import Replay, Step
 from sim.sweep.results import read_result
+
+
+def _seats(seats: Sequence[int]) -> str:
+    return f"seat{'s' * (len(seats) > 1)} {listed([str(seat) for seat in seats])}"
+
+
+def _who_wins(result: Result) -> str:
+    if result.cooperative:
+        alone = len(result.teams) == 1
+        verb = "win" if result.winners else "lose"
+        return f"the player {verb}s" if alone else f"the players {verb}"
+    if not result.winners:
+        return "nobody wins"
+    who = _seats(result.winners)
+    if teams := [plain(team) for team in result.winning_teams]:
+        who = f"team{'s' * (len(teams) > 1)} {listed(teams)} ({who})"
+    return f"{who} {'wins' if result.winning_sides == 1 else 'share the win'}"
+
+
+def _scores(result: Result) -> str:
+    """Each side's score, in the order of the seats."""
+    sides = result.teams or [f"seat {seat}" for seat in range(1, len(result.scores) + 1)]
+    scores = {side: f"{score + 0:,.10g}" for side, score in zip(sides, result.scores, strict=False)}
+    if len(scores) == 1:
+        return f", with a score of {scores[sides[0]]}"
+    each = listed([f"{score} for {plain(side)}" for side, score in scores.items()] or [""])
+    return each and f", with scores of {each}" + "; the lowest is best" * result.lowest_wins
+
+
+def seat_words(row: dict[str, Any]) -> list[str]:
+    """Who sits in each seat: the bot, and its team as the game ended."""
+    result = read_result(row)
+    if not result.teams or result.cooperative:
+        return [plain(bot) for bot in row["bots"]]
+    pairs = zip(row["bots"], result.teams, strict=True)
+    return [plain(f"{bot} for team {team}") for bot, team in pairs]
+
+
+def move_words(step: Step) -> str:
+    return plain(f"Seat {step.seat} {step.move}" if step.seat else step.move)
 
 
 def result_words(row: dict[str, Any]) -> str:
@@ -13,8 +54,7 @@ def result_words(row: dict[str, Any]) -> str:
     result, turns = read_result(row), counted(row["turns"], "turn")
     if not result.finished:
         return f"the game is stopped, unfinished, after {turns}"
-    who = f"seat {result.winner} wins" if result.winners else "nobody wins"
-    return f"{who} after {turns} ({result.ending.replace('_', ' ')})"
+    return f"{_who_wins(result)} after {turns} ({result.ending.replace('_', ' ')}){_scores(result)}"
 
 
 def faithfulness(replay: Replay) -> str:
@@ -29,13 +69,13 @@ def faithfulness(replay: Replay) -> str:
 
 def move_by_move(replay: Replay, brief: bool) -> Iterator[str]:
     """Lines of text. Unless `brief`, the position is drawn at each checkpoint."""
-    seats = ", ".join(f"seat {i} {bot}" for i, bot in enumerate(replay.row["bots"], 1))
+    seats = ", ".join(f"seat {i} {bot}" for i, bot in enumerate(seat_words(replay.row), 1))
     yield plain(f"{replay.game.title}: game {replay.index} of {replay.variant.name} ({seats})")
     drawn = None
     for step in replay.steps():
         state = step.table.state
         if step.seat:
-            yield f"{step.turn or '-':>4}  Seat {step.seat} {plain(step.move)}"
+            yield f"{step.turn or '-':>4}  {move_words(step)}" + " (at once)" * step.at_once
         moment = (int(state.checkpoints), bool(state.setting_up), step.table.over)
         if moment != drawn and not brief:
             yield f"\n{step.table.draw()}"
