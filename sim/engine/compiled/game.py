@@ -171,7 +171,7 @@ class CompiledTable(Table):
         return self.game.call(kernel, self.state, self.rules.record, *fixed)
 
     def _list_moves(self) -> list[int]:
-        moves = np.empty(self.game.max_moves + _OVERRUN, np.int64)
+        moves = np.zeros(self.game.max_moves + _OVERRUN, np.int64)
         return moves[: self._call("legal_moves", moves)].tolist()
 
     def _copies(self) -> tuple[Any, Rng]:

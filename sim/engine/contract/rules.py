@@ -142,6 +142,8 @@ class GameRules(Form):
         members = {name: item for base in cls.__mro__[::-1] for name, item in vars(base).items()}
         tables = [(n, m.dtype, m.shape) for n, m in members.items() if isinstance(m, _Derived)]
         numbers = [(name, code) for name, code in plain.items() if code]
+        if all(name != "seats" for name, *_ in [*numbers, *tables]):  # it is a plain property
+            numbers.append(("seats", "i8"))
         return record_type([*numbers, *sorted(tables, key=lambda t: np.prod(t[2]))], cls.__name__)
 
     @cached_property
