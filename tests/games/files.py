@@ -12,7 +12,7 @@ from sim.engine.play.batch import Batch
 
 ROOT = Path(__file__).parents[2]
 PLAIN, COMPILED = (
-    (ROOT / "sim/cli/templates" / f"{kind}.txt").read_text() for kind in ("plain", "compiled")
+    (ROOT / "sim/cli/templates" / f"{kind}.txt").read_text() for kind in ("race", "compiled")
 )
 
 # Kuhn's poker, without its stakes: the higher card wins unless its holder folds.
