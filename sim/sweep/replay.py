@@ -15,7 +15,7 @@ from sim.sweep.cut_lists import may_have_cut_lists
 from sim.sweep.data_files import changed_file
 from sim.sweep.jobs import Job, batch_for
 from sim.sweep.manifest import Variant
-from sim.sweep.results import RESULT_COLUMNS
+from sim.sweep.results import read_result
 from sim.sweep.resuming import users_code_changed
 from sim.sweep.rows import games_frame
 from sim.sweep.run import Run
@@ -69,13 +69,15 @@ class Replay:
         self.moves = len(self._choices)
         self.standings: list[list[float | None]] = self.row["standings"] or []
         kept = [name for name, value in self.stored.items() if value is not None]
-        compared = ({*kept, *RESULT_COLUMNS} & set(self.row)) - {"variant", "table_log"}
+        compared = (set(kept) & set(self.row)) - {"variant", "table_log"}
         again = dict(self.row)
         if may_have_cut_lists(run.manifest):
             for name in compared & {c.name for c in run.manifest.game.counters if c.by_seat}:
                 if isinstance(again[name], list):
                     again[name] = again[name][: variant.seats]
-        self.faithful = all(self.stored[name] == again[name] for name in compared)
+        # Release 1 stored neither the teams nor the scores of OpenSpiel's games.
+        same_winners = read_result(self.stored).winners == read_result(again).winners
+        self.faithful = same_winners and all(self.stored[name] == again[name] for name in compared)
         self.old_faults = [note for note in variant.notes if note.startswith(EARLIER)]
         ours_changed = run.manifest.rulesweep_code != our_version()  # news only if the game differs
         theirs_changed = bool(change) or users_code_changed(run.manifest, game, variant.bots)

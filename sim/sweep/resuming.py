@@ -12,12 +12,15 @@ from sim.engine.play.game import Game
 from sim.inputs.errors import InputError
 from sim.loading import built_in_names, files_read, load_game
 from sim.loading.late_reading import may_read_in_play
+from sim.loading.openspiel.released import has_wrong_results
 from sim.sweep.data_files import as_stored
 from sim.sweep.jobs import Job, play_job
 from sim.sweep.manifest import DataFile, Manifest, Variant
 from sim.sweep.plan import has_todays_key
 from sim.sweep.run import Run
+from sim.sweep.schema import DETAILS
 from sim.sweep.tables import GAMES, TABLES
+from sim.sweep.unscored import goes_without_scores
 
 SECONDS = 10.0  # of play, after which a comparison stops, once it has a game of each variant
 MOST_GAMES = 2_000  # that are compared at a time
@@ -68,11 +71,13 @@ def _comes_out_the_same(run: Run, game: Game, job: Job) -> bool:
     tables = tuple(table for table in TABLES if run.holds(table, slot, job.first, job.end))
     game.prepare(game.rules(variant.rules), tuple(variant.bots))
     frames, played = play_job(game, replace(job, tables=tables))
+    unscored = goes_without_scores(run, variant)
     for table, again in frames.items():
         stored = run.scan(variant, table).filter(pl.col("game") >= job.first).collect()
         # One game's failure marks its whole batch, and the batches were others then.
         failed = table != GAMES and any(each["failure"].count() for each in (again, stored))
-        if not (failed or again.drop("variant").equals(stored.drop("variant"))):
+        others = pl.exclude("variant", *(DETAILS if unscored else ()))
+        if not (failed or again.select(others).equals(stored.select(others))):
             return False
     return not played.fault
 
@@ -83,6 +88,8 @@ def files_if_the_same(run: Run, game: Game) -> list[DataFile] | None:
     None if any differs, and otherwise the data files that they read.
     """
     variants = [variant for variant in run.manifest.variants if run.files[run.slot(variant)]]
+    if any(has_wrong_results(game.source, each.seats, each.notes) for each in variants):
+        return None  # a sample might not show it
     try:
         # An earlier study in this folder may have seated other bots of the user's.
         game = load_game(game.source, bots=run.manifest.bot_sources | game.bot_sources)

@@ -26,6 +26,7 @@ from sim.sweep.manifest import Manifest, Variant
 from sim.sweep.progress import Meter
 from sim.sweep.run import Run, locked
 from sim.sweep.tables import GAMES, TABLES
+from sim.sweep.unscored import like_its_run
 from sim.sweep.workers import Processes, Threads, Workers, interruptibly, usable_cores
 
 SHORTEST_BATCH, LONGEST_BATCH = 0.5, 30.0  # seconds; what an interruption can cost each worker
@@ -166,7 +167,8 @@ class Session:
         self._check_data(in_play)
         slot, end = self.run.slot(todo.variant), games.start + result.games
         for table, content in result.contents.items():
-            add_batch(self.run, table, slot, games.start, end, content)
+            stored = like_its_run(self.run, todo.variant, table, content)
+            add_batch(self.run, table, slot, games.start, end, stored)
         backlog.record(todo, result.games, result.seconds)
         self.games_played += result.games
         self.seconds_in_play += result.seconds

@@ -68,7 +68,7 @@ def test_no_bot_may_look_where_openspiel_cannot_redraw(tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "said"),
     [
-        (["openspiel:goofspiel"], "simultaneously"),
+        (["openspiel:turn_based_simultaneous_game"], "name the simultaneous game"),
         (["openspiel:mfg_garnet"], "mean-field"),
         (["openspiel:negotiation"], "its own random numbers"),
         (["openspiel:misere"], "not a game by itself"),

@@ -96,11 +96,11 @@ def test_the_listed_defaults_are_openspiels():
 def test_rules_that_the_release_stored_are_read_as_it_played_them():
     stored = {"board_size": 3, "num_cols": 11, "num_rows": 11, "swap": False}
     game = load_game("openspiel:hex")
-    rules, notes = as_played(game.source, stored, ["random"])
+    rules, notes = as_played(game.source, stored, ["random"] * 2)
     assert game.changes(game.rules(rules)) == {"board_size": 3}
     assert "num_rows=11" in notes[0]
     usual = stored | {"board_size": 11}
-    assert as_played(game.source, usual, ["random"]) == (usual, [])
+    assert as_played(game.source, usual, ["random"] * 2) == (usual, [])
 
 
 def test_a_run_with_the_rules_as_the_release_stored_them_replays_and_resumes(tmp_path):

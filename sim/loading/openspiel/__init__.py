@@ -1,1 +1,1 @@
-"""OpenSpiel's turn-based games, played as plain Python games."""
+"""OpenSpiel's games, played as plain Python games."""

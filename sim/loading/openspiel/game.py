@@ -1,6 +1,7 @@
 """`openspiel:NAME`: finding the game, and refusing what cannot be played."""
 
 from functools import cache
+from importlib import import_module
 from types import ModuleType
 from typing import Any, NoReturn
 
@@ -10,8 +11,13 @@ from sim.engine.plain.backend import PlainBackend
 from sim.engine.plain.game import PlainGame
 from sim.engine.play.batch import Batch, Played
 from sim.inputs.errors import InputError, pick
+from sim.loading.openspiel.goals import GOALS
 from sim.loading.openspiel.limits import JUDGES
+from sim.loading.openspiel.results import ONE_WINNER, SCORED_BY_A_RULE
 from sim.loading.versions import openspiel_version
+
+# Of the games that OpenSpiel has in Python, and registers only when asked, those that we can read.
+_IN_PYTHON = ("python_block_dominoes", "python_team_dominoes")
 
 
 def _cannot_redraw(*_: Any) -> NoReturn:
@@ -54,15 +60,33 @@ class SpielGame(PlainGame):
 
 def _obstacle(kind: Any) -> str | None:
     types = type(kind)
-    if kind.dynamics == types.Dynamics.SIMULTANEOUS:
-        return "its players move simultaneously, and rulesweep plays only turn-based games"
     if kind.dynamics == types.Dynamics.MEAN_FIELD:
         return "it is a mean-field game, with a crowd in place of players who take turns"
+    if kind.short_name == "turn_based_simultaneous_game":
+        return "it is not a game by itself, and is not needed: name the simultaneous game"
     if not kind.default_loadable:
         return "it is not a game by itself, but needs another game or a file to be built from"
     if kind.chance_mode == types.ChanceMode.SAMPLED_STOCHASTIC:
         return "it draws its own random numbers, so no seed could play a game of it again"
     return None
+
+
+def _kind(typed: str) -> Any:
+    """OpenSpiel's GameType."""
+    import pyspiel
+
+    built_in = [n for n in pyspiel.registered_names() if not n.startswith(("python_", "chat_"))]
+    name = pick(typed, sorted([*built_in, *_IN_PYTHON]), "a game of OpenSpiel")
+    if name in _IN_PYTHON:
+        import_module("open_spiel.python.games")
+    return next(kind for kind in pyspiel.registered_games() if kind.short_name == name)
+
+
+def _is_simple(kind: Any, usual: Any) -> bool:
+    """Whether under any rules its seats take turns, and one of them or none wins, with no score."""
+    one_winner = kind.max_num_players == 2 or kind.short_name in ONE_WINNER
+    scored = usual.scoring.scored or kind.short_name in SCORED_BY_A_RULE
+    return one_winner and not (scored or usual.scoring.teams or usual.simultaneous)
 
 
 @cache
@@ -81,8 +105,7 @@ def load_openspiel(typed: str) -> SpielGame:
     if "(" in typed:
         example = typed.replace("(", " ").replace(",", " ").rstrip(")")
         raise InputError(f"give OpenSpiel's parameters as rules: openspiel:{example}")
-    kinds = {kind.short_name: kind for kind in pyspiel.registered_games()}
-    kind = kinds[pick(typed, sorted(kinds), "a game of OpenSpiel")]
+    kind = _kind(typed)
     name = f"openspiel:{kind.short_name}"
     if obstacle := _obstacle(kind):
         raise InputError(f"{name} cannot be played: {obstacle}")
@@ -91,9 +114,13 @@ def load_openspiel(typed: str) -> SpielGame:
     parts = {part: value for part, value in vars(play).items() if not part.startswith("_")}
     if (usual := rules.read({})).exposed or not usual.hidden:
         del parts["redraw"], parts["secret"]
-    if kind.short_name not in JUDGES:
-        del parts["tally"]
+    if _is_simple(kind, usual):  # a game that has these calls is stored with their columns
+        del parts["at_once"], parts["finish_by_score"], parts["set_teams"]
+        if kind.short_name not in JUDGES:
+            del parts["tally"]
     vars(module).update(parts, Rules=rules, TITLE=kind.long_name)
     game = SpielGame(module, name, name)
+    if goal := GOALS.get(kind.short_name):
+        game.endings |= {"won": goal.won, "no_winner": goal.lost}
     game.code = openspiel_version(pyspiel.__version__, name)
     return game

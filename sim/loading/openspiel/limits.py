@@ -68,6 +68,12 @@ def surrounded_queens(state: Any) -> int:
     return sum(all((q + dq, r + dr) in taken for dq, dr in _NEIGHBOURS) for q, r in queens)
 
 
+def _markov_soccer(state: Any) -> list[float] | None:
+    """OpenSpiel overlooks a goal with the last move. The scorer has then left the pitch."""
+    on_pitch = str(state).lower()
+    return [1.0, -1.0] if "a" not in on_pitch else [-1.0, 1.0] if "b" not in on_pitch else None
+
+
 def _hive(state: Any) -> list[float] | None:
     """It is also stopped when the hive outgrows OpenSpiel's board."""
     return state.returns() if surrounded_queens(state) == 2 else None
@@ -77,6 +83,8 @@ JUDGES: dict[str, Judge] = {
     **dict.fromkeys(
         ("backgammon", "chinese_checkers", "nine_mens_morris", "pig", "xiangqi"), _has_no_draws
     ),
+    **dict.fromkeys(("capture_the_flag", "pathfinding"), _has_no_draws),
+    "markov_soccer": _markov_soccer,
     "cliff_walking": partial(_with_a_later_limit, "horizon"),
     "lines_of_action": partial(_with_a_later_limit, "max_game_length"),
     "gin_rummy": _gin_rummy,
@@ -88,4 +96,7 @@ JUDGES: dict[str, Judge] = {
 LAST_TURN = {"oware": 1000}
 
 # A limit at which the points are counted is one of the game's rules, and the result stands.
-SCORED_AT_LIMIT = ("crazy_eights", "go", "phantom_go", "solitaire")
+SCORED_AT_LIMIT = (
+    *("coop_box_pushing", "crazy_eights", "go", "laser_tag", "oshi_zumo", "phantom_go", "snake"),
+    "solitaire",
+)

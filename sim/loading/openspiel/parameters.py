@@ -16,8 +16,10 @@ from sim.engine import DiskCache, GameRules, InputError, derived, variant
 from sim.inputs.errors import shorten
 from sim.inputs.values import show
 from sim.loading.openspiel.limits import LAST_TURN, SCORED_AT_LIMIT
-from sim.loading.openspiel.quirks import AUTO, BROKEN, WORKED_OUT
+from sim.loading.openspiel.quirks import AUTO, BROKEN, SHOWS_ALL, WORKED_OUT
 from sim.loading.openspiel.redrawing import REDRAWS
+from sim.loading.openspiel.released import misreading
+from sim.loading.openspiel.results import Scoring, scoring_of
 
 _PROBE = Path(__file__).with_name("probe.py")
 _PROBE_SECONDS = 30
@@ -62,7 +64,9 @@ class SpielRules(GameRules):
 
     def _try(self, values: dict[str, Any]) -> dict[str, Any]:
         name = self.kind.short_name
-        order = [name, values, LAST_TURN.get(name), self.hidden and name not in REDRAWS]
+        hides = self.kind.information == pyspiel.GameType.Information.IMPERFECT_INFORMATION
+        try_redrawing = hides and not self.simultaneous and name not in REDRAWS
+        order = [name, values, LAST_TURN.get(name), try_redrawing]
         return _tried(json.dumps(order, sort_keys=True))
 
     def _in_force(self, tried: dict[str, Any]) -> dict[str, Any]:
@@ -98,9 +102,23 @@ class SpielRules(GameRules):
     def seats(self) -> int:
         return self.tried["seats"]
 
+    @cached_property
+    def simultaneous(self) -> bool:
+        return self.kind.dynamics == pyspiel.GameType.Dynamics.SIMULTANEOUS
+
+    @cached_property
+    def scoring(self) -> Scoring:
+        return scoring_of(self.kind.short_name, self.seats, self.changes, self.tried["widest"])
+
+    @cached_property
+    def search_sees_scores(self) -> bool:
+        """Not where release 1 was right about who won: there it has to keep its moves."""
+        return self.simultaneous or bool(misreading(self.kind.short_name, self.seats))
+
     @property
     def hidden(self) -> bool:
-        return self.kind.information != pyspiel.GameType.Information.PERFECT_INFORMATION
+        """Whether a seat cannot see all, apart from what the others are choosing at once."""
+        return self.tried["hides"] and SHOWS_ALL.get(self.kind.short_name) not in self.changes
 
     @property
     def exposed(self) -> bool:
@@ -142,14 +160,7 @@ class SpielRules(GameRules):
                 "OpenSpiel cannot redraw this game's hidden information, so only random bots "
                 "can play it."
             )
-        if self.seats == 1:
-            notes.append("A lone player wins with a return above 0. See also the counter payoff.")
-        elif self.kind.utility != pyspiel.GameType.Utility.ZERO_SUM or self.seats > 2:
-            notes.append(
-                "The one seat with the highest return wins, and a shared highest return, as of "
-                "partners, is a draw. A search plays to win, not for the counter payoff."
-            )
-        return notes
+        return notes + self.scoring.notes(self.tried["zero_sum"])
 
 
 def rules_for(kind: Any) -> type[SpielRules]:

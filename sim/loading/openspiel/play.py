@@ -1,8 +1,20 @@
 """The plain contract, kept by passing each call on to OpenSpiel."""
 
+import re
 from typing import Any
 
-from sim.engine import NOBODY, UNFINISHED, Choice, GameState, counter, end_turn, finish
+from sim.engine import (
+    NOBODY,
+    UNFINISHED,
+    Choice,
+    GameState,
+    at_once,
+    counter,
+    end_turn,
+    finish,
+    finish_by_score,
+    set_teams,
+)
 from sim.engine.play.dice import Dice
 from sim.loading.openspiel.limits import JUDGES
 from sim.loading.openspiel.parameters import SpielRules
@@ -10,11 +22,13 @@ from sim.loading.openspiel.redrawing import REDRAWS, resampled
 
 DEFAULT_GAMES = 500
 _NO_PASS = 0  # as the direction in which cards are passed in hearts
+_ALL_AT_ONCE = -2  # as the player who is to move
+_NO_ACTION = 0  # of a seat that has none while the others choose
 
 
 class Ending(Choice):
-    WON = "One seat had the highest return, or a lone player's was above 0."
-    NO_WINNER = "Several seats shared the highest return, or a lone player's was not above 0."
+    WON = "One seat won, or several did."
+    NO_WINNER = "All sides had the same return."
 
 
 class Spiel:
@@ -33,24 +47,26 @@ class State(GameState):
     payoff: list[float] = counter("OpenSpiel's return for the seat.")
 
 
-def _winner(payoff: list[float]) -> int:
-    best = max(payoff)
-    nobody = payoff.count(best) > 1 or (len(payoff) == 1 and best <= 0)
-    return NOBODY if nobody else payoff.index(best)
-
-
 def _end(state: State, rules: SpielRules) -> None:
-    spiel, name = state.spiel.state, rules.kind.short_name
+    spiel, scoring, in_earnest = state.spiel.state, rules.scoring, state.spiel.in_earnest
+    name, teams = scoring.game, scoring.teams
     payoff = state.payoff = spiel.returns()
     if name == "quoridor" and len(payoff) > 2:  # its returns are in the order of play, not by seat
         payoff[1], payoff[2] = payoff[2], payoff[1]
+    if scoring.roles and (teams := scoring.roles(spiel)):
+        set_teams(state, teams)
+    winners = scoring.winners(spiel, payoff, teams)
     # A search takes OpenSpiel's word, so that it keeps the moves that it was released with.
-    if name in JUDGES and state.spiel.in_earnest and _winner(payoff) == NOBODY:
+    if name in JUDGES and in_earnest and not winners:
         if (judged := JUDGES[name](spiel)) is None:
             return finish(state, NOBODY, UNFINISHED)
         payoff = state.payoff = judged
-    winner = _winner(payoff)
-    return finish(state, winner, Ending.NO_WINNER if winner == NOBODY else Ending.WON)
+        winners = scoring.winners(spiel, payoff, teams)
+    ending = Ending.WON if winners else Ending.NO_WINNER
+    won = winners if len(winners) > 1 else winners[0] if winners else NOBODY
+    if scoring.scored and (in_earnest or rules.search_sees_scores):
+        return finish_by_score(state, scoring.scores(spiel, payoff), ending, winners=won)
+    return finish(state, won, ending)
 
 
 def _go_on(state: State, rules: SpielRules, rng: Dice) -> None:
@@ -64,29 +80,37 @@ def _go_on(state: State, rules: SpielRules, rng: Dice) -> None:
     elif state.turns == rules.last_turn:
         state.payoff = spiel.returns()
         finish(state, NOBODY, UNFINISHED)
+    elif (player := spiel.current_player()) != _ALL_AT_ONCE:
+        state.mover = player
     else:
-        state.mover = spiel.current_player()
+        at_once(state, [seat for seat in range(rules.seats) if spiel.legal_actions(seat)])
 
 
 def start(state: State, rules: SpielRules, rng: Dice) -> None:
     state.spiel = Spiel(rules.spiel.new_initial_state())
     state.spiel.in_earnest = True
+    if rules.scoring.teams:
+        set_teams(state, rules.scoring.teams)
     if rules.kind.short_name == "hearts" and "pass_cards" in rules.changes:
         state.spiel.state.apply_action(_NO_PASS)  # OpenSpiel's chances ignore that rule
     _go_on(state, rules, rng)
 
 
 def legal_moves(state: State, rules: SpielRules) -> list[int]:
-    return state.spiel.state.legal_actions()
+    spiel = state.spiel.state
+    return spiel.legal_actions(state.mover) if rules.simultaneous else spiel.legal_actions()
 
 
-def apply(state: State, rules: SpielRules, move: int, rng: Dice) -> None:
-    state.spiel.state.apply_action(move)
+def apply(state: State, rules: SpielRules, move: int | dict[int, int], rng: Dice) -> None:
+    if isinstance(move, dict):
+        state.spiel.state.apply_actions([move.get(seat, _NO_ACTION) for seat in range(rules.seats)])
+    else:
+        state.spiel.state.apply_action(move)
     end_turn(state)
     _go_on(state, rules, rng)
 
 
-def tally(state: State, rules: SpielRules, move: int) -> None:
+def tally(state: State, rules: SpielRules, move: int | dict[int, int]) -> None:
     state.spiel.in_earnest = True
 
 
@@ -104,7 +128,8 @@ def secret(state: State, rules: SpielRules, seat: int) -> str:
 
 
 def describe(state: State, rules: SpielRules, move: int) -> str:
-    return f"plays {state.spiel.state.action_to_string(state.mover, move)}"
+    words = state.spiel.state.action_to_string(state.mover, move)
+    return "plays " + re.sub(r"^\[P\d+\]", "", words)  # there, the seats count from 0
 
 
 def draw(state: State, rules: SpielRules) -> str:

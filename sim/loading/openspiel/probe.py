@@ -11,6 +11,7 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import suppress
+from importlib import import_module
 from itertools import islice
 from typing import Any
 
@@ -30,6 +31,10 @@ def _positions(game: Any, last_turn: int | None) -> Iterator[Any]:
             if state.is_chance_node():
                 actions, chances = zip(*state.chance_outcomes(), strict=True)
                 state.apply_action(rng.choices(actions, chances)[0])
+            elif state.is_simultaneous_node():
+                yield state
+                by_seat = map(state.legal_actions, range(game.num_players()))
+                state.apply_actions([rng.choice(actions or [0]) for actions in by_seat])
             elif actions := state.legal_actions():
                 yield state
                 state.apply_action(rng.choice(actions))
@@ -57,10 +62,20 @@ def _can_redraw(state: Any, seat: int, seed: int) -> bool:
 def probe(
     name: str, parameters: dict[str, Any], last_turn: int | None, try_redrawing: bool
 ) -> Iterator[dict[str, Any]]:
+    if name not in pyspiel.registered_names():
+        import_module("open_spiel.python.games")
     game = pyspiel.load_game(name, parameters)
     for _ in _positions(game, last_turn):
         pass
-    found = {"seats": game.num_players(), "values": game.get_parameters(), "redraws": False}
+    kind = game.get_type()  # which may depend on the parameters
+    found = {
+        "seats": game.num_players(),
+        "values": game.get_parameters(),
+        "hides": kind.information == pyspiel.GameType.Information.IMPERFECT_INFORMATION,
+        "zero_sum": kind.utility == pyspiel.GameType.Utility.ZERO_SUM,
+        "widest": max(game.max_utility(), -game.min_utility()),
+        "redraws": False,
+    }
     yield found
     if try_redrawing:
         positions = enumerate(islice(_positions(game, last_turn), REDRAWN))

@@ -17,6 +17,9 @@ WORKED_OUT: dict[str, dict[str, Any]] = {
     "quoridor": {"wall_count": 0},
 }
 
+# A rule that shows the players all of a game whose type still says that something is hidden.
+SHOWS_ALL = {"coop_box_pushing": "fully_observable"}
+
 
 class Broken(NamedTuple):
     """A rule that has to stay at its default."""

@@ -4,9 +4,31 @@ from collections.abc import Iterator
 from typing import Any
 
 from sim.loading.openspiel.limits import JUDGES
+from sim.loading.openspiel.partners import ROLES, fixed_teams, is_cooperative
 from sim.loading.openspiel.quirks import AUTO, BROKEN, WORKED_OUT
+from sim.loading.openspiel.results import ONE_WINNER
 
 EARLIER = "An earlier release played these games"
+_SEARCHED_WELL = ("blackjack", "catch")  # where a return above 0 is a win, and there are no scores
+
+
+def misreading(game: str, seats: int) -> str | None:
+    """How it was wrong about who wins this game, if it was."""
+    if seats == 1:
+        return "called a game won if its return was above 0, and otherwise drawn"
+    if is_cooperative(game, seats):
+        return "counted every game as a draw, though the players play together"
+    if fixed_teams(game, seats) or game in ROLES:
+        return "counted a win by partners as a draw"
+    if seats > 2 and game not in ONE_WINNER:
+        return "counted a win that some seats shared as a draw"
+    return None
+
+
+def has_wrong_results(source: str, seats: int, notes: list[str]) -> bool:
+    """Whether a stored variant with these notes, from `as_played`, is wrong about who won."""
+    fault = misreading(source.partition(":")[2], seats)
+    return any(note.startswith(f"{EARLIER}, and {fault}") for note in notes)
 
 
 def _left_to_the_game(game: str, rules: dict[str, Any]) -> dict[str, Any]:
@@ -18,6 +40,9 @@ def _left_to_the_game(game: str, rules: dict[str, Any]) -> dict[str, Any]:
 
 
 def _faults(game: str, rules: dict[str, Any], bots: list[str]) -> Iterator[str]:
+    if fault := misreading(game, len(bots)):
+        misled = game not in _SEARCHED_WELL and any(bot.startswith("mcts") for bot in bots)
+        yield fault + ", which also misled the search" * misled
     if game in JUDGES:
         yield "counted any that were stopped at a limit as draws"
     if game == "quoridor" and rules["players"] > 2:
