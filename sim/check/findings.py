@@ -23,6 +23,7 @@ class Findings:
 
     problems: list[Problem] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    warnings: set[str] = field(default_factory=set)  # among the notes
     games: int = 0
     settings: int = 0
 
@@ -35,6 +36,11 @@ class Findings:
     def note(self, text: str) -> None:
         if text not in self.notes:
             self.notes.append(text)
+
+    def warn(self, text: str) -> None:
+        """A note that says that results will mislead."""
+        self.note(text)
+        self.warnings.add(text)
 
     def has(self, *kinds: Kind) -> bool:
         return any(problem.kind in kinds for problem in self.problems)

@@ -19,7 +19,13 @@ from sim.engine.play.batch import Played
 from sim.engine.play.game import Game
 from sim.inputs.errors import InputError
 from sim.loading.blame import defined_at
-from sim.loading.exposure import exposed_fields, exposure, seemingly_hidden
+from sim.loading.exposure import (
+    exposed_fields,
+    exposure,
+    hidden_choices,
+    seat_bias,
+    seemingly_hidden,
+)
 from sim.loading.faults import Problem, Trial, fault_in, problem_from
 from sim.loading.timeouts import Stuck, time_limit
 
@@ -171,6 +177,9 @@ class Inspector:
             findings.add(Problem(Kind.CONTRACT, message, line, first, alone=False))
         elif game.part("redraw"):
             hidden = seemingly_hidden(game, first.rules) if may_probe else []
+            choices = (hidden_choices(game, rules, [SEARCH]) for rules in settings if may_probe)
+            for warning in seat_bias(sorted({field for each in choices for field in each})):
+                findings.warn(warning)
             self.hiding.conclude(findings, first, hidden)
         elif hiding:
             message = "the game has hidden information but no redraw, so the bots see all of it"

@@ -73,6 +73,8 @@ class Variant(BaseModel):
     twins: int | None = 0  # how many of the first get twins; None is a fifth, up to MOST_TWINNED
     notes: list[str] = []  # what a reader must know about these rules or bots
     exposed: list[str] = []  # fields of the state that seem hidden, in a game that has no `redraw`
+    # Fields that keep a seat's move from the next, which skews a search. Empty if no bot searches.
+    hidden_choices: list[str] | None = None  # None in a run of release 1, which did not look
 
     @property
     def seats(self) -> int:

@@ -16,7 +16,7 @@ from sim.inputs.errors import InputError, fold
 from sim.inputs.forms import about
 from sim.inputs.values import show
 from sim.loading import our_version
-from sim.loading.exposure import exposed_fields, exposure
+from sim.loading.exposure import exposed_fields, exposure, hidden_choices, seat_bias
 from sim.sweep.manifest import BOTS_AXIS, NAMED_AXIS, CounterInfo, GameInfo, Manifest, Variant
 from sim.sweep.spec import DEFAULT_GAMES, Sweep
 from sim.version import __version__
@@ -141,7 +141,7 @@ def make_variant(
     words = [f"{rule}={label(value)}" for rule, value in changes.items()]
     words += [f"bots={','.join(short)}", *["fixed_seats"] * (len(short) > 1 and fixed_seats)]
     words += [f"({purpose})"] if purpose else []
-    exposed = exposed_fields(game, rules)
+    exposed, choices = exposed_fields(game, rules), hidden_choices(game, rules, bots)
     return Variant(
         name=name or " ".join(words),
         key=_key(changes, bots, rotate, purpose),
@@ -151,8 +151,9 @@ def make_variant(
         reorder=rotate and len(set(bots)) > 2,
         games=games,
         twins=twins,
-        notes=_notes(game, rules, bots, exposed),
+        notes=seat_bias(choices) + _notes(game, rules, bots, exposed),
         exposed=exposed,
+        hidden_choices=choices,
     )
 
 

@@ -83,6 +83,9 @@ class Dealer:
     def after(self, table: Table, move: Any) -> Position | None:
         return self.attempt(table, lambda same: same.apply(move))
 
+    def redrawn(self, position: Position, seat: int, seed: int) -> Position | None:
+        return self.attempt(position.table.copy(), lambda table: table.redraw(seat, seed))
+
     def with_other_chance(self, position: Position) -> Position:
         state = position.table.copy().state
         return position._replace(table=self.game.table_at(state, self.rules, self._word()))

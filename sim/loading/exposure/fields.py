@@ -1,14 +1,14 @@
 """The fields of any state, however nested: to compare them, to name them and to replace them."""
 
 from collections import deque
-from collections.abc import Iterator, Mapping, Set
+from collections.abc import Iterable, Iterator, Mapping, Set
 from enum import Enum
 from functools import cache
 from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
 
-from sim.engine.contract.state import MAX_SEATS, GameState
+from sim.engine.contract.state import MAX_SEATS, GameState, is_engines
 from sim.engine.plain.copying import is_frozen
 from sim.engine.plain.spelling import SIMPLE, contents, spell
 
@@ -172,9 +172,37 @@ def differences(one: Any, other: Any, seats: int) -> dict[str, list[Spot]]:
     """Where two snapshots differ, by name. The fields that every state has are left out."""
     found: dict[str, list[Spot]] = {}
     for spot in _differences(one, other, seats, Spot((), "")):
-        if spot.name not in GameState.__annotations__:
+        if spot.name not in GameState.__annotations__ and not is_engines(spot.name):
             found.setdefault(spot.name, []).append(spot)
     return found
+
+
+def _keys(shot: Any) -> Iterable[Any]:
+    if isinstance(shot, dict):
+        return shot
+    return range(len(shot)) if isinstance(shot, list | tuple) else ()
+
+
+def unlike_leaves(one: Any, other: Any, place: Place) -> Iterator[Place]:
+    """The innermost places, at or within this one, where two snapshots differ."""
+    ours, theirs = look_up(one, place), look_up(other, place)
+    if ours == theirs:
+        return
+    alike = isinstance(ours, list | tuple | dict) and type(ours) is type(theirs)
+    if not alike:
+        yield place
+    for key in dict.fromkeys([*_keys(ours), *_keys(theirs)]) if alike else ():
+        yield from unlike_leaves(one, other, (*place, key))
+
+
+def values_in(shot: Any, apart: Set[Place], place: Place = ()) -> Iterator[str]:
+    """Each number or word in a snapshot, but for those at the places `apart`."""
+    if place in apart:
+        return
+    if not isinstance(shot, list | tuple | dict):
+        yield from map(spell, shot if isinstance(shot, frozenset) else [shot])
+    for key in _keys(shot):
+        yield from values_in(shot[key], apart, (*place, key))
 
 
 def rows_in(shot: Any, spot: Spot, depth: int = 2) -> Iterator[Spot]:

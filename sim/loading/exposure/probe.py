@@ -17,6 +17,7 @@ import numpy as np
 from sim.engine.contract.rules import GameRules
 from sim.engine.plain.game import PlainGame
 from sim.engine.play.game import Game
+from sim.loading.exposure.choices import Choices
 from sim.loading.exposure.courses import Dealer
 from sim.loading.exposure.signs import Signs
 from sim.loading.libraries import is_library
@@ -27,19 +28,21 @@ from sim.loading.timeouts import time_limit
 MOVES = 3_000  # of one probe, which has half as many again for face-down pieces
 SECONDS = 1.5  # of CPU time, for a game whose moves are very slow
 MOST_PROBES = 4  # of one game, under different kinds of rules
+MOST_FOR_CHOICES = 16  # one switch of many may seal the bids, and these probes are cheaper
 _log = logging.getLogger("rulesweep")
 Kind = frozenset[tuple[str, Any]]
+Evidence = type[Signs] | type[Choices]
 
 
 class _Probes:
-    """What has been found in one game."""
+    """What has been found of one sort in one game."""
 
     def __init__(self) -> None:
         self.found: dict[Kind, list[str]] = {}
         self.too_slow = False
 
 
-_probes: WeakKeyDictionary[ModuleType, _Probes] = WeakKeyDictionary()
+_probes: WeakKeyDictionary[ModuleType, dict[Evidence, _Probes]] = WeakKeyDictionary()
 
 
 def _kind_of(rules: GameRules) -> Kind:
@@ -88,13 +91,13 @@ def _stand_in(game: Game) -> Game:
     return PlainGame(Sources(Path(game.source)).load(), game.name, game.source)
 
 
-def _probe(game: Game, rules: GameRules, probes: _Probes) -> list[str]:
+def _probe(game: Game, rules: GameRules, evidence: Evidence, probes: _Probes) -> list[str]:
     signs = None
     try:
         with _apart():
             stand_in = _stand_in(game)
             with time_limit(SECONDS) as stop:
-                signs = Signs(Dealer(stand_in, stand_in.rules(rules.as_json()), MOVES, stop))
+                signs = evidence(Dealer(stand_in, stand_in.rules(rules.as_json()), MOVES, stop))
                 try:
                     signs.gather()
                 finally:
@@ -104,14 +107,23 @@ def _probe(game: Game, rules: GameRules, probes: _Probes) -> list[str]:
     return signs.hidden() if signs else []
 
 
-def seemingly_hidden(game: Game, rules: GameRules) -> list[str]:
-    """The fields of a user's game that keep chance for later, such as players[].deck.
-
-    Only the first few kinds of rules are probed. Others get the answer for the most similar.
-    """
+def _fields(game: Game, rules: GameRules, evidence: Evidence, most: int) -> list[str]:
+    """Only the first few kinds of rules are probed. Others get the answer for the most similar."""
     if not game_files(game) or not game.source.lower().endswith(".py"):
         return []
-    probes, kind = _probes.setdefault(game.module, _Probes()), _kind_of(rules)
-    if kind not in probes.found and len(probes.found) < MOST_PROBES and not probes.too_slow:
-        probes.found[kind] = _probe(game, rules, probes)
+    probes = _probes.setdefault(game.module, {}).setdefault(evidence, _Probes())
+    kind = _kind_of(rules)
+    if kind not in probes.found and len(probes.found) < most and not probes.too_slow:
+        probes.found[kind] = _probe(game, rules, evidence, probes)
     return list(probes.found[max(probes.found, key=lambda probed: len(probed & kind))])
+
+
+def seemingly_hidden(game: Game, rules: GameRules) -> list[str]:
+    """The fields of a user's game that keep chance for later, such as players[].deck."""
+    return _fields(game, rules, Signs, MOST_PROBES)
+
+
+def chosen_unseen(game: Game, rules: GameRules) -> list[str]:
+    """The fields of a user's game that keep a seat's move from the next seat to choose."""
+    possible = game.part("redraw") and rules.seats > 1
+    return _fields(game, rules, Choices, MOST_FOR_CHOICES) if possible else []

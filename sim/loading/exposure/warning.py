@@ -1,10 +1,11 @@
-"""The warning that a game shows its bots what its players could not know."""
+"""The warnings that bots, or the seats in their plans, know what the players could not."""
 
 from collections.abc import Sequence
 
+from sim.engine.contract.bots import search_budget
 from sim.engine.contract.rules import GameRules
 from sim.engine.play.game import Game
-from sim.loading.exposure.probe import seemingly_hidden
+from sim.loading.exposure.probe import chosen_unseen, seemingly_hidden
 
 MOST_NAMED = 5
 
@@ -39,3 +40,21 @@ def exposure(game: Game, fields: Sequence[str]) -> str | None:
         f"{redraw}. If nothing is hidden, import hides_nothing from sim.engine and put "
         "@hides_nothing above class State."
     )
+
+
+def hidden_choices(game: Game, rules: GameRules, bots: Sequence[str]) -> list[str]:
+    """The fields that keep a seat's move from the next, if one of these bots is misled by that."""
+    return chosen_unseen(game, rules) if any(map(search_budget, bots)) else []
+
+
+def seat_bias(fields: Sequence[str]) -> list[str]:
+    """The warning for a game with hidden choices in these fields, if there are any."""
+    warning = (
+        "The search may favour a seat in this game, so its wins by seat cannot be trusted. "
+        "One seat makes a choice that redraw hides{}, and another chooses before it is shown. "
+        "But mcts plans as if the later seat had seen it. If the players choose at the same time, "
+        "write that with at_once, which treats all seats alike but needs a plain game. If they do "
+        "choose in turn, as with a face-down discard, compare the seats with random or scripted "
+        "bots, which have no such bias."
+    )
+    return [warning.format(f" ({in_words(fields)})")] if fields else []
