@@ -32,8 +32,6 @@ def _print(game: "Game", findings: "Findings") -> None:
     for note in sorted(findings.notes, key=findings.warnings.__contains__):
         common.say(f"{'Warning' if note in findings.warnings else 'Note'}: {note}")
     count = len(findings.problems)
-        findings.warnings and not count
-    )
     common.say(
         f"{game.name}: {counted(count, 'problem') if count else 'no problem'} in "
         f"{counted(findings.games, 'game')} under {counted(findings.settings, 'set')} of rules."
