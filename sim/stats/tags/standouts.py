@@ -1,0 +1,122 @@
+"""Which values are stronger or weaker than the rest, once seats, teams and bots are allowed for.
+
+One strong value pushes all others below par. So the clearest one is set aside, the rest are
+compared again among sides that had as many such partners and rivals, and so on.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from sim.stats.estimate import ALPHA, LEVEL, Estimate, between
+from sim.stats.samples import Floats, z_of
+from sim.stats.tags.like_with_like import cells_of, centred, error_of, sums_by, two_sided, z_scores
+from sim.stats.tags.reading import NONE, Block, Bools, Ints
+from sim.stats.tags.tables import Tie
+
+
+@dataclass(frozen=True)
+class Judged:
+    tied_to: Tie | None = None
+    edge: Estimate | None = None
+    direction: int = 0  # 1 if it is strong, and −1 if it is weak
+    p_adjusted: float | None = None
+
+
+class _Sides:
+    """One row for each side of each game."""
+
+    def __init__(self, block: Block) -> None:
+        self.block = block
+        self.games, self.first_seats = np.nonzero(block.speaks)
+        self.seats, self.teams = block.sides[block.speaks], block.teams[block.speaks]
+        self.members = self.seats[:, None] >> np.arange(block.seats) & 1 > 0
+        self.bots = cells_of(*np.where(self.members, block.bots[self.games], NONE).T)
+        self.cells = cells_of(self.seats, self.teams, self.bots)
+        self.results = block.credit[block.speaks] - block.par[self.games] * (not block.together)
+        # Each value of each side, once.
+        self.holders, seats = np.nonzero(self.members & block.counted[self.games])
+        self.held = block.values[self.games[self.holders], seats]
+
+    def chances(self, cells: Ints) -> Floats:
+        """Cells by values: the share of the cell's sides that have the value."""
+        rows, count = np.bincount(cells), self.block.count
+        held = np.bincount(cells[self.holders] * count + self.held, minlength=len(rows) * count)
+        return held.reshape(-1, count) / rows[:, None]
+
+    def fixed_by(self, cells: Ints) -> Bools:
+        """By value: whether the cell says if a side has it."""
+        return (self.chances(cells) % 1 == 0).all(axis=0)
+
+    def excess(self, cells: Ints) -> tuple[Floats, Floats]:
+        """By value: its sides' wins above the mean of their cells, in all, and the error."""
+        block, chances, rest = self.block, self.chances(cells), centred(self.results, cells)
+        totals = sums_by(self.held, rest.results[self.holders], block.count)
+        stretched = rest.results * rest.stretch[cells]
+        by_game = np.zeros((len(block.values), block.count))
+        np.add.at(by_game, (self.games[self.holders], self.held), stretched[self.holders])
+        for seat in range(block.seats):
+            rows = self.first_seats == seat
+            by_game[self.games[rows]] -= chances[cells[rows]] * stretched[rows, None]
+        within = (rest.rows * rest.variance) @ (chances * (1 - chances))
+        return totals, error_of((by_game**2).sum(axis=0), within)
+
+    def company(self, values: list[int]) -> tuple[Ints, Ints]:
+        """How many seats have one of these values: on each side, and in its game."""
+        having = np.isin(self.block.values, values)[self.games]
+        return (having & self.members).sum(axis=1), having.sum(axis=1)
+
+
+def judge_values(block: Block, families: int) -> list[Judged]:
+    """`families` is how many such sets of tests share the chance of a false finding."""
+    sides = _Sides(block)
+    totals, errors = sides.excess(sides.cells)
+    ties, overall = _ties(sides), z_scores(totals, errors)
+    verdicts = _set_aside(sides, overall, families * ties.count(None))
+    judged = []
+    for value, count in enumerate(np.bincount(sides.held, minlength=block.count)):
+        edge = None
+        if count and not ties[value]:
+            mean, reach = totals[value] / count, z_of(LEVEL) * errors[value] / count
+            edge = between(mean, mean - reach, mean + reach) if reach else Estimate(float(mean))
+        judged.append(Judged(ties[value], edge, *verdicts.get(value, (0, None))))
+    return judged
+
+
+def _ties(sides: _Sides) -> list[Tie | None]:
+    causes: dict[Tie, Ints] = {
+        "every_game": np.zeros_like(sides.cells),
+        "team": cells_of(sides.teams),
+        "seat": cells_of(sides.seats),
+        "bot": sides.bots,
+        "several": sides.cells,
+    }
+    fixed = {cause: sides.fixed_by(cells) for cause, cells in causes.items()}
+    seen = np.bincount(sides.held, minlength=sides.block.count) > 0
+    return [
+        next((cause for cause in causes if fixed[cause][value] and seen[value]), None)
+        for value in range(sides.block.count)
+    ]
+
+
+def _set_aside(sides: _Sides, overall: Floats, tests: int) -> dict[int, tuple[int, float]]:
+    """By value, the direction of a verdict and its adjusted p-value."""
+    verdicts: dict[int, tuple[int, float]] = {}
+    above: list[int] = []
+    below: list[int] = []
+    z, p = overall, 0.0
+    while z.any():
+        # The last two mirror each other. Name the one that is farther from par, or the stronger.
+        value = int(np.lexsort(np.round([z, np.sign(z) * overall, abs(z)], 6))[-1])
+        p = max(p, two_sided(z[value]) * tests)
+        if p >= ALPHA:
+            break
+        direction = 1 if z[value] > 0 else -1
+        (above if direction > 0 else below).append(value)
+        # One that only beats those that are left, and is at par in all, is not strong.
+        if direction * overall[value] > z_of(LEVEL):
+            verdicts[value] = direction, p
+        cells = cells_of(sides.cells, *sides.company(above), *sides.company(below))
+        z = z_scores(*sides.excess(cells))
+        z[above + below] = 0
+    return verdicts

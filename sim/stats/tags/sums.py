@@ -1,0 +1,70 @@
+"""The sums over all of a variant's games, from which a tag's metrics and tables are read."""
+
+from math import hypot
+
+import numpy as np
+
+from sim.stats.samples import Mean, Sample, Share, share
+from sim.stats.tags.ratios import Ratios
+from sim.stats.tags.reading import Block
+
+
+class TagSums:
+    """Values and seats count from 0."""
+
+    def __init__(self, values: int, seats: int, together: bool) -> None:
+        self.together = together
+        self.games = self.won = self.blank = 0
+        self.shares, self.edges = Ratios(values), Ratios(values)  # of seats
+        self.credit, self.par = Ratios(values), Ratios(values)  # of sides
+        self.by_seat = [Ratios(values) for _ in range(seats)]
+        self.pairs = Ratios(values, values)
+
+    def add(self, block: Block) -> None:
+        self.games += len(block.values)
+        self.won += int(block.won.any(axis=1).sum())
+        self.blank += int((block.values < 0).sum())
+        holders, sides = block.by_value(block.values >= 0), block.by_value(block.counted)
+        self.shares.add(block.by_value(block.shares), holders)
+        # Partners split their side's par, so that even teams of unequal size have no edge.
+        self.edges.add(block.by_value(block.shares - block.par[:, None] / block.sizes), holders)
+        self.credit.add(block.by_value(block.credit * block.counted), sides)
+        self.par.add(block.par[:, None] * sides, sides)
+        for ratios, values, credit in zip(
+            self.by_seat, block.values.T, block.credit.T, strict=True
+        ):
+            games, wins, squares = (
+                np.bincount(values + 1, credit**power, block.count + 1)[1:] for power in range(3)
+            )
+            ratios.add_sums(games, wins, games, squares, wins, games)
+        if not self.together:
+            self._add_pairs(block)
+
+    def _add_pairs(self, block: Block) -> None:
+        """In each game, every winner has beaten every seat that did not win."""
+        winners, losers = block.by_value(block.won), block.by_value(~block.won)
+        beats, squares = winners.T @ losers, (winners**2).T @ losers**2
+        both = winners * losers
+        mutual = both.T @ both
+        met = np.sign(winners).T @ np.sign(losers)
+        games = met + met.T - np.sign(both).T @ np.sign(both)
+        weights = squares + 2 * mutual + squares.T
+        self.pairs.add_sums(games, beats, beats + beats.T, squares, squares + mutual, weights)
+
+    def wins(self, value: int) -> Sample | None:
+        return (self.credit if self.together else self.shares).sample(value)
+
+    def edge(self, value: int) -> Sample | None:
+        if not self.together:
+            return self.edges.excess(value, 1 / len(self.by_seat))
+        having, others = self.credit.sample(value), self.without(value)
+        if having is None or others is None:
+            return None
+        error, freedom = hypot(having.error, others.error), min(having.games, others.games) - 1
+        return Mean(having.value - others.value, error, self.games, freedom, -1.0, 1.0)
+
+    def without(self, value: int) -> Share | None:
+        """Of a co-operative game: the wins of the games in which no seat has the value."""
+        having = self.credit.sample(value)
+        assert isinstance(having, Share)
+        return share(self.won - having.hits, self.games - having.games)
