@@ -27,7 +27,8 @@ def ladder(
 ) -> None:
     """Play ever stronger bots against each other: how much does skill count?
 
-    Each bot plays the one below it, with the seats rotated, under every combination of the values.
+    Each bot plays the one below it, with the seats or teams rotated, under every combination of
+    the values. In a co-operative or solo game, each bot gets a table of its own.
     The first value of each rule makes the baseline.
     """
     from sim.inputs.arguments import read_assignments

@@ -18,6 +18,7 @@ from sim.inputs.values import Choice, show
 from sim.loading import load_game
 from sim.sweep.folder import slug
 from sim.sweep.manifest import NAMED_AXIS, Manifest
+from sim.sweep.partners import partner_notes
 from sim.sweep.plan import label, plan, read_lineup, rule_values
 from sim.sweep.spec import Sweep, overridden
 
@@ -138,6 +139,8 @@ def read_request(target: str, options: dict[str, Any]) -> Request:
         manifest = plan(game, sweep)
     if file and not typed.variants:
         _note_exceptions(game, typed, sweep, manifest)
+    for variant in manifest.variants:
+        variant.notes += partner_notes(game, variant, with_options=True)
     manifest.asked = {"target": target, "options": _stated(options, sweep, manifest)}
     manifest.command = command_for(**manifest.asked)
     name = slug(file.path.stem) if file else slug(game.name, *manifest.axes)

@@ -4,11 +4,12 @@ import json
 
 from sim.studies.ladder.plan import Plan
 from sim.studies.ladder.scores import Ladder
+from sim.studies.ladder.together import OneSidedLadder
 from sim.sweep.run import Run
 from sim.sweep.session import Options, open_session
 
 
-def run_ladder(plan: Plan, options: Options, pages: bool) -> tuple[Run, Ladder]:
+def run_ladder(plan: Plan, options: Options, pages: bool) -> tuple[Run, Ladder | OneSidedLadder]:
     matches = list(plan.manifest.variants)  # the folder may add those of an earlier ladder
     with open_session(plan.game, plan.manifest, plan.name, options) as session:
         session.play(matches)

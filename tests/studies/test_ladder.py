@@ -130,7 +130,7 @@ def test_a_game_that_no_search_may_play_says_so():
 @pytest.mark.parametrize(
     ("words", "message"),
     [
-        (["players=2,1"], "two or more players"),
+        (["players=2,1"], "players=2 sets two or more players against each other"),
         (["skil=1"], "did you mean skill?"),
         (["--rungs", "low"], "--rungs: give 2 to 20 bots"),
         (["--rungs", "low,midle"], "did you mean middle?"),

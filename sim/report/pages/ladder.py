@@ -2,18 +2,21 @@
 
 from sim.report.figures.ladder import MOST_DRAWN, draw_ladder
 from sim.report.pages.templating import write_pages
-from sim.report.prose import ladder as words
+from sim.report.prose.any_ladder import words_for
 from sim.studies.ladder.scores import Ladder
+from sim.studies.ladder.together import OneSidedLadder
 from sim.sweep.run import Run
 
 FIGURE = "figures/ladder.png"
 
 
-def write_report(run: Run, ladder: Ladder) -> None:
+def write_report(run: Run, ladder: Ladder | OneSidedLadder) -> None:
+    words = words_for(ladder)
     cut = f" The figure shows the first {MOST_DRAWN} variants."
     values = {
         "title": f"{run.manifest.title}: how much does skill count?",
         "caption": words.meaning(ladder) + cut * (len(ladder.variants) > MOST_DRAWN),
+        "headings": words.headings(ladder),
         "figure_path": FIGURE,
         "notes": list(dict.fromkeys(note for v in ladder.variants for note in v.notes)),
     }

@@ -2,17 +2,20 @@
 
 from rich.console import Console
 
-from sim.report.prose import ladder as words
+from sim.report.prose.any_ladder import words_for
 from sim.report.prose.text import plain, unmarked
 from sim.report.terminal.columns import in_columns
 from sim.studies.ladder.scores import Ladder
+from sim.studies.ladder.together import OneSidedLadder
 
 
-def print_ladder(title: str, ladder: Ladder, console: Console) -> None:
+def print_ladder(title: str, ladder: Ladder | OneSidedLadder, console: Console) -> None:
+    words = words_for(ladder)
+    first, *others = words.headings(ladder)
     console.print(f"{plain(title)}: {words.played(ladder)}", style="bold")
     for variant in ladder.variants:
-        heading = variant.name if len(ladder.variants) > 1 else words.HEADINGS[0]
-        table = in_columns([heading, *words.HEADINGS[1:]], words.rows(variant))
+        heading = variant.name if len(ladder.variants) > 1 else first
+        table = in_columns([heading, *others], words.rows(ladder, variant))
         for column in table.columns[2:]:
             column.justify = "right"
         console.print()

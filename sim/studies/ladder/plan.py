@@ -5,19 +5,18 @@ import shlex
 from collections.abc import Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
-from itertools import pairwise
-from math import ceil
 from typing import Any
 
 from sim.engine.play.game import Game
 from sim.inputs.errors import InputError
 from sim.inputs.forms import about
 from sim.loading import load_game
-from sim.stats.tally import count_outcomes
-from sim.studies.ladder.scores import Ladder, Rung, VariantRungs, judge
+from sim.studies.ladder.matches import Matches, plan_matches
+from sim.studies.ladder.scores import Ladder, judge
+from sim.studies.ladder.together import OneSidedLadder, judge_steps
 from sim.sweep.folder import slug
-from sim.sweep.manifest import Manifest, Variant
-from sim.sweep.plan import MAX_VARIANTS, make_variant, new_manifest, plan
+from sim.sweep.manifest import Manifest
+from sim.sweep.plan import MAX_VARIANTS, new_manifest, plan
 from sim.sweep.request import flags
 from sim.sweep.run import Run
 from sim.sweep.spec import Sweep, read_lineups
@@ -57,34 +56,27 @@ def _read_bots(game: Game, typed: Sequence[str]) -> list[str]:
     return bots
 
 
-def _matches(game: Game, variant: Variant, bots: list[str], games: int) -> list[Variant]:
-    """A variant's rungs, with games enough for the stronger bot to sit equally in each seat."""
-    if variant.seats < 2:
-        raise InputError(
-            "a ladder needs two or more players; to compare bots in a game for one, "
-            "use `rulesweep sweep` with a --bots for each"
-        )
-    rules, games = game.rules(variant.rules), ceil(games / variant.seats) * variant.seats
-    return [make_variant(game, rules, pair[::-1], games) for pair in pairwise(bots)]
-
-
-def _rung(run: Run, match: Variant) -> Rung:
-    outcomes, (stronger, weaker) = count_outcomes(run.scan(match), match), match.bots[:2]
-    wins, losses = outcomes.bots[stronger], outcomes.bots[weaker]
-    return Rung(stronger, weaker, match.seats, wins, losses, outcomes.draws, outcomes.unfinished)
-
-
 @dataclass(frozen=True)
 class Plan:
     game: Game
     manifest: Manifest  # its variants are the matches
     name: str  # of its default folder
-    matches: list[tuple[Variant, list[Variant]]]  # each variant of the rules, and a match a rung
+    matches: list[Matches]  # for each variant of the rules
 
-    def judged(self, run: Run) -> Ladder:
+    def judged(self, run: Run) -> Ladder | OneSidedLadder:
         """What the matches show, once they are played."""
-        rungs = ((v, [_rung(run, match) for match in matches]) for v, matches in self.matches)
-        return judge([VariantRungs(v.name, v.rules, played, v.notes) for v, played in rungs])
+        if self.matches[0].one_sided:
+            return judge_steps([each.records(run) for each in self.matches])
+        return judge([each.rungs(run) for each in self.matches])
+
+
+def _check_alike(matches: list[Matches]) -> None:
+    names = {each.one_sided: each.variant.name for each in reversed(matches)}
+    if len(names) > 1:
+        raise InputError(
+            f"{names[False]} sets two or more players against each other, and {names[True]} "
+            "does not, so their ladders cannot be compared; run a ladder for each"
+        )
 
 
 def plan_ladder(source: str, given: dict[str, Any], rungs: str | None) -> Plan:
@@ -101,10 +93,11 @@ def plan_ladder(source: str, given: dict[str, Any], rungs: str | None) -> Plan:
             f"these variants have {count:,} rungs in all, which is past the limit of "
             f"{MAX_VARIANTS:,}; use fewer values, or --one-at-a-time"
         )
-    matches = [(v, _matches(game, v, bots, games)) for v in planned.variants]
+    matches = [plan_matches(game, variant, bots, games) for variant in planned.variants]
+    _check_alike(matches)
     stated = flags(given | {"games": games, "seed": sweep.seed})
     command = ["rulesweep", "ladder", source, *stated, "--rungs", ",".join(typed or bots)]
-    distinct = list({m.name: m for _, listed in matches for m in listed}.values())
+    distinct = list({m.name: m for each in matches for m in each.to_play}.values())
     manifest = new_manifest(
         game, game.title, sweep.seed, shlex.join(command), kind="ladder", variants=distinct
     )

@@ -1,9 +1,10 @@
 """Scores for a ladder's rungs, and the tests on them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from math import hypot, sqrt
 from statistics import fmean
-from typing import Any
+from typing import Any, Literal, Protocol
 
 from sim.stats.contrast import difference, holm, p_against_fair, p_value
 from sim.stats.estimate import ALPHA, LEVEL, Estimate, between
@@ -12,6 +13,8 @@ from sim.stats.samples import Mean, wilson
 from sim.sweep.manifest import Manifest
 
 MANY_UNDECIDED = 0.1  # of a rung's games
+# What the stronger bot holds: a seat, a whole team, or one seat of a team that changes.
+Seating = Literal["seats", "teams", "dealt"]
 
 
 @dataclass
@@ -27,10 +30,14 @@ class Rung:
     unfinished: int
     p_adjusted: float = 1.0  # against "the two bots are equally good"
     significant: bool = False
+    # Only a rung with teams or shared wins has other values of these.
+    shared_wins: int = 0
+    seating: Seating = "seats"
+    partnered: int = 0  # games in which the stronger bot had a weaker one on its team
 
     @property
     def games(self) -> int:
-        return self.wins + self.losses + self.draws + self.unfinished
+        return self.wins + self.shared_wins + self.losses + self.draws + self.unfinished
 
     def _share(self, added: int = 0) -> tuple[float, float]:
         """The stronger bot's mean part of a win, and its spread, with some wins and losses added.
@@ -93,6 +100,11 @@ class VariantRungs:
         return Mean(fmean(sample.value for sample in samples), error, games, freedom, 0, 1)
 
     @property
+    def dealt(self) -> bool:
+        """Whether the stronger bot had weaker partners, which holds its score down."""
+        return any(rung.seating == "dealt" for rung in self.rungs)
+
+    @property
     def mean_score(self) -> Estimate:
         return self.sample.estimate() if len(self.rungs) > 1 else self.rungs[0].score
 
@@ -135,10 +147,21 @@ class Ladder:
         }
 
 
+class Tested(Protocol):
+    p_adjusted: float
+    significant: bool
+
+
+def adjust(tests: Sequence[Tested], p_values: Sequence[float]) -> None:
+    """Mark those of a family of tests that survive Holm's adjustment."""
+    for test, p in zip(tests, holm(p_values), strict=True):
+        test.p_adjusted, test.significant = p, p < ALPHA
+
+
 def judge(variants: list[VariantRungs]) -> Ladder:
     """Test each rung against 50% and each variant against the first, as one family of tests."""
     baseline, comparisons, p_values = variants[0], [], []
-    for variant in variants[1:]:
+    for variant in (each for each in variants[1:] if each.dealt == baseline.dealt):
         pairs: list[tuple[str | None, str | None, Mean, Mean]] = [
             (None, None, variant.sample, baseline.sample)
         ]
@@ -150,7 +173,5 @@ def judge(variants: list[VariantRungs]) -> Ladder:
             comparisons.append(Comparison(variant.name, baseline.name, stronger, weaker, apart, 1))
             p_values.append(p_value(a, b))
     every_rung = [rung for variant in variants for rung in variant.rungs]
-    tested: list[Comparison | Rung] = [*comparisons, *every_rung]
-    for test, p in zip(tested, holm(p_values + [r.p_value for r in every_rung]), strict=True):
-        test.p_adjusted, test.significant = p, p < ALPHA
+    adjust([*comparisons, *every_rung], p_values + [rung.p_value for rung in every_rung])
     return Ladder(variants, comparisons)
