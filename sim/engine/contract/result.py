@@ -7,7 +7,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from sim.engine.contract.kernels import kernel
-from sim.engine.contract.primitives import Floats, bit_count
+from sim.engine.contract.primitives import bit_count
 from sim.engine.contract.state import OVER, GameState
 from sim.engine.contract.teams import NO_SUCH_TEAM, team_names_in, team_of
 
@@ -126,8 +126,8 @@ def winning_seats(state: GameState, seats: int) -> int:
     if state.mover != OVER or state.winner < 0:
         return 0
     if not has_details(state):
-        return 1 << state.winner
-    named, winners = int(state.__rulesweep_winners__) | 1 << state.winner, 0
+        return 1 << int(state.winner)
+    named, winners = int(state.__rulesweep_winners__) | 1 << int(state.winner), 0
     for seat in range(seats):
         if named >> seat & 1:
             winners |= side_of(state, seats, seat)
@@ -182,17 +182,3 @@ def result_in(state: GameState, seats: int, endings: list[str], names: tuple[str
         tuple(map(float, state.__rulesweep_scores__[:scored])),
         bool(scored and state.__rulesweep_lowest_wins__),
     )
-
-
-@kernel(inline=True)
-def sole_winner(state: GameState) -> int:
-    """The seat that has won, from 0. NOBODY in a draw, and while the game goes on."""
-    return state.winner if state.mover == OVER else NOBODY
-
-
-@kernel(inline=True)
-def share_out(winner: int, seats: int, shares: Floats) -> None:
-    """A win is worth 1. A draw is shared out, and is worth nothing to a lone player."""
-    shared = 1 / seats if winner == NOBODY and seats > 1 else 0.0
-    for seat in range(seats):
-        shares[seat] = 1.0 if seat == winner else shared

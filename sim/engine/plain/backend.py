@@ -21,7 +21,7 @@ from sim.engine.play.dice import Dice
 from sim.engine.play.game import Game
 from sim.engine.play.list_counters import list_shape
 from sim.engine.play.search import PLAYOUT_LIMIT, search
-from sim.engine.play.tree import Edge, Node, Step, Tree, new_tree, slots_for
+from sim.engine.play.tree import Edge, Node, Note, Step, Tree, new_tree, slots_for
 from sim.engine.play.workspace import (
     MOST_TAGS,
     Player,
@@ -42,7 +42,8 @@ def _objects(record: type) -> Callable[[], Any]:
     return type(record.__name__, (), dict.fromkeys(layout(record).names or (), 0))
 
 
-_Node, _Edge, _Step, _Player, _Progress = map(_objects, (Node, Edge, Step, Player, Progress))
+_Node, _Edge, _Note, _Step = map(_objects, (Node, Edge, Note, Step))
+_Player, _Progress = map(_objects, (Player, Progress))
 
 
 class _Slots(dict[int, Any]):
@@ -63,8 +64,10 @@ def _workspace(game: Game, bots: tuple[str, ...], stop: Ints) -> Workspace:
     players = [_Player() for _ in bots]
     fill_players(players, bots, game.bots)
     tree = new_tree(0, 1, game.advice)
+    slots = slots_for(max(player.budget for player in players))
     lists: dict[str, Any] = {
-        "nodes": _Slots(_Node, slots_for(max(player.budget for player in players))),
+        "nodes": _Slots(_Node, slots),
+        "notes": _Slots(_Note, slots),
         "edges": _Slots(_Edge, MAX_EDGES),
         "path": [_Step() for _ in tree.path],
         "counts": tree.counts.tolist(),

@@ -9,14 +9,13 @@ from math import log, sqrt
 from typing import Any
 
 from sim.engine.contract.chance import Rng
-from sim.engine.contract.kernels import kernel
-from sim.engine.contract.result import NOBODY, share_out, sole_winner
+from sim.engine.contract.kernels import kernel, never_inlined
 from sim.engine.contract.state import OVER
 from sim.engine.play.backend import SearchBackend
-from sim.engine.play.tree import MAX_DEPTH, Tree
+from sim.engine.play.shares import OPEN, pool_by_team, share_out, share_outcome
+from sim.engine.play.tree import EDGES_USED, MAX_DEPTH, SEARCHES, Tree
 from sim.engine.play.workspace import Workspace
 
-SEARCHES, EDGES_USED = 0, 1
 NO_ROOM = -1
 PLAYOUT_LIMIT = 10_000  # moves, after which a playout counts as a draw
 LOST = -1e9  # the worth of a move that is proven to lose
@@ -74,10 +73,10 @@ def expand(game: SearchBackend, tree: Tree, node: Any, state: Any, rules: Any, r
     count = rate(game, tree, legal, legal < listed, state, rules, rng) if game.RATED else legal
     tree.counts[EDGES_USED] += count
     node.first, node.count, node.visits, node.total = first, count, 0, 0.0
-    node.seat, node.proven, node.complete = state.mover, NOBODY, count == legal
+    node.seat, node.proven, node.complete = state.mover, OPEN, count == legal
     for i in range(count):
         edge = tree.edges[first + i]
-        edge.move, edge.worth, edge.visits, edge.proven = tree.moves[i], 0.0, 0, NOBODY
+        edge.move, edge.worth, edge.visits, edge.proven = tree.moves[i], 0.0, 0, OPEN
         edge.prior = edge.spread = tree.weights[i]
     return True
 
@@ -124,7 +123,7 @@ def select(game: SearchBackend, tree: Tree, node: Any, rng: Rng) -> int:
 def descend(
     game: SearchBackend, tree: Tree, root: int, trial: Any, rules: Any, horizon: int, rng: Rng
 ) -> tuple[int, int]:
-    """Follow the tree to its rim. Returns the depth, and the winner if one is proven there."""
+    """Follow the tree to its rim. Returns the depth, and the outcome of a proven node there."""
     depth, history, searcher = 0, 0, trial.mover
     for _ in range(MAX_DEPTH):
         if tree.advice.model_rivals and trial.mover != searcher:
@@ -139,7 +138,7 @@ def descend(
                 slot = find_node(game, tree, key, trial, rules, rng)
             if slot == NO_ROOM:
                 break
-            if tree.nodes[slot].proven != NOBODY:
+            if tree.nodes[slot].proven != OPEN:
                 return depth, int(tree.nodes[slot].proven)
             step = tree.path[depth]
             step.node, step.edge = slot, select(game, tree, tree.nodes[slot], rng)
@@ -148,47 +147,65 @@ def descend(
             game.apply(trial, rules, move, rng)
             step.certain = not game.HIDDEN and rng.trail == 0
             depth += 1
-        if trial.mover == OVER:
-            return depth, sole_winner(trial)
-        if fresh or trial.checkpoints >= horizon:
+        if trial.mover == OVER or fresh or trial.checkpoints >= horizon:
             break
         history = game.mix(history if game.HIDDEN else history ^ rng.trail, move)
-    return depth, NOBODY
+    return depth, OPEN
 
 
 @kernel(inline=True)
 def play_out(
     game: SearchBackend, tree: Tree, trial: Any, rules: Any, horizon: int, rng: Rng
-) -> None:
-    """Play on from the rim, and leave each seat's chance in `tree.chances`."""
+) -> int:
+    """Play on from the rim, and leave each seat's chance in `tree.chances`.
+
+    Returns the outcome if the game was over at the rim already.
+    """
     last = min(horizon, trial.checkpoints + tree.advice.playout_steps)
-    moves = tree.moves
+    moves, was_over = tree.moves, trial.mover == OVER
     for _ in range(PLAYOUT_LIMIT):
         if trial.mover == OVER or trial.checkpoints >= last:
             break
         game.apply(trial, rules, game.playout_move(trial, rules, moves, rng), rng)
-    share_out(sole_winner(trial), rules.seats, tree.chances)
+    outcome = share_out(trial, rules.seats, tree.chances)
     if trial.mover != OVER:
         game.evaluate(trial, rules, tree.chances)
+        if trial.__rulesweep_teams__ != 0:
+            pool_by_team(trial, rules.seats, tree.chances)
+    return outcome if was_over else OPEN
+
+
+@never_inlined
+def note_teams(tree: Tree, depth: int, teams: int) -> None:
+    for level in range(depth):
+        note = tree.notes[tree.path[level].node]
+        if note.search != tree.counts[SEARCHES]:
+            note.search, note.teams, note.alike = tree.counts[SEARCHES], teams, 0
+        note.alike += note.teams == teams
 
 
 @kernel
-def prove(tree: Tree, node: Any, edge: Any, winner: int) -> int:
-    """Note that an edge leads to a certain winner. Returns its node's, if that follows."""
-    edge.proven = winner
-    if winner != node.seat:
+def prove(tree: Tree, slot: int, edge: Any, outcome: int) -> int:
+    """Note that an edge leads to a certain outcome. Returns its node's, if that follows."""
+    node, note = tree.nodes[slot], tree.notes[slot]
+    edge.proven, wins = outcome, outcome >> node.seat & 1 != 0
+    if not wins:
         edge.worth = LOST
-        if not node.complete:
-            return NOBODY
+    if not wins or note.search == tree.counts[SEARCHES]:
+        agreed, tried = node.complete, True
         for i in range(node.first, node.first + node.count):
-            if tree.edges[i].proven != winner:
-                return NOBODY
-    node.proven = winner
-    return winner
+            agreed &= tree.edges[i].proven == outcome
+            tried &= tree.edges[i].visits > 0
+        # Where teams can change, the mover may as well win with other partners. So its win is
+        # theirs only once every move has been tried, and all ended with the same teams.
+        if not (agreed or (wins and tried and note.alike == node.visits)):
+            return OPEN
+    node.proven = outcome
+    return outcome
 
 
 @kernel(inline=True)
-def back_up(game: SearchBackend, tree: Tree, depth: int, winner: int) -> None:
+def back_up(game: SearchBackend, tree: Tree, depth: int, outcome: int) -> None:
     """Credit the simulation to each move on its path, and carry a proof up as far as it holds."""
     for level in range(depth - 1, -1, -1):
         step = tree.path[level]
@@ -199,7 +216,7 @@ def back_up(game: SearchBackend, tree: Tree, depth: int, winner: int) -> None:
         edge.visits += 1
         edge.worth += (chance - edge.worth) / edge.visits
         edge.spread = edge.prior / (1 + edge.visits) if game.RATED else 1 / sqrt(edge.visits)
-        winner = prove(tree, node, edge, winner) if winner != NOBODY and step.certain else NOBODY
+        outcome = prove(tree, step.node, edge, outcome) if outcome and step.certain else OPEN
 
 
 @kernel
@@ -208,9 +225,9 @@ def best_move(tree: Tree, root: Any) -> int:
     best, best_rank = 0, 2 * LOST
     for i in range(root.first, root.first + root.count):
         edge = tree.edges[i]
-        if edge.proven == root.seat:
+        if edge.proven >> root.seat & 1:
             return edge.move
-        rank = edge.visits + (edge.worth / 2 if edge.proven == NOBODY else LOST)
+        rank = edge.visits + (edge.worth / 2 if edge.proven == OPEN else LOST)
         if rank > best_rank:
             best, best_rank = edge.move, rank
     return best
@@ -226,7 +243,7 @@ def search(game: SearchBackend, work: Workspace, budget: int, view: Any, rules: 
     horizon = view.checkpoints + tree.advice.horizon_steps
     world, trial, reuses = game.copy_of(view), game.copy_of(view), 0
     for _ in range(budget):
-        if stop[0] or tree.nodes[root].proven != NOBODY or tree.nodes[root].count == 1:
+        if stop[0] or tree.nodes[root].proven != OPEN or tree.nodes[root].count == 1:
             break
         if game.HIDDEN and reuses <= 0:
             game.assign(world, view)
@@ -234,10 +251,12 @@ def search(game: SearchBackend, work: Workspace, budget: int, view: Any, rules: 
             reuses = tree.advice.guess_reuse
         reuses -= 1
         game.assign(trial, world)
-        depth, winner = descend(game, tree, root, trial, rules, horizon, rng)
-        if winner == NOBODY:
-            play_out(game, tree, trial, rules, horizon, rng)
+        depth, outcome = descend(game, tree, root, trial, rules, horizon, rng)
+        if outcome == OPEN:
+            outcome = play_out(game, tree, trial, rules, horizon, rng)
         else:
-            share_out(winner, rules.seats, tree.chances)
-        back_up(game, tree, depth, winner)
+            share_outcome(outcome, rules.seats, tree.chances)
+        if trial.__rulesweep_teams__ != 0:
+            note_teams(tree, depth, trial.__rulesweep_teams__)
+        back_up(game, tree, depth, outcome)
     return best_move(tree, tree.nodes[root])

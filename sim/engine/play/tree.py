@@ -9,6 +9,7 @@ from sim.engine.contract.primitives import Floats, Ints
 from sim.engine.contract.records import layout, zeroed
 from sim.engine.contract.state import MAX_SEATS
 
+SEARCHES, EDGES_USED = 0, 1  # the places in `Tree.counts`
 MAX_DEPTH = 256
 MAX_EDGES = 8_000_000  # 256 MB; a search that fills them goes on without growing its tree
 
@@ -22,8 +23,8 @@ class Node:
     first: Annotated[int, "i4"]  # its edges are `count` in a row, from here
     count: Annotated[int, "i4"]
     visits: Annotated[int, "i4"]
+    proven: Annotated[int, "i2"]  # the outcome that is certain from here, or OPEN
     seat: Annotated[int, "i1"]
-    proven: Annotated[int, "i1"]  # the seat that is certain to win from here, or NOBODY
     complete: bool  # every legal move has an edge, so a loss can be proven
 
 
@@ -35,7 +36,15 @@ class Edge:
     spread: Annotated[float, "f4"]  # scales its bonus for exploring
     prior: Annotated[float, "f4"]
     visits: Annotated[int, "i4"]
-    proven: Annotated[int, "i1"]
+    proven: Annotated[int, "i2"]
+
+
+class Note:
+    """What a node needs besides in a game with teams. Apart, so that other games run as fast."""
+
+    search: int  # it is blank unless this is the number of the current search
+    teams: int  # as they were at the end of its first simulation
+    alike: int  # the simulations that ended with those teams
 
 
 class Step:
@@ -49,6 +58,7 @@ class Step:
 class Tree(NamedTuple):
     nodes: Any
     edges: Any
+    notes: Any  # one for each node
     path: Any
     counts: Ints  # searches begun, and edges in use
     moves: Ints
@@ -69,6 +79,7 @@ def new_tree(budget: int, max_moves: int, advice: Search) -> Tree:
     return Tree(
         zeroed(layout(Node), slots_for(budget)),
         zeroed(layout(Edge), edges),
+        zeroed(layout(Note), slots_for(budget)),
         zeroed(layout(Step), MAX_DEPTH),
         zeroed(np.int64, 2),
         zeroed(np.int64, max_moves + 1),
