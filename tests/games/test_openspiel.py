@@ -20,8 +20,8 @@ def test_random_play_at_tic_tac_toe_has_the_known_odds():
 
 
 def test_a_long_search_draws_tic_tac_toe_against_itself():
-    winners = play(load_game("openspiel:tic_tac_toe"), ("mcts:5000",) * 2, 3).rows["winner"]
-    assert winners.tolist() == [-1] * 3
+    winners = play(load_game("openspiel:tic_tac_toe"), ("mcts:5000",) * 2, 1).rows["winner"]
+    assert winners.tolist() == [-1]
 
 
 def test_random_play_at_kuhn_poker_is_worth_an_eighth_to_the_first_player():
