@@ -69,3 +69,12 @@ class TagTable:
     @property
     def standouts(self) -> list[ValueWins]:
         return [each for each in self.values if each.verdict]
+
+
+def is_comparable(key: str, tables: list[TagTable]) -> bool:
+    """Whether the edge of TAG.VALUE says anything about that value in this variant."""
+    return any(
+        f"{table.tag}.{each.value}" == key and table.origin != "play" and not each.tied_to
+        for table in tables
+        for each in table.values
+    )
