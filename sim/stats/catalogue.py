@@ -1,6 +1,6 @@
 """The metrics that a run has: the built-in ones, and the user's own measures."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -11,6 +11,7 @@ from sim.stats.sql.columns import Context, context_of
 from sim.stats.sql.values import DoubtfulMeasure
 from sim.stats.sql_measures import is_true_or_false, read_measure
 from sim.stats.summary import MetricInfo
+from sim.stats.tally import Outcomes
 from sim.sweep.manifest import GameInfo, Manifest, Measure
 
 MEASURE = "measure"  # the family of users' own measures
@@ -60,9 +61,18 @@ def pick_metric(
     return _with_unit(info, game, measures or {})
 
 
-def run_metrics(manifest: Manifest) -> dict[str, MetricInfo]:
+def as_played(game: GameInfo, played: Iterable[Outcomes]) -> GameInfo:
+    """With the teams and scores that these games have shown, and trial games may not have."""
+    teams, scored = dict.fromkeys(game.teams), game.scored
+    for outcomes in played:
+        teams |= dict.fromkeys(outcomes.teams)
+        scored |= outcomes.scored
+    return game.model_copy(update={"teams": list(teams), "scored": scored})
+
+
+def run_metrics(manifest: Manifest, played: Iterable[Outcomes] = ()) -> dict[str, MetricInfo]:
     """Every metric of any of a run's variants."""
-    game, measures = manifest.game, manifest.measures
+    game, measures = as_played(manifest.game, played), manifest.measures
     seats = max((variant.seats for variant in manifest.variants), default=0)
     bots = [bot for variant in manifest.variants for bot in variant.bots]
     listed = list_metrics(game, seats, bots, measures)

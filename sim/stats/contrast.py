@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import betaincinv, ndtr, stdtr
 
 from sim.stats.estimate import LEVEL, Estimate, between
-from sim.stats.samples import Floats, Mean, Quantile, Sample, Share, at_least, t_of
+from sim.stats.samples import Binomial, Floats, Mean, Quantile, Sample, Share, at_least, t_of
 
 
 def difference(a: Sample, b: Sample, level: float = LEVEL, factor: float = 1.0) -> Estimate:
@@ -61,11 +61,11 @@ def p_value(a: Sample, b: Sample) -> float:
     if isinstance(a, Quantile) and isinstance(b, Quantile):
         return _quantiles_apart(a, b)
     if isinstance(a, Share) and isinstance(b, Share):
-        return _fisher(a, b) if a.shift == b.shift else _shares_apart(a, b)
+        return _fisher(a.as_binomial, b.as_binomial) if a.shift == b.shift else _shares_apart(a, b)
     return _means_apart(a, b)
 
 
-def p_against_fair(wins: int, games: int, fair: float) -> float:
+def p_against_fair(wins: float, games: float, fair: float) -> float:
     """The exact binomial test, twice the smaller tail, against a `fair` chance of winning."""
     tails = at_least(wins, games, fair), at_least(games - wins, games, 1 - fair)
     return min(2 * float(min(tails)), 1.0)
@@ -133,14 +133,14 @@ def _quantiles_apart(a: Quantile, b: Quantile) -> float:
     return min(2 * float(np.maximum(lower.tails(cuts)[0], upper.tails(cuts)[1]).min()), 1.0)
 
 
-def _fisher(a: Share, b: Share) -> float:
+def _fisher(a: Binomial, b: Binomial) -> float:
     """Fisher's exact test: twice the smaller tail.
 
     SciPy has it only in `scipy.stats`, whose import would add 0.9 s to every sweep. There a test
     of 2,000 games a side takes 250 µs (`hypergeom.sf`) or 320 µs (`fisher_exact`), and here 50 µs;
     a sweep of 2,000 variants makes about 18,000 of them.
     """
-    a, b = sorted((a, b), key=lambda sample: -sample.share)
+    a, b = sorted((a, b), key=lambda sample: -sample.hits / sample.games)
     hits = a.hits + b.hits
     first = _ways(a.games, a.hits) + _ways(b.games, b.hits) - _ways(a.games + b.games, hits)
     # Terms further out than this add nothing that a float can hold.
@@ -150,7 +150,7 @@ def _fisher(a: Share, b: Share) -> float:
     return min(2 * exp(first) * (1 + float(np.cumprod(steps).sum())), 1.0)
 
 
-def _ways(games: int, hits: int) -> float:
+def _ways(games: float, hits: float) -> float:
     return lgamma(games + 1) - lgamma(hits + 1) - lgamma(games - hits + 1)
 
 
@@ -158,14 +158,15 @@ def _shares_apart(a: Share, b: Share) -> float:
     """For shares that are measured from different marks: the level at which their exact
     (Clopper–Pearson) intervals, combined in quadrature, reach a difference of 0."""
     a, b = sorted((a, b), key=lambda sample: -sample.value)
+    (hits, games), lower = a.as_binomial, b.as_binomial
     low, high = 0.0, 20.0
     for _ in range(20):
         z = (low + high) / 2
-        falls = _exact_reach(a.hits, a.games, z)
-        rises = _exact_reach(b.games - b.hits, b.games, z)
+        falls = _exact_reach(hits, games, z)
+        rises = _exact_reach(lower.games - lower.hits, lower.games, z)
         low, high = (z, high) if hypot(falls, rises) < a.value - b.value else (low, z)
     return 2 * float(ndtr(-low))
 
 
-def _exact_reach(hits: int, games: int, z: float) -> float:
+def _exact_reach(hits: float, games: float, z: float) -> float:
     return hits / games - float(betaincinv(hits, games - hits + 1, ndtr(-z))) if hits else 0.0

@@ -9,12 +9,13 @@ from typing import Any
 import numpy as np
 from scipy.special import stdtr, stdtrit
 
-from sim.stats.comparisons import Samples, comparable, judged
+from sim.stats.comparisons import Samples, judged
 from sim.stats.contrast import freedom_of
 from sim.stats.estimate import LEVEL, Estimate, between
+from sim.stats.relevance import comparable, kind_of
 from sim.stats.samples import Floats, Quantile
-from sim.stats.summary import Comparison, Effect, Interaction, MetricInfo
-from sim.sweep.manifest import BOTS_AXIS, Manifest, Variant
+from sim.stats.summary import Comparison, Effect, Interaction, MetricInfo, VariantSummary
+from sim.sweep.manifest import BOTS_AXIS, Manifest
 
 FEWEST = 30  # games behind each value that goes into an effect
 
@@ -36,9 +37,10 @@ class _Grid:
     """The variants of one line-up, as tables of variants by metrics."""
 
     def __init__(
-        self, variants: list[Variant], metrics: Mapping[str, MetricInfo], samples: Samples
+        self, summaries: list[VariantSummary], metrics: Mapping[str, MetricInfo], samples: Samples
     ) -> None:
-        self.variants, self.metrics = variants, list(metrics)
+        variants = [each.variant for each in summaries]
+        self.variants, self.metrics, self._summaries = variants, list(metrics), summaries
         rows = [[samples[variant.name].get(name) for name in metrics] for variant in variants]
         cells = [
             [
@@ -51,7 +53,8 @@ class _Grid:
         ]
         self._tables = np.moveaxis(np.array(cells, dtype=float), 2, 0)
         self._infos = list(metrics.values())
-        self._seats = np.array([variant.seats for variant in variants])
+        kinds: dict[object, int] = {}
+        self._kinds = np.array([kinds.setdefault(kind_of(each), len(kinds)) for each in summaries])
         self._allowed: dict[frozenset[int], list[bool]] = {}
         keys = [variant.key for variant in variants]
         _, first, same = np.unique(keys, return_index=True, return_inverse=True)
@@ -85,16 +88,17 @@ class _Grid:
         return _Contrast(value, -stdtrit(freedom, (1 - LEVEL) / 2) * error, p)
 
     def _comparable(self, used: np.ndarray) -> list[bool]:
-        seats, first = np.unique(self._seats[used], return_index=True)
-        key = frozenset(seats.tolist())
+        kinds, first = np.unique(self._kinds[used], return_index=True)
+        key = frozenset(kinds.tolist())
         if key not in self._allowed:
-            variants = [self.variants[i] for i in used[first]]
+            variants = [self._summaries[i] for i in used[first]]
             self._allowed[key] = [comparable(info, variants) for info in self._infos]
         return self._allowed[key]
 
 
 def grid_effects(
     manifest: Manifest,
+    summaries: list[VariantSummary],
     metrics: Mapping[str, MetricInfo],
     samples: Samples,
     comparisons: list[Comparison],
@@ -106,7 +110,7 @@ def grid_effects(
     effects: list[Effect] = []
     interactions: list[Interaction] = []
     for bots in dict.fromkeys(variant.levels.get(BOTS_AXIS) for variant in manifest.variants):
-        variants = [each for each in manifest.variants if each.levels.get(BOTS_AXIS) == bots]
+        variants = [each for each in summaries if each.variant.levels.get(BOTS_AXIS) == bots]
         if len(variants) == prod(map(len, rules.values())):
             grid = _Grid(variants, metrics, samples)
             effects += _effects(grid, rules, bots)

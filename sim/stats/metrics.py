@@ -10,7 +10,8 @@ from dataclasses import dataclass, replace
 from sim.stats.counters import counter_entries
 from sim.stats.lead_curves import PHASES
 from sim.stats.means import Moments
-from sim.stats.samples import Sample, quantile, share
+from sim.stats.samples import Sample, quantile, share, share_of_parts
+from sim.stats.scores import MARGIN, MEAN, WINNER
 from sim.stats.stored_games import StoredGames
 from sim.stats.summary import Group, MetricInfo, Unit
 from sim.sweep.manifest import GameInfo
@@ -81,6 +82,20 @@ def _bots(game: GameInfo, seats: int, bots: Sequence[str]) -> list[Member]:
     return [Member(bot, by_seat=True) for bot in dict.fromkeys(bots)]
 
 
+def _teams(game: GameInfo, seats: int, bots: Sequence[str]) -> list[Member]:
+    return [Member(name) for name in game.teams]
+
+
+def _scores(game: GameInfo, seats: int, bots: Sequence[str]) -> list[Member]:
+    members = [
+        Member(MEAN, "Mean score", "The mean score of all seats."),
+        Member(WINNER, "Winning score", "The winner's mean score."),
+        Member(MARGIN, "Winning margin", "How far the winner is ahead of the next side."),
+        *(Member(str(n), f"Score of seat {n}", by_seat=True) for n in range(1, seats + 1)),
+    ]
+    return members if game.scored else []
+
+
 def _endings(game: GameInfo, seats: int, bots: Sequence[str]) -> list[Member]:
     return [Member(name, name.replace("_", " "), doc) for name, doc in game.endings.items()]
 
@@ -139,7 +154,23 @@ def waiting(games: StoredGames) -> Sample | None:
 
 @metric("Seat {} wins", "share", "fairness", "The share of all games that this seat won.", _seats)
 def seat_wins(games: StoredGames, seat: str) -> Sample | None:
-    return share(games.outcomes.wins(int(seat)), games.games)
+    return share_of_parts(games.outcomes.parts(int(seat)), games.games)
+
+
+@metric("Team {} wins", "share", "fairness", "The share of all games that this team won.", _teams)
+def team_wins(games: StoredGames, name: str) -> Sample | None:
+    team = games.outcomes.teams.get(name)
+    return share_of_parts(team.wins, games.games) if team else None
+
+
+@metric("Shared wins", "share", "fairness", "The share of all games that several sides won.")
+def shared_wins(games: StoredGames) -> Sample | None:
+    return share(games.outcomes.shared, games.games)
+
+
+@metric("Losses", "share", "fairness", "The share of all games that the players lost together.")
+def losses(games: StoredGames) -> Sample | None:
+    return share(games.outcomes.losses, games.games)
 
 
 @metric("Draws", "share", "fairness", "The share of all games that finished with no winner.")
@@ -175,12 +206,17 @@ def order_wins(games: StoredGames, place: str) -> Sample | None:
 
 @metric("Wins by {}", "share", "fairness", "The share of all games that this bot won.", _bots)
 def bot_wins(games: StoredGames, bot: str) -> Sample | None:
-    return share(games.outcomes.bots[bot], games.games)
+    return share_of_parts(games.outcomes.bot_parts(bot), games.games)
 
 
 @metric("Ending: {}", "share", "fairness", "The share of all games that ended so.", _endings)
 def ending(games: StoredGames, name: str) -> Sample | None:
     return share(games.outcomes.ended(name), games.games)
+
+
+@metric("{}", "number", "scores", "This seat's mean score.", _scores)
+def score(games: StoredGames, key: str) -> Sample | None:
+    return games.outcomes.scores.sample(key)
 
 
 @metric(

@@ -4,9 +4,11 @@ Every kind has a `value`, the number of `games` behind it, a standard `error` (i
 there are too few games to know it), the `spread` between games, and `estimate(level)`.
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from math import inf, sqrt
+from math import fsum, inf, sqrt
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,13 +33,24 @@ def at_least(hits: Floats | float, games: float, chance: float) -> Floats:
     return np.where(np.less_equal(hits, 0), 1.0, betainc(hits, games - hits + 1, chance))
 
 
+class Binomial(NamedTuple):
+    """Hits among games that each were a hit or a miss. Neither number need be whole."""
+
+    hits: float
+    games: float
+
+
 @dataclass(frozen=True)
 class Share:
-    """Hits among games, plus a constant `shift`, with Wilson's interval."""
+    """Hits among games, plus a constant `shift`, with Wilson's interval.
 
-    hits: int
+    A game may be a part x of a hit, as a shared win is. `split` is then the sum of x(1 − x).
+    """
+
+    hits: float
     games: int
     shift: float = 0.0
+    split: float = 0.0
     never_varied = False  # at 0 or 1, the other outcome has only not come up yet
 
     @property
@@ -50,15 +63,29 @@ class Share:
 
     @property
     def spread(self) -> float:
-        return sqrt(self.share * (1 - self.share))
+        return sqrt(max(self.share * (1 - self.share) - self.split / self.games, 0))
+
+    @property
+    def _padded(self) -> "Share":
+        """With two hits and two misses added, so that its spread is never 0."""
+        return replace(self, hits=self.hits + 2, games=self.games + 4)
 
     @property
     def error(self) -> float:
-        """With two hits and two misses added, so that it is never 0."""
-        return replace(self, hits=self.hits + 2, games=self.games + 4).spread / sqrt(self.games)
+        return self._padded.spread / sqrt(self.games)
+
+    @property
+    def as_binomial(self) -> Binomial:
+        """Parts vary less than whole hits do, so they are as precise as more games would be."""
+        if not self.split:
+            return Binomial(self.hits, self.games)
+        padded = self._padded
+        more = padded.share * (1 - padded.share) / padded.spread**2
+        return Binomial(self.hits * more, self.games * more)
 
     def estimate(self, level: float = LEVEL) -> Estimate:
-        low, high = wilson(self.share, self.spread, self.games, level)
+        whole = sqrt(self.share * (1 - self.share))
+        low, high = wilson(self.share, whole, self.as_binomial.games, level)
         return between(self.value, low + self.shift, high + self.shift)
 
 
@@ -177,6 +204,13 @@ Sample = Share | Mean | Quantile
 
 def share(hits: int, games: int, shift: float = 0.0) -> Share | None:
     return Share(int(hits), int(games), shift) if games else None
+
+
+def share_of_parts(parts: Mapping[float, int], games: int, shift: float = 0.0) -> Share | None:
+    """`parts` has the games by what each counts, from 0 to 1. Those that count 0 may be missing."""
+    hits = fsum(part * count for part, count in parts.items())
+    split = fsum(part * (1 - part) * count for part, count in parts.items())
+    return Share(hits if split else round(hits), int(games), shift, split) if games else None
 
 
 def quantile(values: Floats, counts: Floats, q: float) -> Quantile | None:

@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 
 from sim.inputs.errors import fold
 from sim.stats.catalogue import run_metrics
-from sim.stats.comparisons import compare, flips, seat_edges
+from sim.stats.comparisons import compare, flips
+from sim.stats.edges import bot_edges, seat_edges, team_edges
 from sim.stats.effects import grid_effects
 from sim.stats.pace import read_pace
 from sim.stats.samples import Sample
@@ -24,6 +25,10 @@ FIXED_ORDER = (
     "An earlier release played these games, and each bot always followed the same other one. That "
     "alone can decide which bot wins, so play the sweep again with --fresh before you compare them."
 )
+BOTS_TOGETHER = (
+    "Every winning team had the same mix of bots, so these games cannot show which bot is "
+    "stronger. Order the line-up so that partners have the same bot."
+)
 
 
 def summarise(
@@ -34,27 +39,27 @@ def summarise(
     `cut` has, by the variant's name, the lists that were not stored whole.
     """
     scale, context = calibration(manifest, scan), context_of(manifest, scan)
-    variants, samples, by_seat, by_order = [], {}, {}, {}
+    variants, samples, by_order = [], {}, {}
     for variant in manifest.variants:
         games = VariantMetrics(manifest, scan, variant, scale or 1.0, context)
         summary, samples[variant.name] = _summarise(games, (cut or {}).get(variant.name, ()))
         variants.append(summary)
-        places = range(1, variant.seats + 1)
-        by_seat[variant.name] = [games.outcomes.wins(seat) for seat in places]
-        if summary.starters.keys() - {1}:
-            by_order[variant.name] = [games.turn_order.wins(place) for place in places]
-    metrics = run_metrics(manifest)
+        if summary.starters.keys() - {1} and games.outcomes.seats_have_par:
+            by_order[variant.name] = games.turn_order.by_place
+    metrics = run_metrics(manifest, [each.outcomes for each in variants])
     # While seat 1 always moves first, the order's wins only repeat the seats'.
     tested = {n: info for n, info in metrics.items() if by_order or info.family != "order_wins"}
-    comparisons = compare(manifest.variants, tested, samples)
-    effects, interactions = grid_effects(manifest, tested, samples, comparisons)
+    comparisons = compare(variants, tested, samples)
+    effects, interactions = grid_effects(manifest, variants, tested, samples, comparisons)
     return Summary(
         manifest=manifest,
         metrics=metrics,
         variants=variants,
         comparisons=comparisons,
-        seat_edges=seat_edges(manifest.variants, by_seat),
+        seat_edges=seat_edges(manifest.variants, {each.name: each.outcomes for each in variants}),
         order_edges=seat_edges(manifest.variants, by_order),
+        team_edges=team_edges(variants),
+        bot_edges=bot_edges(variants),
         effects=effects,
         interactions=interactions,
         flips=flips(manifest.variants, comparisons),
@@ -79,6 +84,21 @@ def _left_out(name: str, games: VariantMetrics) -> list[str]:
         f"The measure {name} has no value in any game. {cause} always null, as with an index past "
         "the end of a list, or a counter of something that never happened."
     ]
+
+
+def _on_results(games: VariantMetrics) -> list[str]:
+    outcomes = games.outcomes
+    notes = outcomes.scores.notes(games.games)
+    with_teams = outcomes.lineups.total()
+    if rare := [team.name for team in outcomes.teams.values() if team.games < with_teams]:
+        names = ", ".join(rare[:5]) + ", …" * (len(rare) > 5)
+        notes.append(
+            f"Not every game has every team ({names}). A team’s wins are a share of all games, "
+            "those without it included."
+        )
+    if len({name for lineup in outcomes.lineups for name in lineup}) > len(outcomes.teams):
+        notes.append(f"Only the {len(outcomes.teams)} commonest teams have their wins counted.")
+    return notes + [BOTS_TOGETHER] * outcomes.bots_win_together(games.variant.bots)
 
 
 def _reads(name: str, games: VariantMetrics, lists: Sequence[str]) -> bool:
@@ -107,6 +127,7 @@ def _summarise(
             continue
         if name in games.manifest.measures:
             notes += _left_out(name, games)
+    notes += _on_results(games)
     notes += [*games.turn_order.notes, *games.settled.notes, *games.snowballing.notes]
     notes += [FIXED_ORDER] * games.variant.lacks_reordering
     summary = VariantSummary(
@@ -120,5 +141,6 @@ def _summarise(
         notes=notes,
         starters=games.turn_order.starters,
         never_varied=[name for name, each in samples.items() if each and each.never_varied],
+        idle={name: why for name in samples if (why := games.why_idle(name))},
     )
     return summary, samples

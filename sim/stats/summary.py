@@ -13,7 +13,7 @@ from sim.sweep.manifest import Manifest, Variant
 
 # A share is from 0 to 1, and points are a signed difference of shares. Show both times 100.
 Unit = Literal["turns", "minutes", "share", "points", "standing", "slope", "number"]
-Group = Literal["length", "fairness", "settled", "snowballing", "counters", "measures"]
+Group = Literal["length", "fairness", "scores", "settled", "snowballing", "counters", "measures"]
 
 
 @dataclass(frozen=True)
@@ -43,6 +43,8 @@ class VariantSummary:
     notes: list[str]  # sentences on what a metric leaves out, or should not be taken for
     starters: dict[int, int] = field(default_factory=dict)  # games by the seat that moved first
     never_varied: list[str] = field(default_factory=list)  # metrics, the same in every game
+    # Metrics that cannot vary in such games, or only repeat another, each with a sentence on why.
+    idle: dict[str, str] = field(default_factory=dict)
 
     @property
     def name(self) -> str:
@@ -67,6 +69,10 @@ class VariantSummary:
     def upside_down(self) -> bool:
         """Whether it is the lowest standing that predicts the winner."""
         return bool(self.snowballing.prediction and self.snowballing.prediction.upside_down)
+
+    def applies(self, metric: str) -> bool:
+        """Whether this variant has the metric, and it is worth showing."""
+        return metric in self.metrics and metric not in self.idle
 
     def value(self, metric: str) -> float:
         """A metric without its interval; 0 if these games have none."""
@@ -108,6 +114,24 @@ class SeatEdge:
         """The edge as a share of the games with a winner."""
         ends = (self.edge.value, *(self.edge.bounds or ()))
         return Estimate(*(min(max(round(end + 1 / seats, 12), 0.0), 1.0) for end in ends))
+
+
+@dataclass(frozen=True)
+class Edge:
+    """A team's or a bot's `share` of its `games` that had a winner. `edge` is that minus `par`.
+
+    A team's par is 1 / teams, which says what is even, and not what a designer should want.
+    """
+
+    variant: str
+    name: str
+    share: Estimate
+    par: float
+    edge: Estimate
+    games: int
+    p_adjusted: float
+    significant: bool
+    confounded: bool  # unlike bots kept their seats, so a bot cannot be told from its seat or team
 
 
 @dataclass(frozen=True)
@@ -170,6 +194,8 @@ class Summary:
     pace_scale: float | None  # what calibration multiplied all durations by; None without it
     # By place in the order of play, for the variants in which seat 1 does not always move first.
     order_edges: list[SeatEdge] = field(default_factory=list)
+    team_edges: list[Edge] = field(default_factory=list)
+    bot_edges: list[Edge] = field(default_factory=list)
 
     @property
     def partial(self) -> bool:
@@ -188,7 +214,8 @@ class Summary:
 
     def to_json(self) -> dict[str, Any]:
         """The content of summary.json."""
-        tests = ("comparisons", "seat_edges", "order_edges", "effects", "interactions", "flips")
+        edges = ("seat_edges", "order_edges", "team_edges", "bot_edges")
+        tests = ("comparisons", *edges, "effects", "interactions", "flips")
         return {
             "game": self.manifest.game.name,
             "seed": self.manifest.seed,
@@ -209,6 +236,7 @@ def _variant_json(summary: VariantSummary) -> dict[str, Any]:
         "twins": summary.variant.twinned,
         "metrics": json_data(summary.metrics),
         "never_varied": summary.never_varied,
+        "idle": list(summary.idle),
         "games_used": summary.used,
         "lengths_at_least": summary.at_least,
         "table_time": json_data(summary.table_time),

@@ -2,18 +2,29 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import polars as pl
 
 from sim.engine.contract.result import Result
-from sim.stats.samples import Share, share
+from sim.stats.first_team import first_team_edge
+from sim.stats.samples import Sample, Share, share_of_parts
 from sim.stats.tally import Outcomes
+from sim.stats.teams import part_of
 from sim.sweep.manifest import LOGS_KEPT
-from sim.sweep.results import RESULT_COLUMNS, read_result
+from sim.sweep.results import RESULT_COLUMNS, count_results
 
 FROM_LOGS = (
     "An earlier release played these games, and did not store who moved first. That is read from "
     f"the moves of the first {LOGS_KEPT}. Run the sweep again to have it for all."
+)
+TOGETHER = "In a co-operative game all players win or lose together."
+NO_FIRST = (
+    "There is no first player in a game for one, or where several make the first move at once."
+)
+SAME_TEAM_FIRST = (
+    "The first player’s edge is left out. Too few games had a winner and were started by another "
+    "team than the usual one, so moving first cannot be told from being in that team."
 )
 
 
@@ -23,7 +34,7 @@ class TurnOrder:
 
     seats: int
     games: Counter[tuple[int, Result]] = field(default_factory=Counter)
-    notes: list[str] = field(default_factory=list)
+    doubts: list[str] = field(default_factory=list)  # about who moved first
 
     @property
     def starters(self) -> dict[int, int]:
@@ -33,20 +44,60 @@ class TurnOrder:
             counts[first] += games
         return dict(sorted(counts.items()))
 
-    def wins(self, place: int) -> int:
+    @cached_property
+    def by_seat(self) -> Outcomes:
+        return self._outcomes(turned=False)
+
+    @cached_property
+    def by_place(self) -> Outcomes:
+        """With the seats of each game numbered round the table from its first mover."""
+        return self._outcomes(turned=True)
+
+    def _outcomes(self, turned: bool) -> Outcomes:
+        results: Counter[Result] = Counter()
+        for (first, result), games in self.games.items():
+            by = first - 1 if turned else 0
+            winners = tuple(sorted((seat - 1 - by) % self.seats + 1 for seat in result.winners))
+            results[Result(winners, result.ending, result.teams[by:] + result.teams[:by])] += games
+        return Outcomes(results=results)
+
+    def wins(self, place: int) -> float:
         """Of the seat at this place round the table, where the first mover has 1."""
-        return sum(
-            games
-            for (first, result), games in self.games.items()
-            if (first + place - 2) % self.seats + 1 in result.winners
-        )
+        return self.by_place.wins(place)
 
     def share_of_all(self, place: int) -> Share | None:
-        return share(self.wins(place), self.games.total())
+        return share_of_parts(self.by_place.parts(place), self.games.total())
 
-    def edge(self) -> Share | None:
-        won = sum(games for (_, result), games in self.games.items() if result.winners)
-        return share(self.wins(1), won, shift=-1 / self.seats)
+    def edge(self) -> Sample | None:
+        return self._edge
+
+    @cached_property
+    def _edge(self) -> Sample | None:
+        outcomes = self.by_seat
+        if not outcomes.lineups:
+            return share_of_parts(self.by_place.parts(1), outcomes.won, -1 / self.seats)
+        if outcomes.cooperative:
+            return None
+        if not (outcomes.fixed_teams and outcomes.equal_teams):
+            return first_team_edge(self.games, self.seats)
+        parts: Counter[float] = Counter()
+        for (first, result), games in self.games.items():
+            if result.winners:
+                parts[part_of(result.teams[first - 1], result)] += games
+        return share_of_parts(parts, outcomes.won, -1 / outcomes.most_teams)
+
+    @property
+    def why_no_edge(self) -> str:
+        """A sentence, if it is the kind of game that leaves it without one."""
+        if not self.games:
+            return NO_FIRST
+        if self.by_seat.cooperative:
+            return TOGETHER
+        return SAME_TEAM_FIRST * bool(self.by_seat.won and self._edge is None)
+
+    @property
+    def notes(self) -> list[str]:
+        return self.doubts + [SAME_TEAM_FIRST] * (self.why_no_edge == SAME_TEAM_FIRST)
 
 
 def _from_logs(games: pl.LazyFrame) -> tuple[pl.DataFrame, bool]:
@@ -69,10 +120,10 @@ def _from_logs(games: pl.LazyFrame) -> tuple[pl.DataFrame, bool]:
 
 
 def _count(rows: pl.LazyFrame) -> Counter[tuple[int, Result]]:
-    counts = rows.group_by("first_mover", *RESULT_COLUMNS).len().collect(engine="streaming")
-    return Counter(
-        {(row["first_mover"], read_result(row)): row["len"] for row in counts.iter_rows(named=True)}
-    )
+    counts: Counter[tuple[int, Result]] = Counter()
+    for result, row in count_results(rows, "first_mover"):
+        counts[row["first_mover"], result] += row["len"]
+    return counts
 
 
 def count_turn_order(

@@ -39,6 +39,10 @@ class GameInfo(BaseModel):
     endings: dict[str, str]  # name to meaning, `unfinished` included
     counters: list[CounterInfo]
     bots: list[str] = []  # all that it has by name, whether or not they play
+    # What trial games showed of its results. The real games may show more.
+    teams: list[str] = []
+    scored: bool = False
+    cooperative: bool = False  # under all the rules that were tried
 
 
 class DataFile(BaseModel):

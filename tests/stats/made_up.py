@@ -23,7 +23,7 @@ from sim.sweep.manifest import (
     Manifest,
     Variant,
 )
-from sim.sweep.schema import detailed_schema
+from sim.sweep.schema import DETAILS, LOWEST_WINS, SCORES, TEAMS, WINNERS, detailed_schema
 from sim.sweep.tables import GAMES, GOES, SCHEMAS, TWIN_PHASES, TWINS
 
 GAME = GameInfo(
@@ -105,6 +105,37 @@ def table(seats: int = 2, **columns: Any) -> pl.DataFrame:
     }
     missing = {name: defaults.get(name, pl.lit(None)) for name in schema if name not in columns}
     return given.with_columns(**missing).select(schema.names()).cast(dict(schema))
+
+
+def results(
+    winners: Sequence[Sequence[int]],
+    seats: int = 4,
+    teams: Sequence[Sequence[str] | None] | None = None,
+    scores: Sequence[Sequence[float] | None] | None = None,
+    lowest_wins: bool = False,
+    first_mover: Sequence[int | None] | None = None,
+    **columns: Any,
+) -> pl.DataFrame:
+    """Games with teams, shared wins or scores. Each list has an item a game; seats count from 1.
+
+    `winners` must name all the seats of a winning team.
+    """
+    won = [[int(seat) for seat in each] for each in winners]
+    given = {
+        "winner": pl.Series([each[0] if len(each) == 1 else None for each in won], dtype=pl.Int64),
+        "ending": ["ahead" if each else "level" for each in won],
+        WINNERS: pl.Series(won, dtype=DETAILS[WINNERS]),
+    }
+    if teams is not None:
+        given[TEAMS] = pl.Series([each and list(each) for each in teams], dtype=DETAILS[TEAMS])
+    if scores is not None:
+        rows = [None if each is None else [float(score) for score in each] for each in scores]
+        given[SCORES] = pl.Series(rows, dtype=DETAILS[SCORES])
+        given[LOWEST_WINS] = [None if each is None else lowest_wins for each in rows]
+    games = table(seats, **given | columns)
+    if first_mover is None:
+        return games
+    return games.with_columns(first_mover=pl.Series(first_mover, dtype=pl.Int8))
 
 
 def race(

@@ -51,7 +51,7 @@ def test_counts_that_can_be_checked_by_eye():
             **{"first_player_edge": 2 / 3 - 1 / 2, "bot_wins.a": 0.2, "bot_wins.mcts:1.5": 0.4},
             **{"turns_p95": 25.8, "order_wins.1": 0.4, "order_wins.2": 0.2},
             **{"ending.ahead": 0.6, "ending.level": 0.2, "ending.unfinished": 0.2},
-            **{"ending.resigned": 0, "counter.margin": 4},
+            **{"ending.resigned": 0, "counter.margin": 4, "shared_wins": 0, "losses": 0},
             **{"counter.points.1": 3, "counter.points.2": 3},
         }
     )

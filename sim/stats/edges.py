@@ -1,0 +1,106 @@
+"""Each seat, place in the order of play, team and bot against its fair share of the wins."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+
+from sim.stats.contrast import holm, p_against_fair
+from sim.stats.estimate import ALPHA
+from sim.stats.samples import Share, share_of_parts
+from sim.stats.summary import Edge, SeatEdge, VariantSummary
+from sim.stats.tally import Outcomes
+from sim.sweep.manifest import Variant
+
+
+@dataclass(frozen=True)
+class _Test:
+    variant: Variant
+    name: str
+    edge: Share  # shifted down by its par
+    alike: object  # the same for those of a variant that make one test, as two rivals do
+    confounded: bool
+
+    @property
+    def p(self) -> float:
+        even = self.edge.as_binomial
+        return p_against_fair(even.hits, even.games, -self.edge.shift)
+
+
+def _adjusted(found: Iterable[_Test]) -> list[tuple[_Test, float]]:
+    """By Holm's method. Two variants with the same games make one test."""
+    keyed = [(test, (test.variant.key, test.edge.games, test.alike)) for test in found]
+    tests = {key: test.p for test, key in keyed}
+    adjusted = dict(zip(tests, holm(list(tests.values())), strict=True))
+    return [(test, adjusted[key]) for test, key in keyed]
+
+
+def _bots_stay(variant: Variant) -> bool:
+    return len(set(variant.bots)) > 1 and not variant.rotate
+
+
+def _seat_tests(variant: Variant, outcomes: Outcomes) -> Iterator[_Test]:
+    seats = variant.seats
+    if seats == 1 or not outcomes.seats_have_par:
+        return
+    partners = outcomes.partners(seats)
+    for seat, partner in enumerate(partners, start=1):
+        if edge := share_of_parts(outcomes.parts(seat), outcomes.won, -1 / seats):
+            alike = partner if len(set(partners)) > 2 else 1
+            yield _Test(variant, str(seat), edge, alike, _bots_stay(variant))
+
+
+def seat_edges(variants: list[Variant], outcomes: Mapping[str, Outcomes]) -> list[SeatEdge]:
+    """For the variants that have `outcomes`, whose seats may be counted from the first player."""
+    given = (variant for variant in variants if variant.name in outcomes)
+    tests = (test for variant in given for test in _seat_tests(variant, outcomes[variant.name]))
+    return [
+        SeatEdge(t.variant.name, int(t.name), t.edge.estimate(), p, p < ALPHA, t.confounded)
+        for t, p in _adjusted(tests)
+    ]
+
+
+def _edges(tests: Iterable[_Test]) -> list[Edge]:
+    return [
+        Edge(
+            variant=test.variant.name,
+            name=test.name,
+            share=replace(test.edge, shift=0.0).estimate(),
+            par=-test.edge.shift,
+            edge=test.edge.estimate(),
+            games=int(test.edge.games),
+            p_adjusted=p,
+            significant=p < ALPHA,
+            confounded=test.confounded,
+        )
+        for test, p in _adjusted(tests)
+    ]
+
+
+def _team_tests(each: VariantSummary) -> Iterator[_Test]:
+    outcomes = each.outcomes
+    teams = [team for team in outcomes.teams.values() if team.contests]
+    confounded = _bots_stay(each.variant) and not outcomes.seats_have_par
+    for team in teams:
+        if edge := share_of_parts(team.contested_wins, team.contests.total(), -team.par):
+            yield _Test(each.variant, team.name, edge, len(teams) > 2 and team.name, confounded)
+
+
+def team_edges(variants: list[VariantSummary]) -> list[Edge]:
+    return _edges(test for each in variants for test in _team_tests(each))
+
+
+def _bot_tests(each: VariantSummary) -> Iterator[_Test]:
+    variant, outcomes = each.variant, each.outcomes
+    bots = list(dict.fromkeys(variant.bots))
+    # Bots that stay in their teams have the par of those teams, not of their seats.
+    has_par = not outcomes.cooperative and (variant.rotate or outcomes.seats_have_par)
+    if len(bots) == 1 or not has_par or outcomes.bots_win_together(variant.bots):
+        return
+    confounded = not variant.rotate or variant.lacks_reordering
+    for bot in bots:
+        par = variant.bots.count(bot) / variant.seats
+        if edge := share_of_parts(outcomes.bot_parts(bot), outcomes.won, -par):
+            yield _Test(variant, bot, edge, len(bots) > 2 and bot, confounded)
+
+
+def bot_edges(variants: list[VariantSummary]) -> list[Edge]:
+    return _edges(test for each in variants for test in _bot_tests(each))

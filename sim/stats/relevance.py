@@ -1,0 +1,91 @@
+"""Which metrics say something about a variant's games, by what kind of games they are."""
+
+from collections.abc import Sequence
+
+from sim.inputs.errors import InputError, pick
+from sim.stats.scores import MARGIN, MEAN, WINNER
+from sim.stats.summary import MetricInfo, VariantSummary
+from sim.stats.tally import Outcomes
+from sim.stats.turn_order import TOGETHER
+from sim.sweep.results import UNFINISHED
+
+# Where these cannot happen they are 0, which is still worth comparing with a variant where they do.
+_EVENTS = ("draws", "losses", "shared_wins", f"score.{MEAN}")
+
+
+def why_idle(info: MetricInfo, outcomes: Outcomes) -> str:
+    """A sentence on why a metric of results cannot vary or repeats another. Otherwise nothing."""
+    key = info.name.partition(".")[2]
+    match info.family:
+        case "draws" if outcomes.cooperative:
+            return "A co-operative game has no draws: a game without a winner is a loss."
+        case "losses" if not any(len(set(lineup)) == 1 for lineup in outcomes.lineups):
+            return "Only a co-operative game is lost by all of its players."
+        case "shared_wins" if not outcomes.shared:
+            return "No win was shared."
+        case "seat_wins" | "order_wins" | "bot_wins" if outcomes.cooperative:
+            return TOGETHER
+        case "seat_wins" | "order_wins" if outcomes.fixed_teams:
+            return "The teams are the same in every game, so a seat wins when its team does."
+        case "team_wins" if key not in outcomes.teams:
+            return _no_team(key, outcomes)
+        case "score":
+            return _idle_score(key, outcomes)
+    return ""
+
+
+def _no_team(name: str, outcomes: Outcomes) -> str:
+    if not outcomes.teams:
+        return "None of these games had teams."
+    try:
+        pick(name, outcomes.teams, "a team in any of these games")
+    except InputError as error:
+        return f"The name {error}" + "." * (str(error)[-1] != "?")
+    return f"None of these games had the team {name}."
+
+
+def _idle_score(key: str, outcomes: Outcomes) -> str:
+    scores = outcomes.scores
+    if not scores.games:
+        return "None of these games was finished by score."
+    seats = scores.every.total // scores.games
+    alone = outcomes.cooperative or seats == 1
+    if key == MEAN:
+        return "The scores of each game add up to 0." * scores.zero_sum
+    if key == MARGIN:
+        return "There is only one side, so it has no margin." * alone
+    if key == WINNER and not scores.winning.total:
+        return "None of the games with scores had a winner."
+    if alone and (key != WINNER or scores.winning.total == scores.games):
+        return "There is only one side, so this is the mean score."
+    if key != WINNER and int(key) <= seats and outcomes.partners(seats)[int(key) - 1] != int(key):
+        return "This seat always has the score of its partner."
+    return ""
+
+
+def comparable(info: MetricInfo, sides: Sequence[VariantSummary]) -> bool:
+    """False where a difference would be mere arithmetic, or would repeat another metric's."""
+    idle = [info.name in each.idle for each in sides]
+    if all(idle) if info.name in _EVENTS else any(idle):
+        return False
+    if info.by_seat and len({each.variant.seats for each in sides}) > 1:
+        return False
+    outcomes = [each.outcomes for each in sides]
+    match info.family:
+        case "bot_wins":
+            return all(len(set(each.variant.bots)) > 1 for each in sides)
+        case "team_wins":
+            return len({each.most_teams for each in outcomes}) == 1
+        case "losses":  # it may be just what is left of the win rate
+            one_team = len({each.team_names for each in outcomes}) == 1
+            return not (one_team and all(o.cooperative and not o.unfinished for o in outcomes))
+    return info.name != f"ending.{UNFINISHED}"
+
+
+def kind_of(each: VariantSummary) -> object:
+    """All that `comparable` looks at, in variants of one line-up."""
+    outcomes = each.outcomes
+    return (
+        *(each.variant.seats, frozenset(each.idle), outcomes.team_names, outcomes.most_teams),
+        *(outcomes.cooperative, outcomes.unfinished > 0),
+    )
