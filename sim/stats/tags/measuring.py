@@ -127,6 +127,7 @@ class _Tag:
             found,
             par=par.value if par else None,
             tied_to=judged.tied_to,
+            from_seating=judged.from_seating,
             adjusted_edge=judged.edge,
             verdict=(None, "strong", "weak")[judged.direction],
             p_adjusted=judged.p_adjusted,

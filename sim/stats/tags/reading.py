@@ -63,8 +63,13 @@ class Block:
 
     @cached_property
     def par(self) -> Floats:
-        """By game: each side's credit, had they shared the result evenly."""
-        return self.won.any(axis=1) / self.speaks.sum(axis=1)
+        """By game: the credit of a seat that is picked at random."""
+        return self.credit.mean(axis=1)
+
+    @cached_property
+    def even_shares(self) -> Floats:
+        """Each seat's share, had the sides split the win evenly, and partners their part of it."""
+        return (self.won.any(axis=1) / self.speaks.sum(axis=1))[:, None] / self.sizes
 
     @cached_property
     def shares(self) -> Floats:

@@ -18,6 +18,7 @@ from sim.stats.tags.tables import Tie
 @dataclass(frozen=True)
 class Judged:
     tied_to: Tie | None = None
+    from_seating: float | None = None
     edge: Estimate | None = None
     direction: int = 0  # 1 if it is strong, and −1 if it is weak
     p_adjusted: float | None = None
@@ -33,7 +34,8 @@ class _Sides:
         self.members = self.seats[:, None] >> np.arange(block.seats) & 1 > 0
         self.bots = cells_of(*np.where(self.members, block.bots[self.games], NONE).T)
         self.cells = cells_of(self.seats, self.teams, self.bots)
-        self.results = block.credit[block.speaks] - block.par[self.games] * (not block.together)
+        par = block.par.mean() if block.together else block.par[self.games]
+        self.results = block.credit[block.speaks] - par
         # Each value of each side, once.
         self.holders, seats = np.nonzero(self.members & block.counted[self.games])
         self.held = block.values[self.games[self.holders], seats]
@@ -73,13 +75,15 @@ def judge_values(block: Block, families: int) -> list[Judged]:
     totals, errors = sides.excess(sides.cells)
     ties, overall = _ties(sides), z_scores(totals, errors)
     verdicts = _set_aside(sides, overall, families * ties.count(None))
+    above_par = sums_by(sides.held, sides.results[sides.holders], block.count)
     judged = []
     for value, count in enumerate(np.bincount(sides.held, minlength=block.count)):
-        edge = None
+        seating, edge = None, None
         if count and not ties[value]:
             mean, reach = totals[value] / count, z_of(LEVEL) * errors[value] / count
             edge = between(mean, mean - reach, mean + reach) if reach else Estimate(float(mean))
-        judged.append(Judged(ties[value], edge, *verdicts.get(value, (0, None))))
+            seating = float(above_par[value] / count - mean)
+        judged.append(Judged(ties[value], seating, edge, *verdicts.get(value, (0, None))))
     return judged
 
 

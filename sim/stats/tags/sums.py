@@ -26,8 +26,7 @@ class TagSums:
         self.blank += int((block.values < 0).sum())
         holders, sides = block.by_value(block.values >= 0), block.by_value(block.counted)
         self.shares.add(block.by_value(block.shares), holders)
-        # Partners split their side's par, so that even teams of unequal size have no edge.
-        self.edges.add(block.by_value(block.shares - block.par[:, None] / block.sizes), holders)
+        self.edges.add(block.by_value(block.shares - block.even_shares), holders)
         self.credit.add(block.by_value(block.credit * block.counted), sides)
         self.par.add(block.par[:, None] * sides, sides)
         for ratios, values, credit in zip(

@@ -32,7 +32,8 @@ class ValueWins:
     par: float | None  # in a co-operative game, the wins of the games without it, if there are any
     by_seat: list[SeatWins]
     tied_to: Tie | None = None
-    # Its wins minus the mean wins of the same seats, teams and bots.
+    # Its wins above par are split in two: what its seats, teams and bots bring, and the rest.
+    from_seating: float | None = None
     adjusted_edge: Estimate | None = None
     verdict: Literal["strong", "weak"] | None = None
     p_adjusted: float | None = None  # of the verdict
@@ -53,6 +54,12 @@ class Matchup:
     @property
     def lopsided(self) -> bool:
         return self.p_adjusted < ALPHA
+
+    def share_of(self, value: str) -> Estimate:
+        """Of either of the two."""
+        if value == self.value:
+            return self.share
+        return Estimate(1 - self.share.value, *(1 - end for end in (self.share.bounds or ())[::-1]))
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,67 @@
+"""What a reader must know before reading the figures of a tag by seat."""
+
+from collections.abc import Iterator
+
+from sim.report.prose.tag_words import CHOSEN, tag_noun, words_of
+from sim.report.prose.text import listed, named, plain
+from sim.stats.summary import Summary
+from sim.stats.tags.tables import MOST_VALUES, TESTED, TagTable
+from sim.studies import tags
+from sim.studies.tags import Tagged
+
+_OMITTED = {
+    "too_many_values": f"There is no table, as {{tag}} has more than {MOST_VALUES} values. A tag "
+    "with fewer, such as one that groups them, would get one.",
+    "no_values": "There is no table, as no seat ever had a {tag}.",
+    "not_by_seat": "There is no table, as the list {tag} does not always end with one item a seat.",
+}
+_ORIGINS = {
+    "dealt": "",
+    "chosen": CHOSEN,
+    "play": "A seat’s {tag} is set or changed during play. It may go with winning because a player "
+    "chose it or was already winning, so no value is called strong or weak.",
+    "unknown": "This run does not say whether a {tag} is dealt, chosen or won in play, so its wins "
+    "may show who got it, not what it does. Run the sweep again to find out.",
+}
+_COUNTED = {
+    "seats": "Wins are out of all the games in which a seat had that {tag}. A draw is no win, and "
+    "a shared win counts in part. Par is what the average seat won in those games.",
+    "teams": "Wins are those of the teams that had that {tag}, out of all their games. Par is how "
+    "often the average seat’s team won in those games.",
+    "together": "The players win or lose together, so the games that have a {tag} are held against "
+    "those that do not.",
+}
+
+
+def tag_notes(summary: Summary, among: list[Tagged]) -> list[str]:
+    """A note that holds only in some variants names them."""
+    where: dict[str, list[str]] = {}
+    for each in among:
+        for note in _notes(each.table, each.variant.games):
+            where.setdefault(note, []).append(each.variant.name)
+    tag = among[0].table.tag
+    doc = next(each.doc for each in summary.manifest.game.counters if each.name == tag)
+    return [f"The game’s tag {named(tag)}: {plain(doc)}"] + [
+        f"{listed([named(name) for name in names], 2)}: " * (len(names) < len(among)) + note
+        for note, names in where.items()
+    ]
+
+
+def _notes(table: TagTable, games: int) -> Iterator[str]:
+    tag, words = tag_noun(table.tag), words_of(table)
+    if table.omitted:
+        yield _OMITTED[table.omitted].format(tag=tag)
+        return
+    if origin := _ORIGINS[table.origin]:
+        yield origin.format(tag=tag)
+    yield _COUNTED[table.sides].format(tag=tag)
+    if table.absent:
+        yield f"No game had {listed([words.name(name) for name in table.absent], 4, 'or')}."
+    if table.without_value:
+        yield f"Some seats had no {tag}. They have no row, but count towards par."
+    tied = [words.name(each.value) for each in table.values if each.tied_to]
+    if tied and not tags.all_tied(table):
+        why = "in every game" if table.sides == "together" else "tied to a seat, a team or a bot"
+        yield f"Nothing can be said of {listed(tied, 4, 'or')}, for being {why}."
+    if games > TESTED and table.origin != "play":
+        yield f"What is called strong, weak or lopsided rests on the first {TESTED:,} games."
