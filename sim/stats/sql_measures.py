@@ -14,12 +14,15 @@ from sim.stats.sql.values import (
     NUMBERS,
     ONE_SEAT,
     DoubtfulMeasure,
+    MeasureError,
     Value,
     columns_of,
     constant,
     evaluate,
 )
+from sim.stats.sql.winning import RESULTS, SEVERAL_WON
 from sim.sweep.manifest import GameInfo, Measure
+from sim.sweep.schema import WINNERS
 
 
 @dataclass(frozen=True)
@@ -38,16 +41,27 @@ class Formula:
 
         Collecting it can raise a MeasureError.
         """
-        names = sorted({"game", *columns_of(self.value), *columns_of(self.where)})
-        return pl.struct(names).map_batches(self._numbers, FLOAT, is_elementwise=True)
+        names = {"game", *columns_of(self.value), *columns_of(self.where)}
+        names |= {WINNERS} if "winner" in names else set()
+        columns = {name: RESULTS[name][1] if name in RESULTS else name for name in sorted(names)}
+        return pl.struct(**columns).map_batches(self._numbers, FLOAT, is_elementwise=True)
 
     def _numbers(self, rows: pl.Series) -> pl.Series:
         games = rows.struct.unnest()
         value, no_value = map(pl.lit, evaluate(self.value, games))
         selected, undecided = map(pl.lit, evaluate(self.where, games))
+        if "winner" in games and games.select(self._misled(selected).any()).item():
+            raise MeasureError(SEVERAL_WON)
         lost = (selected & value.is_null() & no_value) | (selected.is_null() & undecided)
         number = pl.when(lost).then(float("nan")).when(selected).then(value.cast(FLOAT))
         return pl.select(number).to_series()
+
+    def _misled(self, selected: pl.Expr) -> pl.Expr:
+        """The games that several seats won, unless the `where` knowingly leaves them out."""
+        several, read = pl.col(WINNERS).list.len() > 1, columns_of(self.where)
+        if "winner" not in read:
+            return several & selected
+        return several & selected.fill_null(True) if WINNERS in read else several
 
 
 def read_measure(measure: Measure, game: GameInfo, context: Context | None = None) -> Formula:
@@ -68,7 +82,7 @@ def read_measure(measure: Measure, game: GameInfo, context: Context | None = Non
     if why := where.mistake or where.absent:
         typed = shorten(measure.where or "")
         raise DoubtfulMeasure(f"in its where, {typed} cannot be computed: {why}")
-    if value.doubt and "winner" not in columns_of(where):
+    if value.doubt and columns_of(where).isdisjoint({"winner", WINNERS}):
         raise DoubtfulMeasure(f"in {text}, {value.doubt}")
     return Formula(value, where)
 

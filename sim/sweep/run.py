@@ -227,8 +227,9 @@ class Run:
     @property
     def has_details(self) -> bool:
         """Whether any of its games is stored with teams, a shared win, scores or moves at once."""
-        files = (self.path / file.name for files in self.files.values() for file in files)
-        return any(DETAILS.keys() & pl.read_parquet_schema(path.read_bytes()) for path in files)
+        paths = ((self.path / f.name).absolute() for files in self.files.values() for f in files)
+        footers = (pl.scan_parquet(path, glob=False, hive_partitioning=False) for path in paths)
+        return any(DETAILS.keys() & footer.collect_schema() for footer in footers)
 
     def as_shown(self, games: pl.LazyFrame) -> pl.LazyFrame:
         """Rows of this run for the user, without the columns that its game has no use for."""

@@ -14,7 +14,7 @@ from fractions import Fraction
 import polars as pl
 
 from sim.sweep.manifest import CounterInfo
-from sim.sweep.schema import games_schema
+from sim.sweep.schema import detailed_schema
 from tests.stats.made_up import GAME
 
 FACTIONS, SIDES = ["elves", "Dwarves", "orcs"], ["north", "süd-ost", "o'er_1"]
@@ -67,7 +67,7 @@ def random_games(rng, count):
         for game in range(count)
     ]
     stored = [{name: inexact(value) for name, value in row.items()} for row in rows]
-    return rows, pl.DataFrame(stored, schema=games_schema(TAGGED))
+    return rows, pl.DataFrame(stored, schema=detailed_schema(TAGGED))
 
 
 @dataclass

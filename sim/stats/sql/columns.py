@@ -8,8 +8,9 @@ import polars as pl
 
 from sim.inputs.errors import InputError, fold, pick
 from sim.stats.sql.values import TEXT, Known, Value, innermost
+from sim.stats.sql.winning import RESULTS, WINNING_TEAMS, WON
 from sim.sweep.manifest import GameInfo, Manifest, Variant
-from sim.sweep.schema import games_schema
+from sim.sweep.schema import TEAMS, WINNERS, detailed_schema, games_schema
 
 _UNLISTED = (
     ". This older run does not list the values that never came up; "
@@ -38,7 +39,7 @@ def context_of(
     def stored(name: str) -> list[str]:
         assert scan is not None
         values = pl.col(name)
-        if isinstance(games_schema(manifest.game)[name], pl.List):
+        if isinstance(detailed_schema(manifest.game)[name], pl.List):
             values = values.explode()
         found = (scan(variant).select(values.drop_nulls().unique()) for variant in variants)
         return sorted({text for rows in found for text in rows.collect(engine="streaming")[name]})
@@ -60,6 +61,11 @@ def _known(name: str, game: GameInfo, context: Context) -> Known | None:
         what = "a bot of this run or its game" if name == "bots" else "a variant of this run"
         elsewhere = _ANY_BOT if name == "bots" else _ANY_VARIANT
         return Known(texts, what, lenient=False, elsewhere=elsewhere) if texts else None
+    if name in (TEAMS, WINNING_TEAMS):  # a team may be too rare for any trial, so only play tells
+        what = "a team in any game of this run"
+        if context.stored is None:
+            return None
+        return Known(tuple(sorted({*game.teams, *context.stored(TEAMS)})), what, lenient=False)
     if names := next(counter.names for counter in game.counters if counter.name == name):
         return Known(tuple(names), f"a value of {name}")
     if context.stored is None:
@@ -71,12 +77,18 @@ def column(typed: str, game: GameInfo, context: Context) -> Value:
     """`typed` may be in double quotes."""
     schema, bare = games_schema(game), typed.strip('"')
     del schema["table_log"]
+    taken = set(map(fold, schema))
+    short = {each: name for name in RESULTS if (each := name.partition(".")[2]) not in taken}
     try:
-        name = pick(bare, schema.names(), "a column of the games")
+        name = bare if bare in RESULTS else pick(bare, [*schema, *short], "a column of the games")
     except InputError as error:
+        if fold(bare) == WON and WON not in map(fold, game.endings):
+            raise InputError("won needs brackets: won(), won(1) or won('north')") from None
         texts = [*game.endings, *context.bots, *(n for c in game.counters for n in c.names)]
         if bare != typed or fold(bare) in map(fold, texts):
             raise InputError(f"{error} (text goes in single quotes)") from None
         raise
-    known = _known(name, game, context) if innermost(schema[name]) == TEXT else None
-    return Value(schema[name], column=name, known=known, is_seat=name == "winner")
+    name = short.get(name, name)
+    dtype = RESULTS[name][0] if name in RESULTS else schema[name]
+    known = _known(name, game, context) if innermost(dtype) == TEXT else None
+    return Value(dtype, column=name, known=known, is_seat=name in ("winner", WINNERS))

@@ -45,7 +45,9 @@ def compare(sign: str, a: Value, b: Value) -> Value:
     check_comparable(a, b)
     is_order = sign not in ("=", "<>", SAME)
     if a.is_list != b.is_list or (a.is_list and is_order):
-        raise InputError(f"a list cannot be compared like this; {ONE_SEAT}")
+        seats = any(value.is_seat and value.is_list for value in (a, b))
+        mend = "to ask whether seat 1 is among the winners, write won(1)" if seats else ONE_SEAT
+        raise InputError(f"a list cannot be compared like this; {mend}")
     mistake, doubt = _check_range(sign, a, b)
     doubt = doubt or a.doubt or b.doubt
     if not is_order:
@@ -91,7 +93,9 @@ def _check_range(sign: str, a: Value, b: Value) -> tuple[str, str]:
 
 
 def is_null(value: Value) -> Value:
-    return apply(lambda x: x.is_null(), BOOL, value, doubt="")
+    never = "winners is never null, but empty if nobody won; write won() or NOT won()"
+    test = apply(lambda x: x.is_null(), BOOL, value, doubt="")
+    return mistaken(test, never * (value.is_seat and value.is_list))
 
 
 def truth(value: Value, word: str) -> Value:

@@ -30,6 +30,7 @@ from sim.stats.sql.values import (
     shaped,
     unified,
 )
+from sim.stats.sql.winning import WON
 
 _OF_MANY_GAMES = {"avg", "mean", "median", "count", "stddev", "variance", "over"}
 _INSTEAD = {
@@ -218,7 +219,7 @@ def function_name(typed: str) -> str:
     if name in _OF_MANY_GAMES or name in _INSTEAD:
         mend = f"use {_INSTEAD[name]}" if name in _INSTEAD else "the mean is taken for you"
         raise InputError(f"{name}() works on many games, and a measure is one game's value; {mend}")
-    return pick(name, [*FUNCTIONS, *CASTS], "a function that a measure can use")
+    return pick(name, [*FUNCTIONS, *CASTS, WON], "a function that a measure can use")
 
 
 def call(name: str, args: Sequence[Value]) -> Value:

@@ -54,6 +54,8 @@ def listed(entries: Sequence[Value]) -> Value:
 def entry(value: Value, index: Value) -> Value:
     """From 1 at the front, and from -1 at the back. Null past either end."""
     dtype = _entries(value, "an index")
+    if index.is_seat and index.is_list:
+        return _of_winners(value, index)
     expect(index, [INT, FLOAT], "an index is a number")
     if index.constant == 0:
         value = mistaken(value, "[0] is no seat; lists count from 1")
@@ -77,12 +79,27 @@ def entry(value: Value, index: Value) -> Value:
     )
 
 
+def _of_winners(value: Value, winners: Value) -> Value:
+    """The list of their entries. Null if nobody won, as `name[winner]` is."""
+
+    def step(x: pl.Expr, seats: pl.Expr) -> pl.Expr:
+        return pl.when(seats.list.len() > 0).then(x.list.gather(seats - 1, null_on_oob=True))
+
+    return apply(step, value.dtype, value, winners, known=value.known and pooled([value]))
+
+
 def contains(value: Value, wanted: Value) -> Value:
     dtype = _single_entries(value, "array_contains()", (*NUMBERS, TEXT))
     if wanted.dtype == NULL:
         return apply(lambda x: x.list.drop_nulls().list.len() < x.list.len(), BOOL, value)
     expect(wanted, (*NUMBERS, TEXT), "array_contains() looks for one value")
     check_comparable(value, wanted)
+    if (
+        value.is_seat
+        and wanted.constant is not None
+        and (wanted.constant < 1 or wanted.constant % 1)
+    ):
+        wanted = mistaken(wanted, f"{wanted.constant} is no seat; seats count from 1")
     value, wanted = as_one_of(value, wanted), as_one_of(wanted, value)
     _, wanted = unified([Value(dtype), wanted], "array_contains()")
     return apply(

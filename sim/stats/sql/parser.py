@@ -6,7 +6,7 @@ from collections.abc import Callable
 import polars as pl
 
 from sim.inputs.errors import InputError, pick, shorten
-from sim.stats.sql import conditions, functions, lists
+from sim.stats.sql import conditions, functions, lists, winning
 from sim.stats.sql.arithmetic import arithmetic, bitwise
 from sim.stats.sql.conditions import COMPARISONS, SAME, compare, negated
 from sim.stats.sql.tokens import split
@@ -212,6 +212,8 @@ class _Parser:
         return values
 
     def call(self, name: str) -> Value:
+        if name == winning.WON:
+            return winning.won(self.column, [] if self.take(")") else self.several(")"))
         if name not in functions.CASTS:
             commas = ["from"] if name == "substr" else []
             return functions.call(name, [] if self.take(")") else self.several(")", *commas))

@@ -51,7 +51,7 @@ class Value:
     no_answer: Step | None = None  # the games in which the step gives null for want of an answer
     failure: str = ""  # what it means if Polars cannot do the step
     known: Known | None = None
-    is_seat: bool = False  # whether it is `winner`
+    is_seat: bool = False  # whether it is `winner`, or `winners`
     seats_from_0: bool = False  # whether it is `winner - 1`
     doubt: str = ""  # why it is a mistake, unless a condition tells the games apart
     mistake: str = ""  # why it is one wherever it stands
