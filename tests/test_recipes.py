@@ -146,3 +146,8 @@ def test_a_kind_that_there_is_not_is_refused_and_nothing_is_written():
     assert "factions" in refusal("new", "mine.py", "--kind", "fractions")
     assert "leave out --compiled" in refusal("new", "mine.py", "--kind", "coop", "--compiled")
     assert not Path("mine.py").exists()
+
+
+def test_a_compiled_games_seats_may_be_a_plain_property():
+    Path("other.py").write_text(Path("relay.py").read_text().replace("@derived()", "@property"))
+    assert load_game("other.py").rules().record.seats == 4
