@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from typing import NamedTuple
 
 from sim.inputs.errors import InputError, fold, pick, shorten
 from sim.stats.metrics import FAMILIES
@@ -11,7 +12,7 @@ from sim.stats.sql.columns import Context, context_of
 from sim.stats.sql.values import DoubtfulMeasure
 from sim.stats.sql_measures import is_true_or_false, read_measure
 from sim.stats.summary import MetricInfo
-from sim.stats.tally import Outcomes
+from sim.stats.unseen import may_come_up, with_metric, with_tag_values
 from sim.sweep.manifest import GameInfo, Manifest, Measure
 
 MEASURE = "measure"  # the family of users' own measures
@@ -24,6 +25,14 @@ RESERVED = """turns turns_median turns_p10 turns_p90 minutes minutes_median wait
     volatility dead_time counter""".split()  # noqa: SIM905
 
 Measures = Mapping[str, Measure]
+
+
+class Shown(NamedTuple):
+    """What a variant's games have shown that has metrics of its own."""
+
+    teams: tuple[str, ...]
+    scored: bool
+    tag_keys: tuple[str, ...]  # each TAG.VALUE
 
 
 def list_metrics(
@@ -49,9 +58,12 @@ def pick_metric(
 ) -> MetricInfo:
     """The metric that `typed` means, or an InputError that suggests one.
 
-    A doubtful measure is refused too, as a claim or a target has no use for a null.
+    A doubtful measure is refused too, as a claim or a target has no use for a null. A team or
+    a score that trial games missed is not refused; if the real games lack it too, it is null.
     """
     known = list_metrics(game, seats, bots, measures)
+    if fold(typed) not in map(fold, known) and may_come_up(game, typed):
+        known = list_metrics(with_metric(game, typed), seats, bots, measures)
     info = known[pick(typed, known, f"a metric of {game.name}")]
     if measures and info.family == MEASURE:
         try:
@@ -61,21 +73,26 @@ def pick_metric(
     return _with_unit(info, game, measures or {})
 
 
-def as_played(game: GameInfo, played: Iterable[Outcomes]) -> GameInfo:
-    """With the teams and scores that these games have shown, and trial games may not have."""
-    teams, scored = dict.fromkeys(game.teams), game.scored
-    for outcomes in played:
-        teams |= dict.fromkeys(outcomes.teams)
-        scored |= outcomes.scored
-    return game.model_copy(update={"teams": list(teams), "scored": scored})
+def as_played(game: GameInfo, shown: Shown) -> GameInfo:
+    """With the teams, scores and tags that real games have shown, and trial games may not have."""
+    if not any(shown):
+        return game
+    teams, scored = dict.fromkeys([*game.teams, *shown.teams]), game.scored or shown.scored
+    more = {"teams": list(teams), "scored": scored}
+    return with_tag_values(game, shown.tag_keys).model_copy(update=more)
 
 
-def run_metrics(manifest: Manifest, played: Iterable[Outcomes] = ()) -> dict[str, MetricInfo]:
+def run_metrics(manifest: Manifest, played: Iterable[Shown] = ()) -> dict[str, MetricInfo]:
     """Every metric of any of a run's variants."""
-    game, measures = as_played(manifest.game, played), manifest.measures
+    game, measures = manifest.game, manifest.measures
     seats = max((variant.seats for variant in manifest.variants), default=0)
     bots = [bot for variant in manifest.variants for bot in variant.bots]
     listed = list_metrics(game, seats, bots, measures)
+    # One by one, as a tag may have too many values in all of them together.
+    for shown in dict.fromkeys(played):
+        listed |= list_metrics(as_played(game, shown), seats, bots, measures)
+    order = [*FAMILIES, MEASURE]
+    listed = dict(sorted(listed.items(), key=lambda item: order.index(item[1].family)))
     return {name: _with_unit(info, game, measures) for name, info in listed.items()}
 
 

@@ -14,6 +14,7 @@ from sim.stats.samples import Sample, quantile, share, share_of_parts
 from sim.stats.scores import MARGIN, MEAN, WINNER
 from sim.stats.stored_games import StoredGames
 from sim.stats.summary import Group, MetricInfo, Unit
+from sim.stats.tags.measuring import named_keys
 from sim.sweep.manifest import GameInfo
 from sim.sweep.tables import TWIN_PHASES
 
@@ -94,6 +95,10 @@ def _scores(game: GameInfo, seats: int, bots: Sequence[str]) -> list[Member]:
         *(Member(str(n), f"Score of seat {n}", by_seat=True) for n in range(1, seats + 1)),
     ]
     return members if game.scored else []
+
+
+def _tag_values(game: GameInfo, seats: int, bots: Sequence[str]) -> list[Member]:
+    return [Member(key, key.replace(".", " ", 1)) for key in named_keys(game)]
 
 
 def _endings(game: GameInfo, seats: int, bots: Sequence[str]) -> list[Member]:
@@ -217,6 +222,22 @@ def ending(games: StoredGames, name: str) -> Sample | None:
 @metric("{}", "number", "scores", "This seat's mean score.", _scores)
 def score(games: StoredGames, key: str) -> Sample | None:
     return games.outcomes.scores.sample(key)
+
+
+@metric("Wins with {}", "share", "tags", "The share of wins of the seats with it.", _tag_values)
+def tag_wins(games: StoredGames, key: str) -> Sample | None:
+    return games.tags.wins(key)
+
+
+@metric(
+    "Edge of {}",
+    "points",
+    "tags",
+    "This value's wins above par; in a co-operative game, above the games without it.",
+    _tag_values,
+)
+def tag_edge(games: StoredGames, key: str) -> Sample | None:
+    return games.tags.edge(key)
 
 
 @metric(

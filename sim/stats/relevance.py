@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from sim.inputs.errors import InputError, pick
 from sim.stats.scores import MARGIN, MEAN, WINNER
 from sim.stats.summary import MetricInfo, VariantSummary
+from sim.stats.tags.tables import is_comparable
 from sim.stats.tally import Outcomes
 from sim.stats.turn_order import TOGETHER
 from sim.sweep.results import UNFINISHED
@@ -74,6 +75,10 @@ def comparable(info: MetricInfo, sides: Sequence[VariantSummary]) -> bool:
     match info.family:
         case "bot_wins":
             return all(len(set(each.variant.bots)) > 1 for each in sides)
+        case "tag_wins":  # it moves with the draws, which its edge does not
+            return False
+        case "tag_edge":
+            return all(is_comparable(info.name.partition(".")[2], each.tags) for each in sides)
         case "team_wins":
             return len({each.most_teams for each in outcomes}) == 1
         case "losses":  # it may be just what is left of the win rate
@@ -88,4 +93,5 @@ def kind_of(each: VariantSummary) -> object:
     return (
         *(each.variant.seats, frozenset(each.idle), outcomes.team_names, outcomes.most_teams),
         *(outcomes.cooperative, outcomes.unfinished > 0),
+        *((table.origin, v.value, v.tied_to) for table in each.tags for v in table.values),
     )

@@ -19,6 +19,7 @@ from sim.stats.sql.columns import Context, context_of
 from sim.stats.sql.values import MeasureError
 from sim.stats.sql_measures import read_measure
 from sim.stats.standings import read_blocks
+from sim.stats.tags.measuring import SeatTags
 from sim.stats.tally import ColumnSums, Outcomes, count_outcomes, sum_columns
 from sim.stats.turn_order import TurnOrder, count_turn_order
 from sim.sweep.manifest import Manifest, Measure, Variant
@@ -92,6 +93,12 @@ class StoredGames:
     def counters(self) -> dict[str, ColumnSums]:
         expressions = counter_expressions(self.manifest.game, self.variant.seats)
         return sum_columns(self.rows, self.games, expressions)
+
+    @cached_property
+    def tags(self) -> SeatTags:
+        variant, together = self.variant, self.outcomes.cooperative
+        goes, tried = self._scan(variant, GOES), variant.tag_origins
+        return SeatTags(self.manifest, variant, self.rows, goes, self.games, together, tried)
 
     @cached_property
     def snowballing(self) -> Snowballing:

@@ -39,14 +39,15 @@ def summarise(
     `cut` has, by the variant's name, the lists that were not stored whole.
     """
     scale, context = calibration(manifest, scan), context_of(manifest, scan)
-    variants, samples, by_order = [], {}, {}
+    variants, samples, by_order, shown = [], {}, {}, []
     for variant in manifest.variants:
         games = VariantMetrics(manifest, scan, variant, scale or 1.0, context)
         summary, samples[variant.name] = _summarise(games, (cut or {}).get(variant.name, ()))
         variants.append(summary)
+        shown.append(games.shown)
         if summary.starters.keys() - {1} and games.outcomes.seats_have_par:
             by_order[variant.name] = games.turn_order.by_place
-    metrics = run_metrics(manifest, [each.outcomes for each in variants])
+    metrics = run_metrics(manifest, shown)
     # While seat 1 always moves first, the order's wins only repeat the seats'.
     tested = {n: info for n, info in metrics.items() if by_order or info.family != "order_wins"}
     comparisons = compare(variants, tested, samples)
@@ -139,6 +140,7 @@ def _summarise(
         snowballing=games.snowballing,
         table_time=games.minutes.table_time,
         notes=notes,
+        tags=games.tags.tables,
         starters=games.turn_order.starters,
         never_varied=[name for name, each in samples.items() if each and each.never_varied],
         idle={name: why for name in samples if (why := games.why_idle(name))},

@@ -8,12 +8,15 @@ from sim.stats.json_data import json_data
 from sim.stats.minutes import TableTime
 from sim.stats.pace import Pace
 from sim.stats.snowballing import Snowballing
+from sim.stats.tags.tables import TagTable
 from sim.stats.tally import Outcomes
 from sim.sweep.manifest import Manifest, Variant
 
 # A share is from 0 to 1, and points are a signed difference of shares. Show both times 100.
 Unit = Literal["turns", "minutes", "share", "points", "standing", "slope", "number"]
-Group = Literal["length", "fairness", "scores", "settled", "snowballing", "counters", "measures"]
+Group = Literal[
+    "length", "fairness", "scores", "tags", "settled", "snowballing", "counters", "measures"
+]
 
 
 @dataclass(frozen=True)
@@ -45,6 +48,7 @@ class VariantSummary:
     never_varied: list[str] = field(default_factory=list)  # metrics, the same in every game
     # Metrics that cannot vary in such games, or only repeat another, each with a sentence on why.
     idle: dict[str, str] = field(default_factory=dict)
+    tags: list[TagTable] = field(default_factory=list)  # one for each tag by seat
 
     @property
     def name(self) -> str:
@@ -239,6 +243,7 @@ def _variant_json(summary: VariantSummary) -> dict[str, Any]:
         "idle": list(summary.idle),
         "games_used": summary.used,
         "lengths_at_least": summary.at_least,
+        "tags": json_data(summary.tags),
         "table_time": json_data(summary.table_time),
         "notes": summary.variant.notes + summary.notes,
     }

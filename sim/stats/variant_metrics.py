@@ -2,25 +2,37 @@
 
 from functools import cached_property
 
-from sim.inputs.errors import pick
-from sim.stats.catalogue import as_played, list_metrics
+from sim.inputs.errors import fold, pick
+from sim.stats.catalogue import Shown, as_played, list_metrics
 from sim.stats.estimate import Estimate
 from sim.stats.metrics import FAMILIES
 from sim.stats.relevance import why_idle
 from sim.stats.samples import Sample
 from sim.stats.stored_games import StoredGames
 from sim.stats.summary import MetricInfo
-from sim.sweep.manifest import Measure
+from sim.stats.unseen import with_metric
+from sim.sweep.manifest import GameInfo, Measure
 
 
 class VariantMetrics(StoredGames):
     """Hands the stored games to a built-in metric's estimator, or to a user's measure."""
 
+    @property
+    def shown(self) -> Shown:
+        return Shown(self.outcomes.team_names, self.outcomes.scored, tuple(self.tags.keys))
+
     @cached_property
     def metrics(self) -> dict[str, MetricInfo]:
-        manifest, variant = self.manifest, self.variant
-        game = as_played(manifest.game, [self.outcomes])
-        return list_metrics(game, variant.seats, variant.bots, manifest.measures)
+        game = as_played(self.manifest.game, self.shown)
+        return self._foreseen if game is self.manifest.game else self._listed(game)
+
+    @cached_property
+    def _foreseen(self) -> dict[str, MetricInfo]:
+        """Those that can be named without a pass over the games."""
+        return self._listed(self.manifest.game)
+
+    def _listed(self, game: GameInfo) -> dict[str, MetricInfo]:
+        return list_metrics(game, self.variant.seats, self.variant.bots, self.manifest.measures)
 
     def why_idle(self, metric: str) -> str:
         """A sentence, if in this kind of game a metric is null, cannot vary or repeats another."""
@@ -32,7 +44,13 @@ class VariantMetrics(StoredGames):
         return why_idle(info, self.outcomes)
 
     def _info(self, typed: str) -> MetricInfo:
-        return self.metrics[pick(typed, self.metrics, f"a metric of {self.manifest.game.name}")]
+        """A team, a score or a numbered tag value that these games lack is a metric too."""
+        if info := self._foreseen.get(typed) or self.metrics.get(typed):
+            return info
+        known, game = self.metrics, self.manifest.game
+        if fold(typed) not in map(fold, known):
+            known = known | self._listed(with_metric(game, typed))
+        return known[pick(typed, known, f"a metric of {game.name}")]
 
     def sample(self, metric: str | Measure) -> Sample | None:
         """A metric by name, or any measure. None if it cannot be had from these games."""

@@ -1,10 +1,10 @@
-"""`--precision`: playing until every seat's share of the wins is known well enough."""
+"""`--precision`: playing until every seat's and team's share of the wins is known well enough."""
 
-from math import ceil
+from math import ceil, sqrt
 
 from sim.stats.estimate import LEVEL
-from sim.stats.samples import z_of
-from sim.stats.variant_metrics import VariantMetrics
+from sim.stats.samples import share_of_parts, z_of
+from sim.stats.stored_games import StoredGames
 from sim.sweep.manifest import Variant
 from sim.sweep.run import Run
 from sim.sweep.session import Session
@@ -15,11 +15,19 @@ def first_games(precision: float) -> int:
     return ceil((z_of(LEVEL) / precision) ** 2 / 16)
 
 
+def _widest_margin(games: StoredGames) -> float:
+    outcomes, count = games.outcomes, games.games
+    if outcomes.only_scored:  # its wins are known at once, so it gets the games of an even game
+        return z_of(LEVEL) / sqrt(4 * count)
+    seats = range(1, games.variant.seats + 1) if not outcomes.fixed_teams else ()
+    parts = [*map(outcomes.parts, seats), *(team.wins for team in outcomes.teams.values())]
+    shares = (share_of_parts(each, count) for each in parts)
+    return max((share and share.estimate().margin) or 0.0 for share in shares)
+
+
 def _games_needed(run: Run, variant: Variant, precision: float) -> int:
     """By the games so far. It depends on nothing else, so a resumed run stops at the same place."""
-    games = VariantMetrics(run.manifest, run.scan, variant)
-    shares = [games.estimate(f"seat_wins.{seat + 1}") for seat in range(variant.seats)]
-    widest = max((share and share.margin) or 0.0 for share in shares)
+    widest = _widest_margin(StoredGames(run.manifest, run.scan, variant))
     if widest <= precision:
         return variant.games
     return ceil(variant.games * max((widest / precision) ** 2, 1.02))
@@ -35,7 +43,7 @@ def catch_up(run: Run) -> None:
 
 
 def play_to_precision(session: Session, precision: float) -> None:
-    """Raise each variant's games until no seat's 95% interval reaches beyond ± `precision`."""
+    """Raise each variant's games until no side's 95% interval reaches beyond ± `precision`."""
     run = session.run
     unsure = list(run.manifest.variants)
     while unsure:

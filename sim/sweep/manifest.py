@@ -2,7 +2,7 @@
 
 from typing import Any, Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 FORMAT = 1
 STANDINGS_KEPT = 20_000  # games of a variant that keep their standings
@@ -10,6 +10,7 @@ LOGS_KEPT = 200  # games of a variant that keep their table log
 MOST_TWINNED = 5_000  # games of a variant that get twins, unless the user asks for more
 NAMED_AXIS = "variants"  # the axis that a file's named variants make
 BOTS_AXIS = "bots"  # the axis that several line-ups make
+TEAMS_CALL, SCORES_CALL = "set_teams", "finish_by_score"
 
 
 class CounterInfo(BaseModel):
@@ -43,6 +44,8 @@ class GameInfo(BaseModel):
     teams: list[str] = []
     scored: bool = False
     cooperative: bool = False  # under all the rules that were tried
+    # Of a game that makes either call. They tell a rare team from a misspelt one, before play.
+    code_words: frozenset[str] = Field(frozenset(), exclude=True, repr=False)
 
 
 class DataFile(BaseModel):
@@ -79,6 +82,7 @@ class Variant(BaseModel):
     exposed: list[str] = []  # fields of the state that seem hidden, in a game that has no `redraw`
     # Fields that keep a seat's move from the next, which skews a search. Empty if no bot searches.
     hidden_choices: list[str] | None = None  # None in a run of release 1, which did not look
+    tag_origins: dict[str, str] = {}  # when trial games set each tag by seat; only in a sweep
 
     @property
     def seats(self) -> int:

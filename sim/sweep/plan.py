@@ -11,12 +11,14 @@ from typing import Any
 from sim.engine.contract.rules import GameRules
 from sim.engine.play.game import Game
 from sim.engine.play.list_counters import list_shape
+from sim.engine.play.tag_origins import tag_origins
 from sim.inputs.arguments import MAX_VALUES, typed_values
 from sim.inputs.errors import InputError, fold
 from sim.inputs.forms import about
 from sim.inputs.values import show
 from sim.loading import our_version
 from sim.loading.exposure import exposed_fields, exposure, hidden_choices, seat_bias
+from sim.sweep.kinds import kind_of_game
 from sim.sweep.manifest import BOTS_AXIS, NAMED_AXIS, CounterInfo, GameInfo, Manifest, Variant
 from sim.sweep.spec import DEFAULT_GAMES, Sweep
 from sim.version import __version__
@@ -49,9 +51,10 @@ def game_columns(game: Game) -> GameInfo:
 
 def game_info(game: Game, rules: Sequence[GameRules] = ()) -> GameInfo:
     """What run.json keeps of a game that is played under these rules, or else its default ones."""
-    info = game_columns(game)
+    rules = rules or [game.rules()]
+    info = game_columns(game).model_copy(update=kind_of_game(game, rules))
     for counter in (counter for counter in info.counters if counter.is_list):
-        shapes = [list_shape(game, each, counter.name) for each in rules or [game.rules()]]
+        shapes = [list_shape(game, each, counter.name) for each in rules]
         if not all(shape.by_seat for shape in shapes):
             counter.by_seat, counter.items = False, max(shape.length or 0 for shape in shapes)
     return info
@@ -261,6 +264,7 @@ def plan(game: Game, sweep: Sweep, command: str = "") -> Manifest:
             levels = levels | ({BOTS_AXIS: text} if len(lineups) > 1 else {})
             variant = make_variant(game, rules, lineup, games, sweep.fixed_seats, _name(levels))
             variant.levels, variant.baseline, variant.twins = levels, baseline, sweep.twins
+            variant.tag_origins = {**tag_origins(game, rules)}
             baseline = baseline or variant.name
             variants.append(variant)
     _note_copies(variants)

@@ -4,10 +4,9 @@ Its type does not tell: `[0] * 10` may be room for ten seats, or ten cards. So a
 with more items than seats is watched in trial games, and is by seat if they leave the rest unused.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -15,7 +14,7 @@ from sim.engine.contract.breaches import Breach
 from sim.engine.contract.rules import GameRules
 from sim.engine.contract.state import MAX_SEATS, Counter
 from sim.engine.play.game import Game
-from sim.engine.play.trials import first_state, trial_states
+from sim.engine.play.trials import first_state, once, trial_states
 from sim.inputs.errors import shorten
 
 Items = list[Any]
@@ -39,9 +38,6 @@ class ListShape:
             return len(items) >= seats
         alike = self.any_alike and _alike(spare) and len(spare) > 1
         return len(items) == self.length and (spare in self.padding or alike)
-
-
-_known: WeakKeyDictionary[Game, dict[tuple[Any, str], Any]] = WeakKeyDictionary()
 
 
 def _comparable(items: Items) -> Items:
@@ -70,13 +66,6 @@ def not_by_seat(name: str, items: list[Any], seats: int) -> Breach:
         f"{shorten(repr(items))}; to keep the whole list, declare it with by_seat=False",
         "State",
     )
-
-
-def _once(find: Callable[[Game, GameRules], Any], game: Game, rules: GameRules) -> Any:
-    known, key = _known.setdefault(game, {}), (find, rules.model_dump_json())
-    if key not in known:
-        known[key] = find(game, rules)
-    return known[key]
 
 
 def _lists_in(game: Game, state: Any) -> dict[str, Items]:
@@ -128,7 +117,7 @@ def _shape(
 
 def tried_shape(game: Game, rules: GameRules, name: str) -> ListShape:
     """What trial games alone make of a list."""
-    return _once(_tried_shapes, game, rules)[name]
+    return once(_tried_shapes, game, rules)[name]
 
 
 def list_shape(game: Game, rules: GameRules, name: str) -> ListShape:
@@ -138,7 +127,7 @@ def list_shape(game: Game, rules: GameRules, name: str) -> ListShape:
         return ListShape(True, counter.length, cut=True, any_padding=True)
     if counter.by_seat is False:
         return ListShape(False, counter.length or tried_shape(game, rules, name).length)
-    length = counter.length or _once(_first_lengths, game, rules).get(name, seats)
+    length = counter.length or once(_first_lengths, game, rules).get(name, seats)
     if length == seats or (counter.length and not seats < length < MAX_SEATS):
         return ListShape(length == seats, length)
     return tried_shape(game, rules, name)

@@ -6,13 +6,15 @@ They are bounded by moves and by lines of Python, not by the clock, so every pro
 import io
 import random
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
-from typing import Any
+from typing import Any, TypeVar
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from sim.engine.contract.chance import stream_start
+from sim.engine.contract.result import Result
 from sim.engine.contract.rules import GameRules
 from sim.engine.play.dice import Dice
 from sim.engine.play.game import Game, Table
@@ -20,7 +22,19 @@ from sim.engine.play.game import Game, Table
 GAMES = 40
 MOVES = 4_000  # in all the games together
 LINES_A_MOVE = 1_000_000  # past which a move is taken to be in an endless loop
+LINES_FOR_RESULTS = 300_000  # in all the games that are played to see how they end
 _STREAM = 0
+
+Found = TypeVar("Found")
+_known: WeakKeyDictionary[Game, dict[tuple[Any, str], Any]] = WeakKeyDictionary()
+
+
+def once(find: Callable[[Game, GameRules], Found], game: Game, rules: GameRules) -> Found:
+    """What `find` gives, which is kept for as long as the game is."""
+    known, key = _known.setdefault(game, {}), (find, rules.model_dump_json())
+    if key not in known:
+        known[key] = find(game, rules)
+    return known[key]
 
 
 class _Stuck(BaseException):
@@ -43,7 +57,8 @@ def _apart() -> Iterator[None]:
         np.random.set_state(numpys)
 
 
-def _move(table: Table, rng: Dice) -> None:
+def _move(table: Table, rng: Dice) -> int:
+    """Makes a random move, and gives the lines that it took."""
     lines = 0
 
     def count(*_: Any) -> Any:
@@ -59,6 +74,7 @@ def _move(table: Table, rng: Dice) -> None:
         table.apply(rng.choice(table.legal_moves()))
     finally:
         sys.settrace(before)
+    return lines
 
 
 def _table(game: Game, rules: GameRules, index: int) -> Table:
@@ -86,3 +102,17 @@ def trial_states(game: Game, rules: GameRules) -> list[tuple[Any, Any]]:
                 _move(table, rng)
                 moves += 1
     return states
+
+
+def trial_results(game: Game, rules: GameRules) -> list[Result]:
+    """Games that there is no time to play out are "unfinished", with the teams that they have."""
+    results: list[Result] = []
+    lines = 0
+    with _apart():
+        while len(results) < GAMES:
+            table = _table(game, rules, len(results))
+            rng = Dice(stream_start(_STREAM, len(results), 0))
+            while not table.over and lines < LINES_FOR_RESULTS:
+                lines += _move(table, rng)
+            results.append(table.result or Result((), "unfinished", table.teams))
+    return results

@@ -66,4 +66,4 @@ class TagSums:
         """Of a co-operative game: the wins of the games in which no seat has the value."""
         having = self.credit.sample(value)
         assert isinstance(having, Share)
-        return share(self.won - having.hits, self.games - having.games)
+        return share(self.won - round(having.hits), self.games - having.games)
