@@ -43,8 +43,8 @@ class Formula:
         """
         names = {"game", *columns_of(self.value), *columns_of(self.where)}
         names |= {WINNERS} if "winner" in names else set()
-        columns = {name: RESULTS[name][1] if name in RESULTS else name for name in sorted(names)}
-        return pl.struct(**columns).map_batches(self._numbers, FLOAT, is_elementwise=True)
+        columns = [RESULTS[n][1].alias(n) if n in RESULTS else pl.col(n) for n in sorted(names)]
+        return pl.struct(columns).map_batches(self._numbers, FLOAT, is_elementwise=True)
 
     def _numbers(self, rows: pl.Series) -> pl.Series:
         games = rows.struct.unnest()

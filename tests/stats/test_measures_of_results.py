@@ -116,7 +116,7 @@ def test_slips_are_refused(text, message):
     assert message in str(raised.value)
 
 
-@pytest.mark.parametrize("name", ["winners", "Teams", "scores", "won"])
+@pytest.mark.parametrize("name", ["winners", "Teams", "scores", "won", "schema"])
 def test_a_counter_keeps_its_name(name):
     game = GAME.model_copy(update={"counters": [*GAME.counters, CounterInfo(name=name, doc="")]})
     games = GAMES.with_columns(pl.lit(40).alias(name))
