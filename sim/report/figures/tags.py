@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 
 from sim.report.figures.chart import Chart, chosen_note, fits, highest, labels, wrapped
 from sim.report.figures.rows import dots, row_figure, tick_format
-from sim.report.figures.style import INK, ORANGE, SOFT, new_figure, to_png
+from sim.report.figures.style import FAINT, INK, ORANGE, SOFT, new_figure, to_png
 from sim.report.prose.tag_words import tag_noun
 from sim.report.prose.text import plain
 from sim.stats.estimate import Estimate
@@ -19,6 +19,7 @@ from sim.stats.tags.tables import TagTable
 from sim.studies import tags
 from sim.studies.tags import Tagged
 
+NAME_WIDTH = 24
 MOST_PANELS = 4
 MOST_CELLS_ACROSS = 17  # in all of a figure's heat maps, if there are several
 MOST_NUMBERS_ACROSS = 22  # past which a cell is too small for its number
@@ -49,14 +50,19 @@ def value_order(among: Sequence[Tagged]) -> list[str]:
         return sorted(edges, key=lambda name: -edges[name])
 
 
-def value_labels(order: list[str], width: int, numbered: bool = False) -> list[str]:
+def are_cut(order: list[str]) -> bool:
+    return not all(fits(plain(name), NAME_WIDTH, _lines(order)) for name in order)
+
+
+def _lines(order: list[str]) -> int:
+    return 2 if len(order) <= 10 else 1
+
+
+def value_labels(order: list[str], numbered: bool = False) -> list[str]:
     """Names, wrapped. If one has to be cut, all are numbered as in the section's table."""
-    lines = 2 if len(order) <= 10 else 1
-    numbered |= not all(fits(plain(name), width, lines) for name in order)
-    marks = [f"{row}. " * numbered for row in range(1, len(order) + 1)]
-    return [
-        mark + _cut(name, width - len(mark), lines) for mark, name in zip(marks, order, strict=True)
-    ]
+    numbered |= are_cut(order)
+    names = [_cut(name, NAME_WIDTH, _lines(order)) for name in order]
+    return [f"{row}. " * numbered + name for row, name in enumerate(names, start=1)]
 
 
 def _cut(name: str, width: int, lines: int) -> str:
@@ -70,7 +76,7 @@ def _cut(name: str, width: int, lines: int) -> str:
 def wins(summary: Summary, among: list[Tagged], name: str) -> Chart | None:
     order, first = value_order(among), among[0].table
     shown = highest(among, lambda each: tags.imbalance(each.table), MOST_PANELS)
-    figure, panels = row_figure(value_labels(order, 26), len(shown), row=0.28, extra=0.75)
+    figure, panels = row_figure(value_labels(order), len(shown), row=0.28, extra=0.75)
     for axes, each in zip(panels, shown, strict=True):
         _against_par(axes, each.table, order)
     _name_panels(summary, figure, panels, shown)
@@ -122,7 +128,7 @@ def matchups(summary: Summary, among: list[Tagged], name: str) -> Chart | None:
     room = 62 // (len(order) * len(shown))  # letters under a column
     by_name = all(fits(plain(value), room, 1) for value in order)
     columns = [plain(value) if by_name else str(row) for row, value in enumerate(order, start=1)]
-    rows = value_labels(order, 24, numbered=not by_name)
+    rows = value_labels(order, numbered=not by_name)
     tag = tag_noun(among[0].table.tag)
     figure = _maps(
         summary, shown, order, rows, [columns] * len(shown), cells, f"Against this {tag}"
@@ -152,7 +158,7 @@ def by_seat(summary: Summary, among: list[Tagged], name: str) -> Chart | None:
 
     shown = _with_room(among, max(each.variant.variant.seats for each in among))
     columns = [[str(seat + 1) for seat in range(each.variant.variant.seats)] for each in shown]
-    figure = _maps(summary, shown, order, value_labels(order, 24), columns, cells, "Seat")
+    figure = _maps(summary, shown, order, value_labels(order), columns, cells, "Seat")
     tag = tag_noun(among[0].table.tag)
     caption = (
         f"Each cell is the percentage of its games that a {tag} won from that seat. Orange is "
@@ -173,7 +179,7 @@ def _with_room(among: list[Tagged], columns: int) -> list[Tagged]:
 
 
 def _blanks(shown: list[Tagged], among: list[Tagged]) -> str:
-    note = " A grey cell rests on too few games to colour, and an empty one on none."
+    note = " A cell with too few games has no colour, and one with none is empty."
     if len(shown) == 1 < len(among):
         return f"{note} Only the first variant is shown; summary.json has the others."
     return note + chosen_note(shown, among, _WHICH)
@@ -198,20 +204,20 @@ def _maps(
     sure = [cell for cells in maps for cell in cells.values() if (cell.share.margin or 1) <= VAGUE]
     reach = max([FULL_COLOUR, *(abs(cell.share.value - cell.par) for cell in sure)])
     colours = sns.color_palette("PuOr_r", as_cmap=True)
+    frame = np.array([[-1, 1, 1, -1, -1], [-1, -1, 1, 1, -1]]) * [[0.5 - 0.004 * across], [0.43]]
     for axes, cells, names in zip(panels, maps, columns, strict=True):
         image = np.ones((len(rows), len(names), 3))
         for (value, column), cell in cells.items():
             row, vague = order.index(value), (cell.share.margin or 1) > VAGUE
             shade = 0.4 * (cell.share.value - cell.par) / reach
-            image[row, column] = 0.88 if vague else colours(0.5 + shade)[:3]
-            ink = SOFT if vague else "white" if abs(shade) > 0.3 else INK
+            image[row, column] = 1 if vague else colours(0.5 + shade)[:3]
+            ink = FAINT if vague else "white" if abs(shade) > 0.3 else INK
             if across <= MOST_NUMBERS_ACROSS:
                 size = 9.5 if across <= 12 else 8
                 text = f"{100 * cell.share.value:.0f}"
                 axes.text(column, row, text, color=ink, size=size, ha="center", va="center")
             if cell.real:
-                corners = np.array([[-1, 1, 1, -1, -1], [-1, -1, 1, 1, -1]]) * 0.43
-                axes.plot(column + corners[0], row + corners[1], color=INK, linewidth=0.8)
+                axes.plot(column + frame[0], row + frame[1], color=INK, linewidth=0.8)
         edges = (np.arange(count + 1) - 0.5 for count in (len(names), len(rows)))
         axes.pcolormesh(*edges, image, edgecolors="white", linewidth=1)
         axes.set(xlim=(-0.5, len(names) - 0.5), ylim=(len(rows) - 0.5, -0.5), yticks=[])

@@ -76,13 +76,13 @@ def _entry(share: Estimate | None, marked: bool = False) -> Entry:
 
 def _values(summary: Summary, each: Tagged, among: list[Tagged], folded: bool = True) -> Grid:
     table, order = each.table, figures.value_order([*among, each])
-    tag = tag_noun(table.tag)
+    tag, numbered = tag_noun(table.tag), figures.are_cut(order)
     seats = range(1, each.variant.variant.seats + 1) if each.variant.variant.seats > 1 else ()
     # A table with a column for each of many seats would not fit the page.
     seats = seats if len(seats) <= 6 else ()
     rows = [
         [
-            Entry(one.value, f"no. {order.index(one.value) + 1}"),
+            Entry(one.value, f"no. {order.index(one.value) + 1}" * numbered),
             Entry(f"{one.games:,}"),
             _entry(one.wins, bool(one.verdict)),
             _par(table, one),

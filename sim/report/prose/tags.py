@@ -150,36 +150,36 @@ def _rivals(table: TagTable, words: TagWords, first: ValueWins) -> tuple[str, st
         short = f"; only {deeds[0]}" if len(deeds) == 1 else f"; {', and '.join(deeds)}"
         if not deeds:
             return f"; {words.they.lower()} {words.verb('beat')} every other {words.tag}", ""
-    told = [
-        f"{words.they} {words.verb('beat')} {names(rivals.beaten)}."
-        * bool(rivals.beaten and not short)
-    ]
-    for pairs, verdict in (
-        (rivals.better, ""),
-        (rivals.even, ", which is about even" * (not short)),
-        (rivals.unclear, ", which is too close to call" * bool(rivals.beaten)),
-    ):
-        if pairs and (verdict or pairs is not rivals.unclear):
-            shares = [f"{_share_for(each, first.value)} against {names([each])}" for each in pairs]
-            told.append(f"{words.they} {words.verb('take')} {listed(shares, 2)}{verdict}.")
-    return short, " ".join(filter(None, told))
+
+    def shares(pairs: Sequence[Matchup], ranges: bool) -> str:
+        show = with_interval if ranges else value
+        said = [f"{show(e.share_of(first.value), 'share')} against {names([e])}" for e in pairs]
+        return f"{words.they} {words.verb('take')} {listed(said, 2)}"
+
+    told = []
+    if rivals.beaten and not short:
+        told.append(f"{words.they} {words.verb('beat')} {names(rivals.beaten)}.")
+    if rivals.better:
+        told.append(f"{shares(rivals.better, True)}.")
+    if rivals.even:
+        told.append(shares(rivals.even, True) + ", which is about even" * (not short) + ".")
+    if rivals.unclear and told:
+        told.append(f"{shares(rivals.unclear, False)}, which needs more games to be sure of.")
+    return short, " ".join(told)
 
 
 def _other(pair: Matchup, name: str) -> str:
     return pair.rival if pair.value == name else pair.value
 
 
-def _share_for(pair: Matchup, name: str) -> str:
-    return with_interval(pair.share_of(name), "share")
-
-
 def _the_rest(table: TagTable, words: TagWords) -> str:
     rest = [each for each in table.values if not each.verdict and not each.tied_to]
     if len(rest) < 2:
         return ""
-    low, high = (number(end(each.wins.value for each in rest), "share", 0) for end in (min, max))
-    span = low if low == high else f"{low} to {high}"
-    return f"The other {len(rest)} {'win' if table.sides == 'seats' else 'have'} {span}."
+    low, *_, high = (_brief(words, e) for e in sorted(rest, key=lambda each: each.wins.value))
+    if len(rest) == 2:
+        return f"The others are {high} and {low}."
+    return f"The other {len(rest)} range from {low} to {high}."
 
 
 def _seating(table: TagTable, words: TagWords) -> str:

@@ -110,7 +110,9 @@ class _Tag:
         """The values of each tag in each variant are one family of tests, and its pairs another."""
         manifest = self.of.manifest
         tables = len({variant.key for variant in manifest.variants}) * len(seat_tags(manifest.game))
-        return tables * (1 if self.together else 2)
+        # Half of the chance of a false finding is left to the comparisons between variants.
+        compared = any(variant.baseline is not None for variant in manifest.variants)
+        return tables * (1 if self.together else 2) * (2 if compared else 1)
 
     def _value(self, place: int, judged: Judged) -> ValueWins:
         sums = self.summed[0]

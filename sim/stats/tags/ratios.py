@@ -30,8 +30,8 @@ class Ratios:
     def sample(self, place: Place) -> Share | Mean | None:
         """A share, or None if no game counts."""
         games, tops, bottoms, squares, *_ = self._at(place)
-        if games and games == bottoms and tops == squares:
-            return Share(round(tops), round(games))
+        if games and games == bottoms:
+            return Share(tops, round(games), split=tops - squares)
         return self.excess(place, 0.0)
 
     def excess(self, place: Place, par: float) -> Mean | None:

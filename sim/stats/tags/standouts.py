@@ -1,6 +1,6 @@
 """Which values are stronger or weaker than the rest, once seats, teams and bots are allowed for.
 
-One strong value pushes all others below par. So the clearest one is set aside, the rest are
+One strong value pushes all others below par. So the most unusual one is set aside, the rest are
 compared again among sides that had as many such partners and rivals, and so on.
 """
 
@@ -74,10 +74,11 @@ def judge_values(block: Block, families: int) -> list[Judged]:
     sides = _Sides(block)
     totals, errors = sides.excess(sides.cells)
     ties, overall = _ties(sides), z_scores(totals, errors)
-    verdicts = _set_aside(sides, overall, families * ties.count(None))
+    counts = np.bincount(sides.held, minlength=block.count)
+    verdicts = _set_aside(sides, overall, totals / counts.clip(1), families * ties.count(None))
     above_par = sums_by(sides.held, sides.results[sides.holders], block.count)
     judged = []
-    for value, count in enumerate(np.bincount(sides.held, minlength=block.count)):
+    for value, count in enumerate(counts):
         seating, edge = None, None
         if count and not ties[value]:
             mean, reach = totals[value] / count, z_of(LEVEL) * errors[value] / count
@@ -103,19 +104,21 @@ def _ties(sides: _Sides) -> list[Tie | None]:
     ]
 
 
-def _set_aside(sides: _Sides, overall: Floats, tests: int) -> dict[int, tuple[int, float]]:
-    """By value, the direction of a verdict and its adjusted p-value."""
+def _set_aside(
+    sides: _Sides, overall: Floats, edges: Floats, tests: int
+) -> dict[int, tuple[int, float]]:
+    """By value, the direction of a verdict and its adjusted p-value. `overall` has z-scores."""
     verdicts: dict[int, tuple[int, float]] = {}
+    if not overall.any():
+        return verdicts
+    # The middle value is the norm, so that the few are named and not the many. Of two, the lower.
+    apart = edges - np.quantile(edges[overall != 0], 0.5, method="lower")
     above: list[int] = []
     below: list[int] = []
     z, p = overall, 0.0
-    while z.any():
-        # The last two mirror each other. Name the one that is farther from par, or the stronger.
-        value = int(np.lexsort(np.round([z, np.sign(z) * overall, abs(z)], 6))[-1])
-        p = max(p, two_sided(z[value]) * tests)
-        if p >= ALPHA:
-            break
-        direction = 1 if z[value] > 0 else -1
+    while real := [at for at in range(len(z)) if two_sided(z[at]) * tests < ALPHA]:
+        value = max(real, key=lambda at: np.sign(z[at]) * apart[at])
+        direction, p = int(np.sign(z[value])), max(p, two_sided(z[value]) * tests)
         (above if direction > 0 else below).append(value)
         # One that only beats those that are left, and is at par in all, is not strong.
         if direction * overall[value] > z_of(LEVEL):
