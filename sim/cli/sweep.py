@@ -16,7 +16,7 @@ def sweep(
     games: Annotated[str | None, option("--games", "N", "Games for each variant.")] = None,
     precision: Annotated[
         str | None,
-        option("--precision", "0.01", "Play until each seat's share is known to ± this."),
+        option("--precision", "0.01", "Play until each side's share is known to ± this."),
     ] = None,
     twins: Annotated[
         str | None,

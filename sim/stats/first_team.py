@@ -11,8 +11,11 @@ from math import sqrt
 import numpy as np
 
 from sim.engine.contract.result import Result
+from sim.stats.contrast import p_against_fair
 from sim.stats.means import normal
 from sim.stats.samples import FEW, Floats, Mean
+
+SURELY = 0.001  # the p-value under which a team starts more often than a lot would have it
 
 Games = Mapping[tuple[int, Result], int]  # by their first mover, from 1, and their result
 _Sides = tuple[tuple[str, int], ...]  # each side's name and number of seats
@@ -28,6 +31,20 @@ def _like_games(games: Games, seats: int) -> dict[_Sides, _Like]:
             winners = frozenset(sides[seat - 1] for seat in result.winners)
             like[tuple(sorted(Counter(sides).items()))][sides[first - 1], winners] += count
     return {sides: each for sides, each in sorted(like.items()) if each.total() > 1}
+
+
+def starts_unevenly(games: Games) -> bool:
+    """Whether the first player is surely in some team more often than other players are."""
+    starts: Counter[str] = Counter()
+    by_lot: dict[str, float] = defaultdict(float)
+    for (first, result), count in games.items():
+        if result.teams:
+            starts[result.teams[first - 1]] += count
+        for team in result.teams:
+            by_lot[team] += count / len(result.teams)
+    total = starts.total()
+    tests = (p_against_fair(starts[team], total, due / total) for team, due in by_lot.items())
+    return len(by_lot) > 1 and min(tests) * len(by_lot) < SURELY
 
 
 def _centred(rows: list[list[float]], counts: Floats) -> Floats:

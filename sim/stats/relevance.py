@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sim.inputs.errors import InputError, pick
+from sim.inputs.errors import shorten
 from sim.stats.scores import MARGIN, MEAN, WINNER
 from sim.stats.summary import MetricInfo, VariantSummary
 from sim.stats.tags.tables import is_comparable
@@ -18,7 +18,7 @@ def why_idle(info: MetricInfo, outcomes: Outcomes) -> str:
     """A sentence on why a metric of results cannot vary or repeats another. Otherwise nothing."""
     key = info.name.partition(".")[2]
     match info.family:
-        case "draws" if outcomes.cooperative:
+        case "draws" if outcomes.cooperative and not outcomes.draws:
             return "A co-operative game has no draws: a game without a winner is a loss."
         case "losses" if not any(len(set(lineup)) == 1 for lineup in outcomes.lineups):
             return "Only a co-operative game is lost by all of its players."
@@ -38,11 +38,8 @@ def why_idle(info: MetricInfo, outcomes: Outcomes) -> str:
 def _no_team(name: str, outcomes: Outcomes) -> str:
     if not outcomes.teams:
         return "None of these games had teams."
-    try:
-        pick(name, outcomes.teams, "a team in any of these games")
-    except InputError as error:
-        return f"The name {error}" + "." * (str(error)[-1] != "?")
-    return f"None of these games had the team {name}."
+    teams = shorten(", ".join(outcomes.teams), 200)
+    return f"None of these games had the team {shorten(name)}. Their teams were: {teams}."
 
 
 def _idle_score(key: str, outcomes: Outcomes) -> str:
@@ -80,7 +77,11 @@ def comparable(info: MetricInfo, sides: Sequence[VariantSummary]) -> bool:
         case "tag_edge":
             return all(is_comparable(info.name.partition(".")[2], each.tags) for each in sides)
         case "team_wins":
-            return len({each.most_teams for each in outcomes}) == 1
+            always_won = all(each.only_scored and not each.unfinished for each in outcomes)
+            return len({each.most_teams for each in outcomes}) == 1 and not always_won
+        case "seat_wins":
+            seat = int(info.name.partition(".")[2])
+            return any(seat in each.outcomes.partners(each.variant.seats) for each in sides)
         case "losses":  # it may be just what is left of the win rate
             one_team = len({each.team_names for each in outcomes}) == 1
             return not (one_team and all(o.cooperative and not o.unfinished for o in outcomes))
@@ -92,6 +93,7 @@ def kind_of(each: VariantSummary) -> object:
     outcomes = each.outcomes
     return (
         *(each.variant.seats, frozenset(each.idle), outcomes.team_names, outcomes.most_teams),
-        *(outcomes.cooperative, outcomes.unfinished > 0),
+        *(outcomes.cooperative, outcomes.only_scored, outcomes.unfinished > 0),
+        tuple(outcomes.partners(each.variant.seats)),
         *((table.origin, v.value, v.tied_to) for table in each.tags for v in table.values),
     )

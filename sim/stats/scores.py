@@ -23,7 +23,9 @@ class Histogram:
     width: float = 0.0  # 0 while the values are exact, and then a power of 2
 
     def add(self, values: Floats) -> None:
-        new, times = np.unique(values, return_counts=True)
+        # Or 0.3 − 0.1 and 0.2 would be two values.
+        tidy = np.where(np.abs(values) < 1e6, np.clip(values, -1e6, 1e6).round(9), values)
+        new, times = np.unique(tidy, return_counts=True)
         keys = np.append(list(self.counts), self._binned(new))
         order = np.argsort(keys, kind="stable")
         keys, times = keys[order], np.append(list(self.counts.values()), times)[order]

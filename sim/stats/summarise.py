@@ -45,7 +45,8 @@ def summarise(
         summary, samples[variant.name] = _summarise(games, (cut or {}).get(variant.name, ()))
         variants.append(summary)
         shown.append(games.shown)
-        if summary.starters.keys() - {1} and games.outcomes.seats_have_par:
+        has_par = games.outcomes.seats_have_par and not games.turn_order.goes_with_team
+        if summary.starters.keys() - {1} and has_par:
             by_order[variant.name] = games.turn_order.by_place
     metrics = run_metrics(manifest, shown)
     # While seat 1 always moves first, the order's wins only repeat the seats'.

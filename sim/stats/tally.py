@@ -16,6 +16,7 @@ from sim.stats.scores import Scores, sum_scores
 from sim.stats.teams import Lineup, Team, are_equal, count_teams, first_partners, tie_a_seat
 from sim.sweep.manifest import Variant
 from sim.sweep.results import RESULT_COLUMNS, SCORE_COLUMNS, count_results
+from sim.sweep.schema import LOWEST_WINS
 
 # Sums are taken over batches of this size, so that their last digits do not depend on the files.
 BATCH = 100_000
@@ -144,7 +145,11 @@ class Outcomes:
 
     def partners(self, seats: int) -> list[int]:
         """For each seat, the first that was always in its team."""
-        return first_partners(self.lineups if self._always_teams else (), seats)
+        return self._partners or list(range(1, seats + 1))
+
+    @cached_property
+    def _partners(self) -> list[int]:
+        return first_partners(self.lineups) if self._always_teams else []
 
     @property
     def scored(self) -> bool:
@@ -170,7 +175,7 @@ def _sum(parts: Mapping[float, int]) -> float:
 def count_outcomes(games: pl.LazyFrame, variant: Variant) -> Outcomes:
     mixed = len(set(variant.bots)) > 1
     outcomes, scored = Outcomes(), False
-    rows = games.with_columns(_scored=pl.col(SCORE_COLUMNS[1]).is_not_null())
+    rows = games.with_columns(_scored=pl.col(LOWEST_WINS).is_not_null())
     for result, row in count_results(
         rows, "turns", "_scored", of_winners="bots" if mixed else None
     ):

@@ -67,7 +67,7 @@ def tie_a_seat(lineups: Iterable[Lineup]) -> bool:
     return any(len(set(teams)) == 1 for teams in zip(*lineups, strict=True))
 
 
-def first_partners(lineups: Iterable[Lineup], seats: int) -> list[int]:
+def first_partners(lineups: Iterable[Lineup]) -> list[int]:
     """For each seat, the first that was in its team in every game: often itself. All from 1."""
-    histories = list(zip(*lineups, strict=True)) or [(str(seat),) for seat in range(seats)]
+    histories = list(zip(*lineups, strict=True))
     return [histories.index(history) + 1 for history in histories]

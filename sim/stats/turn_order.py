@@ -7,12 +7,13 @@ from functools import cached_property
 import polars as pl
 
 from sim.engine.contract.result import Result
-from sim.stats.first_team import first_team_edge
+from sim.stats.first_team import first_team_edge, starts_unevenly
 from sim.stats.samples import Sample, Share, share_of_parts
 from sim.stats.tally import Outcomes
 from sim.stats.teams import part_of
 from sim.sweep.manifest import LOGS_KEPT
 from sim.sweep.results import RESULT_COLUMNS, count_results
+from sim.sweep.schema import WAITS
 
 FROM_LOGS = (
     "An earlier release played these games, and did not store who moved first. That is read from "
@@ -25,6 +26,10 @@ NO_FIRST = (
 SAME_TEAM_FIRST = (
     "The first player’s edge is left out. Too few games had a winner and were started by another "
     "team than the usual one, so moving first cannot be told from being in that team."
+)
+TEAM_FOR_TEAM = (
+    "The first player is in some teams more often than the others are. Its edge leaves that out: "
+    "it compares a team that starts with the same team when it does not."
 )
 
 
@@ -71,6 +76,16 @@ class TurnOrder:
     def edge(self) -> Sample | None:
         return self._edge
 
+    @property
+    def _team_for_team(self) -> bool:
+        outcomes = self.by_seat
+        return bool(outcomes.lineups) and not (outcomes.fixed_teams and outcomes.equal_teams)
+
+    @cached_property
+    def goes_with_team(self) -> bool:
+        """Whether the wins of a place in the order are partly those of the team that it is in."""
+        return self._team_for_team and starts_unevenly(self.games)
+
     @cached_property
     def _edge(self) -> Sample | None:
         outcomes = self.by_seat
@@ -78,7 +93,7 @@ class TurnOrder:
             return share_of_parts(self.by_place.parts(1), outcomes.won, -1 / self.seats)
         if outcomes.cooperative:
             return None
-        if not (outcomes.fixed_teams and outcomes.equal_teams):
+        if self._team_for_team:
             return first_team_edge(self.games, self.seats)
         parts: Counter[float] = Counter()
         for (first, result), games in self.games.items():
@@ -97,7 +112,9 @@ class TurnOrder:
 
     @property
     def notes(self) -> list[str]:
-        return self.doubts + [SAME_TEAM_FIRST] * (self.why_no_edge == SAME_TEAM_FIRST)
+        if self.why_no_edge == SAME_TEAM_FIRST:
+            return [*self.doubts, SAME_TEAM_FIRST]
+        return self.doubts + [TEAM_FOR_TEAM] * self.goes_with_team
 
 
 def _from_logs(games: pl.LazyFrame) -> tuple[pl.DataFrame, bool]:
@@ -119,6 +136,11 @@ def _from_logs(games: pl.LazyFrame) -> tuple[pl.DataFrame, bool]:
     return first.with_columns(first_mover="opens"), same_opener or first["seats"].max() == 1
 
 
+def _moves_at_once(games: pl.LazyFrame) -> bool:
+    """If so, the order of a log's entries need not be one in which anybody moved."""
+    return bool(games.head(LOGS_KEPT).select(pl.col(WAITS).list.any().any()).collect().item())
+
+
 def _count(rows: pl.LazyFrame) -> Counter[tuple[int, Result]]:
     counts: Counter[tuple[int, Result]] = Counter()
     for result, row in count_results(rows, "first_mover"):
@@ -133,7 +155,7 @@ def count_turn_order(
     if seats == 1 or not outcomes.results:
         return TurnOrder(seats)
     counts, notes = _count(goes), []
-    if counts.total() < min(outcomes.results.total(), LOGS_KEPT):
+    if counts.total() < min(outcomes.results.total(), LOGS_KEPT) and not _moves_at_once(games):
         logged, sure = _from_logs(games)
         counts = _count(logged.lazy())
         notes = [] if sure and logged["first_mover"].n_unique() <= 1 else [FROM_LOGS]

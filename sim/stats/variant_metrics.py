@@ -37,9 +37,8 @@ class VariantMetrics(StoredGames):
     def why_idle(self, metric: str) -> str:
         """A sentence, if in this kind of game a metric is null, cannot vary or repeats another."""
         info = self._info(metric)
-        if info.family == "first_player_edge":
-            return self.turn_order.why_no_edge
-        if info.family == "order_wins" and not self.turn_order.games:
+        no_order = info.family == "order_wins" and not self.turn_order.games
+        if self.games and (no_order or info.family == "first_player_edge"):
             return self.turn_order.why_no_edge
         return why_idle(info, self.outcomes)
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from sim.engine.contract.result import Result
@@ -16,9 +17,10 @@ MOST_TRIED = 4  # sets of rules, of a sweep that may have thousands
 
 
 def _code_words(game: Game) -> frozenset[str]:
-    """Those in its files, and its module's names. None, if it has neither teams nor scores."""
-    words = set(vars(game.module))
-    for path in game_files(game):
+    """Those in a user's files, or else its module's names. Empty without teams or scores."""
+    files = game_files(game)
+    words = set() if Path(game.source) in files else set(vars(game.module))
+    for path in files:
         with suppress(OSError):
             text = path.read_text("utf-8", "replace") if path.suffix == ".py" else ""
             words.update(re.findall(r"\w+", text))
