@@ -11,7 +11,9 @@ import polars as pl
 from sim.inputs.errors import pick
 from sim.studies.precision import catch_up
 from sim.sweep.request import read_request
+from sim.sweep.results import WINNING_SEATS
 from sim.sweep.run import Run as StoredRun
+from sim.sweep.schema import WINNERS
 from sim.sweep.session import Options
 from sim.sweep.spec import read_lineups
 from sim.workflows import balance
@@ -53,7 +55,8 @@ class Run:
         names = self.variants if variant is None else [pick(variant, self.variants, "a variant")]
         chosen = [v for v in self._stored.manifest.variants if v.name in names]
         named = (self._stored.scan(v).with_columns(variant=pl.lit(v.name)) for v in chosen)
-        return self._stored.as_shown(pl.concat(named))
+        # A game that is stored as a simple one has its winner only in `winner`.
+        return self._stored.as_shown(pl.concat(named).with_columns(WINNING_SEATS.alias(WINNERS)))
 
     def games(self, variant: str | None = None) -> pl.DataFrame:
         """One row a game, of all variants or of one."""

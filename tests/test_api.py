@@ -64,3 +64,41 @@ def test_a_pace_may_be_a_word_and_a_run_outlives_a_change_of_directory(tmp_path,
     assert len(run.games()) == 5
     with pytest.raises(sim.InputError, match="sweep: lives=1,2 is not a table"):
         sim.run_sweep(GUESSING, "lives=1,2")
+
+
+MODES = """
+import sim.engine as engine  # so that only the files that need them get the details
+class Rules(engine.GameRules):
+    players: int = engine.variant(2, doc="How many play.")
+    mode: int = engine.variant(0, doc="Alone, in teams, together, or by score.")
+def start(state, rules, rng):
+    if rules.mode in (1, 2):
+        engine.set_teams(state, [seat % (3 - rules.mode) for seat in range(rules.players)])
+def legal_moves(state, rules): return ["roll"]
+def apply(state, rules, move, rng):
+    engine.end_turn(state)
+    if rules.mode == 3:
+        engine.finish_by_score(state, [rng.randrange(3) for _ in range(rules.players)])
+    else:
+        engine.finish(state, rng.randrange(-1, rules.players))
+"""
+
+
+def test_one_table_holds_every_kind_of_result(tmp_path):
+    (path := tmp_path / "modes.py").write_text(MODES)
+    swept, out = {"mode": range(4), "players": [2, 3]}, tmp_path / "run[1]"
+    run = sim.run_sweep(path, swept, bots="random", games=40, workers=1, out=out, report=False)
+    widths = {len(pl.read_parquet_schema(f.read_bytes())) for f in out.glob("games/*.parquet")}
+    assert len(widths) == 2
+    winners = pl.col("result.winners")
+    share = (winners.list.contains(1) / winners.list.len()).fill_nan(0).mean()
+    wins = run.metrics().filter(metric="seat_wins.1")["variant", "value"]
+    by_games = run.scan().group_by("variant").agg(share).collect()
+    assert dict(wins.rows()) == pytest.approx(dict(by_games.rows()))
+    assert all(run.games(name).schema == run.games().schema for name in run.variants)
+    assert sim.open_run(out).summary == run.summary
+    assert set(run.comparisons()["variant"]) == set(run.variants[1:])
+
+
+def test_a_simple_game_has_no_details(run):
+    assert not [name for name in run.games().columns if "." in name]

@@ -15,7 +15,7 @@ from sim.stats.means import Moments
 from sim.stats.samples import Floats, Mean
 from sim.stats.standings import Block, Flags, Ints
 
-FEWEST = 50  # games with a winner that a fit needs
+FEWEST = 50  # games with one winner that a fit needs
 FOLDS = 19  # a prime above any number of seats, so that no fold follows a rotation of the bots
 STEP_BINS, GAP_BINS = 24, 64
 CELLS = 2 * STEP_BINS * GAP_BINS
@@ -63,8 +63,10 @@ class DeadTime:
         led, won = leader > 0, block.won_by(leader, game)
         surplus = np.bincount(folds[game] * CELLS + cells, won * 10.0 - led * 9.0, FOLDS * CELLS)
         self._surplus += surplus.reshape(FOLDS, CELLS)
-        cells[~won] = NOT_LEADING
-        keep = _deciding(game, cells, block.has_winner[game], len(block.sizes))
+        cells[won == 0] = NOT_LEADING
+        # Nobody's chance ends above 90% in a shared win, so it has no dead time to tell, as a draw.
+        alone = block.won.sum(axis=0) == 1
+        keep = _deciding(game, cells, alone[game], len(block.sizes))
         if len(keep):
             games, starts = np.unique(game[keep], return_index=True)
             left = (block.sizes[game[keep]] - 2 - step[keep]).astype(np.int32)

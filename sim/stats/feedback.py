@@ -109,15 +109,16 @@ class Feedback:
                 self._add(goes, about.filter(stored).drop("game"))
 
     def _add(self, goes: Goes, about: pl.DataFrame) -> None:
-        counted = ~near_finish_line(goes, self._long_goes)
+        near = near_finish_line(goes, self._long_goes)
+        counted = ~near
         kinds = like_goes(goes, about, counted)
         like = reduce(np.maximum, (np.bincount(kind)[kind] for kind in kinds))
         steps = goes.steps * (counted & (like > 1))
         # Measuring from the mean of a few like goes shrinks them, and rare goes would count less.
         wider = np.sqrt(like / np.maximum(like - 1, 1))
-        back = ROUNDS_BACK * len(kinds)
+        back = round(ROUNDS_BACK * goes.seats / goes.moving_seats.sum(axis=0).mean())
         leads = _centred(np.where(goes.still_in, goes.at_checkpoint, 0.0), goes)
-        self._left_out += float((_products(leads, leads) * goes.steps) @ np.where(counted, -1, 1))
+        self._left_out += float((_products(leads, leads) * goes.steps) @ np.where(near, 1, -1))
         old_leads = np.roll(leads, back, axis=1)
         old_leads *= goes.numbers >= back
         for each in (leads, old_leads):

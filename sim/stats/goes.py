@@ -16,17 +16,32 @@ LISTS = ("movers", "out", "checkpoints", "changed_tags", "standings")
 
 @dataclass(frozen=True, eq=False)
 class Goes:
-    """The goes of a block's games, end to end. Tables are seats by goes."""
+    """The goes of a block's games, end to end. Tables are seats by goes, or as in the block."""
 
     block: Block
     game: Ints  # each go's, from 0 in the block
-    movers: Ints  # from 0
-    out: Ints
+    movers: Ints  # a bit for each seat that moves; several do if they choose at once
+    out: Flags
     checkpoints: Ints  # the block's latest at the go's start,
     next_checkpoints: Ints  # and at its end
     changed_tags: Ints  # during the go
     before: Floats
     after: Floats
+    by_seat: tuple[Floats, Floats] | None = None  # with teams, `before` and `after` of the seats
+
+    @property
+    def seats(self) -> int:
+        """At the table, with or without teams."""
+        return len(self.by_seat[0] if self.by_seat else self.before)
+
+    @cached_property
+    def moving_seats(self) -> Flags:
+        return _flags(self.movers, self.seats)
+
+    @cached_property
+    def moving(self) -> Flags:
+        teams = self.block.teams
+        return teams.any_of(self.moving_seats, self.game) if teams else self.moving_seats
 
     @cached_property
     def numbers(self) -> Ints:
@@ -40,8 +55,7 @@ class Goes:
 
     @cached_property
     def still_in(self) -> Flags:
-        out = self.out >> np.arange(len(self.before), dtype=np.int16)[:, None] & 1
-        return (out == 0) & np.isfinite(self.at_checkpoint) & np.isfinite(self.after - self.before)
+        return ~self.out & np.isfinite(self.at_checkpoint) & np.isfinite(self.after - self.before)
 
     @cached_property
     def seats_in(self) -> Floats:
@@ -63,6 +77,10 @@ class Goes:
         return np.bincount(self.game, values, len(self.block.sizes)).astype(float)
 
 
+def _flags(bits: Ints, seats: int) -> Flags:
+    return bits >> np.arange(seats, dtype=np.int16)[:, None] & 1 == 1
+
+
 def has_long_goes(games: pl.LazyFrame) -> bool:
     """Whether a seat ever makes two moves in a row, by the games that keep their moves."""
     seat = pl.element().struct.field("seat")
@@ -71,7 +89,7 @@ def has_long_goes(games: pl.LazyFrame) -> bool:
 
 
 def read_goes(rows: pl.DataFrame, block: Block) -> Goes | None:
-    """`rows` has the `LISTS` of each of the block's games. None if no game had a go."""
+    """`rows` has the lists of each of the block's games. None if no game had a go."""
     movers, out, checkpoints, tags, flat = (rows[name].explode().to_numpy() for name in LISTS)
     game = np.repeat(np.arange(len(rows)), rows["movers"].list.len().to_numpy())
     standings = flat.reshape(len(game), -1).T
@@ -79,9 +97,21 @@ def read_goes(rows: pl.DataFrame, block: Block) -> Goes | None:
     start = np.flatnonzero(game[1:] == game[:-1])
     if not len(start):
         return None
-    end = start + 1
+    end, out = start + 1, _flags(out[start], len(standings))
+    moving = np.int16(1) << np.maximum(movers - 1, 0)
+    moving[movers < 0] = (1 << len(standings)) - 1
+
+    def around(table: Floats) -> tuple[Floats, Floats]:
+        before, after = (np.ascontiguousarray(table.take(at, axis=1)) for at in (start, end))
+        return before, after
+
+    by_seat = None
+    if teams := block.teams:
+        by_seat, standings = around(standings), teams.standings(standings, game)
+        out = ~teams.any_of(~out, game[start])
     return Goes(
-        *(block, game[start], movers[start] - 1, out[start]),
+        *(block, game[start], moving[start], out),
         *(checkpoints[start], checkpoints[end], tags[end]),
-        *(np.ascontiguousarray(standings.take(at, axis=1)) for at in (start, end)),
+        *around(standings),
+        by_seat=by_seat,
     )

@@ -8,7 +8,7 @@ from sim.stats.estimate import LEVEL, Estimate, between
 from sim.stats.goes import Goes
 from sim.stats.means import ratio_of_sums
 from sim.stats.samples import FEW, Floats, wilson
-from sim.stats.standings import Block, Flags, Ints
+from sim.stats.standings import Block, Ints
 
 PHASES = (25, 50, 75)
 BINS = 15  # odd, so that one is centred on no lead
@@ -33,17 +33,25 @@ class LeadChange:
 
 
 def phase_leads(block: Block) -> Floats:
-    """Leads as phases by seats by games; NaN for a seat that is out."""
+    """The leads at each phase, then the shares of the win, as seats by games. NaN for one out."""
     places = [block.at(phase) for phase in PHASES]
-    return np.array([np.where(block.stepping[:, at], block.leads[:, at], np.nan) for at in places])
+    leads = [np.where(block.stepping[:, at], block.leads[:, at], np.nan) for at in places]
+    return np.array([*leads, block.shares])
 
 
-def win_chances(leads: Floats, won: Flags, whole: bool) -> list[WinChance]:
-    """Seats of one game in one bin count as no more than one game in Wilson's interval."""
+def win_chances(blocks: list[Floats], whole: bool) -> list[WinChance]:
+    """From each block's `phase_leads`.
+
+    Seats of one game in one bin count as no more than one game in Wilson's interval.
+    """
+    most = max(each.shape[1] for each in blocks)  # the number of teams can differ
+    padding = (((0, 0), (0, most - each.shape[1]), (0, 0)) for each in blocks)
+    padded = [np.pad(b, by, constant_values=np.nan) for b, by in zip(blocks, padding, strict=True)]
+    *leads, won = np.dstack(padded)
     points = []
     for phase, phase_lead in zip(PHASES, leads, strict=True):
-        seat, game = np.nonzero(np.isfinite(phase_lead) & won.any(axis=0))
-        hits = won[seat, game].astype(float)
+        seat, game = np.nonzero(np.isfinite(phase_lead) & (won > 0).any(axis=0))
+        hits = won[seat, game]
         rows = np.array([[phase_lead[seat, game]], [hits], [np.ones(len(hits))]])
         for lead, wins, seats in _binned(rows[0], rows[1], rows[2], game, whole):
             chance = wins.sum() / seats.sum()

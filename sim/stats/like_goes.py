@@ -48,14 +48,16 @@ def _values(trait: pl.Series) -> Ints:
 
 
 def like_goes(goes: Goes, about: pl.DataFrame, counted: Flags) -> list[Ints]:
-    """For each seat, a number for each go's kind. `about` has each game's bots, then its tags.
+    """For each side, a number for each go's kind. `about` has each game's bots, then its tags.
 
     A go that is not `counted` is like none that is.
     """
-    seats, most = len(goes.before), len(about) // 2
+    teams, most = goes.block.teams, len(about) // 2
     masks = reduce(lambda mask, row: 2 * mask + row, goes.still_in, counted.astype(np.int64))
     kinds = _joined(_joined(goes.numbers, goes.movers), masks)
     groups, own = np.zeros(len(about), np.int64), []
+    if teams:
+        groups, kinds = teams.lineups, _joined(kinds, teams.lineups[goes.game] * counted)
     for trait, fixed in _traits(goes, about):
         values = _values(trait)
         if np.mean(fixed) < SELDOM or len(np.unique(values)) > max(most, FEW_VALUES):
@@ -63,7 +65,11 @@ def like_goes(goes: Goes, about: pl.DataFrame, counted: Flags) -> list[Ints]:
         joint = reduce(_joined, values, groups)
         if len(values) == 1 or joint.max() < most:
             groups, kinds = joint, _joined(kinds, (joint[goes.game] + 1) * fixed)
-        elif len(values) == seats:  # too few games share all the seats' values
-            kinds = _joined(kinds, (values[goes.movers, goes.game] + 1) * fixed)
+        elif len(values) == goes.seats:  # too few games share all the seats' values
+            alone = goes.movers & (goes.movers - 1) == 0
+            mover = values[goes.moving_seats.argmax(axis=0), goes.game]
+            kinds = _joined(kinds, (mover + 1) * alone * fixed)
+            if teams:
+                values = np.array([reduce(_joined, (values + 1) * its) for its in teams.members])
             own.append((values[:, goes.game] + 1) * fixed)
-    return [reduce(_joined, (each[seat] for each in own), kinds) for seat in range(seats)]
+    return [reduce(_joined, (each[row] for each in own), kinds) for row in range(len(goes.before))]

@@ -2,9 +2,11 @@
 
 from typing import Literal, NamedTuple
 
+import numpy as np
 import polars as pl
 
-from sim.sweep.results import HAS_WINNER, IS_FINISHED, RESULT_COLUMNS, of_winner
+from sim.stats.standings import read_blocks
+from sim.sweep.results import IS_FINISHED, RESULT_COLUMNS
 
 TURNS_SEARCHED = 1_000_000  # for the comeback, so that very long games cannot fill the memory
 
@@ -21,9 +23,8 @@ def notable_games(games: pl.LazyFrame) -> list[Notable]:
     return [*found, Notable("comeback", *comeback)] if comeback else found
 
 
-def _finished_if_any(games: pl.LazyFrame) -> pl.LazyFrame:
-    finished = games.filter(IS_FINISHED)
-    return games if finished.select("game").head(1).collect().is_empty() else finished
+def _has_any(games: pl.LazyFrame) -> bool:
+    return not games.select("game").head(1).collect().is_empty()
 
 
 def typical(games: pl.LazyFrame) -> int:
@@ -36,25 +37,19 @@ def typical(games: pl.LazyFrame) -> int:
 
 def shortest(games: pl.LazyFrame) -> int:
     """The first of the shortest finished games."""
-    finished = _finished_if_any(games.select("game", "turns", *RESULT_COLUMNS))
+    games = games.select("game", "turns", *RESULT_COLUMNS)
+    finished = games.filter(IS_FINISHED) if _has_any(games.filter(IS_FINISHED)) else games
     return finished.bottom_k(1, by=["turns", "game"]).collect(engine="streaming")["game"][0]
 
 
 def greatest_comeback(games: pl.LazyFrame) -> tuple[int, float] | None:
-    """The game whose winner was once farthest behind the leader, and by how much."""
-    lengths = games.select("turns").head(20_000).collect()["turns"]
-    count = max(int((lengths.cum_sum() <= TURNS_SEARCHED).sum()), 1)
-    standings = pl.col("standings")
-    behind = standings.list.max() - of_winner(standings)
-    best = (
-        games.select("game", *RESULT_COLUMNS, "standings")
-        .head(count)
-        .filter(HAS_WINNER, standings.is_not_null())
-        .with_columns(standings.list.head(standings.list.len() - 1))  # the last is the result
-        .explode("standings")
-        .select("game", behind=behind)
-        .filter(pl.col("behind") > 0)
-        .top_k(1, by=["behind", "game"], reverse=[False, True])
-        .collect()
-    )
-    return None if best.is_empty() else best.row(0)
+    """The game whose winners were all once farthest behind the leader, and by how much."""
+    sample = games.select("turns", seats=pl.col("bots").list.len()).head(20_000).collect()
+    count = max(int((sample["turns"].cum_sum() <= TURNS_SEARCHED).sum()), 1)
+    turns, best = float(sample["turns"][:count].sum()) / count, None
+    for block in read_blocks(games, count, sample["seats"][0], turns):
+        behind = -np.fmax.reduce(np.where(block.won[:, block.game], block.behind, np.nan))
+        behind[block.starts + block.sizes - 1] = np.nan  # the last is the result
+        if (most := np.fmax.reduce(behind, initial=0)) > (best[1] if best else 0):
+            best = int(block.numbers[block.game[np.nanargmax(behind)]]), float(most)
+    return best

@@ -6,10 +6,11 @@ from math import asin, pi, sqrt
 
 import numpy as np
 import polars as pl
+from scipy.special import ndtri, owens_t
 
 from sim.stats.means import normal
+from sim.stats.same_result import sameness
 from sim.stats.samples import Mean
-from sim.sweep.results import SAME_RESULT
 
 DEAL_MATTERS = (
     0.1  # with a `settled.0` above this, an advantage from the deal may pass for feedback
@@ -44,6 +45,12 @@ def fair_race(percent: float, seats: int = 2) -> float:
     below_in_both = below_in_game.cumsum(axis=1) - below_in_game / 2
     same = seats * float((chance * below_in_both ** (seats - 1)).sum())
     return max((seats * same - 1) / (seats - 1), 0.0)
+
+
+def race_to_target(percent: float, won: float) -> float:
+    """As `fair_race`, for one side whose total passes its target in this share of games."""
+    shared = percent / 100
+    return float(1 - 2 * owens_t(ndtri(won), sqrt((1 - shared) / (1 + shared))) / (won * (1 - won)))
 
 
 def _kinds(games: pl.LazyFrame) -> pl.DataFrame:
@@ -84,19 +91,21 @@ def _estimate(pairs: pl.DataFrame, kinds: pl.DataFrame) -> Mean | None:
 
 def measure_settled(games: pl.LazyFrame, twins: pl.LazyFrame, mixed: bool) -> Settled:
     """`mixed` says whether the seating of the bots differs from game to game."""
-    played = twins.select("game", "percent", "failure", twin=SAME_RESULT).collect()
-    if played.is_empty():
+    asked = twins.select("failure").collect()
+    if asked.is_empty():
         return Settled()
-    if len(failures := played["failure"].drop_nulls()):
+    if len(failures := asked["failure"].drop_nulls()):
         cause = failures[0].rstrip(".")
         return Settled(
             notes=[f"How early the game is decided is unknown, as a twin failed: {cause}."]
         )
     seating = pl.col("bots").list.join(",") if mixed else pl.lit("")
-    games = games.select("game", "turns", seating=seating, result=SAME_RESULT)
+    result, cast = sameness(games, twins)
+    played = twins.select("game", "percent", twin=result, cast=cast).collect()
+    games = games.select("game", "turns", seating=seating + cast, result=result, cast=cast)
     kinds, twinned = _kinds(games), games.filter(pl.col("game") <= played["game"].max()).collect()
     pairs = (
-        played.join(twinned, "game", maintain_order="left")
+        played.join(twinned, ["game", "cast"], maintain_order="left")
         .join(kinds, ["seating", "result"], maintain_order="left")
         .with_columns(same=(pl.col("twin") == pl.col("result")).cast(pl.Float64))
     )

@@ -11,7 +11,7 @@ from sim.stats.estimate import Estimate
 from sim.stats.feedback import Feedback
 from sim.stats.lead_curves import PHASES, LeadChange, WinChance
 from sim.stats.means import Moments, ratio_of_sums
-from sim.stats.samples import FEW, Floats, Mean, Share, share
+from sim.stats.samples import FEW, Floats, Mean, Share, share_of_parts
 from sim.stats.standings import Block, Flags, only_seat
 
 WEAK = 0.2  # a standing whose skill is surely under this barely predicts the winner
@@ -19,6 +19,7 @@ NO_CHECKPOINTS = (
     "The standings were taken only at the start and the end of each game, so nothing can be said "
     "of leads. To have them taken in between, call end_turn(state), or add 1 to state.checkpoints."
 )
+NO_LEADER = "All play on one side, so nobody leads, and there are no metrics of leads."
 SURE = 0.999  # the level at which a standing is called upside down
 
 
@@ -29,6 +30,7 @@ class Prediction:
     skill: Estimate
     weak: bool  # the whole interval is under 0.2: the standing barely predicts the winner
     upside_down: bool = False  # in place of `weak`: it is the lowest standing that predicts it
+    lowest_wins: bool = False  # the lowest score wins, so a score as the standing is upside down
 
     @property
     def sound(self) -> bool:
@@ -50,23 +52,30 @@ class Snowballing:
     chance_curve: list[WinChance] = field(default_factory=list)
     change_curve: list[LeadChange] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    teams: bool = False  # whether the leads are those of teams; then read "team" for "seat"
+    own_standings: bool = False  # whether partners' differ, so that a team's is their mean
+    one_side: bool = False  # all games were co-operative, and so there is nothing else
 
 
 def measure_snowballing(blocks: Iterable[Block], feedback: Feedback) -> Snowballing:
     parts: list[dict[str, Floats]] = []
-    leads, won, dead_time, stepped = [], [], DeadTime(), False
+    leads, dead_time = [], DeadTime()
+    stepped = teams = own_standings = lowest_wins = False
     with np.errstate(over="ignore", invalid="ignore"):
         for block in blocks:
+            teams, lowest_wins = teams or bool(block.teams), lowest_wins or block.lowest_wins
+            if not len(block.sizes):
+                continue
             if not parts:
                 whole = block.whole
             parts.append(_step_sums(block) | _favourites(block) | _skill(block))
             leads.append(lead_curves.phase_leads(block))
-            won.append(block.won)
             stepped |= bool((block.sizes > 2).any())
+            own_standings |= bool(block.teams and not block.teams.shared)
             dead_time.add(block)
             feedback.add(block)
         if not parts:
-            return Snowballing()
+            return Snowballing(one_side=teams)
         games = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
         seats_in = games["seats_in"][np.isfinite(games["last"])]
         snowball, change_curve, notes = feedback.measure()
@@ -78,10 +87,12 @@ def measure_snowballing(blocks: Iterable[Block], feedback: Feedback) -> Snowball
             last_seats_in=float(seats_in.mean()) if len(seats_in) else None,
             dead_time=dead_time.sample(),
             leader_wins={phase: _share_won(games[f"leader {phase}"]) for phase in PHASES},
-            prediction=_prediction(games) if stepped else None,
-            chance_curve=lead_curves.win_chances(np.dstack(leads), np.hstack(won), whole),
+            prediction=_prediction(games, lowest_wins) if stepped else None,
+            chance_curve=lead_curves.win_chances(leads, whole),
             change_curve=change_curve,
             notes=notes + [NO_CHECKPOINTS] * (not stepped and len(games["last"]) >= FEW),
+            teams=teams,
+            own_standings=own_standings,
         )
 
 
@@ -97,7 +108,7 @@ def _step_sums(block: Block) -> dict[str, Floats]:
 
 
 def _favourites(block: Block) -> dict[str, Floats]:
-    """Whether the leader at each phase won, and the last at halfway. NaN if either is missing."""
+    """What the leader at each phase won, and the last at halfway. NaN if either is missing."""
     halfway = block.at(50)
     standings = np.where(block.stepping[:, halfway], block.standings[:, halfway], np.nan)
     last = only_seat(standings == np.fmin.reduce(standings)) * (block.still_in[halfway] > 1)
@@ -110,7 +121,8 @@ def _favourites(block: Block) -> dict[str, Floats]:
 
 
 def _share_won(won: Floats) -> Share | None:
-    return share(int(np.nansum(won)), int(np.isfinite(won).sum()))
+    parts, games = np.unique(won[np.isfinite(won)], return_counts=True)
+    return share_of_parts(dict(zip(parts.tolist(), games.tolist(), strict=True)), games.sum())
 
 
 def _skill(block: Block) -> dict[str, Floats]:
@@ -121,17 +133,17 @@ def _skill(block: Block) -> dict[str, Floats]:
     standings = np.where(block.stepping[:, at], block.standings[:, at], np.nan)
 
     def gain(picks: Flags) -> Floats:
-        picked = (picks & block.won[:, None]).sum(axis=0) / np.maximum(picks.sum(axis=0), 1)
+        picked = (picks * block.shares[:, None]).sum(axis=0) / np.maximum(picks.sum(axis=0), 1)
         return ((picked - guessed) * counted).sum(axis=0)
 
     return {
         "skill": gain(block.on_top[:, at]),
         "reversed_skill": gain(standings == np.fmin.reduce(standings)),
-        "most_skill": ((1 - guessed) * counted).sum(axis=0),
+        "most_skill": (np.maximum(block.shares.max(axis=0) - guessed, 0) * counted).sum(axis=0),
     }
 
 
-def _prediction(games: dict[str, Floats]) -> Prediction | None:
+def _prediction(games: dict[str, Floats], lowest_wins: bool) -> Prediction | None:
     skill, reversed_skill = (
         ratio_of_sums(games[name], games["most_skill"], ceiling=1)
         for name in ("skill", "reversed_skill")
@@ -139,6 +151,8 @@ def _prediction(games: dict[str, Floats]) -> Prediction | None:
     if skill is None or reversed_skill is None:
         return None
     estimate, low = skill.estimate(), reversed_skill.estimate(SURE).low
-    upside_down = skill.value < 0 and reversed_skill.value >= WEAK and low is not None and low > 0
+    # Where the lowest score wins, the slip is so likely that a small skill is enough.
+    enough = lowest_wins or reversed_skill.value >= WEAK
+    upside_down = skill.value < 0 and enough and low is not None and low > 0
     weak = estimate.high is not None and estimate.high < WEAK
-    return Prediction(estimate, weak and not upside_down, upside_down)
+    return Prediction(estimate, weak and not upside_down, upside_down, lowest_wins)

@@ -1,7 +1,7 @@
 """Stored standings as flat arrays, a block of games at a time."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -9,8 +9,10 @@ import polars as pl
 from numpy.typing import NDArray
 
 from sim.stats.samples import Floats
+from sim.stats.teams_as_sides import Teams, read_teams
 from sim.sweep.manifest import STANDINGS_KEPT
 from sim.sweep.results import IS_FINISHED, RESULT_COLUMNS, seats_that_won
+from sim.sweep.schema import LOWEST_WINS, TEAMS
 
 Ints = NDArray[np.int64]
 Flags = NDArray[np.bool_]
@@ -23,6 +25,7 @@ class Block:
     """The checkpoints of some games, end to end. Tables are seats by checkpoints.
 
     A step is filed under the checkpoint at which it starts, so a game's last has no seats in it.
+    With `teams`, the rows are sides, and all that is said of a seat holds for a side.
     """
 
     standings: Floats  # NaN where a seat has none
@@ -30,6 +33,9 @@ class Block:
     won: Flags  # seats by games
     finished: Flags
     numbers: Ints  # each game's index in its variant
+    lowest_wins: bool = False  # whether any of the games went to the lowest score
+    teams: Teams | None = None
+    by_seat: Floats | None = None  # with teams, the standings that theirs were made from
 
     @cached_property
     def starts(self) -> Ints:
@@ -82,15 +88,21 @@ class Block:
     @cached_property
     def whole(self) -> bool:
         """Whether the standings are all whole numbers."""
-        return not (np.floor(self.standings) < self.standings).any()
+        standings = self.standings if self.by_seat is None else self.by_seat
+        return not (np.floor(standings) < standings).any()
 
     @cached_property
     def has_winner(self) -> Flags:
         return np.logical_or.reduce(self.won)
 
-    def won_by(self, seats: NDArray[np.uint8], games: Ints) -> Flags:
-        """Whether each seat won the game beside it. Seats count from 1, and 0 is nobody."""
-        return (seats > 0) & self.won[seats.astype(np.intp) - 1, games]
+    @cached_property
+    def shares(self) -> Floats:
+        """`won`, where a win that k share counts 1/k for each."""
+        return self.won / np.maximum(self.won.sum(axis=0), 1)
+
+    def won_by(self, seats: NDArray[np.uint8], games: Ints) -> Floats:
+        """Each seat's share of the game beside it. Seats count from 1, and 0 is nobody."""
+        return (seats > 0) * self.shares[seats.astype(np.intp) - 1, games]
 
     def at(self, percent: int) -> Ints:
         """Each game's checkpoint after this share of its steps, rounded down."""
@@ -99,8 +111,21 @@ class Block:
     def only(self, games: Flags) -> "Block":
         if games.all():
             return self
-        standings, won = self.standings[:, games[self.game]], self.won[:, games]
-        return Block(standings, self.sizes[games], won, self.finished[games], self.numbers[games])
+        kept = games[self.game]
+        return Block(
+            *(self.standings[:, kept], self.sizes[games], self.won[:, games]),
+            *(self.finished[games], self.numbers[games], self.lowest_wins),
+            teams=self.teams and self.teams.only(games),
+            by_seat=None if self.by_seat is None else self.by_seat[:, kept],
+        )
+
+    def of_teams(self, teams: Teams) -> "Block":
+        """By side, and without the games that all played together, which have no leader."""
+        teams = teams.seeing(self.standings, self.game)
+        standings = teams.standings(self.standings, self.game)
+        won = teams.any_of(self.won, np.arange(len(self.sizes)))
+        by_side = replace(self, standings=standings, won=won, teams=teams, by_seat=self.standings)
+        return by_side.only(teams.sides > 1)
 
     def by_game(self, values: Floats) -> Floats:
         return np.add.reduceat(values, self.starts)
@@ -120,8 +145,18 @@ def only_seat(marked: Flags) -> NDArray[np.uint8]:
 
 
 def read_blocks(games: pl.LazyFrame, count: int, seats: int, turns: float) -> Iterator[Block]:
-    """The games that kept their standings, of `count` games that last `turns` on average."""
-    rows = games.select("game", *RESULT_COLUMNS, "standings")
+    """The games that kept their standings, of `count` games that last `turns` on average.
+
+    A block of co-operative games is empty.
+    """
+    rows = games.select("game", *RESULT_COLUMNS, LOWEST_WINS, "standings")
+    if seats == 1:  # with a score it is one side, as if it had a team
+        rows = rows.with_columns(
+            pl.when(pl.col(LOWEST_WINS).is_not_null())
+            .then(pl.lit(["all"]))
+            .otherwise(TEAMS)
+            .alias(TEAMS)
+        )
     kept = min(count, STANDINGS_KEPT)
     at_once = max(int(READ / seats / (turns + 1)), 1)
     for offset in range(0, kept, at_once):
@@ -134,11 +169,15 @@ def _split(read: pl.DataFrame, seats: int) -> Iterator[Block]:
     sizes = read["standings"].list.len().to_numpy().astype(np.int64)
     won = seats_that_won(read, seats)
     finished = read.select(IS_FINISHED).to_series().to_numpy()
-    numbers = read["game"].to_numpy()
+    numbers, lowest_wins = read["game"].to_numpy(), read[LOWEST_WINS].any()
     _, firsts = np.unique((np.cumsum(sizes) - sizes) * seats // BLOCK, return_index=True)
     for first, end in zip(firsts, [*firsts[1:], len(sizes)], strict=False):
         flat = read["standings"][first:end].explode().explode().to_numpy()
         standings = flat.reshape(-1, seats).T.copy()
         standings[np.isinf(standings)] = np.nan
         part = slice(first, end)
-        yield Block(standings, sizes[part], won[:, part], finished[part], numbers[part])
+        block = Block(
+            standings, sizes[part], won[:, part], finished[part], numbers[part], lowest_wins
+        )
+        teams = read_teams(read[TEAMS][first:end], seats)
+        yield block.of_teams(teams) if teams else block

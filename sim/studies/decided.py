@@ -4,10 +4,11 @@ from dataclasses import dataclass
 from typing import Literal
 
 from sim.stats.estimate import Estimate
-from sim.stats.settled import DEAL_MATTERS, fair_race
+from sim.stats.same_result import Question
+from sim.stats.settled import DEAL_MATTERS, fair_race, race_to_target
 from sim.stats.summary import Summary, VariantSummary
 from sim.studies.diagnosis import CLEAR, ENOUGH, mean_snowball_verdict
-from sim.studies.trust_in_leads import standing_fault
+from sim.studies.trust_in_leads import question, sides, standing_fault, win_rate
 
 STAGES = (0, 25, 50, 75)  # percent of a game's turns
 MOST, NEARLY_ALL = 0.5, 0.9  # of the result
@@ -27,10 +28,16 @@ class Settling:
     """`settled` at each stage, with its interval."""
 
     stages: dict[int, Estimate]
-    seats: int = 2  # of the fair race that it is compared with
+    seats: int = 2  # of the fair race that it is compared with; its teams, if it has any
+    question: Question = "seats"
+    won: float = 0.5  # the share of games, where all play together
+
+    @property
+    def one_side(self) -> bool:
+        return self.question in ("together", "score")
 
     def fair(self, stage: int) -> float:
-        return fair_race(stage, self.seats)
+        return race_to_target(stage, self.won) if self.one_side else fair_race(stage, self.seats)
 
     def surely_above(self, stage: int, mark: float) -> bool:
         low = self.stages[stage].low
@@ -90,7 +97,7 @@ def settling(summary: Summary, each: VariantSummary) -> Settling | None:
         if each.used[name] < ENOUGH:
             return None
         stages[stage] = estimate
-    return Settling(stages, max(each.variant.seats, 2))
+    return Settling(stages, max(sides(each), 2), question(each), win_rate(each))
 
 
 def deal_may_snowball(each: VariantSummary) -> bool:

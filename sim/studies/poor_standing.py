@@ -20,8 +20,8 @@ def reads_standing(source: str | Measure, group: str, game: GameInfo) -> bool:
 
 def flaw_of(games: StoredGames) -> Flaw | None:
     prediction = games.snowballing.prediction
-    if prediction is None:
-        return "unproven"
+    if prediction is None:  # where nobody leads, a standing has no winner to predict
+        return None if games.snowballing.one_side else "unproven"
     if not prediction.sound:
         return "upside_down" if prediction.upside_down else "weak"
     return "unproven" if prediction.skill.value < WEAK else None
@@ -31,6 +31,6 @@ def is_in_doubt(games: StoredGames) -> bool:
     """Whether more games could change what `flaw_of` says."""
     prediction = games.snowballing.prediction
     if prediction is None or prediction.skill.bounds is None:
-        return True
+        return not games.snowballing.one_side
     low, high = prediction.skill.bounds
     return low < WEAK <= high or (prediction.weak and high < 0)

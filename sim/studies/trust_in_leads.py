@@ -4,12 +4,15 @@ They all rest on the standing, so they say nothing where it does not predict the
 wins of the leader and of the last seat go up by mere arithmetic when fewer seats are in.
 """
 
+from collections import Counter
 from dataclasses import replace
 from functools import cache
 from statistics import fmean
 from typing import Literal
 
 from sim.stats.changes import Side, at_level
+from sim.stats.same_result import Question, question_of
+from sim.stats.settled import race_to_target
 from sim.stats.summary import Comparison, Effect, Interaction, MetricInfo, Summary, VariantSummary
 from sim.sweep.manifest import BOTS_AXIS
 
@@ -37,9 +40,23 @@ def misled(info: MetricInfo, side: Side) -> bool:
     return info.group == "snowballing" and any(map(standing_fault, side))
 
 
+def sides(each: VariantSummary) -> int:
+    """How many teams, or without teams how many seats, most of its games have."""
+    counts: Counter[int] = Counter()
+    for result, games in each.outcomes.results.items():
+        if result.teams or result.winners:  # a deal that is passed out may have no teams yet
+            counts[len(set(result.teams)) or each.variant.seats] += games
+    return max(sorted(counts), key=counts.__getitem__, default=each.variant.seats)
+
+
+def question(each: VariantSummary) -> Question:
+    """What `settled` is about."""
+    return question_of(each.outcomes.results, each.variant.seats, each.outcomes.scored)
+
+
 def seats_in(side: Side) -> float:
-    """How many seats are still in at halfway, on average."""
-    return fmean(each.snowballing.last_seats_in or each.variant.seats for each in side)
+    """How many seats, or teams, are still in at halfway, on average."""
+    return fmean(each.snowballing.last_seats_in or sides(each) for each in side)
 
 
 def odds_gained(new: Side, old: Side) -> float:
@@ -48,8 +65,30 @@ def odds_gained(new: Side, old: Side) -> float:
     return after - before
 
 
+def win_rate(each: VariantSummary) -> float:
+    """Of the steady race that a variant with one side is compared with."""
+    won = each.outcomes.won / max(each.games, 1)
+    return won if 0 < won < 1 and question(each) == "together" else 0.5
+
+
+def _settled_by_odds(info: MetricInfo, new: Side, old: Side) -> float:
+    """A co-operative game settles later merely by being won, or lost, more rarely."""
+    stage = int(info.name.partition(".")[2])
+    after, before = (fmean(race_to_target(stage, win_rate(v)) for v in side) for side in (new, old))
+    return after - before
+
+
+def _unlike(info: MetricInfo, variants: Side) -> bool:
+    """Whether these variants cannot be compared by a metric of leads, or by `settled`."""
+    if info.group == "settled":
+        return len({question(each) == "score" for each in variants}) > 1
+    # A team's lead and a seat's are of different sizes.
+    mixed = info.family == "volatility" and len({v.snowballing.teams for v in variants}) > 1
+    return mixed or misled(info, variants)
+
+
 def trusted(summary: Summary) -> Summary:
-    """The summary without the differences in leads that would mislead."""
+    """The summary without the differences in leads, or in `settled`, that would mislead."""
     judge = _Judge(summary)
     return replace(
         summary,
@@ -66,16 +105,16 @@ class _Judge:
     def __init__(self, summary: Summary) -> None:
         self._summary = summary
         self._named = {each.name: each for each in summary.variants}
-        self._on_leads = set(summary.in_group("snowballing"))
+        self._doubted = {*summary.in_group("snowballing"), *summary.in_group("settled")}
         self._at = cache(lambda *levels: at_level(summary, dict(levels)))
 
     def comparison(self, each: Comparison) -> bool:
-        return each.metric not in self._on_leads or self._fair(
+        return each.metric not in self._doubted or self._fair(
             each, [self._named[each.variant]], [self._named[each.baseline]]
         )
 
     def effect(self, each: Effect) -> bool:
-        if each.metric not in self._on_leads:
+        if each.metric not in self._doubted:
             return True
         new, old = (
             self._at((each.rule, level), (BOTS_AXIS, each.bots))
@@ -84,7 +123,7 @@ class _Judge:
         return self._fair(each, new, old)
 
     def interaction(self, each: Interaction) -> bool:
-        if each.metric not in self._on_leads:
+        if each.metric not in self._doubted:
             return True
         info, axes = self._summary.metrics[each.metric], self._summary.manifest.axes
         corners = [
@@ -92,7 +131,7 @@ class _Judge:
             for level in (axes[each.rule][0], each.level)
             for other in (axes[each.other][0], each.other_level)
         ]
-        if any(misled(info, corner) for corner in corners):
+        if _unlike(info, [each for corner in corners for each in corner]):
             return False
         return info.family not in BY_SEATS_IN or all(
             abs(odds_gained(corner, corners[0])) < OTHER_ODDS for corner in corners
@@ -100,10 +139,12 @@ class _Judge:
 
     def _fair(self, each: Comparison | Effect, new: Side, old: Side) -> bool:
         info, moved = self._summary.metrics[each.metric], each.difference.value
-        if misled(info, [*new, *old]):
+        if _unlike(info, [*new, *old]):
             return False
-        if info.family not in BY_SEATS_IN or not each.significant:
+        if info.family not in (*BY_SEATS_IN, "settled") or not each.significant:
             return True
         # A difference that goes against the odds is all the more real.
-        odds = odds_gained(new, old)
+        odds = (
+            _settled_by_odds(info, new, old) if info.family == "settled" else odds_gained(new, old)
+        )
         return odds * moved <= 0 or abs(odds) < min(OTHER_ODDS, abs(moved) / 4)

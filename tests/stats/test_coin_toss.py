@@ -1,8 +1,8 @@
 import numpy as np
-import polars as pl
 import pytest
 
 from sim.stats.coin_toss import against_coin
+from tests.stats.made_up import table
 
 
 def duels(feedback):
@@ -13,9 +13,8 @@ def duels(feedback):
         while 0 < held[-1] < 6:
             held.append(held[-1] + (1 if rng.random() < 0.5 + feedback * (held[-1] - 3) else -1))
         games.append((1 if held[-1] else 2, [[float(mine), 6.0 - mine] for mine in held]))
-    return pl.LazyFrame(games, schema=["winner", "standings"], orient="row").with_columns(
-        ending=pl.lit("won")
-    )
+    winners, standings = zip(*games, strict=True)
+    return table(winner=winners, standings=standings).lazy()
 
 
 def share_of_chips(standings, rules):

@@ -1,19 +1,29 @@
-import polars as pl
-
 from sim.stats import notable_games
+from sim.sweep.schema import TEAMS, WINNERS
+from tests.stats.made_up import table
+
+
+def picks(games):
+    return {each.kind: each.game for each in notable_games.notable_games(games.lazy())}
 
 
 def test_the_picks_are_the_typical_the_shortest_and_the_greatest_comeback():
-    standings = [[[0, 0], [a, b], [0, 9]] for a, b in ((1, 2), (5, 1), (3, 1), (9, 0), (1, 1))]
-    games = pl.LazyFrame(
-        {
-            "game": range(5),
-            "turns": [4, 9, 6, 2, 30],
-            "winner": [2, 2, 2, None, 2],
-            "ending": ["won", "won", "won", "unfinished", "won"],
-            "standings": standings,
-        }
-    )
-    assert (notable_games.typical(games), notable_games.shortest(games)) == (2, 0)
+    games = table(
+        turns=[4, 9, 6, 2, 30],
+        winner=[2, 2, 2, None, 2],
+        ending=["won", "won", "won", "unfinished", "won"],
+        standings=[[[0, 0], [a, b], [0, 9]] for a, b in ((1, 2), (5, 1), (3, 1), (9, 0), (1, 1))],
+    ).lazy()
+    assert picks(games) == {"typical": 2, "shortest": 0, "comeback": 1}
     assert notable_games.greatest_comeback(games) == (1, 4)
     assert notable_games.greatest_comeback(games.head(1)) is None
+
+
+def test_a_comeback_is_a_teams():
+    halfway = [9, 4, 0, 4], [1, 4, 1, 4]  # in the first game only seat 3 is behind
+    games = table(
+        4,
+        standings=[[[0] * 4, each, [9, 5, 9, 5]] for each in halfway],
+        **{TEAMS: [["a", "b", "a", "b"]] * 2, WINNERS: [[1, 3]] * 2},
+    )
+    assert notable_games.greatest_comeback(games.lazy()) == (1, 3)

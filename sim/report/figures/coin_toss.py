@@ -2,9 +2,17 @@
 
 from sim.engine.play.game import Game
 from sim.report.figures.chart import Chart, chosen_note, labels
-from sim.report.figures.leads import BY_LEADER, by_leader, curve, left_out_note, with_leads
+from sim.report.figures.leads import (
+    BY_LEADER,
+    by_leader,
+    curve,
+    left_out_note,
+    sharing_note,
+    with_leads,
+)
 from sim.report.figures.rows import key_above, tick_format
 from sim.report.figures.style import COLOURS, INK, MARKERS, new_figure, to_png
+from sim.report.prose.standing import side_word
 from sim.stats.coin_toss import GAMES, against_coin
 from sim.stats.stored_games import Scan
 from sim.stats.summary import Summary
@@ -37,8 +45,9 @@ def coin_toss(summary: Summary, scan: Scan, game: Game) -> Chart | None:
         "The dashes are the coin-toss line: what a position would be worth if nobody had an "
         "advantage in any step. A curve that sags below it on the left and rises above it on the "
         "right means that leaders win more than their lead alone explains. A snowball does that, "
-        "and so does a seat or a bot that is steadily stronger. Bands are 95% "
+        f"and so does a {side_word(shown)} or a bot that is steadily stronger. Bands are 95% "
         f"intervals, from up to {GAMES:,} games with a winner."
+        + sharing_note(shown)
         + chosen_note(shown, among, BY_LEADER)
         + left_out_note(summary)
     )

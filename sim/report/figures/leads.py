@@ -10,6 +10,7 @@ from matplotlib.ticker import MaxNLocator
 from sim.report.figures.chart import Chart, across_range, chosen_note, labels
 from sim.report.figures.rows import key_above, tick_format
 from sim.report.figures.style import COLOURS, INK, MARKERS, new_figure, to_png
+from sim.report.prose.standing import side_word
 from sim.stats.estimate import Estimate
 from sim.stats.summary import Summary, VariantSummary
 from sim.studies.trust_in_leads import standing_fault
@@ -32,6 +33,11 @@ def with_leads(summary: Summary) -> list[VariantSummary]:
 def left_out_note(summary: Summary) -> str:
     faulty = any(map(standing_fault, summary.variants))
     return " Variants in which the standing cannot be trusted are left out." * faulty
+
+
+def sharing_note(shown: list[VariantSummary]) -> str:
+    shared = any(each.outcomes.shared for each in shown)
+    return " A shared win counts at its share." * shared
 
 
 def by_leader(variants: list[VariantSummary], most: int = MOST_CURVES) -> list[VariantSummary]:
@@ -81,9 +87,10 @@ def win_chances(summary: Summary) -> Chart | None:
     panels[0].yaxis.set_major_formatter(tick_format("share"))
     key_above(figure, list(marks.values()), list(marks), len(marks))
     caption = (
-        "Find a lead along the bottom, and read off how often a seat with that lead went on to "
-        "win, for three moments in a game. The steeper a line, the more a lead is worth at that "
-        "moment; a flat one means that it is worth nothing. Bands are 95% intervals."
+        f"Find a lead along the bottom, and read off how often a {side_word(shown)} with that lead "
+        "went on to win, for three moments in a game. The steeper a line, the more a lead is worth "
+        "at that moment; a flat one means that it is worth nothing. Bands are 95% intervals."
+        + sharing_note(shown)
         + chosen_note(shown, among, BY_LEADER)
     )
     return Chart("win-chance", "What a lead is worth", caption, to_png(figure))
@@ -107,9 +114,11 @@ def lead_changes(summary: Summary) -> Chart | None:
     ]
     axes.set(xlabel="Lead, beyond what is usual", ylabel="Its change, beyond what is usual")
     key_above(figure, marks, labels(summary, shown, 34, 2), 2)
+    teams = ", teams" * any(each.snowballing.teams for each in shown)
     caption = (
-        "Leads and their changes are measured from what is usual for that go, mover, seating and "
-        "tags, so in a fair race the line lies flat on the dashes. If it climbs to the right, "
+        "Leads and their changes are measured from what is usual for that go, mover, "
+        f"seating{teams} and tags, "
+        "so in a fair race the line lies flat on the dashes. If it climbs to the right, "
         "leads feed themselves, and that is a snowball. If it falls, the game pulls players back "
         "together. Bands are 95% intervals."
         + chosen_note(shown, among, _BY_SNOWBALL)

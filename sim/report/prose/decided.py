@@ -7,9 +7,11 @@ from sim.report.prose.numbers import number, with_interval
 from sim.report.prose.text import Statement, counted, listed, named
 from sim.stats.changes import Side
 from sim.stats.estimate import Estimate
+from sim.stats.same_result import Question
 from sim.stats.summary import Summary, VariantSummary
 from sim.studies.decided import STAGES, Deal, Settling, at_most, settling
 from sim.studies.diagnosis import ENOUGH
+from sim.studies.trust_in_leads import question
 
 THE_DEAL = (
     "The deal is all that is fixed, and that one seat can see, when play starts: its hand, the "
@@ -20,9 +22,18 @@ TWINS = (
     "dealt again, and the same bots play on with fresh luck. That is the game’s twin. What is "
     "settled is how much more often twins end as their games did than unrelated games do: at 0% "
     "the position says nothing about the result, and at 100% the game is over. It is not the "
-    "chance that the leader wins, and it needs no standing. What a seat or a bot gains in every "
-    "game alike does not count."
+    "chance of winning, and it needs no standing. What a seat or a bot gains in every game alike "
+    "does not count."
 )
+_RESULT: dict[Question, str] = {
+    "seats": "",
+    "team": (
+        "The result here is which team wins. If the teams are dealt, what one of them gains in "
+        "every game alike does not count, so this is not the luck of being dealt the stronger."
+    ),
+    "together": "The result here is whether the players win or lose.",
+    "score": "No game is lost, so the result here is whether the score is in the better half.",
+}
 _DEAL: dict[Deal, str] = {
     "nearly all": "The deal all but decides the game.",
     "most": "The deal decides most of the result.",
@@ -43,17 +54,22 @@ def when_decided(summary: Summary, each: VariantSummary) -> list[Statement]:
     """The two answers with their numbers, or nothing if the twins cannot give them."""
     if (found := settling(summary, each)) is None:
         return []
-    deal = f"{_start(found)} {THE_DEAL} {taken_as_known([each])}"
-    timing = f"{_stages(found)} That is not the chance that the leader wins."
-    return [Statement(_DEAL[found.deal], deal.strip()), Statement(_timing(found), timing)]
+    deal = _joined(_start(found), _RESULT[found.question], THE_DEAL, taken_as_known([each]))
+    chance = "of winning" if found.one_side else "that the leader wins"
+    timing = _stages(found) + f" That is not the chance {chance}." * (found.question != "score")
+    return [Statement(_DEAL[found.deal], deal), Statement(_timing(found), timing)]
+
+
+def _joined(*sentences: str) -> str:
+    return " ".join(filter(None, sentences))
 
 
 def in_one_statement(summary: Summary, each: VariantSummary) -> list[Statement]:
     """As `when_decided`, for one variant among several."""
     if (found := settling(summary, each)) is None:
         return []
-    evidence = f"{_start(found)} {_stages(found)} {taken_as_known([each])}"
-    return [Statement(_both(summary, each, found), evidence.strip())]
+    evidence = _start(found), _stages(found), _RESULT[found.question], taken_as_known([each])
+    return [Statement(_both(summary, each, found), _joined(*evidence))]
 
 
 def in_brief(summary: Summary, variants: Side) -> list[Statement]:
@@ -94,14 +110,37 @@ def _reason(summary: Summary, each: VariantSummary) -> str:
         return "one of your measures has the name of a metric that it needs."
     if each.variant.twins == 0:
         return "no twins were played. To add them, run the sweep again with --twins 1000."
-    if len({(result.finished, result.winners) for result in each.outcomes.results}) == 1:
-        return "every game had the same result."
+    if alike := _all_alike(each):
+        return alike
     if each.lengths.keys() == {0}:
         return "the game never counts a turn."
     twins = min(each.used.get(f"settled.{stage}", 0) for stage in STAGES)
     if twins or each.variant.twinned < ENOUGH:
         return f"that takes twins of at least {counted(ENOUGH, 'game')}. Raise --games or --twins."
     return "a twin failed, the twins are still to be played, or the bots’ seats decide all."
+
+
+def _all_alike(each: VariantSummary) -> str | None:
+    """The reason, if it is that the games leave nothing to decide."""
+    results, asked = each.outcomes.results, question(each)
+    if asked == "score":
+        enough = each.variant.twinned >= ENOUGH and not each.used.get("settled.0")
+        return "every game had the same score, or the twins are missing." if enough else None
+    if len({(result.finished, result.winners) for result in results}) == 1:
+        if asked == "together":
+            return f"the players {'won' if each.outcomes.won else 'lost'} every game."
+        return "every game had the same result."
+    teams = {result.winning_teams for result in results}
+    if asked == "team" and len(teams) == 1 and all(teams) and not each.used.get("settled.0"):
+        return "the same team won every game."
+    return None
+
+
+def _race(found: Settling) -> str:
+    """The race that a game is compared with."""
+    if found.one_side:
+        return "a steady race" + " that is won as often" * (found.question == "together")
+    return f"a fair race for {'two' if found.seats == 2 else found.seats}"
 
 
 def _both(summary: Summary, each: VariantSummary, found: Settling) -> str:
@@ -124,8 +163,7 @@ def _stages(found: Settling) -> str:
     stages = STAGES[1:]
     own = [f"{_share(found.stages[at])} {STAGE_WORDS[str(at)]}" for at in stages]
     fair = [number(found.fair(at), "share", 0) for at in stages]
-    race = f"a fair race for {'two' if found.seats == 2 else found.seats}"
-    return f"The settled share is {listed(own)}; in {race} it is {listed(fair)}."
+    return f"The settled share is {listed(own)}; in {_race(found)} it is {listed(fair)}."
 
 
 def _timing(found: Settling) -> str:
@@ -143,13 +181,14 @@ def _timing(found: Settling) -> str:
 def _against_a_fair_race(found: Settling) -> str:
     if found.mostly_over == 0:
         return ""
+    race = "a steady race" if found.one_side else "a fair race"
     if found.early and found.late:
-        return " At some stages far more is settled than in a fair race, and at others far less."
+        return f" At some stages far more is settled than in {race}, and at others far less."
     if found.early:
         stage = STAGE_WORDS[str(found.early[0])]
-        return f" Far more is settled {stage} than in a fair race."
+        return f" Far more is settled {stage} than in {race}."
     if STAGES[-1] in found.late and found.still_open == STAGES[-1]:
-        return " Far more hangs on the end than in a fair race."
+        return f" Far more hangs on the end than in {race}."
     if found.late:
-        return f" Far less is settled {STAGE_WORDS[str(found.late[-1])]} than in a fair race."
+        return f" Far less is settled {STAGE_WORDS[str(found.late[-1])]} than in {race}."
     return ""
