@@ -20,7 +20,7 @@ from sim.sweep.plan import has_todays_key
 from sim.sweep.run import Run
 from sim.sweep.schema import DETAILS
 from sim.sweep.tables import GAMES, TABLES
-from sim.sweep.unscored import goes_without_scores
+from sim.sweep.unscored import goes_without_scores, misses_scores
 
 SECONDS = 10.0  # of play, after which a comparison stops, once it has a game of each variant
 MOST_GAMES = 2_000  # that are compared at a time
@@ -113,4 +113,6 @@ def files_if_the_same(run: Run, game: Game) -> list[DataFile] | None:
         "and came out the same.",
         *(run.path, f"{compared:,}", f"{run.stored_games:,}"),
     )
+    if any(misses_scores(run, game, variant) for variant in variants):
+        _log.info("It was begun without scores, and goes on without. With --fresh it gets them.")
     return as_stored(files_read(game), game)
