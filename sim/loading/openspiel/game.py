@@ -13,6 +13,7 @@ from sim.engine.play.batch import Batch, Played
 from sim.inputs.errors import InputError, pick
 from sim.loading.openspiel.goals import GOALS
 from sim.loading.openspiel.limits import JUDGES
+from sim.loading.openspiel.partners import ROLES
 from sim.loading.openspiel.results import ONE_WINNER, SCORED_BY_A_RULE
 from sim.loading.versions import openspiel_version
 
@@ -38,6 +39,11 @@ class SpielGame(PlainGame):
     def default_bot(self) -> str:
         rules: Any = self.rules()
         return "random" if rules.exposed else super().default_bot
+
+    @property
+    def results_vary(self) -> bool:
+        """Whether it takes more than one trial game to see its teams and whether it has scores."""
+        return self.name.partition(":")[2] in (*ROLES, *JUDGES)
 
     def changes(self, rules: Any) -> dict[str, Any]:
         return dict(rules.changes)
