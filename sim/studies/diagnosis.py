@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from typing import Literal
 
 from sim.stats.changes import Side
-from sim.stats.summary import SeatEdge, Summary, VariantSummary
+from sim.stats.summary import Edge, SeatEdge, Summary, VariantSummary
+from sim.studies.kinds import has_teams, kind_of, of_kind
 from sim.studies.trust_in_leads import standing_fault
 from sim.sweep.results import UNFINISHED
 
@@ -23,6 +24,34 @@ def real_edges(edges: Iterable[SeatEdge]) -> list[SeatEdge]:
     """The largest first, and an advantage before the disadvantage that mirrors it."""
     real = [each for each in edges if each.significant]
     return sorted(real, key=lambda each: (-round(abs(each.edge.value), 9), -each.edge.value))
+
+
+def real_team_edges(edges: Iterable[Edge]) -> list[Edge]:
+    """As `real_edges`."""
+    real = [each for each in edges if each.significant]
+    return sorted(real, key=lambda each: (-round(abs(each.edge.value), 9), -each.edge.value))
+
+
+def first_team_verdict(each: VariantSummary) -> Literal["unclear", "helps", "hurts"] | None:
+    """What moving first does, where seats belong to teams. None if one team always starts."""
+    edge = each.metrics.get("first_player_edge")
+    if not has_teams(each) or each.outcomes.seats_have_par or not starting_team_varies(each):
+        return None
+    if edge is None or edge.margin is None or each.used["first_player_edge"] < ENOUGH:
+        return None
+    if abs(edge.value) <= CLEAR * edge.margin:
+        return "unclear"
+    return "helps" if edge.value > 0 else "hurts"
+
+
+def starting_team_varies(each: VariantSummary) -> bool:
+    lineups = each.outcomes.lineups
+    return len({lineup[seat - 1] for lineup in lineups for seat in each.starters}) > 1
+
+
+def has_first_player(each: VariantSummary) -> bool:
+    """Not in a game for one, or where several make the first move at once."""
+    return bool(each.starters) or (each.variant.seats > 1 and not each.games)
 
 
 def only_starter(each: VariantSummary) -> int | None:
@@ -50,9 +79,21 @@ def often_drawn(summary: Summary) -> Side:
     return [each for each in found if each.variant.seats > 1 and each.games >= ENOUGH]
 
 
+def never_won(summary: Summary) -> Side:
+    """The co-operative variants that were lost in game after game."""
+    found = of_kind(summary, "together")
+    return [each for each in found if each.outcomes.losses >= ENOUGH and not each.outcomes.won]
+
+
+def never_lost(summary: Summary) -> Side:
+    return [v for v in of_kind(summary, "together") if v.outcomes.won == v.games >= ENOUGH]
+
+
 def decided_early(summary: Summary) -> Side:
     found = _above(summary, "dead_time", LONG_DEAD_TIME)
-    return [each for each in found if not standing_fault(each)]
+    return [
+        each for each in found if not standing_fault(each) and kind_of(summary, each) != "score"
+    ]
 
 
 def finished_games(variants: Side) -> int:
@@ -61,7 +102,8 @@ def finished_games(variants: Side) -> int:
 
 def _without(summary: Summary, ending: str) -> Side:
     """The variants in which an ending never happened, unless that may well be luck."""
-    absent = [each for each in summary.variants if not each.outcomes.ended(ending)]
+    told = {each.name for each in (*never_won(summary), *never_lost(summary))}
+    absent = [v for v in summary.variants if not v.outcomes.ended(ending) and v.name not in told]
     if seen := [each for each in summary.variants if each.outcomes.ended(ending)]:
         rate = sum(each.outcomes.ended(ending) for each in seen) / finished_games(seen)
         return [each for each in absent if rate * finished_games([each]) >= EXPECTED]
@@ -81,13 +123,24 @@ def missing_endings(summary: Summary) -> list[tuple[Side, list[str]]]:
 
 
 def seat_margin(each: VariantSummary) -> float:
-    """How far off a seat's share of the wins can be."""
-    shares = (each.metrics.get(f"seat_wins.{seat + 1}") for seat in range(each.variant.seats))
+    """How far off a seat's share of the wins can be, or with teams a team's."""
+    names = [f"team_wins.{team}" for team in each.outcomes.teams]
+    names = names or [f"seat_wins.{seat + 1}" for seat in range(each.variant.seats)]
+    shares = (each.metrics.get(name) for name in names)
     return max((share and share.margin) or 1.0 for share in shares)
 
 
 def too_few_games(summary: Summary) -> Side:
-    return [each for each in summary.variants if seat_margin(each) > WIDE_MARGIN]
+    """A game that is only about its score has no share of wins to go by."""
+    return [
+        each
+        for each in summary.variants
+        if (
+            each.games < ENOUGH
+            if kind_of(summary, each) == "score"
+            else seat_margin(each) > WIDE_MARGIN
+        )
+    ]
 
 
 def snowball_verdict(each: VariantSummary) -> Snowball | None:

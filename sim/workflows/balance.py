@@ -20,6 +20,7 @@ from sim.stats.summary import Summary
 from sim.studies.precision import catch_up, first_games, play_to_precision
 from sim.studies.trust_in_leads import standing_fault
 from sim.sweep.cut_lists import cut_lists, may_have_cut_lists
+from sim.sweep.hidden_choices import note_hidden_choices
 from sim.sweep.manifest import Manifest
 from sim.sweep.replay import Replay, stored_game
 from sim.sweep.request import Request, command_for
@@ -50,6 +51,7 @@ def _replays(
 
 def summary_of(run: Run, game: Game | None = None) -> Summary:
     """A run, measured. Only its game, if that still loads, can tell which lists were cut."""
+    note_hidden_choices(run, game)
     manifest, cut = run.manifest, {}
     if may_have_cut_lists(manifest):
         with suppress(RulesweepError):

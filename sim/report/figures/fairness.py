@@ -10,11 +10,21 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from sim.report.figures.chart import Chart, chosen_note, highest, labels
-from sim.report.figures.rows import LEFT_OVER, PARTS, dots, row_figure, stacked, tick_format
+from sim.report.figures.rows import (
+    LEFT_OVER,
+    PARTS,
+    dots,
+    few_parts,
+    row_figure,
+    stacked,
+    tick_format,
+)
 from sim.report.figures.style import INK, ORANGE, SOFT, new_figure, to_png
 from sim.report.prose.description import endings_seen
+from sim.report.prose.teams import divided
 from sim.stats.summary import SeatEdge, Summary, VariantSummary
 from sim.studies.diagnosis import only_starter
+from sim.studies.kinds import search_takes_sides
 from sim.sweep.results import UNFINISHED
 
 MOST_PANELS = 9
@@ -61,7 +71,8 @@ def order(summary: Summary) -> Chart | None:
 
 
 def _starters(summary: Summary) -> set[int]:
-    return {seat for each in summary.variants for seat in each.starters}
+    with_par = [each for each in summary.variants if each.outcomes.seats_have_par]
+    return {seat for each in with_par for seat in each.starters}
 
 
 def _edges(summary: Summary, found: list[SeatEdge], words: _Words) -> tuple[str, bytes] | None:
@@ -91,6 +102,10 @@ def _edges(summary: Summary, found: list[SeatEdge], words: _Words) -> tuple[str,
             "The dashed line is a fair share. A dark bar really differs from it, and a pale one "
             "may differ by chance."
         )
+    how += " A win that several seats hold is divided among them." * any(map(divided, shown))
+    how += " Here the search may favour a seat, so an edge may not be the game’s." * any(
+        map(search_takes_sides, shown)
+    )
     return how + chosen_note(shown, among, "the least fair"), to_png(figure)
 
 
@@ -175,9 +190,6 @@ def endings(summary: Summary) -> Chart | None:
 
 def _parts(shares: dict[str, list[float]]) -> dict[str, list[float]]:
     """The commonest endings, the rest as one if colours run out, and unfinished games last."""
-    finished = [(name, each) for name, each in shares.items() if name != UNFINISHED]
-    if len(finished) > len(PARTS):
-        rest = [each for _, each in finished[len(PARTS) - 1 :]]
-        finished[len(PARTS) - 1 :] = [("all others", list(map(sum, zip(*rest, strict=True))))]
-    parts = {name.replace("_", " "): each for name, each in finished}
+    finished = {name: each for name, each in shares.items() if name != UNFINISHED}
+    parts = few_parts({name.replace("_", " "): each for name, each in finished.items()})
     return parts | ({UNFINISHED: shares[UNFINISHED]} if UNFINISHED in shares else {})

@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 
 from sim.report.figures.chart import Chart, wrapped
 from sim.report.figures.style import new_figure, to_png
+from sim.report.prose.fitting import leads
 from sim.report.prose.numbers import number
 from sim.report.prose.text import listed, plain
 from sim.report.prose.topics import headline_size
@@ -15,10 +16,12 @@ from sim.stats.changes import Side, at_level, mean_of, rule_changes
 from sim.stats.summary import MetricInfo, Summary
 from sim.studies.decided import settling
 from sim.studies.diagnosis import snowball_verdict
+from sim.studies.kinds import has_teams
 from sim.studies.trust_in_leads import misled, trusted
 from sim.sweep.manifest import BOTS_AXIS, NAMED_AXIS
 
 MOST_ACROSS, MOST_DOWN = 12, 20  # values of a rule
+MOST_MAPS = 3
 # For a signed metric: the least value that gets the darkest colour, so that noise stays pale.
 _FULL_COLOUR = {"first_player_edge": 0.1, "snowball": 0.03}
 _SIGNED = {"first_player_edge": "edge", "snowball": "snowball"}
@@ -44,11 +47,7 @@ def heat_map(summary: Summary) -> Chart | None:
         [at_level(summary, {down: row, across: column, BOTS_AXIS: bots}) for column in columns]
         for row in rows
     ]
-    solo = all(each.variant.seats == 1 for each in summary.variants)
-    metrics = ("turns", "seat_wins.1") if solo else ("turns", "first_player_edge", "snowball")
-    leads = not solo and any(snowball_verdict(each) for each in summary.variants)
-    if not leads and any(settling(summary, each) for each in summary.variants):
-        metrics = (*metrics[:2], "settled.50")
+    metrics = _metrics(summary)
     maps = {
         name: np.array([[_mean(summary, cell, name) for cell in row] for row in cells], dtype=float)
         for name in metrics
@@ -73,8 +72,27 @@ def heat_map(summary: Summary) -> Chart | None:
     return Chart("grid", f"Every combination of {_words(down)} and {_words(across)}", caption, png)
 
 
+def _metrics(summary: Summary) -> list[str]:
+    """What leads the report, length, who wins, scores, and then how a game is decided."""
+    variants = summary.variants
+
+    def any_of(*names: str) -> list[str]:
+        return [name for name in names if any(each.applies(name) for each in variants)][:1]
+
+    first = [name for name, info in summary.metrics.items() if leads(info)][:1]
+    teams = [f"team_wins.{team}" for v in variants if has_teams(v) for team in v.outcomes.teams]
+    solo = all(each.variant.seats == 1 for each in variants)
+    sides = any_of(*teams, "first_player_edge", *["seat_wins.1"] * solo)
+    scores = [*any_of("score.mean"), *any_of("score.margin")]
+    last = ["snowball"] * (not solo)
+    if not any(map(snowball_verdict, variants)) and any(settling(summary, v) for v in variants):
+        last = ["settled.50"]
+    return list(dict.fromkeys([*first, "turns", *sides, *scores, *last]))[:MOST_MAPS]
+
+
 def _mean(summary: Summary, cell: Side, metric: str) -> float | None:
-    return None if misled(summary.metrics[metric], cell) else mean_of(cell, metric)
+    idle = any(metric in each.idle for each in cell)
+    return None if idle or misled(summary.metrics[metric], cell) else mean_of(cell, metric)
 
 
 def _words(rule: str) -> str:
@@ -90,7 +108,7 @@ def _pair(summary: Summary, rules: list[str]) -> tuple[str, str]:
     real = [
         {each.rule, each.other}
         for each in summary.interactions
-        if each.significant and each.metric in _TITLES
+        if each.significant and (each.metric in _TITLES or leads(summary.metrics[each.metric]))
     ]
     return max(
         combinations(rules, 2),
@@ -121,7 +139,8 @@ def _draw(
     for place, (axes, (name, values)) in enumerate(zip(panels, maps.items(), strict=True)):
         _map(axes, values, summary.metrics[name], _noise(summary, name, values.size))
         axes.set_xticks(np.arange(len(columns)) + 0.5, columns)
-        axes.set(title=_TITLES[name].replace(", in", ",\nin" if beside else ", in"))
+        title = _TITLES.get(name) or wrapped(summary.metrics[name].label, 20 if beside else 60, 2)
+        axes.set(title=title.replace(", in", ",\nin" if beside and name in _TITLES else ", in"))
         axes.set_xlabel(_words(across[0]))
         if not beside or not place:
             axes.set_yticks(np.arange(len(rows)) + 0.5, rows)
@@ -152,7 +171,8 @@ def _map(axes: Axes, values: np.ndarray, info: MetricInfo, noise: float) -> None
     axes.grid(False)
     axes.set_yticks([])
     sns.despine(ax=axes, left=True, bottom=True)
-    places = int(info.unit != "turns" or high < 100) if values.shape[1] <= 10 else 0
+    whole = info.family == "team_wins" or (info.unit in ("turns", "number") and high >= 100)
+    places = int(not whole) if values.shape[1] <= 10 else 0
     for (row, column), value in np.ndenumerate(values):
         if np.isfinite(value):
             dark = np.dot(mesh.to_rgba(value)[:3], (0.3, 0.6, 0.1)) < 0.52

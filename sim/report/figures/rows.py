@@ -98,6 +98,15 @@ def stacked(
     return figure, axes
 
 
+def few_parts(parts: dict[str, list[float]]) -> dict[str, list[float]]:
+    """The first parts, and the rest as one if colours run out."""
+    named = list(parts.items())
+    if len(named) > len(PARTS):
+        rest = [each for _, each in named[len(PARTS) - 1 :]]
+        named[len(PARTS) - 1 :] = [("all others", list(map(sum, zip(*rest, strict=True))))]
+    return dict(named)
+
+
 def key_above(figure: Figure, marks: Sequence[Artist], names: Sequence[str], across: int) -> None:
     """A legend that reads in rows. Matplotlib would fill columns, and hide a name such as _x."""
     order = sorted(range(len(names)), key=lambda index: index % across)

@@ -1,25 +1,34 @@
 """report.html, report.md and figures/."""
 
-from collections.abc import Callable
 from functools import partial
 
 from sim.engine.play.game import Game
-from sim.report.figures import effects, fairness, from_game, grid, leads, length, settled
+from sim.report.figures import effects, from_game, grid, leads, length, settled
 from sim.report.figures.chart import Chart, attempt
 from sim.report.figures.coin_toss import coin_toss
 from sim.report.pages.replay import Replays, highlights
-from sim.report.pages.sections import Block, Numbers, Points, Section, change_by_change, numbers
+from sim.report.pages.results import fairness_of_sides, scoring, winning_together
+from sim.report.pages.sections import (
+    Block,
+    Numbers,
+    Points,
+    Section,
+    change_by_change,
+    charts,
+    numbers,
+)
+from sim.report.pages.tags import tag_sections
 from sim.report.pages.templating import write_pages
 from sim.report.prose import decided, explanations, headline
 from sim.report.prose.cautions import cautions, partial_run
 from sim.report.prose.description import describe_variant, other_line_ups
 from sim.report.prose.explanations import glossary
 from sim.report.prose.findings import has_more, non_findings, opening
+from sim.report.prose.fitting import fitted
 from sim.report.prose.interactions import independent, interactions
 from sim.report.prose.text import Statement, counted, named
 from sim.stats.summary import Summary
-from sim.studies.diagnosis import other_starters
-from sim.sweep.results import UNFINISHED
+from sim.studies.kinds import of_kind, one_side
 from sim.sweep.run import Run
 
 MOST_FINDINGS = 7
@@ -30,12 +39,18 @@ MOST_ANSWERS = 12  # variants that get their own words on when the game is decid
 
 def write_report(run: Run, summary: Summary, game: Game | None, replays: Replays = ()) -> None:
     """Without a game, its own figures and the replays are left out, and the report says so."""
+    summary = fitted(summary)
     columns = headline.in_order(summary, headline.main_columns(summary))
+    scores, by_score = scoring(summary), bool(of_kind(summary, "score"))
     sections = [
         _variants(summary, columns),
+        winning_together(summary),
+        *[scores] * by_score,
         _changes(summary),
         _length(summary),
-        _fairness(summary),
+        fairness_of_sides(summary),
+        *[scores] * (not by_score),
+        *tag_sections(summary),
         _decided(summary),
         _leads(run, summary, game),
         _measures(summary),
@@ -46,7 +61,13 @@ def write_report(run: Run, summary: Summary, game: Game | None, replays: Replays
     metrics = [
         name
         for name, info in summary.metrics.items()
-        if name in shown or info.group in ("settled", "snowballing")
+        if name in shown
+        or info.group == "settled"
+        or (
+            info.group == "snowballing"
+            and not all(v.outcomes.cooperative for v in summary.variants)
+        )
+        or (info.group == "scores" and not info.by_seat and _applies(summary, name))
     ]
     values = {
         "title": summary.manifest.title,
@@ -56,7 +77,7 @@ def write_report(run: Run, summary: Summary, game: Game | None, replays: Replays
         "played": headline.what_was_played(summary),
         "partial": partial_run(summary),
         "warnings": cautions(summary),
-        "all_clear": explanations.ALL_CLEAR,
+        "all_clear": explanations.all_clear(summary),
         "sections": sections,
         "method": explanations.method(summary, metrics),
         "findings": opening(summary, MOST_FINDINGS),
@@ -64,12 +85,12 @@ def write_report(run: Run, summary: Summary, game: Game | None, replays: Replays
         "replays": highlights(replays),
         "no_game": explanations.NO_GAME if game is None else "",
     }
-    charts = [block for each in sections for block in each.blocks if isinstance(block, Chart)]
-    write_pages(run, "report", {chart.path: chart.png for chart in charts}, **values)
+    drawn = [block for each in sections for block in each.blocks if isinstance(block, Chart)]
+    write_pages(run, "report", {chart.path: chart.png for chart in drawn}, **values)
 
 
-def _charts(summary: Summary, *makers: Callable[[Summary], Chart | None]) -> list[Block]:
-    return [block for make in makers for block in attempt("A figure", partial(make, summary))]
+def _applies(summary: Summary, metric: str) -> bool:
+    return any(each.applies(metric) for each in summary.variants)
 
 
 def _variants(summary: Summary, columns: list[headline.Column]) -> Section:
@@ -85,35 +106,21 @@ def _variants(summary: Summary, columns: list[headline.Column]) -> Section:
 
 
 def _changes(summary: Summary) -> Section:
-    blocks = _charts(summary, effects.by_rule, grid.heat_map)
+    blocks = charts(summary, effects.by_rule, grid.heat_map)
     if summary.interactions:
         found = [each.statement for each in interactions(summary)[:MOST_INTERACTIONS]]
         title = "Rules whose effects depend on each other"
         blocks.append(Points(title, found or independent(summary)))
-    blocks += _charts(summary, effects.against_baseline)
+    blocks += charts(summary, effects.against_baseline)
     return Section("changes", "What each change did", blocks + change_by_change(summary), "Changes")
 
 
 def _length(summary: Summary) -> Section:
-    blocks = _charts(summary, length.lengths)
+    blocks = charts(summary, length.lengths)
     if words := explanations.table_time(summary):
-        blocks += [*words, *_charts(summary, length.table_time), explanations.pace(summary)]
+        blocks += [*words, *charts(summary, length.table_time), explanations.pace(summary)]
     blocks += numbers(summary, summary.in_group("length"), "All numbers on length")
     return Section("length", "Length", blocks)
-
-
-def _fairness(summary: Summary) -> Section:
-    blocks = _charts(summary, fairness.order, fairness.seats, fairness.endings)
-    blocks += explanations.only_ending(summary)
-    mixed = any(len(set(each.variant.bots)) > 1 for each in summary.variants)
-    news = {"bot_wins": mixed, "order_wins": other_starters(summary.variants)}
-    metrics = [
-        name
-        for name in summary.in_group("fairness")
-        if name != f"ending.{UNFINISHED}" and news.get(summary.metrics[name].family, True)
-    ]
-    blocks += numbers(summary, metrics, "All numbers on fairness")
-    return Section("fairness", "Fairness", blocks)
 
 
 def _decided(summary: Summary) -> Section:
@@ -121,7 +128,7 @@ def _decided(summary: Summary) -> Section:
     if answers := decided.in_brief(summary, summary.variants):
         known = decided.taken_as_known(summary.variants)
         blocks += [decided.TWINS, f"{decided.THE_DEAL} {known}".strip()]
-        blocks += _charts(summary, settled.settled)
+        blocks += charts(summary, settled.settled)
         more = len(answers) - MOST_ANSWERS
         rest = [Statement(f"summary.csv has {counted(more, 'more variant')}.")] * (more > 0)
         blocks.append(Points("What the twins show", answers[:MOST_ANSWERS] + rest))
@@ -134,10 +141,10 @@ def _decided(summary: Summary) -> Section:
 
 
 def _leads(run: Run, summary: Summary, game: Game | None) -> Section:
-    if all(each.variant.seats == 1 or not each.games for each in summary.variants):
+    if all(one_side(each) or not each.games for each in summary.variants):
         return Section("snowballing", "Snowballing", [])
-    charts = _charts(summary, leads.win_chances, leads.lead_changes)
-    blocks = [*explanations.standing(summary), *charts]
+    figures = charts(summary, leads.win_chances, leads.lead_changes)
+    blocks = [*explanations.standing(summary), *figures]
     if game and game.part("fair_chances"):
         blocks += attempt("The coin-toss line", partial(coin_toss, summary, run.scan, game))
     blocks += numbers(summary, summary.in_group("snowballing"), "All numbers on leads")
@@ -146,7 +153,7 @@ def _leads(run: Run, summary: Summary, game: Game | None) -> Section:
 
 def _measures(summary: Summary) -> Section:
     metrics = summary.in_group("measures")
-    blocks = numbers(summary, metrics) + _charts(summary, effects.measures)
+    blocks = numbers(summary, metrics) + charts(summary, effects.measures)
     if metrics and not blocks:
         blocks = ["Your measures have no value in these games."]
     blocks += [glossary(summary, metrics, "How they are defined")] * bool(metrics)

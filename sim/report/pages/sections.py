@@ -1,9 +1,12 @@
 """The parts of a report, in a form that both the page and the Markdown file are made from."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from math import ceil
 
-from sim.report.figures.chart import Chart
+from sim.report.figures.chart import Chart, attempt
+from sim.report.pages.grids import Grid
 from sim.report.prose import headline
 from sim.report.prose.differences import finding, subject
 from sim.report.prose.explanations import Glossary
@@ -53,7 +56,7 @@ class Numbers:
         return [self.columns[first : first + width] for first in range(0, len(self.columns), width)]
 
 
-Block = str | Chart | Points | Numbers | Glossary  # a string is a paragraph
+Block = str | Chart | Points | Numbers | Grid | Glossary  # a string is a paragraph
 
 
 @dataclass(frozen=True)
@@ -62,6 +65,10 @@ class Section:
     title: str
     blocks: list[Block]
     short: str = ""  # in the list of contents
+
+
+def charts(summary: Summary, *makers: Callable[[Summary], Chart | None]) -> list[Block]:
+    return [block for make in makers for block in attempt("A figure", partial(make, summary))]
 
 
 def numbers(summary: Summary, metrics: list[str], title: str = "") -> list[Block]:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from sim.report.prose import teams, together
 from sim.report.prose.decided import taken_as_known
 from sim.report.prose.edges import fair_share, games_behind, who, who_starts
 from sim.report.prose.metric_words import noun
@@ -16,17 +17,21 @@ from sim.report.prose.numbers import (
     with_interval,
 )
 from sim.report.prose.standing import FAULTS, by_fault, what_to_do
+from sim.report.prose.tags import tag_cautions
 from sim.report.prose.text import Statement, counted, listed, named, plain, quoted
 from sim.report.prose.topics import LEADING, follows, topic_of
 from sim.stats.changes import Side, at_level, level_name, variant_changes
 from sim.stats.summary import Flip, SeatEdge, Summary, VariantSummary
+from sim.stats.turn_order import SAME_TEAM_FIRST
 from sim.studies import diagnosis
 from sim.studies.decided import deal_may_snowball, decided_by_the_deal
 from sim.studies.diagnosis import ENOUGH
+from sim.studies.kinds import has_teams, kind_of, notes_on_search, of_kind, search_takes_sides
 from sim.studies.trust_in_leads import trusted
 
 GAMES_FOR_2_POINTS = 2400
 MOST_NOTES = 8
+_KEPT_SEATS = " Unlike bots kept their seats; without --fixed-seats they rotate."
 _NEGATED = {" in both variants": " in either variant", " in every variant": " in any variant"}
 
 
@@ -43,8 +48,9 @@ def partial_run(summary: Summary) -> str | None:
 
 def cautions(summary: Summary) -> list[Statement]:
     checks = (
+        *(_search_bias, _no_contest, _random_bots, _team_edges, _first_team),
         *(_order_edges, _seat_edges, _unfinished, _draws, _missing_endings, _deal, _dead_time),
-        *(_too_few, _flips, _standing, _deal_or_snowball, _notes),
+        *(tag_cautions, _too_few, _flips, _standing, _deal_or_snowball, _notes),
     )
     return [statement for check in checks for statement in check(summary)]
 
@@ -75,6 +81,84 @@ def _also(summary: Summary, others: Side, what: str) -> str:
     return f" {what}{_under(summary, others)} too."
 
 
+def _search_bias(summary: Summary) -> Iterator[Statement]:
+    found = [each for each in summary.variants if search_takes_sides(each)]
+    for note in notes_on_search(found):
+        yield _note(summary, note, found)
+
+
+def _no_contest(summary: Summary) -> Iterator[Statement]:
+    for found, result, verdict in (
+        (diagnosis.never_won(summary), "won", "too hard for these bots, or cannot be won at all"),
+        (
+            diagnosis.never_lost(summary),
+            "lost",
+            "too easy for these bots, or cannot be lost at all",
+        ),
+    ):
+        if found:
+            under = _under(summary, found)
+            yield Statement(
+                f"No game was {result}{_NEGATED.get(under, under)}.",
+                f"That is in {counted(diagnosis.finished_games(found), 'finished game')}. These "
+                f"rules are {verdict}.",
+            )
+
+
+def _random_bots(summary: Summary) -> Iterator[Statement]:
+    """Beside other line-ups, random play is a floor that the user has asked for."""
+    found = of_kind(summary, "together", "score")
+    if found and all(map(together.at_random, found)):
+        what = "win rate" if of_kind(summary, "together") else "score"
+        yield Statement(
+            f"The bots move at random, so the {what} says little about how hard the game is.",
+            "Run the sweep again with --bots mcts:50, or with a bot of your own.",
+        )
+
+
+def _team_edges(summary: Summary) -> Iterator[Statement]:
+    by_name = {each.name: each for each in summary.variants}
+    found = [e for e in summary.team_edges if not search_takes_sides(by_name[e.variant])]
+    for confounded in (False, True):
+        edges = diagnosis.real_team_edges(edge for edge in found if edge.confounded == confounded)
+        if not edges:
+            continue
+        worst, each = edges[0], by_name[edges[0].variant]
+        others = [by_name[name] for name in dict.fromkeys(edge.variant for edge in edges)][1:]
+        has, hedge = _has_an_edge(worst.edge.value, worst.games, confounded, "its bots’")
+        yield Statement(
+            f"{teams.team(worst.name, True)} {has}{_under(summary, [each])}{hedge}.",
+            f"It won {value(worst.share, 'share')} of the {teams.games_of(each, worst)}, where an "
+            f"even match would give it {teams.even_share(worst)}; the true share is between "
+            f"{interval(worst.share, 'share', 'and')}.{teams.about_the_teams(each)}"
+            + _KEPT_SEATS * confounded
+            + _also(summary, others, "The teams are not evenly matched"),
+        )
+
+
+def _first_team(summary: Summary) -> Iterator[Statement]:
+    found = [
+        each
+        for each in summary.variants
+        if diagnosis.first_team_verdict(each) in ("helps", "hurts") and not search_takes_sides(each)
+    ]
+    found.sort(key=lambda each: -abs(each.value("first_player_edge")))
+    if found and (told := teams.moving_first(found[0])):
+        yield Statement(
+            f"{told.claim.removesuffix('.')}{_under(summary, found[:1])}.",
+            told.evidence + _also(summary, found[1:], "The order of play matters"),
+        )
+
+
+def _has_an_edge(edge: float, games: int, confounded: bool, whose: str) -> tuple[str, str]:
+    """The verb of a warning, and the doubt that ends it."""
+    if games < ENOUGH:
+        has = "may have an edge" if edge > 0 else "may be at a disadvantage"
+        return has, f", but {games} games are too few to be sure"
+    has = "has an edge" if edge > 0 else "is at a disadvantage"
+    return has, f", but that may be {whose} doing" * confounded
+
+
 def _order_edges(summary: Summary) -> Iterator[Statement]:
     """Where one seat always starts, the seats' edges are the same news."""
     varying = {each.name for each in summary.variants if diagnosis.starter_varies(each)}
@@ -88,6 +172,7 @@ def _seat_edges(summary: Summary) -> Iterator[Statement]:
 
 def _edges(summary: Summary, found: list[SeatEdge], in_order: bool) -> Iterator[Statement]:
     by_name = {each.name: each for each in summary.variants}
+    found = [edge for edge in found if not search_takes_sides(by_name[edge.variant])]
     for confounded in (False, True):
         edges = diagnosis.real_edges(edge for edge in found if edge.confounded == confounded)
         if not edges:
@@ -96,20 +181,20 @@ def _edges(summary: Summary, found: list[SeatEdge], in_order: bool) -> Iterator[
         others = [by_name[name] for name in dict.fromkeys(edge.variant for edge in edges)][1:]
         share = worst.share(each.variant.seats)
         won = games_behind(each, in_order)
-        has = "has an edge" if worst.edge.value > 0 else "is at a disadvantage"
-        hedge = ", but that may be its bot’s doing" * confounded
-        if won < ENOUGH:
-            has = "may have an edge" if worst.edge.value > 0 else "may be at a disadvantage"
-            hedge = f", but {won} games are too few to be sure"
+        has, hedge = _has_an_edge(worst.edge.value, won, confounded, "its bot’s")
+        took = f"won {value(share, 'share')} of"
+        if teams.divided(each):
+            took = f"had {value(share, 'share')} of the wins in"
         it, unequal = ("It", "The seats are unequal")
         if in_order:
             it, unequal = "That player", "The order of play matters"
         yield Statement(
             f"{who(each, worst, in_order)} {has}{_under(summary, [each])}{hedge}.",
-            f"{it} won {value(share, 'share')} of the {won:,} games with a winner, where "
+            f"{it} {took} the {won:,} games with a winner, where "
             f"{fair_share(each)} would be fair; the true share is between "
-            f"{interval(share, 'share', 'and')}.{who_starts(each, worst, in_order)}"
-            + " Unlike bots kept their seats; without --fixed-seats they rotate." * confounded
+            f"{interval(share, 'share', 'and')}.{teams.divided(each)}"
+            + who_starts(each, worst, in_order)
+            + _KEPT_SEATS * confounded
             + _also(summary, others, unequal),
         )
 
@@ -141,7 +226,9 @@ def _draws(summary: Summary) -> Iterator[Statement]:
         yield Statement(
             f"{value(draws, 'share')} of games are draws{_under(summary, found[:1])}.",
             f"The true share is between {interval(draws, 'share', 'and')}."
-            + _also(summary, found[1:], "Draws are common"),
+            + _also(summary, found[1:], "Draws are common")
+            + " If the players win or lose together, say so with set_teams."
+            * all(not each.outcomes.won and not each.outcomes.teams for each in summary.variants),
         )
 
 
@@ -202,16 +289,21 @@ def _too_few(summary: Summary) -> Iterator[Statement]:
         found_with = max(each.games for each in found)
         fewest = [each for each in summary.variants if each.games <= found_with]
         under = _only_under(summary, fewest)
+        much = "small differences" if worst.games >= ENOUGH else "much"
+        claim, kind = f"There are too few games{under} to tell {much}.", kind_of(summary, worst)
+        if kind == "score":
+            yield Statement(claim, f"A mean score needs at least {ENOUGH}.")
+            return
+        share = f"a {'team' if has_teams(worst) else 'seat'}’s share of wins"
         known = (
-            f"After {counted(worst.games, 'game')}, a seat’s share of wins can be off by "
+            f"After {counted(worst.games, 'game')}, "
+            f"{'the win rate' if kind == 'together' else share} can be off by "
             f"{at_most(diagnosis.seat_margin(worst), 'points')}."
             if worst.games
             else f"No game has been played{_under(summary, [worst])}."
         )
-        much = "small differences" if worst.games >= ENOUGH else "much"
         yield Statement(
-            f"There are too few games{under} to tell {much}.",
-            f"{known} With --games {GAMES_FOR_2_POINTS} it is known to 2 points.",
+            claim, f"{known} With --games {GAMES_FOR_2_POINTS} it is known to 2 points."
         )
 
 
@@ -249,15 +341,27 @@ def _standing(summary: Summary) -> Iterator[Statement]:
             yield Statement(claim, what_to_do(summary, fault) + instead * lacking)
 
 
+def _told_elsewhere(note: str, each: VariantSummary) -> bool:
+    """That one team always moves first is said beside its wins."""
+    if note == SAME_TEAM_FIRST:
+        return not diagnosis.starting_team_varies(each)
+    return note in notes_on_search([each])
+
+
+def _note(summary: Summary, note: str, variants: Side) -> Statement:
+    under = _only_under(summary, variants)
+    first, stop, rest = plain(note).partition(". ")
+    return Statement(f"W{under[2:]}: " * bool(under) + first + stop.strip(), rest)
+
+
 def _notes(summary: Summary) -> Iterator[Statement]:
     notes: dict[str, list[VariantSummary]] = defaultdict(list)
     for each in summary.variants:
         for note in dict.fromkeys(each.variant.notes + each.notes):
-            notes[note].append(each)
+            if not _told_elsewhere(note, each):
+                notes[note].append(each)
     for note, variants in list(notes.items())[:MOST_NOTES]:
-        under = _only_under(summary, variants)
-        first, stop, rest = plain(note).partition(". ")
-        yield Statement(f"W{under[2:]}: " * bool(under) + first + stop.strip(), rest)
+        yield _note(summary, note, variants)
     if len(notes) > MOST_NOTES:
         yield Statement(f"summary.json has {counted(len(notes) - MOST_NOTES, 'more note')}.")
     if summary.pace.median_minutes and summary.pace_scale is None:

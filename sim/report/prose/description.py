@@ -1,6 +1,6 @@
 """What one variant plays like, in a few sentences."""
 
-from sim.report.prose import numbers
+from sim.report.prose import numbers, scores, teams, together
 from sim.report.prose.decided import when_decided
 from sim.report.prose.edges import edges
 from sim.report.prose.headline import pace_words
@@ -10,8 +10,11 @@ from sim.report.prose.topics import DEAL_MAY_SNOWBALL
 from sim.stats.summary import Summary, VariantSummary
 from sim.studies.decided import deal_may_snowball
 from sim.studies.diagnosis import ENOUGH, snowball_verdict
+from sim.studies.kinds import Kind, has_teams, kind_of, one_side, partners_alike
 from sim.studies.trust_in_leads import seats_in, standing_fault
+from sim.sweep.manifest import BOTS_AXIS
 
+MOST_RESULTS = 4  # that a report with comparisons begins with
 _SNOWBALL = {
     "unclear": "No clear snowball was found.",
     "grows": "Leads snowball: being ahead earns more lead.",
@@ -26,19 +29,69 @@ def describe_variant(
     if not each.games:
         return [Statement("No game has been played yet.")]
     decided, at_fault = when_decided(summary, each), bool(standing_fault(each))
+    kind = kind_of(summary, each)
+    lost = together.how_lost(summary, each) if kind == "together" else None
     statements = [
+        main_result(summary, each),
+        lost,
         *decided * at_fault,
         _length(summary, each),
         _bots(each),
         *edges(summary, each),
+        teams.shared_wins(each),
+        scores.spread(summary, each) if kind != "score" else None,
+        scores.winning(summary, each),
         *decided * (not at_fault),
         _snowball(each),
         _leader(each),
-        _endings(summary, each),
+        None if _told_by_results(each) else _endings(summary, each),
         *_measures(summary, each),
     ]
     name = f"{named(each.name)}: " * introduce
     return [Statement(name + part.claim, part.evidence) for part in statements if part]
+
+
+def main_result(summary: Summary, each: VariantSummary) -> Statement | None:
+    """What a designer of such a game asks first. Nothing where each seat plays for itself."""
+    match kind_of(summary, each):
+        case "score":
+            return scores.spread(summary, each)
+        case "together":
+            return together.how_often_won(each)
+        case "teams":
+            return teams.wins_by_team(summary, each)
+    return None
+
+
+def main_results(summary: Summary) -> list[Statement]:
+    """Of the first variant of each kind and line-up: no comparison crosses those."""
+    groups: dict[tuple[Kind, str | None], list[VariantSummary]] = {}
+    for each in summary.variants:
+        if each.games:
+            key = kind_of(summary, each), each.variant.levels.get(BOTS_AXIS)
+            groups.setdefault(key, []).append(each)
+    statements = []
+    for (kind, _), (first, *others) in groups.items():
+        if result := main_result(summary, first):
+            evidence = result.evidence
+            if kind == "together" and len(others) > 1 and _rates_differ(summary, others):
+                evidence += f" {together.range_of_rates([first, *others])}"
+            statements.append(Statement(f"{named(first.name)}: {result.claim}", evidence))
+    return statements[:MOST_RESULTS]
+
+
+def _rates_differ(summary: Summary, variants: list[VariantSummary]) -> bool:
+    rates = {(v.name, f"team_wins.{team}") for v in variants for team in v.outcomes.teams}
+    return any(c.significant and (c.variant, c.metric) in rates for c in summary.comparisons)
+
+
+def _told_by_results(each: VariantSummary) -> bool:
+    """Whether the endings only say again who won, or how a co-operative game was lost."""
+    results = [result for result in each.outcomes.results if result.finished]
+    if each.outcomes.cooperative:
+        return len({result.ending for result in results if result.winners}) < 2
+    pairs = {(result.ending, result.winning_teams) for result in results}
+    return has_teams(each) and len(pairs) == len(dict(pairs)) == len({won for _, won in pairs})
 
 
 def other_line_ups(summary: Summary) -> list[Statement]:
@@ -46,7 +99,8 @@ def other_line_ups(summary: Summary) -> list[Statement]:
     statements = []
     for each in summary.variants[1:]:
         if each.variant.baseline is None and each.games:
-            parts = [part for part in (_length(summary, each), _bots(each)) if part]
+            found = main_result(summary, each), _length(summary, each), _bots(each)
+            parts = [part for part in found if part]
             claims = " ".join(part.claim for part in parts)
             evidence = " ".join(part.evidence for part in parts).strip()
             statements.append(Statement(f"{named(each.name)}: {claims}", evidence))
@@ -99,7 +153,7 @@ def _at_the_table(summary: Summary, each: VariantSummary) -> str:
 
 def _bots(each: VariantSummary) -> Statement | None:
     bots = list(dict.fromkeys(each.variant.bots))
-    if len(bots) < 2:
+    if len(bots) < 2 or one_side(each):
         return None
     shares = []
     for bot in bots:
@@ -108,7 +162,14 @@ def _bots(each: VariantSummary) -> Statement | None:
         shares.append(f"{named(bot)} won {won}" + f" from {held} seats" * (held > 1))
     seating = "took turns in the seats" if each.variant.rotate else "kept their seats"
     seating += ", and also changed their order round the table" * each.variant.reorder
-    return Statement(f"Of {counted(each.games, 'game')}, {listed(shares)}.", f"The bots {seating}.")
+    evidence = f"The bots {seating}."
+    if has_teams(each) and partners_alike(each):
+        evidence += " Partners always had the same bot, so this is team against team."
+    elif has_teams(each):
+        evidence += " A team could have unlike bots, and its win is divided among its seats."
+    else:
+        evidence += teams.divided(each)
+    return Statement(f"Of {counted(each.games, 'game')}, {listed(shares)}.", evidence)
 
 
 def _snowball(each: VariantSummary) -> Statement | None:

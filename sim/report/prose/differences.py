@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from sim.report.prose.decided import taken_as_known
+from sim.report.prose.fitting import WIN_RATE, leads, role_of
 from sim.report.prose.lengths import but_minutes, for_the_length, length_asides, length_claim
 from sim.report.prose.metric_words import STAGE_WORDS, moves, noun, words_for
 from sim.report.prose.numbers import (
@@ -15,8 +16,10 @@ from sim.report.prose.numbers import (
     places_apart,
     signed_amount,
 )
+from sim.report.prose.scores import LOWEST_WINS
+from sim.report.prose.tag_words import edge_aside
 from sim.report.prose.text import Statement, listed, named, plain
-from sim.report.prose.topics import doubt_about
+from sim.report.prose.topics import among_its_kind, doubt_about
 from sim.stats.changes import Change, Shift
 from sim.stats.estimate import Estimate
 from sim.stats.summary import MetricInfo
@@ -35,8 +38,8 @@ class Finding:
     rank: int = 0
 
     @property
-    def order(self) -> tuple[int, float]:
-        return self.rank, -self.size
+    def order(self) -> tuple[int, bool, float]:
+        return self.rank, not leads(self.info), -self.size
 
 
 def with_bots(bots: str | None) -> str:
@@ -95,6 +98,8 @@ def _claim(change: Change, shift: Shift, places: int) -> str:
     new, old = (number(value, info.unit, places) for value in (shift.new, shift.old))
     if info.group == "settled":
         new, old = _settled(shift.new, places), _settled(shift.old, places)
+    if role_of(info) == WIN_RATE:
+        return f"{moves(info, rises)} from {old} to {new}, compared with {against}"
     if info.family == "ending" and not shift.old:
         return f"brings in {noun(info)}: {new} of games against none with {against}"
     if info.family == "ending" and not shift.new:
@@ -138,6 +143,14 @@ def _asides(change: Change, shift: Shift) -> Iterator[str]:
     if info.group == "settled":
         yield _other_stages(change, shift)
         yield taken_as_known(change.both)
+    if info.group == "scores":
+        yield _other_scores(change, shift)
+        yield LOWEST_WINS * all(each.outcomes.scores.lowest_wins for each in change.both)
+    if info.family == "tag_edge":
+        yield edge_aside(change, shift)
+    if (kind := among_its_kind(shift, change)) and kind[1] and kind[2]:
+        new, old = number(shift.new / kind[1], "share", 0), number(shift.old / kind[2], "share", 0)
+        yield f"That is {new} of the {kind[0]} against {old}."
     yield for_the_length(change, shift)
     yield doubt_about(info, change.both)
 
@@ -156,6 +169,18 @@ def _other_stages(change: Change, shift: Shift) -> str:
         if each.info.group == "settled" and each.significant and each is not shift
     ]
     return f"The settled share is also {listed(stages)}." * bool(stages)
+
+
+def _other_scores(change: Change, shift: Shift) -> str:
+    """The winning score and margin, where they really differ too."""
+    others = []
+    for each in change.shifts.values():
+        if each.info.group == "scores" and each.significant and each is not shift:
+            places = places_apart(each.new, each.old, "number", decimals(each.difference, "number"))
+            new, old = (number(value, places=places) for value in (each.new, each.old))
+            others += [f"{noun(each.info)} is {new} against {old}"] * (not each.info.by_seat)
+    words = ", and ".join(others)
+    return f"{words[:1].upper()}{words[1:]}." * bool(others)
 
 
 def sureness(difference: Estimate, info: MetricInfo, places: int, average: str = "") -> str:

@@ -3,13 +3,19 @@
 from sim.report.prose import numbers
 from sim.report.prose.metric_words import player_words
 from sim.report.prose.numbers import number, true_range, value
+from sim.report.prose.teams import MAY_BE_THE_SEARCH, SEARCH_HIDES_IT, divided, moving_first
 from sim.report.prose.text import Statement, counted
 from sim.stats.summary import SeatEdge, Summary, VariantSummary
 from sim.studies.diagnosis import ENOUGH, only_starter, real_edges, starter_varies
+from sim.studies.kinds import has_teams, kind_of, search_takes_sides
 
 
 def edges(summary: Summary, each: VariantSummary) -> list[Statement]:
     """The order of play if it is not that of the seats, then the seats."""
+    if kind_of(summary, each) in ("together", "score"):
+        return []
+    if has_teams(each) and not (each.outcomes.seats_have_par and each.outcomes.won):
+        return list(filter(None, [moving_first(each)]))
     if each.variant.seats == 1 and (wins := each.metrics.get("seat_wins.1")):
         claim = f"The player won {each.outcomes.won:,} of {counted(each.games, 'game')}."
         return [Statement(claim, true_range(wins, "share", "The true share"))]
@@ -47,7 +53,7 @@ def fair_share(each: VariantSummary) -> str:
 
 def games_behind(each: VariantSummary, in_order: bool) -> int:
     """The games with a winner that an edge rests on. An old run knows the order of only some."""
-    return each.used.get("first_player_edge", 0) if in_order else each.outcomes.won
+    return (in_order and each.used.get("first_player_edge")) or each.outcomes.won
 
 
 def _edge(each: VariantSummary, found: list[SeatEdge], in_order: bool) -> Statement:
@@ -56,18 +62,30 @@ def _edge(each: VariantSummary, found: list[SeatEdge], in_order: bool) -> Statem
     if won < ENOUGH:
         best = max(found, key=lambda edge: edge.edge.value)
         share = best.share(seats)
+        took = f"won {round(share.value * won)} of"
+        if divided(each):
+            took = f"had {value(share, 'share')} of the wins in"
         return Statement(
-            f"{who(each, best, in_order)} won {round(share.value * won)} of "
-            f"{counted(won, 'game')} with a winner, which is too few to measure an edge.",
-            true_range(share, "share", "The true share") + who_starts(each, best, in_order),
+            f"{who(each, best, in_order)} {took} {counted(won, 'game')} with a winner, which is "
+            "too few to measure an edge.",
+            true_range(share, "share", "The true share")
+            + divided(each)
+            + who_starts(each, best, in_order),
         )
     if real := real_edges(found):
         share = real[0].share(seats)
+        takes = f"wins {value(share, 'share')} of the games that have a winner"
+        if divided(each):
+            takes = f"has {value(share, 'share')} of the wins"
         return Statement(
-            f"{who(each, real[0], in_order)} wins {value(share, 'share')} of the games that have "
-            f"a winner, where {fair_share(each)} would be fair.",
-            true_range(share, "share", "The true share") + who_starts(each, real[0], in_order),
+            f"{who(each, real[0], in_order)} {takes}, where {fair_share(each)} would be fair"
+            f"{MAY_BE_THE_SEARCH * search_takes_sides(each)}.",
+            true_range(share, "share", "The true share")
+            + divided(each)
+            + who_starts(each, real[0], in_order),
         )
+    if search_takes_sides(each):
+        return Statement(f"These bots gave no {one} a clear edge.", SEARCH_HIDES_IT)
     allowed = numbers.at_most(max(edge.edge.farthest or 1 for edge in found), "points")
     return Statement(
         f"No {one} was found to have an edge.",

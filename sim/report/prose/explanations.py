@@ -5,14 +5,16 @@ from dataclasses import dataclass
 from typing import Any
 
 from sim.report.prose.description import endings_seen
-from sim.report.prose.headline import Column, pace_words
+from sim.report.prose.headline import Column, bots_key, pace_words
 from sim.report.prose.metric_words import words_for
 from sim.report.prose.numbers import MISSING, number
+from sim.report.prose.scores import lowest_wins
 from sim.report.prose.standing import FAULTS, by_fault, standing_words
-from sim.report.prose.text import counted, listed, named, plain, quoted
+from sim.report.prose.text import counted, listed, named, plain, quoted, unmarked
 from sim.stats.pace import HANDLING, THINKING, Pace
 from sim.stats.summary import Summary
-from sim.studies.diagnosis import snowball_verdict
+from sim.studies.diagnosis import has_first_player, snowball_verdict
+from sim.studies.kinds import has_teams, kind_of, of_kind
 from sim.studies.trust_in_leads import misled
 from sim.sweep.manifest import STANDINGS_KEPT
 
@@ -26,9 +28,9 @@ WHAT_IS_USUAL = (
     "gaining. Neither is a snowball. So the snowball is measured over single goes, each of them "
     "one seat’s moves in a row, against what is usual for that go, mover, seating and tags."
 )
-ALL_CLEAR = (
-    "Nothing looks broken: every game finished, and none of the checks that this run allows, such "
-    "as those on seats and endings, raised a warning."
+AT_ONCE_IS_USUAL = (
+    "A stronger seat, bot or faction is both ahead and gaining, which is no snowball. So the "
+    "snowball is measured against what is usual for that point in the game, seating and tags."
 )
 _CALIBRATE = (
     " If you have timed real games, rulesweep report with --pace median_minutes=N scales the "
@@ -46,6 +48,31 @@ class Glossary:
     entries: list[tuple[str, str]]
 
 
+def all_clear(summary: Summary) -> str:
+    checked = {"seats": "seats", "teams": "teams", "together": "the win rate", "score": "length"}
+    return (
+        "Nothing looks broken: every game finished, and none of the checks that this run allows, "
+        f"such as those on {checked[kind_of(summary, summary.variants[0])]} and endings, raised a "
+        "warning."
+    )
+
+
+def parts_of_a_win(summary: Summary) -> list[str]:
+    """How wins are counted, where several seats can hold one."""
+    variants = summary.variants
+    dealt = any(has_teams(each) and each.outcomes.seats_have_par for each in variants)
+    shared = (
+        "Some wins are shared. Such a win counts at its share: half a win each for two winners, a "
+        "third each for three. So all the wins, with the games that have no winner, add up to "
+        "100%. A win that everybody shares is a draw."
+    )
+    seats = (
+        "Where no seat is tied to a team, the seats are compared too. A team’s win is then divided "
+        "among its seats, so that each has the same share in a fair game."
+    )
+    return [shared] * any(each.outcomes.shared for each in variants) + [seats] * dealt
+
+
 def glossary(summary: Summary, metrics: list[str], title: str) -> Glossary:
     infos = [summary.metrics[name] for name in metrics]
     return Glossary(title, [(plain(info.label), plain(info.meaning)) for info in infos])
@@ -56,14 +83,17 @@ def standing(summary: Summary) -> list[str]:
         return ["This game has no standing, a number for who is ahead, so leads are not measured."]
     large = any(each.games > STANDINGS_KEPT for each in summary.variants)
     words = standing_words(summary.manifest.game.standing) or "what the function standing returns"
+    in_turn = any(map(has_first_player, summary.variants))
+    teams = " With teams, it is they that lead, each with the mean of its seats’ standings."
     return [
         LEADER_IS_NO_SNOWBALL,
         f"In this game a seat’s standing is {words}. Its lead is its standing minus the average "
         "of the seats still in, and a step is the play between two looks at the standings. All "
         "that follows is only as good as that standing."
-        + f" It rests on the first {STANDINGS_KEPT:,} games of each variant."
-        * large,
-        *[WHAT_IS_USUAL] * any(map(snowball_verdict, summary.variants)),
+        + teams * any(map(has_teams, summary.variants))
+        + f" It rests on the first {STANDINGS_KEPT:,} games of each variant." * large,
+        *[WHAT_IS_USUAL if in_turn else AT_ONCE_IS_USUAL]
+        * any(map(snowball_verdict, summary.variants)),
         *filter(None, [standing_at_fault(summary)]),
     ]
 
@@ -137,7 +167,18 @@ def table_key(summary: Summary, columns: list[Column]) -> str:
     or_standing = ", or that rests on a standing which cannot be trusted there" * any(
         misled(column.info, summary.variants) for column in columns
     )
-    dash = f" A dash is something that these games cannot measure{or_standing}." * any(
+    shown = [column.info for column in columns]
+    idle = any(
+        info.name not in each.metrics or info.name in each.idle
+        for info in shown
+        for each in summary.variants
+    )
+    or_idle = ", or that does not apply to them" * idle
+    if any(info.family == "bot_wins" for info in shown):
+        terms += f" {bots_key(summary)}".rstrip()
+    if any(info.group == "scores" for info in shown):
+        terms += f" {unmarked(lowest_wins(summary))}".rstrip()
+    dash = f" A dash is something that these games cannot measure{or_idle}{or_standing}." * any(
         cell.value == MISSING for column in columns for cell in column.cells
     )
     return f"Ranges are 95% intervals.{compared}{at_least}{minutes}{terms}{dash}"
@@ -154,10 +195,7 @@ def method(summary: Summary, metrics: list[str]) -> list[str | Glossary]:
         + _holm(summary),
     ]
     if manifest.precision:
-        blocks.append(
-            "Each variant was played until every seat’s share of wins was known to "
-            f"{manifest.precision * 100:g} points."
-        )
+        blocks.append(_precision(summary, manifest.precision))
     blocks.append(glossary(summary, metrics, "What the metrics mean"))
     if rules := _rules(summary):
         blocks.append(Glossary(f"The rules of {named(manifest.variants[0].name)}", rules))
@@ -168,6 +206,17 @@ def method(summary: Summary, metrics: list[str]) -> list[str | Glossary]:
         *blocks,
         f"The seed was {manifest.seed}. With rulesweep {version}, this repeats the run:",
     ]
+
+
+def _precision(summary: Summary, precision: float) -> str:
+    known = f"known to {precision * 100:g} points."
+    shares = ["every seat’s share of wins"] * bool(of_kind(summary, "seats"))
+    shares += ["every team’s share of wins"] * bool(of_kind(summary, "teams"))
+    shares += ["the win rate"] * bool(of_kind(summary, "together"))
+    if not shares and of_kind(summary, "score"):
+        return f"Each variant got as many games as an even share of wins needs to be {known}"
+    what = listed(shares, last="or") or "every seat’s share of wins"
+    return f"Each variant was played until {what} was {known}"
 
 
 def _holm(summary: Summary) -> str:

@@ -4,14 +4,16 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from sim.report.prose.decided import in_one_statement
-from sim.report.prose.description import describe_variant, other_line_ups
+from sim.report.prose.description import describe_variant, main_results, other_line_ups
 from sim.report.prose.differences import Finding, finding, in_brief, several_rules
 from sim.report.prose.interactions import interactions
 from sim.report.prose.no_difference import no_difference
+from sim.report.prose.tags import tag_findings, tag_non_findings
 from sim.report.prose.text import Statement, listed
 from sim.report.prose.topics import main_shifts, moved_topics, rank_in, topic_in, what_moved
 from sim.stats.changes import Change, Shift, main_changes, variant_changes
 from sim.stats.summary import Summary
+from sim.studies.kinds import kind_of
 from sim.studies.trust_in_leads import standing_fault, trusted
 
 FEW_CHANGES = 2  # up to this many, each gets its own "no difference found"
@@ -19,12 +21,15 @@ FEW_CHANGES = 2  # up to this many, each gets its own "no difference found"
 
 def opening(summary: Summary, most: int) -> list[Statement]:
     """What a report begins with: the findings, or with nothing to compare a description."""
+    baseline = summary.variants[0]
     if summary.compared:
-        baseline = summary.variants[0]
         found, decided = findings(summary, most), in_one_statement(summary, baseline)
-        return decided + found if standing_fault(baseline) else found + decided
-    first = describe_variant(summary, summary.variants[0], introduce=len(summary.variants) > 1)
-    return first + other_line_ups(summary)
+        found += tag_findings(summary)
+        found = decided + found if standing_fault(baseline) else found + decided
+        return main_results(summary) + found
+    first = describe_variant(summary, baseline, introduce=len(summary.variants) > 1)
+    main = int(kind_of(summary, baseline) != "seats")  # its win rate, score or teams
+    return first[:main] + tag_findings(summary) + first[main:] + other_line_ups(summary)
 
 
 def findings(summary: Summary, most: int) -> list[Statement]:
@@ -57,7 +62,8 @@ def non_findings(summary: Summary) -> list[Statement]:
     same = [change for change in changes if change.same_games]
     others = [change for change in changes if not change.same_games]
     groups = [others] if many else [[change] for change in others]
-    return [statement for group in (*groups, same) if group and (statement := no_difference(group))]
+    quiet = [said for group in (*groups, same) if group and (said := no_difference(group))]
+    return quiet + tag_non_findings(summary)
 
 
 def _told(summary: Summary) -> list[tuple[Change, Shift]]:

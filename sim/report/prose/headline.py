@@ -1,19 +1,23 @@
 """The table of variants by headline metrics, and the line that says what was played."""
 
+from collections import Counter
 from dataclasses import dataclass
 from statistics import median_high
 
 from sim.report.prose import numbers
+from sim.report.prose.fitting import leads
 from sim.report.prose.metric_words import words_for
 from sim.report.prose.text import counted, listed, plain
 from sim.stats.settled import DEAL_MATTERS
-from sim.stats.summary import MetricInfo, Summary
+from sim.stats.summary import MetricInfo, Summary, VariantSummary
 from sim.studies.decided import settling
-from sim.studies.diagnosis import other_starters
+from sim.studies.diagnosis import first_team_verdict, other_starters
+from sim.studies.kinds import has_teams, kind_of, one_side
 from sim.studies.trust_in_leads import misled, standing_fault, trusted
 from sim.sweep.results import UNFINISHED
 
 ALWAYS = "always"  # in place of the ± of a value that never varied
+MOST_TEAMS = 6  # in the main table
 
 
 @dataclass(frozen=True)
@@ -43,12 +47,21 @@ def columns(summary: Summary, metrics: list[str], misleading_too: bool = False) 
     return [column for column in found if column.cells]
 
 
+def _has_cell(summary: Summary, info: MetricInfo, each: VariantSummary) -> bool:
+    """That no win was shared is worth a 0 beside a variant in which some were."""
+    if info.family == "shared_wins" and not one_side(each):
+        return any(other.applies(info.name) for other in summary.variants)
+    return each.applies(info.name)
+
+
 def _cells(
     summary: Summary, info: MetricInfo, real: set[tuple[str, str]], misleading_too: bool
 ) -> list[Cell]:
     unit = info.unit
     estimates = [
-        each.metrics.get(info.name) if misleading_too or not misled(info, [each]) else None
+        each.metrics.get(info.name)
+        if _has_cell(summary, info, each) and (misleading_too or not misled(info, [each]))
+        else None
         for each in summary.variants
     ]
     wanted = [numbers.decimals(estimate, unit) for estimate in estimates if estimate]
@@ -81,28 +94,57 @@ def main_columns(summary: Summary) -> list[Column]:
     """The most wanted first, so that a narrow table can leave out the last."""
     seats = {each.variant.seats for each in summary.variants}
     mixed = [each.variant.bots for each in summary.variants if len(set(each.variant.bots)) > 1]
-    by_order = len(seats) > 1 or other_starters(summary.variants)
+    with_par = [each for each in summary.variants if each.outcomes.seats_have_par]
+    by_order = len(seats) > 1 or other_starters(with_par)
+    teams = [each for each in summary.variants if has_teams(each)]
+    rivals = not all(map(one_side, summary.variants))
     settlings = [found for each in summary.variants if (found := settling(summary, each))]
     settled = ["settled.50"] * bool(settlings)
 
     def happen(metric: str, above: float) -> list[str]:
         return [metric] * any(each.value(metric) > above for each in summary.variants)
 
+    def family(name: str) -> list[str]:
+        return [info.name for info in summary.metrics.values() if info.family == name]
+
+    first = [name for name, info in summary.metrics.items() if leads(info)]
+    of_teams = [f"team_wins.{team}" for each in teams for team in each.outcomes.teams]
+    scores = [
+        name
+        for name in family("score")
+        if name in ("score.mean", "score.margin") and not _always_the_same(summary, name)
+    ]
+    # A co-operative game whose team has several names has no one metric for its win rate.
+    unnamed = not first and any(kind_of(summary, each) == "together" for each in summary.variants)
     metrics = [
+        *first,
+        *family("losses") * unnamed,
         "turns",
-        "first_player_edge" if by_order else "seat_wins.1",
-        *[f"bot_wins.{bots[0]}" for bots in mixed[:1]],
+        *list(dict.fromkeys(of_teams))[:MOST_TEAMS],
+        *["first_player_edge" if by_order else "seat_wins.1"] * bool(with_par),
+        *[f"bot_wins.{bot}" for bots in mixed for bot in bots],
+        *["first_player_edge"] * any(map(first_team_verdict, teams)),
+        *scores,
         *settled * bool(standing_fault(summary.variants[0])),
         *happen(UNFINISHED, 0.01),
         "minutes",
-        *["snowball"] * (seats != {1}),
+        *family("shared_wins"),
+        *family("losses") * any(each.outcomes.losses for each in teams),
+        *["snowball"] * rivals,
         *settled,
         *["settled.0"] * any(each.surely_above(0, DEAL_MATTERS) for each in settlings),
-        *["seat_wins.1"] * (by_order and len(seats) == 1),
-        *happen("draws", 0) * (seats != {1}),
-        *["leader_wins.50", "dead_time"] * (seats != {1}),
+        *["seat_wins.1"] * (by_order and len(seats) == 1 and bool(with_par)),
+        *happen("draws", 0) * rivals,
+        *["leader_wins.50", "dead_time"] * rivals,
     ]
-    return columns(summary, list(dict.fromkeys(metrics)))
+    return columns(summary, [name for name in dict.fromkeys(metrics) if name in summary.metrics])
+
+
+def _always_the_same(summary: Summary, metric: str) -> bool:
+    """As the mean score is where a fixed number of tricks is shared out."""
+    having = [each for each in summary.variants if each.metrics.get(metric)]
+    values = {each.value(metric) for each in having}
+    return len(values) == 1 and all(metric in each.never_varied for each in having)
 
 
 def in_order(summary: Summary, chosen: list[Column]) -> list[Column]:
@@ -119,6 +161,17 @@ def what_was_played(summary: Summary) -> str:
         games = f"{counted(len(variants), 'variant')}, {games} each"
     bots = dict.fromkeys(plain(bot) for each in variants for bot in each.variant.bots)
     return f"{games}, played by {listed(list(bots), 4)} bots"
+
+
+def bots_key(summary: Summary) -> str:
+    """What a reader needs to compare the columns of the bots' wins, or nothing."""
+    mixed = [each for each in summary.variants if len(set(each.variant.bots)) > 1]
+    unequal = any(len(set(Counter(each.variant.bots).values())) > 1 for each in mixed)
+    notes = {
+        "A bot’s wins are those of all its seats, and some bots have more seats.": unequal,
+        "A team’s win is divided among its bots.": any(map(has_teams, mixed)),
+    }
+    return " ".join(note for note, wanted in notes.items() if wanted)
 
 
 def pace_words(summary: Summary) -> str:

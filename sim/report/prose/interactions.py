@@ -3,6 +3,7 @@
 from collections import defaultdict
 
 from sim.report.prose.differences import Finding, sureness, with_bots
+from sim.report.prose.fitting import leads
 from sim.report.prose.metric_words import WATCHED, noun
 from sim.report.prose.numbers import at_most, decimals, signed_amount
 from sim.report.prose.text import Statement, listed, named
@@ -31,7 +32,7 @@ def independent(summary: Summary) -> list[Statement]:
     """What to say when no two rules were found to depend on each other."""
     reaches: dict[str, float] = defaultdict(float)
     for each in trusted(summary).interactions:
-        if each.metric in WATCHED:
+        if each.metric in WATCHED or leads(summary.metrics[each.metric]):
             reaches[each.metric] = max(reaches[each.metric], each.difference.farthest or 0)
     infos = [summary.metrics[name] for name in reaches]
     limits = [f"{at_most(reaches[info.name], info.unit)} in {noun(info)}" for info in infos]

@@ -3,6 +3,16 @@
 import re
 from typing import NamedTuple
 
+from sim.report.prose.fitting import (
+    FIRST_TEAM,
+    SCORE_WHEN_WON,
+    TEAM_SCORE,
+    WIN_RATE,
+    Fitted,
+    role_of,
+    team_words,
+)
+from sim.report.prose.tag_words import value_of
 from sim.report.prose.text import plain, quoted
 from sim.stats.summary import MetricInfo
 
@@ -28,7 +38,7 @@ STAGE_WORDS = {
     "75": "at three quarters",
 }
 
-# By a metric's name, or by its family's.
+# By a metric's role in this run, its name, or its family's.
 _WORDS = {
     "turns": Words(noun="length"),
     "turns_median": Words(value="a median of {}"),
@@ -44,6 +54,40 @@ _WORDS = {
     ),
     "seat_wins": Words("[lets|makes] seat {} win [more|less] often"),
     "order_wins": Words("[lets|makes] {} win [more|less] often", noun="the wins of {}"),
+    "team_wins": Words("[lets|makes] {} win [more|less] often", noun="the wins of {}"),
+    WIN_RATE: Words(
+        "[raises|cuts] the win rate",
+        noun="the win rate",
+        meaning="The win rate is that of these bots, not of people.",
+    ),
+    "losses": Words("makes the players lose together [more|less] often", noun="losses"),
+    "shared_wins": Words(
+        "makes shared wins [more common|rarer]",
+        noun="shared wins",
+        meaning="A win that two sides share counts as half a win for each, and so on.",
+    ),
+    "score": Words("[raises|lowers] the mean score of seat {}", noun="the score of seat {}"),
+    TEAM_SCORE: Words("[raises|lowers] the mean score of {}", noun="the score of {}"),
+    "score.mean": Words(noun="the mean score"),
+    "score.winner": Words(noun="the winning score"),
+    SCORE_WHEN_WON: Words(noun="the score of a won game"),
+    "score.margin": Words(
+        "makes games [less close|closer]",
+        noun="the winning margin",
+        value="a winning margin of {}",
+        meaning="The margin is how far the winner’s score is from the runner-up’s.",
+    ),
+    FIRST_TEAM: Words(
+        "shifts the odds [towards|away from] the team that moves first",
+        noun="the starting team’s edge",
+        value="an edge of {} points",
+        heading="Starting team’s edge",
+        meaning="The starting team is that of whoever moves first, and the edge is how many "
+        "points that adds to its share of the wins.",
+    ),
+    "tag_edge": Words(
+        "makes {} [stronger|weaker]", noun="the strength of {}", value="an edge of {} points"
+    ),
     "draws": Words("leaves [more|fewer] games without a winner", noun="draws"),
     "unfinished": Words("leaves [more|fewer] games unfinished", noun="unfinished games"),
     "first_player_edge": Words(
@@ -105,6 +149,7 @@ PREFERRED = {
         "minutes_median",
     ),
     "leader": ("leader_wins.50", "comebacks", "leader_wins.25", "leader_wins.75"),
+    "score": ("score.mean", "score.winner", "score.margin"),
     "swings": ("lead_changes", "volatility"),
 }
 
@@ -112,7 +157,8 @@ PREFERRED = {
 def words_for(info: MetricInfo) -> Words:
     if info.group == "measures":  # it may have the name of a built-in metric
         return Words()
-    return _WORDS.get(info.name) or _WORDS.get(info.family) or Words()
+    keys = role_of(info), info.name, info.family
+    return next((_WORDS[key] for key in keys if key in _WORDS), Words())
 
 
 def noun(info: MetricInfo) -> str:
@@ -146,6 +192,10 @@ def _member(info: MetricInfo) -> str:
     key = plain(info.name.partition(".")[2])
     if info.family == "ending":
         return quoted(key)
+    if team := key if info.family == "team_wins" else isinstance(info, Fitted) and info.team:
+        return f"{team_words(team)}“{plain(team)}”"
+    if info.group == "tags":
+        return value_of(info)
     if info.family == "order_wins":
         return player_words(int(key))
     return STAGE_WORDS[key] if info.family in ("leader_wins", "settled") else key

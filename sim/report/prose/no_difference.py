@@ -62,6 +62,8 @@ def _unmoved(changes: Sequence[Change]) -> list[tuple[MetricInfo, float | None]]
         optional = info.group in ("snowballing", "settled")
         if optional and not all(name in change.shifts for change in changes):
             continue
+        if info.group == "settled" and any((change.reach(name) or 0) >= 1 for change in changes):
+            continue  # any difference at all is still allowed
         if not any(topic_in(change, info) in moved for change in changes):
             reaches = [change.reach(name) for change in changes]
             known = [reach for reach in reaches if reach is not None]

@@ -2,17 +2,27 @@
 
 from collections import defaultdict
 from math import isclose
+from statistics import fmean
 
+from sim.report.prose.fitting import WIN_RATE, leads, role_of
 from sim.report.prose.metric_words import PREFERRED, WATCHED
+from sim.report.prose.tag_words import tag_of
 from sim.stats.changes import Change, Shift, Side
 from sim.stats.summary import MetricInfo
 from sim.studies.decided import deal_may_snowball
-from sim.studies.diagnosis import only_starter, other_starters, starter_varies
+from sim.studies.diagnosis import (
+    has_first_player,
+    only_starter,
+    other_starters,
+    starter_varies,
+    starting_team_varies,
+)
+from sim.studies.kinds import OF_SEATS, has_teams
 from sim.sweep.results import UNFINISHED
 
 _TOPICS = {metric: topic for topic, metrics in PREFERRED.items() for metric in metrics}
 LEADING = {"first_player_edge", "settled.50", *(metrics[0] for metrics in PREFERRED.values())}
-NO_WINNER = ("draws", UNFINISHED)
+NO_WINNER = ("draws", "losses", UNFINISHED)  # by family, as a measure may be called `losses`
 DEAL_MAY_SNOWBALL = (
     "The deal matters here, and a lasting advantage from it looks like a snowball unless a tag "
     "names it."
@@ -21,7 +31,19 @@ DEAL_MAY_SNOWBALL = (
 
 def watched(change: Change) -> tuple[str, ...]:
     """The metrics that a reader wants to hear of, whether they moved or not."""
-    return ("turns", "seat_wins.1", "settled.50") if change.seats == 1 else WATCHED
+    infos = [shift.info for shift in change.shifts.values()]
+    scores = [each.name for each in infos if each.name in ("score.mean", "score.margin")]
+    if first := [info.name for info in infos if leads(info)]:
+        return (*first, "turns", *scores)
+    if change.seats == 1:
+        return ("turns", "seat_wins.1", *scores, "settled.50")
+    length, edge, *rest = WATCHED
+    fairness = [info.name for info in infos if info.family == "team_wins"][:1]
+    if not fairness and not any(map(has_first_player, change.both)):
+        fairness = ["seat_wins.1"]
+    elif not fairness or any(map(starting_team_varies, change.both)):
+        fairness.append(edge)
+    return (length, *fairness, *scores, *rest)
 
 
 def topic_of(info: MetricInfo) -> str:
@@ -29,6 +51,10 @@ def topic_of(info: MetricInfo) -> str:
         return "seats"
     if info.family == "measure":
         return f"measure.{info.name}"
+    if info.group == "tags":
+        return f"tag.{tag_of(info)}"
+    if info.group == "scores":
+        return "score"
     if info.family == "counter":
         return info.name.rpartition(".")[0] if info.by_seat else info.name
     return _TOPICS.get(info.name, info.family)
@@ -42,7 +68,8 @@ def topic_in(change: Change, info: MetricInfo) -> str:
 
 def rank_of(info: MetricInfo) -> int:
     """0 for a headline metric, 1 for one that mostly follows from those, 2 for a counter."""
-    return 2 if info.group == "counters" else int(topic_of(info) == "swings")
+    minor = topic_of(info) == "swings" or (info.group == "scores" and info.by_seat)
+    return 2 if info.group == "counters" else int(minor)
 
 
 def headline_size(change: Change) -> float:
@@ -71,7 +98,11 @@ def main_shifts(change: Change) -> list[Shift]:
         if shift.significant and not follows(shift, change):
             topics[topic_in(change, shift.info)].append(shift)
     chosen = [_speaker(topic, shifts) for topic, shifts in topics.items()]
-    return sorted(chosen, key=lambda shift: (rank_in(change, shift), -shift.size))
+    return sorted(chosen, key=lambda shift: _order(change, shift))
+
+
+def _order(change: Change, shift: Shift) -> tuple[int, bool, float]:
+    return rank_in(change, shift), not leads(shift.info), -shift.size
 
 
 def what_moved(change: Change) -> list[tuple[Change, Shift]]:
@@ -80,7 +111,7 @@ def what_moved(change: Change) -> list[tuple[Change, Shift]]:
     if alone := change.alone:
         spoken = {topic_in(change, s.info) for s in change.shifts.values() if s.significant}
         told += [(alone, s) for s in main_shifts(alone) if topic_in(change, s.info) not in spoken]
-    return sorted(told, key=lambda pair: (rank_in(*pair), -pair[1].size))
+    return sorted(told, key=lambda pair: _order(*pair))
 
 
 def moved_topics(change: Change) -> set[str]:
@@ -89,8 +120,11 @@ def moved_topics(change: Change) -> set[str]:
 
 
 def _speaker(topic: str, shifts: list[Shift]) -> Shift:
-    if topic in PREFERRED:
-        return min(shifts, key=lambda shift: PREFERRED[topic].index(shift.info.name))
+    by_name = {shift.info.name: shift for shift in shifts}
+    if preferred := [name for name in PREFERRED.get(topic, ()) if name in by_name]:
+        return by_name[preferred[0]]
+    if gains := [s for s in shifts if s.info.family == "team_wins" and s.difference.value > 0]:
+        shifts = gains
     # Of two shares that mirror each other, the one that rises is the easier to read.
     return max(shifts, key=lambda s: (round(s.size, 6), s.difference.value > 0))
 
@@ -99,7 +133,18 @@ def follows(shift: Shift, change: Change) -> bool:
     """Whether a difference only repeats another one that is real too."""
     real = {name: each for name, each in change.shifts.items() if each.significant}
     family, moved = shift.info.family, abs(shift.difference.value)
-    no_winner = [real[name].difference.value for name in NO_WINNER if name in real]
+    no_winner = [each.difference.value for each in real.values() if each.info.family in NO_WINNER]
+    of_teams = [each for each in real.values() if each.info.family == "team_wins"]
+    if family == "team_wins":
+        return role_of(shift.info) != WIN_RATE and moved <= abs(sum(no_winner)) + 1e-9
+    if family == "first_player_edge":
+        return bool(of_teams) and not any(map(starting_team_varies, change.both))
+    if family == "losses":
+        return any(role_of(each.info) == WIN_RATE for each in of_teams)
+    if family == "score" and shift.info.by_seat:
+        return any(each.info.family in OF_SEATS for each in real.values())
+    if family in ("seat_wins", "order_wins") and of_teams and _tied_to_teams(change):
+        return True
     if family in ("seat_wins", "order_wins") and change.seats > 1:
         return _repeats_edge(shift, change, real) or moved <= abs(sum(no_winner)) + 1e-9
     if family == "draws" and change.seats == 1:
@@ -107,13 +152,45 @@ def follows(shift: Shift, change: Change) -> bool:
     if family == "ending":
         wins = [real["seat_wins.1"].difference.value] if "seat_wins.1" in real else []
         gave_way = 0 < -shift.difference.value * sum(no_winner) <= sum(no_winner) ** 2 + 1e-12
-        others = no_winner + wins * (change.seats == 1)
+        others = no_winner + wins * (change.seats == 1) + [s.difference.value for s in of_teams]
         return (
             gave_way
             or _only_cut_off(shift, real)
+            or (bool(of_teams) and _goes_with_the_rate(shift, change))
             or any(isclose(moved, abs(other)) for other in others)
         )
     return False
+
+
+def _tied_to_teams(change: Change) -> bool:
+    return any(has_teams(each) and not each.outcomes.seats_have_par for each in change.both)
+
+
+def among_its_kind(shift: Shift, change: Change) -> tuple[str, float, float] | None:
+    """In co-op: what an ending is, "losses" or "wins", and their shares, new and old."""
+    if shift.info.family != "ending" or not all(v.outcomes.cooperative for v in change.both):
+        return None
+    ending = shift.info.name.partition(".")[2]
+    lost = {r.lost for v in change.both for r in v.outcomes.results if r.ending == ending}
+    if len(lost) != 1:
+        return None
+    new, old = (
+        fmean((v.outcomes.losses if True in lost else v.outcomes.won) / v.games for v in side)
+        for side in (change.new, change.old)
+    )
+    return "losses" if True in lost else "wins", new, old
+
+
+def _goes_with_the_rate(shift: Shift, change: Change) -> bool:
+    """Whether a way to lose, or to win, may have moved no more than all losses, or wins, did."""
+    if not (found := among_its_kind(shift, change)) or shift.difference.margin is None:
+        return False
+    _, new, old = found
+    if not new or not old:
+        return True
+    # On the scale of the side that has fewer such games, where the margin of error is enough.
+    beyond = (shift.new / new - shift.old / old) * min(new, old)
+    return beyond * shift.difference.value < 0 or abs(beyond) <= shift.difference.margin
 
 
 def _repeats_edge(shift: Shift, change: Change, real: dict[str, Shift]) -> bool:

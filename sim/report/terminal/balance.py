@@ -11,7 +11,9 @@ from rich.text import Text
 from sim.report.prose import headline
 from sim.report.prose.cautions import cautions, partial_run
 from sim.report.prose.findings import has_more, non_findings, opening
+from sim.report.prose.fitting import WIN_RATE, fitted, leads, role_of
 from sim.report.prose.headline import ALWAYS, Cell, Column
+from sim.report.prose.scores import lowest_wins
 from sim.report.prose.text import ASCII, Statement, counted, parts, plain
 from sim.stats.summary import Summary
 
@@ -19,10 +21,11 @@ MOST_FINDINGS = 5
 MOST_ROWS = 50
 WIDEST = 100  # columns; longer lines are hard to read
 NAME_WIDTH = 28  # what a long name may claim before metrics are left out
+WHOLE = ("team_wins", "bot_wins")  # families that get a table of their own if some do not fit
 
 
 def print_summary(summary: Summary, console: Console) -> None:
-    out = _Printer(console)
+    out, summary = _Printer(console), fitted(summary)
     game, title = summary.manifest.game.title, summary.manifest.title
     out.line(title if game in title else f"{game}: {title}", "bold")
     out.line(headline.what_was_played(summary), "dim")
@@ -66,9 +69,26 @@ class _Printer:
         rows = summary.variants[:MOST_ROWS]
         names = [self.text(plain(each.name)) for each in rows]
         room = self.width - min(max(7, *(name.cell_len for name in names)), NAME_WIDTH)
-        columns = self._fitting(summary, room)
-        if not columns:
-            return
+        tables = self._tables(headline.main_columns(summary), room)
+        for columns in tables:
+            self._table(names, headline.in_order(summary, columns))
+        if tables:
+            self.line(_legend(summary, [each for columns in tables for each in columns]), "dim")
+
+    def _tables(self, wanted: list[Column], room: int) -> list[list[Column]]:
+        apart: list[Column] = []
+        for family in reversed(WHOLE):
+            members = [c for c in wanted if c.info.family == family and not leads(c.info)]
+            chosen = self._fitting(wanted, room)
+            if any(column not in chosen for column in members):
+                wanted, apart = [c for c in wanted if c not in members], members + apart
+        tables = [self._fitting(wanted, room)] if wanted else []
+        while apart:
+            tables.append(self._fitting(apart, room))
+            apart = apart[len(tables[-1]) :]
+        return tables
+
+    def _table(self, names: list[Text], columns: list[Column]) -> None:
         table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 0, 0, 1))
         table.add_column("Variant", overflow="fold")
         for column in columns:
@@ -78,15 +98,14 @@ class _Printer:
             table.add_row(name, *(self._cell(each.cells[row]) for each in columns))
         self.console.print()
         self.console.print(table, width=self.width)
-        self.line(_legend(summary, columns), "dim")
 
-    def _fitting(self, summary: Summary, room: int) -> list[Column]:
+    def _fitting(self, wanted: list[Column], room: int) -> list[Column]:
         chosen: list[Column] = []
-        for column in headline.main_columns(summary):
+        for column in wanted:
             room -= self._width(column) + 2
             if room >= 0 or not chosen:
                 chosen.append(column)
-        return headline.in_order(summary, chosen)
+        return chosen
 
     def _width(self, column: Column) -> int:
         cells = [self._cell(cell).cell_len for cell in column.cells[:MOST_ROWS]]
@@ -119,9 +138,15 @@ def _legend(summary: Summary, columns: list[Column]) -> str:
         "* differs from its baseline.": any(cell.differs for cell in cells),
         "≥ at least: some games are unfinished.": any(cell.at_least for cell in cells),
         f"Minutes are an estimate, {headline.pace_words(summary)}.": "minutes" in shown,
+        "The win rate is that of these bots.": any(role_of(c.info) == WIN_RATE for c in columns),
+        "A shared win is divided among its winners.": any(
+            each.outcomes.shared for each in summary.variants
+        ),
+        lowest_wins(summary): any(column.info.group == "scores" for column in columns),
+        headline.bots_key(summary): any(column.info.family == "bot_wins" for column in columns),
         "Snowball is how much a lead grows in a step.": "snowball" in shown,
         "Settled is how much of the doubt about the result is gone.": "settled.50" in shown,
         f"“{ALWAYS}”: it never varied.": any(cell.plus_minus == ALWAYS for cell in cells),
         f"summary.csv has {counted(hidden, 'more variant')}.": hidden > 0,
     }
-    return " ".join(note for note, wanted in notes.items() if wanted)
+    return " ".join(note for note, wanted in notes.items() if note and wanted)

@@ -1,0 +1,125 @@
+"""Sentences on scores: their spread, the winning score, and how close games are."""
+
+from itertools import accumulate
+
+from sim.report.prose.numbers import NEVER_VARIED, number, true_range, value, with_interval
+from sim.report.prose.text import Statement, counted, listed, named
+from sim.report.prose.together import bots_of, whose_result
+from sim.stats.estimate import Estimate
+from sim.stats.scores import Histogram
+from sim.stats.summary import Summary, VariantSummary
+from sim.studies.diagnosis import ENOUGH
+from sim.studies.kinds import has_teams, kind_of, one_side
+
+LOWEST_WINS = "The lowest score is the best."
+MARGINS = (
+    "The margin is how far the winner’s score is from the best of the others. It is 0 if they are "
+    "level, whether the game is then shared, drawn or decided by a tie-break."
+)
+
+
+def written(score: float) -> str:
+    """One score, in as many decimals as it has, but with no more than three digits for them."""
+    rounded = round(score) if abs(score) >= 100 else float(f"{score:.3g}")
+    return number(rounded, places=len(f"{rounded:.8f}".rstrip("0").partition(".")[2]))
+
+
+def lowest_wins(summary: Summary) -> str:
+    """A sentence on where the lowest score is the best, or nothing."""
+    scored = [each for each in summary.variants if each.outcomes.scored]
+    names = [named(each.name) for each in scored if each.outcomes.scores.lowest_wins]
+    if 0 < len(names) < len(scored):
+        return f"With {listed(names, 3)}, the lowest score is the best."
+    return LOWEST_WINS * bool(names)
+
+
+def _mean(summary: Summary, each: VariantSummary, key: str) -> Estimate | None:
+    """None also if a user's measure has taken the metric's name."""
+    name = f"score.{key}"
+    ours = name in summary.metrics and summary.metrics[name].group == "scores"
+    return each.metrics.get(name) if ours and each.applies(name) else None
+
+
+def spread(summary: Summary, each: VariantSummary) -> Statement | None:
+    scores = each.outcomes.scores
+    if not scores.games:
+        return None
+    mean, values = _mean(summary, each, "mean"), list(scores.every.counts)
+    lowest = f" {LOWEST_WINS}" * scores.lowest_wins
+    if len(values) == 1:
+        same = f"It {NEVER_VARIED} in {counted(scores.games, 'game')}."
+        return Statement(f"Every score was {written(values[0])}.", same)
+    who = (
+        "the score is" if one_side(each) else f"a {'team' if has_teams(each) else 'player'} scores"
+    )
+    parts = [f"{who} {value(mean)} on average"] if mean else []
+    parts += ["the scores of a game add up to 0"] * scores.zero_sum
+    low, high = (written(scores.every.quantile(q)) for q in (0.1, 0.9))
+    enough = scores.games >= ENOUGH
+    if enough and low != high:
+        parts.append(f"eight scores in ten are from {low} to {high}")
+    about = "about " * bool(scores.every.width)
+    ends = f"the scores ran from {about}{written(values[0])} to {written(values[-1])}"
+    claim = ", and ".join(parts) or ends
+    evidence = [true_range(mean, "number", "The true average") if mean else ""]
+    evidence += [f"In {counted(scores.games, 'game')}, {ends}."] * bool(parts)
+    if kind_of(summary, each) == "score":
+        claim = f"played by {bots_of([each])}, {claim}"
+        evidence.append(whose_result(each))
+    claim = f"{claim[0].upper()}{claim[1:]}.{lowest}"
+    return Statement(claim, " ".join(filter(None, evidence)))
+
+
+def winning(summary: Summary, each: VariantSummary) -> Statement | None:
+    """The winning score, and with it how close games are."""
+    scores = each.outcomes.scores
+    best, margin = _mean(summary, each, "winner"), _mean(summary, each, "margin")
+    if best is None or len(scores.every.counts) == 1:
+        return None
+    true = true_range(best, "number", "The true average")
+    if one_side(each):
+        return Statement(f"A game that is won has a score of {value(best)} on average.", true)
+    claim = f"The {'winning team' if has_teams(each) else 'winner'} scores {value(best)} on average"
+    if margin is None:
+        return Statement(f"{claim}.", true)
+    if scores.margins.total < ENOUGH:
+        return Statement(f"{claim}, with a margin of {with_interval(margin)}.", true)
+    return Statement(
+        f"{claim}, and {_half(scores.margins)}.",
+        f"The mean margin over the runner-up is {with_interval(margin)}."
+        f"{_close_and_wide(scores.margins, scores.level)}",
+    )
+
+
+def in_brief(summary: Summary, each: VariantSummary) -> Statement | None:
+    """The spread and the winning score in one statement."""
+    parts = [part for part in (spread(summary, each), winning(summary, each)) if part]
+    claim = " ".join(part.claim for part in parts)
+    return Statement(claim, parts[-1].evidence) if parts else None
+
+
+def _share(games: int, margins: Histogram) -> str:
+    return number(games / margins.total, "share", 0)
+
+
+def _half(margins: Histogram) -> str:
+    """Whole scores seldom split at a half, so the share that comes nearest to it is given."""
+    if len(margins.counts) == 1:
+        return f"the margin is always {written(min(margins.counts))}"
+    within = dict(zip(margins.counts, accumulate(margins.counts.values()), strict=True))
+    above_0 = [margin for margin in within if margin + margins.width > 0]
+    if not above_0:
+        return "never has a better score than the runner-up"
+    middle = min(above_0, key=lambda margin: abs(2 * within[margin] - margins.total))
+    share = _share(within[middle], margins)
+    share = {"49%": "half", "50%": "half", "51%": "half", "100%": "all"}.get(share, share)
+    less = " or less" * (middle > min(within) or margins.width > 0)
+    return f"{share} of the games are decided by {written(middle + margins.width)}{less}"
+
+
+def _close_and_wide(margins: Histogram, level: int) -> str:
+    words = ""
+    if (wide := margins.quantile(0.9)) > max(margins.quantile(0.5), 0):
+        beyond = sum(n for margin, n in margins.counts.items() if margin + margins.width >= wide)
+        words = f" It is {written(wide)} or more in {_share(beyond, margins)} of games."
+    return words + f" The best scores are level in {_share(level, margins)}." * bool(level)
