@@ -5,11 +5,13 @@ import warnings
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from sim.check.choosing import Choosing
 from sim.check.effects import Effects
 from sim.check.findings import Findings, Found
 from sim.check.hiding import Hiding
 from sim.check.ordering import check_ordering
 from sim.check.settings import Settings
+from sim.check.teams import Outcomes, Teams
 from sim.check.walk import PROBED, Walk
 from sim.engine.contract.breaches import Kind
 from sim.engine.contract.result import UNFINISHED
@@ -52,7 +54,7 @@ class Inspector:
         self.lineup = [game.bot_name(name) for name in lineup]
         if len(self.lineup) > self.settings.first.seats:
             raise InputError(f"--bots has more bots than the {self.settings.first.seats} seats")
-        self.hiding = Hiding(self.slow)
+        self.hiding, self.choosing, self.outcomes = Hiding(self.slow), Choosing(), Outcomes(game)
         self.turns = self.endings = 0
 
     def _trial(self, rules: GameRules, lineup: Sequence[str], index: int = 0) -> Trial:
@@ -64,7 +66,7 @@ class Inspector:
         try:
             with time_limit(seconds) as stop, warnings.catch_warnings():
                 warnings.filterwarnings("error", "overflow encountered", RuntimeWarning)
-                Walk(self.slow, trial, self.hiding, self.findings).examine(stop)
+                Walk(self.slow, trial, self.hiding, self.choosing, self.findings).examine(stop)
         except Found as found:
             self.findings.add(Problem(found.kind, found.message, found.line, trial))
         except (Exception, SystemExit) as error:
@@ -84,6 +86,7 @@ class Inspector:
         self.findings.games += done
         self.turns += int(played.rows["turns"].sum())
         self.endings += int((played.rows["ending"] != UNFINISHED).sum())
+        self.outcomes.add(trial, played)
         if played.fault:
             self.findings.add(fault_in(self.game, batch, played))
         elif done == games:
@@ -137,7 +140,10 @@ class Inspector:
         first = self._trial(self.settings.first, ["random"])
         findings.settings = len(settings)
         self._look_into(settings, seconds / 2)
+        if not findings.problems:
+            Teams(self.slow, first, findings).check()
         self._check_hiding(first, settings)
+        self.choosing.conclude(findings)
         plain = isinstance(self.game, PlainGame)
         if plain and not findings.problems and (problem := check_ordering(self.game, first)):
             findings.add(problem)
@@ -149,6 +155,7 @@ class Inspector:
             return findings
         self._check_bots(settings, seconds / 4)
         self._check_endings(first)
+        self.outcomes.conclude(findings)
         if not findings.problems:
             self._check_effects(seconds / 2)
         return findings

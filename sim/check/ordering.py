@@ -11,7 +11,7 @@ from itertools import islice
 from pathlib import Path
 
 from sim.check.findings import code_of
-from sim.check.walk import snapshot
+from sim.check.leaves import snapshot
 from sim.engine.contract.breaches import Kind
 from sim.engine.play.game import Game
 from sim.loading.blame import Line

@@ -5,14 +5,15 @@ from functools import partial
 from itertools import islice, product
 from typing import Any
 
+from sim.check.choosing import Choosing
 from sim.check.findings import Findings, Found
-from sim.check.hiding import Hiding, ask
+from sim.check.hiding import Hiding
+from sim.check.leaves import ask, snapshot
 from sim.check.tracing import global_chance, line_that_changes, line_that_varies, outside
 from sim.engine.contract.breaches import Kind
 from sim.engine.contract.parts import FUNCTIONS
 from sim.engine.contract.primitives import Ints
 from sim.engine.plain.game import PlainGame
-from sim.engine.plain.spelling import spell
 from sim.engine.play.dice import Dice
 from sim.engine.play.game import Game, Table
 from sim.loading.blame import defined_at
@@ -22,10 +23,6 @@ from sim.loading.timeouts import Stuck
 Readers = dict[str, Callable[[], str]]
 MOST_MOVES = 3000  # of one game
 PROBED = frozenset({0, 1, 3, 6, 11, 20, 35, 60, 100, 170, 300, 600, 1200})  # moves into a game
-
-
-def snapshot(table: Table) -> bytes | str:
-    return table.state.tobytes() if hasattr(table.state, "dtype") else spell(table.state)
 
 
 def _questions(table: Table) -> Iterator[tuple[str, Callable[[], Any]]]:
@@ -49,8 +46,11 @@ def _play_on(table: Table, rng: Dice) -> None:
 class Walk:
     """Plays a trial as Python. A plain game is played twice, and must go the same way."""
 
-    def __init__(self, game: Game, trial: Trial, hiding: Hiding, findings: Findings) -> None:
+    def __init__(
+        self, game: Game, trial: Trial, hiding: Hiding, choosing: Choosing, findings: Findings
+    ) -> None:
         self.game, self.hiding, self.findings = game, hiding, findings
+        self.choosing = choosing
         self.trial = trial._replace(rules=game.rules(trial.rules.as_json()))  # it may get changed
         self.steps: list[bytes | str] = []
 
@@ -83,6 +83,7 @@ class Walk:
         for step, table in enumerate(islice(self.trial.positions(self.game), MOST_MOVES)):
             self.steps.append(snapshot(table))
             self._maybe_probe(table, step)
+            self.choosing.observe(table, step, self._seed(step))
             if stop[0]:
                 return
 
@@ -133,6 +134,9 @@ class Walk:
             defined_at(self.game.part("apply")),
         )
 
+    def _seed(self, step: int) -> int:
+        return (self.trial.seed + 7919 * self.trial.index + step) % 2**40
+
     def _maybe_probe(self, table: Table, step: int) -> None:
         if not (table.over or step - self.trial.index % 5 in PROBED):
             return
@@ -145,8 +149,7 @@ class Walk:
                 "legal_moves lists a move twice, so the bot random and random playouts favour that "
                 "move. The search's own choices and the table time count it once."
             )
-        seed = (self.trial.seed + 7919 * self.trial.index + step) % 2**40
-        before = snapshot(table)
+        seed, before = self._seed(step), snapshot(table)
 
         def on_copies() -> None:
             _play_on(table.copy(), Dice(seed))

@@ -11,8 +11,10 @@ import numpy as np
 from sim.engine.compiled.game import CompiledGame
 from sim.engine.contract.breaches import Breach, Kind
 from sim.engine.contract.rules import GameRules
+from sim.inputs.errors import InputError
 from sim.loading.blame import compile_error, is_compile_error
 from sim.loading.faults import Trial, is_out_of_range, problem_from
+from sim.loading.hints import NUMBERED_TEAMS, compiled_teams
 
 SPOT_CHECK_MOVES = 200  # of one random game under each set of rules
 SPOT_CHECK_SECONDS = 2.0  # for all the sets together
@@ -28,8 +30,15 @@ class ExplainedGame(CompiledGame):
             return super().compiled(kernel, *arguments, slow=slow)
         except Exception as error:
             if is_compile_error(error):
-                raise compile_error(error, self.source) from None
+                raise self._refusal(error) from None
             raise
+
+    def _refusal(self, error: Exception) -> InputError:
+        refusal = compile_error(error, self.source)
+        for line in compiled_teams(self) if "unicode_type" in str(error) else ():
+            if str(refusal).startswith(f"{line}: "):
+                return InputError(f"{line}: {NUMBERED_TEAMS}")
+        return refusal
 
     def prepare(self, rules: GameRules, bots: tuple[str, ...]) -> None:
         key, done = rules.model_dump_json(), self._spot_checks

@@ -10,14 +10,20 @@ from typing import Any, NamedTuple
 
 from sim.engine.contract.breaches import Breach, GameError, Kind, no_legal_move
 from sim.engine.contract.chance import stream_start
+from sim.engine.contract.finishing import finish, finish_by_score
+from sim.engine.contract.joint_moves import at_once
 from sim.engine.contract.primitives import Ints
+from sim.engine.contract.result import FLAWS, Flaw
 from sim.engine.contract.rules import GameRules
+from sim.engine.contract.teams import set_teams
 from sim.engine.play.batch import Batch, Played, new_stop
 from sim.engine.play.dice import Dice
 from sim.engine.play.game import Game, Table
 from sim.inputs.errors import InputError
 from sim.inputs.values import show
 from sim.loading.blame import Line, defined_at, in_words, raised_at
+from sim.loading.calls import calls_of, last_run
+from sim.loading.hints import hint_for_crash, hint_for_no_move
 from sim.loading.timeouts import Stuck, time_limit
 
 REPLAY_SECONDS = 10.0  # spent on running a compiled game as Python, to find the line
@@ -119,6 +125,22 @@ def is_out_of_range(error: BaseException) -> bool:
     return isinstance(error, IndexError) and "out of bounds" in str(error)
 
 
+def _refused_call(game: Game, breach: Breach, trial: Trial | None) -> Line | None:
+    """What a call was given can often be judged only after the game's code has returned."""
+    words = re.findall(r"\w+", str(breach))
+    named: list[Any] = [f for f in (set_teams, finish_by_score, at_once) if f.__name__ in words]
+    if str(breach) == FLAWS[Flaw.WINNER]:
+        named = [finish, finish_by_score]
+    lines = calls_of(game.module, *named) if named and breach.kind is Kind.CONTRACT else []
+    if len(lines) < 2 or trial is None:
+        return lines[0] if len(lines) == 1 else None
+    played: list[Played] = []
+    with time_limit(REPLAY_SECONDS) as stop:
+        line = last_run(lines, lambda: played.append(game.in_python().play(trial.batch(1, stop))))
+    fault = played[0].fault
+    return line if fault and str(fault.__cause__ or fault) == str(breach) else None
+
+
 def problem_from(game: Game, error: BaseException, trial: Trial | None) -> Problem:
     """What an error in play, or a batch's fault, means for the designer."""
     if type(error) is GameError and error.__cause__:
@@ -132,10 +154,14 @@ def problem_from(game: Game, error: BaseException, trial: Trial | None) -> Probl
     if is_out_of_range(error):
         return Problem(Kind.CRASH, f"an index is out of range: {error}", line, trial)
     if not isinstance(error, Breach):
-        return Problem(Kind.CRASH, f"crashed with {words}", line, trial)
+        return Problem(
+            Kind.CRASH, f"crashed with {words}{hint_for_crash(game, error)}", line, trial
+        )
     bot = game.bots.get(error.bot)
     if error.kind is Kind.NO_LEGAL_MOVE:
         words += "; offer a move such as a pass, or end the game before this"
+        words += hint_for_no_move(game)
+    line = line or _refused_call(game, error, trial)
     line = line or defined_at(bot.function if bot else game.part(error.part))
     return Problem(error.kind, words, line, trial)
 

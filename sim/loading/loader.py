@@ -21,7 +21,7 @@ from sim.loading.blame import GAMES, loading
 from sim.loading.compiled_game import ExplainedGame
 from sim.loading.reads import FilesRead
 from sim.loading.sources import Sources
-from sim.loading.validation import check_parts, is_compiled
+from sim.loading.validation import check_one_mover, check_parts, is_compiled
 from sim.loading.versions import bot_version, game_version, our_version
 from sim.loading.watching import forget_modules
 
@@ -76,6 +76,8 @@ def _from_file(path: Path) -> Game:
     with loading(path):
         module = sources.load()
         check_parts(module)
+    check_one_mover(module)
+    with loading(path):
         game = (ExplainedGame if is_compiled(module) else PlainGame)(module, path.stem, str(path))
         game.code = game_version(sources, getattr(game, "backend", None))
         game.rules()  # its defaults may break its own limits

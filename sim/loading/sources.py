@@ -26,6 +26,7 @@ from typing import Any
 from sim.engine.contract.disk_cache import cache_folder
 from sim.loading.libraries import PACKAGE, is_library
 from sim.loading.reads import Read, Reads, is_unwatched, unwatched
+from sim.loading.star_imports import sparing
 from sim.loading.watching import MARK, note_read, note_sought, watch_import, watch_module
 
 _DERIVED = (".pyc", ".nbi", ".nbc")  # what Python and Numba keep beside a source
@@ -237,6 +238,12 @@ class Sources:
         _: Any = None,
         fromlist: Sequence[str] | None = (),
         level: int = 0,
+    ) -> ModuleType:
+        module = self._imported(name, names, fromlist, level)
+        return sparing(module, names) if names and "*" in (fromlist or ()) else module
+
+    def _imported(
+        self, name: str, names: dict[str, Any] | None, fromlist: Sequence[str] | None, level: int
     ) -> ModuleType:
         importer = Path((names or {}).get("__file__", self.main))
         chain = self._known_chain(name, level, importer)

@@ -5,11 +5,13 @@ from types import ModuleType
 from typing import Any
 
 from sim.engine.contract.bots import Bot
+from sim.engine.contract.joint_moves import at_once
 from sim.engine.contract.kernels import Kernel
 from sim.engine.contract.parts import CLASSES, FUNCTIONS, VALUES
 from sim.engine.contract.state import Counter
 from sim.inputs.errors import InputError, fold
 from sim.inputs.values import Choice
+from sim.loading.calls import calls_of
 
 RESERVED = ("variant", "game", "turns", "winner", "ending", "bots", "standings", "table_log")
 
@@ -72,6 +74,15 @@ def check_parts(module: ModuleType) -> None:
             raise InputError(f"the bot {name} in BOTS must be a function")
         if not str(name).replace("-", "_").isidentifier() or fold(name) in ("random", "mcts"):
             raise InputError(f"a bot in BOTS cannot be called {name}; choose another word")
+
+
+def check_one_mover(module: ModuleType) -> None:
+    """Numba would only say that it does not know `at_once`."""
+    if is_compiled(module) and (lines := calls_of(module, at_once)):
+        raise InputError(
+            f"{lines[0]}: at_once works only in a plain game, and this one is compiled; write it "
+            "without @kernel, as `rulesweep new FILE.py --kind draft` does"
+        )
 
 
 def _check_counters(state: Any) -> None:

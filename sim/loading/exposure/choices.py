@@ -86,7 +86,7 @@ class Choices:
         tries: Counter[str] = Counter()
         for at in course.steps():
             before, move = course.positions[at - 1], course.moves[at - 1]
-            alone = len(before.table.choosers) < 2
+            alone = len(before.movers) == 1
             if not (alone and _has_choice(before)) or len(set(before.table.teams)) == 1:
                 continue
             if not (real := _go_in(course, at - 1)):

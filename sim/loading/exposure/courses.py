@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from sim.engine.contract.chance import CHANCE, stream_start
+from sim.engine.contract.joint_moves import picks_in
 from sim.engine.contract.primitives import Ints
 from sim.engine.contract.rules import GameRules
 from sim.engine.plain.copying import copy_of
@@ -30,6 +31,11 @@ class Position(NamedTuple):
     @property
     def mover(self) -> int:
         return int(self.shot["mover"])
+
+    @property
+    def movers(self) -> tuple[int, ...]:
+        """The mover, or all the seats that choose at once."""
+        return self.table.choosers or (self.mover,)
 
 
 class Use(NamedTuple):
@@ -134,10 +140,17 @@ class Course:
         return since
 
     def end_of_go(self, since: int = 0) -> int:
-        """Where another seat is to move or, in a game for one, the turn is over."""
+        """Where another seat is to move or, in a game for one, the turn is over.
+
+        Seats that choose at once have one go together, which ends when their moves are made.
+        """
+        if choosers := self.positions[since].table.choosers:
+            waiting = len(choosers) - len(picks_in(self.positions[since].table.state))
+            return max(self.steps(since, since + waiting), default=since)
         key, at = "mover" if self.dealer.rules.seats > 1 else "turns", since
         for at in self.steps(since, since + LONGEST_GO):
-            if self.positions[at].shot[key] != self.positions[since].shot[key]:
+            now = self.positions[at]
+            if now.shot[key] != self.positions[since].shot[key] or len(now.movers) > 1:
                 break
         return at
 

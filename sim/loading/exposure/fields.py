@@ -14,6 +14,7 @@ from sim.engine.plain.spelling import SIMPLE, contents, spell
 
 Place = tuple[Any, ...]  # the attributes, keys and indices that lead to something
 MISSING = object()
+THE_TEAMS = "the teams"  # stands among the names of fields for what `set_teams` keeps
 _DEEPEST = 10
 _LONGEST_WORD = 11  # a longer text may be a deck, with a letter for each card
 _MOST_NAMES = 8  # a dict with more words for keys is taken for a board or a table

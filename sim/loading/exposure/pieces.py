@@ -112,7 +112,7 @@ def is_turned_up(dealer: Dealer, position: Position, spot: Spot, other: Position
     course = Course(dealer, dealer.with_other_chance(position))
     times: list[int] = []
     for use, piece in _touches(course, spot, pieces):
-        if use.in_moves or not use.at or course.positions[use.at - 1].mover == spot.seat:
+        if use.in_moves or not use.at or spot.seat in course.positions[use.at - 1].movers:
             return False
         if not times and _is_picked_by_chance(course, spot, piece, use.at):
             return False

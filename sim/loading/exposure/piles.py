@@ -182,7 +182,7 @@ class Change(NamedTuple):
     """Of a pile, by one move."""
 
     at: int  # the position that the move leads to
-    mover: int
+    movers: tuple[int, ...]
     old: Counter[str]
     new: Counter[str]
 
@@ -192,7 +192,12 @@ def _changes(course: Course, since: int, spot: Spot) -> Iterator[Change]:
         before, after = course.positions[at - 1 : at + 1]
         old, new = (_items(look_up(position.shot, spot.place)) for position in (before, after))
         if old is not None and new is not None and old != new:
-            yield Change(at, before.mover, old, new)
+            if len(before.movers) > 1 and spot.seat is not None and new - old:
+                # A hand may be played from and passed on, all in the one move.
+                places = ((*spot.place[:-1], seat) for seat in before.movers)
+                piles = (_items(look_up(after.shot, place)) for place in places)
+                new = next((pile for pile in piles if pile and pile < old), new)
+            yield Change(at, before.movers, old, new)
 
 
 def _is_play(course: Course, spot: Spot, change: Change, dealt: bool, refilled: bool) -> bool:
@@ -217,10 +222,12 @@ def is_hand(course: Course, since: int, spot: Spot, other: Position, refilled: b
         return False
     changes, owner = list(islice(_changes(course, since, spot), CHANGES)), spot.seat
     if owner is None:
-        if len(changes) < 3 or len({change.mover for change in changes}) > 1:
+        if len(changes) < 3 or len({change.movers for change in changes}) > 1:
             return False
-        owner = changes[0].mover
-    losses = [change for change in changes if change.mover == owner and change.old - change.new]
+        if len(changes[0].movers) > 1:
+            return False
+        (owner,) = changes[0].movers
+    losses = [change for change in changes if owner in change.movers and change.old - change.new]
     plays = [loss.at for loss in losses if _is_play(course, spot, loss, since == 0, refilled)]
     if 2 * len(plays) <= len(losses):
         return False

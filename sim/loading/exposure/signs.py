@@ -8,6 +8,7 @@ from typing import Any
 
 from sim.loading.exposure.courses import LONGEST_GO, Course, Dealer, Position, Spent, Use
 from sim.loading.exposure.fields import (
+    THE_TEAMS,
     Place,
     Spot,
     differences,
@@ -37,6 +38,7 @@ class Signs:
         self.decks: set[str] = set()
         self.hands: set[str] = set()
         self.pieces: set[str] = set()
+        self.hides_teams = False
         self.layouts: dict[Draw, list[tuple[Position, Spot, Position]]] = {}
         self.open: set[str] = set()  # running totals, a seat's traits, and what decides moves
         self.used_at_once: set[Draw] = set()
@@ -74,7 +76,7 @@ class Signs:
         piles = self.decks | self.hands
         mostly = self.used_later - self.carried
         late = {name for name, _ in mostly.keys() - self.used_at_once} - self.open
-        return sorted(piles | late | self.pieces)
+        return sorted(piles | late | self.pieces) + [THE_TEAMS] * self.hides_teams
 
     def _is_settled(self, draw: Draw) -> bool:
         return draw in self.used_at_once or draw[0] in self.open | self.decks | self.hands
@@ -100,6 +102,7 @@ class Signs:
         seen: Counter[Draw] = Counter()
         tried: set[tuple[str, str]] = set()
         for at, other in self._draws(course):
+            self.hides_teams |= _are_dealt_roles(course.positions[at], other)
             fields = differences(course.positions[at].shot, other.shot, self.seats)
             fields = {
                 n: spots
@@ -183,6 +186,12 @@ class Signs:
         moves = dealer.rng.sample(position.moves, min(OPENINGS, len(position.moves)))
         goes = (Course(dealer, dealer.with_other_chance(position), [move]) for move in moves)
         return any(go.what_if(values, until=go.end_of_go()).use for go in goes)
+
+
+def _are_dealt_roles(position: Position, other: Position) -> bool:
+    """Whether chance makes unequal teams, as with a traitor. Equal ones may just be partners."""
+    teams = position.table.teams
+    return teams != other.table.teams and len(set(Counter(teams).values())) > 1
 
 
 def _is_used_again(course: Course, since: int, use: Use, values: dict[Place, Any]) -> bool:

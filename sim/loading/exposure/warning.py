@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from sim.engine.contract.bots import search_budget
 from sim.engine.contract.rules import GameRules
 from sim.engine.play.game import Game
+from sim.loading.exposure.fields import THE_TEAMS
 from sim.loading.exposure.probe import chosen_unseen, seemingly_hidden
 
 MOST_NAMED = 5
@@ -17,10 +18,16 @@ def exposed_fields(game: Game, rules: GameRules) -> list[str]:
 
 def in_words(fields: Sequence[str]) -> str:
     """Such as "state.deck and state.hands"."""
-    *names, last = [f"state.{field}" for field in fields]
+    *names, last = [field if field == THE_TEAMS else f"state.{field}" for field in fields]
     if len(fields) > MOST_NAMED:
         names, last = names[: MOST_NAMED - 1], f"{len(fields) - MOST_NAMED + 1} more fields"
     return f"{', '.join(names)} and {last}" if names else last
+
+
+def grounds(fields: Sequence[str]) -> str:
+    """Why these fields seem hidden."""
+    found = ["what chance put there came into play only later"] * (set(fields) != {THE_TEAMS})
+    return ", and ".join(found + ["chance made unequal teams"] * (THE_TEAMS in fields))
 
 
 def exposure(game: Game, fields: Sequence[str]) -> str | None:
@@ -34,10 +41,11 @@ def exposure(game: Game, fields: Sequence[str]) -> str | None:
         return f"The game has secrets {result}.{where} Write {redraw}."
     if not fields:
         return None
+    again = ", and call set_teams again in it" * (THE_TEAMS in fields)
     return (
         f"The game seems to hide {in_words(fields)} {result}. That is a guess: in a few random "
-        f"games, what chance put there came into play only later. If players cannot see it, write "
-        f"{redraw}. If nothing is hidden, import hides_nothing from sim.engine and put "
+        f"games, {grounds(fields)}. If players cannot see it, write "
+        f"{redraw}{again}. If nothing is hidden, import hides_nothing from sim.engine and put "
         "@hides_nothing above class State."
     )
 
