@@ -11,6 +11,7 @@ import polars as pl
 
 from sim.engine.play.game import Game
 from sim.inputs.errors import InputError
+from sim.loading.openspiel.released import stored_misreading
 from sim.sweep.batch_files import BatchFile, encode
 from sim.sweep.cut_lists import cut_lists
 from sim.sweep.data_files import changed_file, follow_move, names_read
@@ -87,6 +88,9 @@ class FolderFinder:
             return None
         if any(variant.lacks_reordering for variant in old.variants):
             return _OTHER_SEATING
+        for each in old.variants:  # a sample of the games might not show it
+            if fault := stored_misreading(old.game.source, each.seats, each.notes):
+                return f"games of an earlier release, which {fault}"
         if (key := (folder, old.rulesweep_code)) not in self._compared:
             compare = partial(files_if_the_same, Run(folder, old, quiet=True), self.game)
             self._compared[key] = interruptibly(compare)

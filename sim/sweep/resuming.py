@@ -12,7 +12,6 @@ from sim.engine.play.game import Game
 from sim.inputs.errors import InputError
 from sim.loading import built_in_names, files_read, load_game
 from sim.loading.late_reading import may_read_in_play
-from sim.loading.openspiel.released import has_wrong_results
 from sim.sweep.data_files import as_stored
 from sim.sweep.jobs import Job, play_job
 from sim.sweep.manifest import DataFile, Manifest, Variant
@@ -88,8 +87,6 @@ def files_if_the_same(run: Run, game: Game) -> list[DataFile] | None:
     None if any differs, and otherwise the data files that they read.
     """
     variants = [variant for variant in run.manifest.variants if run.files[run.slot(variant)]]
-    if any(has_wrong_results(game.source, each.seats, each.notes) for each in variants):
-        return None  # a sample might not show it
     try:
         # An earlier study in this folder may have seated other bots of the user's.
         game = load_game(game.source, bots=run.manifest.bot_sources | game.bot_sources)

@@ -296,7 +296,7 @@ def test_a_run_with_wrong_results_says_so_and_is_not_added_to(tmp_path):
         older = BatchFile.holding(file.slot, file.first, file.end, content, file.table)
         (tmp_path / older.name).write_bytes(content)
     assert "some seats shared as a draw" in " ".join(run("replay", tmp_path).stdout.split())
-    assert "--fresh" in run(*sweep, "--games", 3, status=2).stderr
+    assert "which counted a win" in " ".join(run(*sweep, "--games", 3, status=2).stderr.split())
 
 
 @pytest.mark.parametrize(

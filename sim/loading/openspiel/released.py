@@ -25,10 +25,10 @@ def misreading(game: str, seats: int) -> str | None:
     return None
 
 
-def has_wrong_results(source: str, seats: int, notes: list[str]) -> bool:
-    """Whether a stored variant with these notes, from `as_played`, is wrong about who won."""
+def stored_misreading(source: str, seats: int, notes: list[str]) -> str | None:
+    """How a stored variant with these notes, from `as_played`, is wrong about who won."""
     fault = misreading(source.partition(":")[2], seats)
-    return any(note.startswith(f"{EARLIER}, and {fault}") for note in notes)
+    return fault if any(note.startswith(f"{EARLIER}, and {fault}") for note in notes) else None
 
 
 def _left_to_the_game(game: str, rules: dict[str, Any]) -> dict[str, Any]:
