@@ -128,5 +128,7 @@ def load_openspiel(typed: str) -> SpielGame:
     game = SpielGame(module, name, name)
     if goal := GOALS.get(kind.short_name):
         game.endings |= {"won": goal.won, "no_winner": goal.lost}
+    elif usual.scoring.cooperative and kind.short_name != "coin_game":  # where three are rivals
+        game.endings |= {"won": "It came to its end.", "no_winner": "It cannot be lost."}
     game.code = openspiel_version(pyspiel.__version__, name)
     return game

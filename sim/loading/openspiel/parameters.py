@@ -16,7 +16,7 @@ from sim.engine import DiskCache, GameRules, InputError, derived, variant
 from sim.inputs.errors import shorten
 from sim.inputs.values import show
 from sim.loading.openspiel.limits import LAST_TURN, SCORED_AT_LIMIT
-from sim.loading.openspiel.quirks import AUTO, BROKEN, SHOWS_ALL, WORKED_OUT
+from sim.loading.openspiel.quirks import AUTO, BROKEN, ONLY_RANDOM, SHOWS_ALL, WORKED_OUT
 from sim.loading.openspiel.redrawing import REDRAWS
 from sim.loading.openspiel.released import misreading
 from sim.loading.openspiel.results import Scoring, scoring_of
@@ -156,11 +156,8 @@ class SpielRules(GameRules):
         if self.kind.short_name in SCORED_AT_LIMIT:
             notes.append("A game that reaches its move limit is scored, and counts as finished.")
         if self.exposed:
-            notes.append(
-                "OpenSpiel cannot redraw this game's hidden information, so only random bots "
-                "can play it."
-            )
-        return notes + self.scoring.notes(self.tried["zero_sum"])
+            notes.append(ONLY_RANDOM)
+        return notes + self.scoring.notes(self.tried["zero_sum"], searched=not self.exposed)
 
 
 def rules_for(kind: Any) -> type[SpielRules]:

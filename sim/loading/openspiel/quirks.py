@@ -3,6 +3,9 @@
 from typing import Any, NamedTuple
 
 AUTO = "auto"  # as a rule's value: it is not passed on, and the game works it out
+ONLY_RANDOM = (
+    "OpenSpiel cannot redraw this game's hidden information, so only random bots can play it."
+)
 
 _SIDES = {"hex": 11, "dark_hex": 3, "dark_hex_ir": 3}
 _HANABI = ("players", "colors", "ranks", "hand_size", "max_information_tokens", "max_life_tokens")

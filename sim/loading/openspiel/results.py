@@ -61,7 +61,7 @@ class Scoring:
             return [round(fmean(returns), 9)] * len(returns)
         return [each + 0.0 for each in returns]  # without a -0
 
-    def notes(self, zero_sum: bool) -> list[str]:
+    def notes(self, zero_sum: bool, searched: bool) -> list[str]:
         """What a reader must know about wins and scores here."""
         notes = []
         if self.cooperative and self.goal is None:
@@ -72,7 +72,7 @@ class Scoring:
             notes.append(
                 "A score is OpenSpiel's return, and the highest wins."
                 + " What one side gains, the others lose, and the margin counts both." * zero_sum
-                + " A search plays to win, not for the largest return."
+                + " A search plays to win, not for the largest return." * searched
             )
         return notes + ([_NOTES[self.game]] if self.game in _NOTES else [])
 
