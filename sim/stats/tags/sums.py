@@ -4,7 +4,7 @@ from math import hypot
 
 import numpy as np
 
-from sim.stats.samples import Mean, Sample, Share, share
+from sim.stats.samples import Floats, Mean, Sample, Share, share
 from sim.stats.tags.ratios import Ratios
 from sim.stats.tags.reading import Block
 
@@ -42,11 +42,10 @@ class TagSums:
     def _add_pairs(self, block: Block) -> None:
         """In each game, every winner has beaten every seat that did not win."""
         winners, losers = block.by_value(block.won), block.by_value(~block.won)
-        beats, squares = winners.T @ losers, (winners**2).T @ losers**2
-        both = winners * losers
-        mutual = both.T @ both
-        met = np.sign(winners).T @ np.sign(losers)
-        games = met + met.T - np.sign(both).T @ np.sign(both)
+        beats, squares = _crossed(winners, losers), _crossed(winners**2, losers**2)
+        both = winners * losers  # not 0 where a value both won and lost
+        mutual, met = _crossed(both, both), _crossed(np.sign(winners), np.sign(losers))
+        games = met + met.T - _crossed(np.sign(both), np.sign(both))
         weights = squares + 2 * mutual + squares.T
         self.pairs.add_sums(games, beats, beats + beats.T, squares, squares + mutual, weights)
 
@@ -67,3 +66,11 @@ class TagSums:
         having = self.credit.sample(value)
         assert isinstance(having, Share)
         return share(self.won - round(having.hits), self.games - having.games)
+
+
+def _crossed(few: Floats, others: Floats) -> Floats:
+    """few.T @ others, for a `few` that is mostly 0. BLAS threads stall on a busy machine."""
+    having = (np.flatnonzero(column) for column in few.T)
+    return np.array(
+        [np.einsum("g,gv->v", few[at, value], others[at]) for value, at in enumerate(having)]
+    )
