@@ -7,6 +7,7 @@ from pathlib import Path
 from types import CodeType, FrameType, FunctionType, ModuleType
 from typing import Any
 
+from sim.engine.contract.kernels import Kernel
 from sim.loading.blame import Line, is_game_code
 
 
@@ -19,7 +20,7 @@ def _functions(space: Any, seen: set[int]) -> Iterator[FunctionType]:
             if id(value) not in seen and is_game_code(getattr(home, "__file__", None) or ""):
                 yield from _functions(value, seen)
             continue
-        function = vars(value).get("py_func", value) if hasattr(value, "__dict__") else None
+        function = value.py_func if isinstance(value, Kernel) else value
         if isinstance(function, FunctionType) and is_game_code(function.__code__.co_filename):
             yield function
             if (home := sys.modules.get(function.__module__)) and id(home) not in seen:

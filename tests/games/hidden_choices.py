@@ -166,11 +166,16 @@ LEFT = "s.score = [won - sum(hand) for won, hand in zip(s.score, s.hands)]"
 BY_INDEX = game(
     f"{DEAL}; s.trick = []", f"s.trick.append(s.hands[me].pop(move))\n{TRICK}", INDEX, last=LEFT
 )
+SORTED = "sorted((rng.choice('CD'), rng.randrange(9)) for _ in range({}))"
 PUBLIC = {
     "poker": POKER,
     "open picks beside hidden hands": with_redraw(game(f"{PICKS}; {DEAL}", PLAY, HAND), *POOL),
     "tricks": with_redraw(BY_INDEX, *POOL),
     "tricks, and a redraw that forgets them": with_redraw(BY_INDEX, *FORGET),
+    "sorted hands of suits and ranks, and the same redraw": with_redraw(
+        edited(BY_INDEX, DEAL, f"s.hands = [{SORTED.format(7)} for _ in range(n)]", LEFT, "pass"),
+        f"s.hands[1 - seat] = {SORTED.format('len(s.hands[1 - seat])')}",
+    ),
     "a hidden die that is kept or rolled": with_redraw(
         game(
             "s.dice = [0, 0]",

@@ -30,7 +30,7 @@ OTHER_MOVES = 3  # that a move is compared with
 LONGEST_GO = 30  # moves, by which another seat has to have a choice
 VIEWS = 10  # redraws that all leave a place alone, before the seat is taken to see it
 FEW, SURE = 4, 30  # redraws for a first look, and before bad luck is ruled out
-STARTS = 6  # that all have the same value at a place, before that is taken to mean "nothing yet"
+STARTS = 6  # in which a field is the same, before its value is taken to mean "nothing yet"
 LINES = 3  # of play, in which a hidden choice may take effect
 _NOTHING = (MISSING, None, -1, "")
 
@@ -111,23 +111,27 @@ class Choices:
             for place in unlike_leaves(before.shot, after.shot, spot.place)
             if view
             and look_up(view.shot, place) != look_up(after.shot, place)
-            and self._was_free(place, earlier, after, FEW)
+            and self._was_free(spot, place, earlier, after, FEW)
         }
 
     def _spots(self, one: Position, other: Position) -> list[Spot]:
         fields = differences(one.shot, other.shot, self.seats)
         return [spot for spots in fields.values() for spot in spots]
 
-    def _was_free(self, place: Place, earlier: Views, after: Position, count: int) -> bool:
+    def _was_free(
+        self, spot: Spot, place: Place, earlier: Views, after: Position, count: int
+    ) -> bool:
         """Whether a place held no secret before the go. A hand that has lost a card did."""
         before = earlier.position.shot
-        old, new = look_up(before, place[:-1]), look_up(after.shot, place[:-1])
-        if isinstance(old, list) and isinstance(new, list) and len(new) < len(old):
-            return False
+        for end in range(1, len(place)):
+            old, new = look_up(before, place[:end]), look_up(after.shot, place[:end])
+            if isinstance(old, list) and isinstance(new, list) and len(new) < len(old):
+                return False
         value = look_up(before, place)
-        if value in _NOTHING or all(look_up(s.shot, place) == value for s in self._starts):
-            return True
-        return not earlier.replace(place, count)
+        starts = [start.shot for start in self._starts]
+        dealt = any(look_up(s, spot.place) != look_up(starts[0], spot.place) for s in starts)
+        as_at_start = not dealt and all(look_up(start, place) == value for start in starts)
+        return value in _NOTHING or as_at_start or not earlier.replace(place, count)
 
     def _go(self, before: Position, wanted: Sequence[Any]) -> Go | None:
         """Make these moves, as far as they are legal, until another seat has a choice."""
@@ -152,15 +156,15 @@ class Choices:
         def places(spot: Spot) -> Iterator[Place]:
             return unlike_leaves(one.shot, other.shot, spot.place)
 
-        def is_record(place: Place, count: int) -> bool:
+        def is_record(spot: Spot, place: Place, count: int) -> bool:
             return (
                 all(each.replace(place) for each in views)
-                and self._was_free(place, earlier, one, count)
+                and self._was_free(spot, place, earlier, one, count)
                 and self._is_chosen(place, before, goes, count)
             )
 
         def holds_it(spot: Spot, count: int) -> bool:
-            return spot.name in names and any(is_record(place, count) for place in places(spot))
+            return spot.name in names and any(is_record(spot, p, count) for p in places(spot))
 
         if not (kept := [spot for spot in spots if holds_it(spot, FEW)]):
             return set()
