@@ -1,14 +1,15 @@
 """What is worth telling about a tag by seat, out of the verdicts in its tables."""
 
 from dataclasses import dataclass
-from math import exp, log
+from math import log, sqrt
 
+from sim.stats.estimate import ALPHA
+from sim.stats.samples import z_of
 from sim.stats.summary import Summary, VariantSummary
 from sim.stats.tags.tables import Matchup, TagTable, ValueWins
 
 LARGE_EDGE = 0.05  # at the near end of its interval, for a value to get a warning
 UNEVEN = 0.01  # of wins; seats and bots that bring a value less than this are not worth a word
-SURPRISE = 0.03  # by which a match-up must pass what the two values' other games suggest
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,11 @@ def all_tied(table: TagTable) -> bool:
 def says_nothing(table: TagTable) -> bool:
     """Whether the values' wins merely repeat those of the teams, or of the whole table."""
     return all(each.tied_to in ("team", "every_game") for each in table.values)
+
+
+def is_mirrored(each: ValueWins) -> bool:
+    """Whether several seats of one game have had the value."""
+    return sum(seat.games for seat in each.by_seat) > each.games
 
 
 def is_uneven(table: TagTable, each: ValueWins) -> bool:
@@ -107,14 +113,14 @@ def telling_matchups(table: TagTable) -> list[Matchup]:
         if each.lopsided
         and (
             (verdicts[each.value] != "strong" and verdicts[each.rival] != "weak")
-            or (each.share.low or 0) > _suggested(table, each) + SURPRISE
+            or _surprise(table, each) > z_of(1 - ALPHA / len(table.matchups))
         )
     ]
     return sorted(found, key=lambda each: -(each.share.low or 0))
 
 
-def _suggested(table: TagTable, pair: Matchup) -> float:
-    """A match-up's share, going by how the two do against the rivals that they have in common."""
+def _surprise(table: TagTable, pair: Matchup) -> float:
+    """In standard errors: how far a match-up's odds pass those that their common rivals suggest."""
     odds: dict[str, dict[str, tuple[float, float]]] = {pair.value: {}, pair.rival: {}}
     for each in table.matchups:
         wins, losses = (each.games * p + 0.5 for p in (each.share.value, 1 - each.share.value))
@@ -128,5 +134,6 @@ def _suggested(table: TagTable, pair: Matchup) -> float:
         if name in theirs
     ]
     if not gaps:
-        return 1.0
-    return 1 / (1 + exp(-sum(gap * w for gap, w in gaps) / sum(w for _, w in gaps)))
+        return 0.0
+    weight, (own, variance) = sum(each for _, each in gaps), ours[pair.rival]
+    return (own - sum(gap * each for gap, each in gaps) / weight) / sqrt(variance + 1 / weight)

@@ -4,7 +4,8 @@ A faction that is dealt can be too strong. One that is chosen also shows who cho
 that play decides, such as who holds the crown, goes with winning as a matter of course.
 """
 
-from typing import Any, Literal
+from dataclasses import dataclass, field
+from typing import Literal
 
 from sim.engine.contract.chance import stream_start
 from sim.engine.contract.rules import GameRules
@@ -18,62 +19,74 @@ GAMES = 8
 MOVES = 600  # in all the games together
 OTHER_MOVES = 8  # that are tried in place of one that sets a tag
 
-# "fixed" is a tag that was the same in every deal, and that no move changed.
-Tried = Literal["fixed", "dealt", "chosen", "play"]
+# "fixed" is the same in every deal. "drawn" is set in the opening, but by chance alone. The opening
+# is the set-up and each seat's first go.
+Tried = Literal["fixed", "dealt", "drawn", "chosen", "play"]
 Tags = dict[str, str]
 
 
 def tag_origins(game: Game, rules: GameRules) -> dict[str, Tried]:
     """For each tag by seat. Empty if the game fails at once."""
     lists = (name for name, counter in game.counters.items() if counter.tag and counter.is_list)
-    names = [name for name in lists if list_shape(game, rules, name).by_seat]
-    if not names:
-        return {}
+    trial = _Trial([name for name in lists if list_shape(game, rules, name).by_seat])
     deals: list[Tags] = []
-    early: set[str] = set()  # changed in the set-up, or by the first go of a seat
-    picked: set[str] = set()  # of those, the ones that another move would have set otherwise
-    late: set[str] = set()
-    moves = 0
     with _apart():
-        while len(deals) < DEALS and len(late) < len(names):
-            table, rng = _table(game, rules, len(deals)), Dice(stream_start(0, len(deals), 0))
-            deals.append(tags := _tags(table.state, names, rules.seats))
-            goes = 0
-            while len(deals) <= GAMES and not table.over and moves < MOVES:
-                mover, setting_up = int(table.state.mover), bool(table.state.setting_up)
-                before = table.copy() if goes < rules.seats else None
-                _move(table, rng)
-                moves += 1
-                goes += not setting_up and (table.state.mover != mover or rules.seats == 1)
-                was, tags = tags, _tags(table.state, names, rules.seats)
-                changed = _differing(was, tags)
-                if before is None or table.over:
-                    late |= changed
-                elif changed - picked:
-                    early |= changed
-                    picked |= changed & _up_to_the_mover(before, tags, rng)
-    dealt = {name for deal in deals for name in _differing(deal, deals[0])}
+        while len(deals) < DEALS and len(trial.late) < len(trial.names):
+            table = _table(game, rules, len(deals))
+            deals.append(trial.tags(table))
+            if len(deals) <= GAMES:
+                trial.play(table, Dice(stream_start(0, len(deals), 0)))
     found: dict[Tried, set[str]] = {
-        "fixed": set(names if deals else ()),
-        "dealt": dealt,
-        "chosen": picked,
-        "play": late | (early - picked),
+        "fixed": set(trial.names if deals else ()),
+        "dealt": {name for deal in deals for name in _differing(deal, deals[0])},
+        "drawn": trial.early,
+        "chosen": trial.picked,
+        "play": trial.late | (trial.steered - trial.picked),
     }
     return {name: origin for origin, tags in found.items() for name in sorted(tags)}  # last wins
 
 
-def _tags(state: Any, names: list[str], seats: int) -> Tags:
-    return {name: repr((items_of(getattr(state, name, None)) or [])[:seats]) for name in names}
+@dataclass
+class _Trial:
+    names: list[str]
+    early: set[str] = field(default_factory=set)  # changed in the opening
+    picked: set[str] = field(default_factory=set)  # by a move, in a way that was up to the mover
+    steered: set[str] = field(default_factory=set)  # come out otherwise after another opening
+    late: set[str] = field(default_factory=set)
+    moves: int = 0
+
+    def tags(self, table: Table) -> Tags:
+        lists = {name: items_of(getattr(table.state, name, None)) or [] for name in self.names}
+        return {name: repr(items[: table.rules.seats]) for name, items in lists.items()}
+
+    def play(self, table: Table, rng: Dice) -> None:
+        again = table.copy()
+        tags = self._open(table, rng)
+        if self.early - self.picked:
+            self.steered |= _differing(tags, self._open(again, rng))
+        while not table.over and self.moves < MOVES and len(self.late) < len(self.names):
+            self.late |= self._step(table, rng)
+
+    def _open(self, table: Table, rng: Dice) -> Tags:
+        goes, seats = 0, table.rules.seats
+        while goes < seats and not table.over and self.moves < MOVES:
+            before = table.copy()
+            changed = self._step(table, rng)
+            (self.late if table.over else self.early).update(changed)
+            for _ in range(OTHER_MOVES if changed - self.picked - self.late else 0):
+                _move(other := before.copy(), rng)  # a copy has the same chance to come
+                self.picked |= changed & _differing(self.tags(table), self.tags(other))
+            passed = table.state.mover != before.state.mover or seats == 1
+            goes += bool(passed and not before.state.setting_up)
+        return self.tags(table)
+
+    def _step(self, table: Table, rng: Dice) -> set[str]:
+        """Makes a random move, and gives the tags that it changed."""
+        was = self.tags(table)
+        _move(table, rng)
+        self.moves += 1
+        return _differing(was, self.tags(table))
 
 
 def _differing(a: Tags, b: Tags) -> set[str]:
     return {name for name in a if a[name] != b[name]}
-
-
-def _up_to_the_mover(before: Table, after: Tags, rng: Dice) -> set[str]:
-    """The tags that come out otherwise after another move, with the same chance."""
-    found: set[str] = set()
-    for _ in range(OTHER_MOVES):
-        _move(other := before.copy(), rng)
-        found |= _differing(after, _tags(other.state, list(after), before.rules.seats))
-    return found

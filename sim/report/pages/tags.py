@@ -34,7 +34,7 @@ def tag_sections(summary: Summary) -> list[Section]:
             blocks = _in_full(summary, among, shown, anchor)
             sections.append(Section(anchor, f"Wins by {noun}", blocks, noun.capitalize()))
         else:
-            others.append(" ".join(tag_notes(summary, among)))
+            others += tag_notes(summary, among)
             others += [_values(summary, each, shown) for each in _chosen(shown)[:1]]
     title = "Other tags by seat" if sections else "Tags by seat"
     return sections + [Section("tags", title, others, "Tags")] * bool(others)
@@ -52,7 +52,7 @@ def _chosen(shown: list[Tagged]) -> list[Tagged]:
 
 def _in_full(summary: Summary, among: list[Tagged], shown: list[Tagged], name: str) -> list[Block]:
     chosen = _chosen(shown)
-    blocks: list[Block] = [" ".join(tag_notes(summary, among))]
+    blocks: list[Block] = [*tag_notes(summary, among)]
     said = [line for each in chosen for line in about(summary, each, describe(each.table))]
     if more := len(shown) - len(chosen):
         said.append(Statement(f"summary.json has {counted(more, 'more variant')}."))

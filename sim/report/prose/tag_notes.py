@@ -34,16 +34,22 @@ _COUNTED = {
 
 
 def tag_notes(summary: Summary, among: list[Tagged]) -> list[str]:
-    """A note that holds only in some variants names them."""
+    """Paragraphs. One that holds only in some variants names them."""
     where: dict[str, list[str]] = {}
     for each in among:
         for note in _notes(each.table, each.variant.games):
             where.setdefault(note, []).append(each.variant.name)
     tag = among[0].table.tag
     doc = next(each.doc for each in summary.manifest.game.counters if each.name == tag)
-    return [f"The game’s tag {named(tag)}: {plain(doc)}"] + [
-        f"{listed([named(name) for name in names], 2)}: " * (len(names) < len(among)) + note
+    everywhere = [f"The game’s tag {named(tag)}: {plain(doc).rstrip('.')}."]
+    everywhere += [note for note, names in where.items() if len(names) == len(among)]
+    tables = [each.table for each in among if each.table.values]
+    if tables and (absent := [n for n in tables[0].absent if all(n in t.absent for t in tables)]):
+        everywhere.append(f"No game had {listed([named(name) for name in absent], 4, 'or')}.")
+    return [" ".join(everywhere)] + [
+        f"{listed([named(name) for name in names], 2)}: {note}"
         for note, names in where.items()
+        if len(names) < len(among)
     ]
 
 
@@ -55,8 +61,6 @@ def _notes(table: TagTable, games: int) -> Iterator[str]:
     if origin := _ORIGINS[table.origin]:
         yield origin.format(tag=tag)
     yield _COUNTED[table.sides].format(tag=tag)
-    if table.absent:
-        yield f"No game had {listed([words.name(name) for name in table.absent], 4, 'or')}."
     if table.without_value:
         yield f"Some seats had no {tag}. They have no row, but count towards par."
     tied = [words.name(each.value) for each in table.values if each.tied_to]

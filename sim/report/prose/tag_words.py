@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from sim.report.prose.numbers import number
 from sim.report.prose.text import named, plain
-from sim.stats.changes import Change, Shift, mean_of
+from sim.stats.changes import Change, Shift, Side, mean_of
 from sim.stats.summary import MetricInfo
 from sim.stats.tags.tables import TagTable
 
@@ -82,5 +82,13 @@ def edge_aside(change: Change, shift: Shift) -> str:
     else:
         split = ", where partners split a win" * ("teams" in kinds)
         told = f"The edge is the share of wins above par; that share is {new} against {old}{split}."
+    if _fields(change.new, tag) != _fields(change.old, tag):
+        told += " The number of players or the rivals differ too, which alone can move an edge."
     chosen = any(table.origin == "chosen" for table in tables)
     return told + f" {CHOSEN.format(tag=tag_noun(tag))}" * chosen
+
+
+def _fields(side: Side, tag: str) -> set[tuple[int, str]]:
+    """Which values play, at how many seats."""
+    tables = [(each.variant.seats, t) for each in side for t in each.tags if t.tag == tag]
+    return {(seats, each.value) for seats, table in tables for each in table.values}

@@ -36,7 +36,7 @@ def tag_non_findings(summary: Summary) -> list[Statement]:
     found = []
     for among in tags.by_tag(summary).values():
         first = among[0].table
-        quiet = not any(each.table.standouts for each in among)
+        quiet = tags.all_tied(first) or not any(each.table.standouts for each in among)
         if quiet and tags.may_be_blamed(first) and not tags.says_nothing(first):
             found += about(summary, among[0], [_no_standout(first)])
     return found[:MOST_TAGS]
@@ -120,6 +120,8 @@ def _wins(table: TagTable, words: TagWords, each: ValueWins) -> str:
         return f"A team with {name} wins {wins} of its games, {against}"
     if table.origin == "chosen":
         return f"Players who choose {name} win {wins} of their games, {against}"
+    if tags.is_mirrored(each):
+        return f"A seat with {name} wins {wins} of its games, {against}"
     return f"{name} {words.verb('win')} {wins} of {words.their} games, {against}"
 
 
@@ -134,31 +136,39 @@ def _brief(words: TagWords, each: ValueWins) -> str:
 def _rivals(table: TagTable, words: TagWords, first: ValueWins) -> tuple[str, str]:
     """On a strong value's match-ups: the end of the claim, and sentences of evidence."""
     rivals = tags.rivals_of(table, first.value)
-    if len(table.values) < 3:
-        return "", ""
 
     def names(pairs: Sequence[Matchup]) -> str:
         return listed([words.name(_other(each, first.value)) for each in pairs], 3)
 
+    # Where the claim is about a team, a player or a seat, a pronoun would be too.
+    by_name = words.teams or table.origin == "chosen" or tags.is_mirrored(first)
+    they = words.name(first.value) if by_name else words.they
+    them = they if by_name else words.them
+
+    def shares(pairs: Sequence[Matchup], ranges: bool) -> str:
+        show = with_interval if ranges else value
+        said = [f"{show(e.share_of(first.value), 'share')} against {names([e])}" for e in pairs]
+        return f"{they} {words.verb('take')} {listed(said, 2)}"
+
+    if len(table.values) == 2:
+        return "", f"{shares(rivals.beaten, True)}." * bool(rivals.beaten)
     short = ""
     if rivals.complete and rivals.beaten and not rivals.unclear:
         deeds = [
-            f"{names(pairs)} {words.verb(verb, len(pairs))} {words.them}{end}"
+            f"{names(pairs)} {words.verb(verb, len(pairs))} {them}{end}"
             for pairs, verb, end in ((rivals.better, "beat", ""), (rivals.even, "hold", " even"))
             if pairs
         ]
         short = f"; only {deeds[0]}" if len(deeds) == 1 else f"; {', and '.join(deeds)}"
         if not deeds:
-            return f"; {words.they.lower()} {words.verb('beat')} every other {words.tag}", ""
-
-    def shares(pairs: Sequence[Matchup], ranges: bool) -> str:
-        show = with_interval if ranges else value
-        said = [f"{show(e.share_of(first.value), 'share')} against {names([e])}" for e in pairs]
-        return f"{words.they} {words.verb('take')} {listed(said, 2)}"
+            return (
+                f"; {they if by_name else they.lower()} {words.verb('beat')} every other {words.tag}",
+                "",
+            )
 
     told = []
     if rivals.beaten and not short:
-        told.append(f"{words.they} {words.verb('beat')} {names(rivals.beaten)}.")
+        told.append(f"{they} {words.verb('beat')} {names(rivals.beaten)}.")
     if rivals.better:
         told.append(f"{shares(rivals.better, True)}.")
     if rivals.even:

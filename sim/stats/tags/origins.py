@@ -8,7 +8,12 @@ from sim.sweep.manifest import GameInfo
 from sim.sweep.tables import WATCHED_TAGS
 
 WATCHED_GAMES = 2_000
-_AS_TRIED: dict[str, Origin] = {"fixed": "dealt", "dealt": "dealt", "chosen": "chosen"}
+_AS_TRIED: dict[str, Origin] = {
+    "fixed": "dealt",
+    "dealt": "dealt",
+    "drawn": "dealt",
+    "chosen": "chosen",
+}
 
 
 def origin_of(tag: str, tried: str, game: GameInfo, goes: pl.LazyFrame, block: Block) -> Origin:
@@ -18,7 +23,7 @@ def origin_of(tag: str, tried: str, game: GameInfo, goes: pl.LazyFrame, block: B
     place = [counter.name for counter in game.counters if counter.tag].index(tag)
     if place < WATCHED_TAGS:
         # A list of goes starts with an entry for the position before the first.
-        late = pl.col("changed_tags").list.slice(1 + block.seats * (tried == "chosen"))
+        late = pl.col("changed_tags").list.slice(1 + block.seats * (tried in ("drawn", "chosen")))
         changed = late.list.eval(pl.element() & (1 << place) != 0).list.any().any()
         if goes.head(WATCHED_GAMES).select(changed).collect().item():
             return "play"
