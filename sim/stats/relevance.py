@@ -78,7 +78,9 @@ def comparable(info: MetricInfo, sides: Sequence[VariantSummary]) -> bool:
             return all(is_comparable(info.name.partition(".")[2], each.tags) for each in sides)
         case "team_wins":
             always_won = all(each.only_scored and not each.unfinished for each in outcomes)
-            return len({each.most_teams for each in outcomes}) == 1 and not always_won
+            # More rivals of one size only divide the wins. A traitor who joins is a real change.
+            peers = all(each.equal_teams and not each.cooperative for each in outcomes)
+            return not always_won and not (peers and len({o.most_teams for o in outcomes}) > 1)
         case "seat_wins":
             seat = int(info.name.partition(".")[2])
             return any(seat in each.outcomes.partners(each.variant.seats) for each in sides)
@@ -94,6 +96,7 @@ def kind_of(each: VariantSummary) -> object:
     return (
         *(each.variant.seats, frozenset(each.idle), outcomes.team_names, outcomes.most_teams),
         *(outcomes.cooperative, outcomes.only_scored, outcomes.unfinished > 0),
+        outcomes.equal_teams,
         tuple(outcomes.partners(each.variant.seats)),
         *((table.origin, v.value, v.tied_to) for table in each.tags for v in table.values),
     )

@@ -35,7 +35,7 @@ def part_of(team: str, result: Result) -> float:
 
 
 def count_teams(results: Mapping[Result, int]) -> dict[str, Team]:
-    """In the order of the seats if they never change, and otherwise by name."""
+    """By the first seat that each ever held, and then by name."""
     teams: dict[str, Team] = {}
     for result, games in results.items():
         seats = defaultdict(list)

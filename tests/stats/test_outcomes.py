@@ -71,7 +71,6 @@ def test_teams_share_a_win_and_an_absent_one_has_no_value():
     assert never == {"team_wins.St. Ives": 1, "team_wins.b": 0} and none == {}
     assert set(some) <= set(summary.metrics)
     assert any("Not every game has every team (c)" in note for note in summary.variants[0].notes)
-    assert not [each for each in summary.comparisons if each.metric.startswith("team_wins")]
     games = measured(results([[1, 2]], teams=[two]))
     assert games.sample("Team_Wins.st._ives").value == 1
     assert games.sample("team_wins.c") is None and "the team c" in games.why_idle("team_wins.c")
@@ -93,6 +92,14 @@ def test_a_cooperative_game_has_losses_and_is_compared_by_its_win_rate_alone():
         if summary.metrics[each.metric].group == "fairness" and "ending" not in each.metric
     }
     assert tested == {"team_wins.all": True, "unfinished": False}
+
+
+def test_a_team_is_compared_when_a_traitor_joins_but_not_when_more_equals_do():
+    def compared(before, after):
+        old, new = (results([[]], 6, [list(teams)]) for teams in (before, after))
+        return "team_wins.a" in {each.metric for each in summary_of(old=old, new=new).comparisons}
+
+    assert compared("aaaaaa", "aaaaat") and not compared("ababab", "abcabc")
 
 
 def test_a_grid_tests_teams_and_not_their_seats():
