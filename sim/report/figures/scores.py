@@ -118,8 +118,9 @@ def _ridge(axes: Axes, floor: float, row: _Row, edges: Floats) -> None:
     ]
     tops = floor - TALLEST * np.array(shares) / (np.max(shares) or 1)
     axes.stairs(tops[0], edges, baseline=floor, fill=True, color=BLUE, alpha=0.5, lw=0)
-    if outline:
-        axes.stairs(tops[1], edges, baseline=floor, color=ORANGE, lw=1.3)
+    if outline and (held := np.flatnonzero(shares[1])).size:
+        first, end = held[0], held[-1] + 1
+        axes.stairs(tops[1, first:end], edges[first : end + 1], baseline=floor, ec=ORANGE, lw=1.3)
     low, median, high = map(filled.quantile, (0.1, 0.5, 0.9))
     axes.plot([low, high], [floor + 0.08] * 2, color=INK, linewidth=1.3)
     axes.plot(median, floor + 0.08, "o", color=INK, markersize=5)
