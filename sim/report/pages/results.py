@@ -103,5 +103,5 @@ def _answers(
         if said
     ]
     if (more := len(found) - MOST_ANSWERS) > 0:
-        found[MOST_ANSWERS:] = [Statement(f"The table has {counted(more, 'more variant')}.")]
+        found[MOST_ANSWERS:] = [Statement(f"summary.csv has {counted(more, 'more variant')}.")]
     return [Points(title, found)] if found else []

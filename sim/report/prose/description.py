@@ -5,13 +5,14 @@ from sim.report.prose.decided import when_decided
 from sim.report.prose.edges import edges
 from sim.report.prose.headline import pace_words
 from sim.report.prose.numbers import NEVER_VARIED, number, true_range, value, with_interval
+from sim.report.prose.standing import side_word
 from sim.report.prose.text import Statement, counted, listed, named, quoted
 from sim.report.prose.topics import DEAL_MAY_SNOWBALL
 from sim.stats.summary import Summary, VariantSummary
 from sim.studies.decided import deal_may_snowball
 from sim.studies.diagnosis import ENOUGH, snowball_verdict
 from sim.studies.kinds import Kind, has_teams, kind_of, one_side, partners_alike
-from sim.studies.trust_in_leads import seats_in, standing_fault
+from sim.studies.trust_in_leads import seats_in, sides, standing_fault
 from sim.sweep.manifest import BOTS_AXIS
 
 MOST_RESULTS = 4  # that a report with comparisons begins with
@@ -165,6 +166,8 @@ def _bots(each: VariantSummary) -> Statement | None:
     evidence = f"The bots {seating}."
     if has_teams(each) and partners_alike(each):
         evidence += " Partners always had the same bot, so this is team against team."
+    elif each.outcomes.bots_win_together(each.variant.bots):
+        evidence += " They won together, as partners, so this says nothing about their strength."
     elif has_teams(each):
         evidence += " A team could have unlike bots, and its win is divided among its seats."
     else:
@@ -192,13 +195,15 @@ def _leader(each: VariantSummary) -> Statement | None:
     if standing_fault(each):
         return None
     evidence = true_range(leader, "share", "The true share")
-    if comebacks and each.variant.seats > 2:
+    side = side_word([each])
+    if comebacks and sides(each) > 2:
         left = number(seats_in([each])).removesuffix(".0")
-        last = "The seat that is last then"
-        if left != str(each.variant.seats):
-            last = f"On average {left} seats are still in then, and the last of them"
+        last = f"The {side} that is last then"
+        if left != str(sides(each)):
+            last = f"On average {left} {side}s are still in then, and the last of them"
         evidence += f" {last} wins {with_interval(comebacks, 'share')}."
-    return Statement(f"The leader at halfway wins {value(leader, 'share')} of the time.", evidence)
+    who = "leading team" if side == "team" else "leader"
+    return Statement(f"The {who} at halfway wins {value(leader, 'share')} of the time.", evidence)
 
 
 def _endings(summary: Summary, each: VariantSummary) -> Statement | None:

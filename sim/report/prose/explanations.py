@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from sim.report.prose.description import endings_seen
+from sim.report.prose.fitting import leads
 from sim.report.prose.headline import Column, bots_key, pace_words
-from sim.report.prose.metric_words import words_for
+from sim.report.prose.metric_words import noun, words_for
 from sim.report.prose.numbers import MISSING, number
 from sim.report.prose.scores import lowest_wins
 from sim.report.prose.standing import FAULTS, by_fault, standing_words
@@ -90,7 +91,7 @@ def standing(summary: Summary) -> list[str]:
         f"In this game a seat’s standing is {words}. Its lead is its standing minus the average "
         "of the seats still in, and a step is the play between two looks at the standings. All "
         "that follows is only as good as that standing."
-        + teams * any(map(has_teams, summary.variants))
+        + teams * any(each.snowballing.teams for each in summary.variants)
         + f" It rests on the first {STANDINGS_KEPT:,} games of each variant." * large,
         *[WHAT_IS_USUAL if in_turn else AT_ONCE_IS_USUAL]
         * any(map(snowball_verdict, summary.variants)),
@@ -228,6 +229,10 @@ def _holm(summary: Summary) -> str:
         "counts as a finding only if it survives Holm’s correction, which holds the chance of any "
         "false one to 5%. Findings are ordered by their size against the differences between "
         "single games."
+        + "".join(
+            f" Those on {noun(info)} come first."
+            for info in list(filter(leads, summary.metrics.values()))[:1]
+        )
     )
 
 

@@ -12,7 +12,7 @@ from sim.stats.settled import DEAL_MATTERS
 from sim.stats.summary import MetricInfo, Summary, VariantSummary
 from sim.studies.decided import settling
 from sim.studies.diagnosis import first_team_verdict, other_starters
-from sim.studies.kinds import has_teams, kind_of, one_side
+from sim.studies.kinds import has_teams, kind_of, one_side, partners_alike
 from sim.studies.trust_in_leads import misled, standing_fault, trusted
 from sim.sweep.results import UNFINISHED
 
@@ -169,7 +169,9 @@ def bots_key(summary: Summary) -> str:
     unequal = any(len(set(Counter(each.variant.bots).values())) > 1 for each in mixed)
     notes = {
         "A bot’s wins are those of all its seats, and some bots have more seats.": unequal,
-        "A team’s win is divided among its bots.": any(map(has_teams, mixed)),
+        "A team’s win is divided among its bots.": any(
+            has_teams(each) and not partners_alike(each) for each in mixed
+        ),
     }
     return " ".join(note for note, wanted in notes.items() if wanted)
 

@@ -6,7 +6,9 @@ from typing import NamedTuple
 from sim.report.prose.fitting import (
     FIRST_TEAM,
     SCORE_WHEN_WON,
+    SETTLED_ALONE,
     TEAM_SCORE,
+    UNORDERED_SEAT,
     WIN_RATE,
     Fitted,
     role_of,
@@ -29,6 +31,7 @@ class Words(NamedTuple):
 
 
 _LEADER = Words("[lets|makes] the leader {} win [more|less] often")
+_SEAT = Words("[lets|makes] seat {} win [more|less] often")
 _SETTLED = Words("settles [more|less] of the result {}", noun="how much is settled {}")
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
 STAGE_WORDS = {
@@ -52,7 +55,8 @@ _WORDS = {
         noun="waiting",
         value="{} of the time",
     ),
-    "seat_wins": Words("[lets|makes] seat {} win [more|less] often"),
+    "seat_wins": _SEAT,
+    UNORDERED_SEAT: _SEAT._replace(noun="the wins of seat {}"),
     "order_wins": Words("[lets|makes] {} win [more|less] often", noun="the wins of {}"),
     "team_wins": Words("[lets|makes] {} win [more|less] often", noun="the wins of {}"),
     WIN_RATE: Words(
@@ -111,6 +115,11 @@ _WORDS = {
         heading="Settled at halfway",
         meaning="Settled is how much of the doubt about the result is gone; at halfway it is 33% "
         "in a fair race for two, and it can be below 0 by chance.",
+    ),
+    SETTLED_ALONE: _SETTLED._replace(
+        heading="Settled at halfway",
+        meaning="Settled is how much of the doubt about the result is gone; it can be below 0 by "
+        "chance.",
     ),
     "settled.75": _SETTLED._replace(heading="Settled at three quarters"),
     "snowball": Words(

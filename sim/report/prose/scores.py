@@ -24,6 +24,13 @@ def written(score: float) -> str:
     return number(rounded, places=len(f"{rounded:.8f}".rstrip("0").partition(".")[2]))
 
 
+def _reached(values: Histogram, share: float) -> float:
+    """A quantile that is one of the values, as nobody scores between two of them."""
+    wanted = share * values.total
+    below = zip(values.counts, accumulate(values.counts.values()), strict=True)
+    return next(value for value, count in below if count >= wanted)
+
+
 def lowest_wins(summary: Summary) -> str:
     """A sentence on where the lowest score is the best, or nothing."""
     scored = [each for each in summary.variants if each.outcomes.scored]
@@ -48,13 +55,13 @@ def spread(summary: Summary, each: VariantSummary) -> Statement | None:
     lowest = f" {LOWEST_WINS}" * scores.lowest_wins
     if len(values) == 1:
         same = f"It {NEVER_VARIED} in {counted(scores.games, 'game')}."
-        return Statement(f"Every score was {written(values[0])}.", same)
+        return Statement(f"Every score was {written(values[0])}.", same * (scores.games > 1))
     who = (
         "the score is" if one_side(each) else f"a {'team' if has_teams(each) else 'player'} scores"
     )
     parts = [f"{who} {value(mean)} on average"] if mean else []
     parts += ["the scores of a game add up to 0"] * scores.zero_sum
-    low, high = (written(scores.every.quantile(q)) for q in (0.1, 0.9))
+    low, high = (written(_reached(scores.every, q)) for q in (0.1, 0.9))
     enough = scores.games >= ENOUGH
     if enough and low != high:
         parts.append(f"eight scores in ten are from {low} to {high}")
@@ -95,7 +102,8 @@ def in_brief(summary: Summary, each: VariantSummary) -> Statement | None:
     """The spread and the winning score in one statement."""
     parts = [part for part in (spread(summary, each), winning(summary, each)) if part]
     claim = " ".join(part.claim for part in parts)
-    return Statement(claim, parts[-1].evidence) if parts else None
+    on_margins = len(parts) > 1 and each.outcomes.scores.margins.total >= ENOUGH
+    return Statement(claim, parts[-1].evidence * on_margins) if parts else None
 
 
 def _share(games: int, margins: Histogram) -> str:
@@ -119,7 +127,7 @@ def _half(margins: Histogram) -> str:
 
 def _close_and_wide(margins: Histogram, level: int) -> str:
     words = ""
-    if (wide := margins.quantile(0.9)) > max(margins.quantile(0.5), 0):
-        beyond = sum(n for margin, n in margins.counts.items() if margin + margins.width >= wide)
+    if (wide := _reached(margins, 0.9)) > max(_reached(margins, 0.5), 0):
+        beyond = sum(n for margin, n in margins.counts.items() if margin >= wide)
         words = f" It is {written(wide)} or more in {_share(beyond, margins)} of games."
     return words + f" The best scores are level in {_share(level, margins)}." * bool(level)

@@ -107,9 +107,14 @@ def who_plays_together(each: VariantSummary) -> str:
     teams = list(each.outcomes.teams.values())
     if each.outcomes.fixed_teams:
         held = [f"{named(one.name)} has {_seats(sorted(one.seats))}" for one in teams]
-        return f"The teams are the same in every game: {listed(held, MOST_NAMED)}."
-    sizes = listed([f"{named(one.name)} has {_size(one)}" for one in teams], MOST_NAMED)
+        return f"The teams are the same in every game: {_one_by_one(held)}."
+    sizes = _one_by_one([f"{named(one.name)} has {_size(one)}" for one in teams])
     return f"The teams differ from game to game: {sizes}."
+
+
+def _one_by_one(teams: list[str]) -> str:
+    more = len(teams) - MOST_NAMED
+    return "; ".join(teams if more < 2 else [*teams[:MOST_NAMED], f"and there are {more} more"])
 
 
 def _seats(seats: list[int]) -> str:

@@ -10,9 +10,9 @@ from sim.studies.kinds import win_rate
 THESE_BOTS = "That is how these bots fare; people may do better or worse."
 AT_RANDOM = "These bots move at random, so people will probably do better."
 ALL_OR_NONE = (
-    "The players win or lose together, so what counts is how often they win. Every rate here is "
-    "that of the bots that played. It shows which rules are harder, but people may win more or "
-    "less often."
+    "Everyone is on one side, so what counts is how often that side wins. Every rate here is that "
+    "of the bots that played. People may win more or less often, so trust the differences between "
+    "rules more than the rates themselves."
 )
 
 
@@ -49,7 +49,8 @@ def range_of_rates(variants: Side) -> str:
     """A sentence on the ends of the range, which says nothing of whether they really differ."""
     hardest, *_, easiest = sorted(variants, key=lambda each: win_rate(each).value)
     low, high = (
-        f"{value(win_rate(each), 'share')} with {named(each.name)}" for each in (hardest, easiest)
+        f"{value(win_rate(each), 'share', 0)} with {named(each.name)}"
+        for each in (hardest, easiest)
     )
     return f"The variants range from {low} to {high}."
 
