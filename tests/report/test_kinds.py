@@ -194,7 +194,7 @@ def test_a_game_that_is_only_about_its_score_does_not_boast_of_wins(written):
     assert findings("solo score").startswith("• “a”: Played by scripted bots, the score is 15.0")
     assert "“b” raises the mean score: 30.0 against 15.0 with “a”." in said("solo score")
     for text in (said("solo score"), said("coop score"), written("coop score")[0]):
-        assert not re.search(r"100(\.0)?%|win rate|wins|\bwon\b", text, re.IGNORECASE)
+        assert not re.search(r"100(\.0)?%|win rate|\b(wins|won)\b", text, re.IGNORECASE)
     assert "all 400 games were won" in said("coop easy")  # as the other variant can be lost
 
 
@@ -250,6 +250,8 @@ def test_variants_of_different_kinds_are_each_told_as_what_they_are(written):
     assert "**coop**: Played by scripted bots, the game is won 25% of the time." in text
     assert "**pairs**: No team was found to have an edge" in text
     assert {"win-rate", "teams", "seats"} <= figures
+    assert "With **coop**, everyone is on one side" in text
+    assert text.count("Wins are not compared") == 2
     assert "lose together" not in said("mixed") and "“coop” makes shared" not in said("mixed")
 
 

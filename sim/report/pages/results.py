@@ -10,7 +10,7 @@ from sim.report.prose.teams import who_plays_together, wins_by_team
 from sim.report.prose.text import Statement, counted, listed, named
 from sim.report.prose.together import ALL_OR_NONE, how_lost
 from sim.stats.changes import Side
-from sim.stats.summary import Summary
+from sim.stats.summary import Summary, VariantSummary
 from sim.studies.diagnosis import other_starters
 from sim.studies.kinds import of_kind
 from sim.sweep.results import UNFINISHED
@@ -21,7 +21,7 @@ MOST_ANSWERS = 6  # variants that get words of their own in a section
 def winning_together(summary: Summary) -> Section:
     blocks: list[Block] = []
     if variants := of_kind(summary, "together"):
-        blocks += [ALL_OR_NONE]
+        blocks += [_only_with(summary, variants, ALL_OR_NONE)]
         blocks += charts(summary, together.by_players, together.win_rates, together.losses)
         told = [(each.name, how_lost(summary, each)) for each in variants]
         blocks += _answers(summary, "The ways to lose", told)
@@ -84,13 +84,17 @@ def _on_results(summary: Summary) -> list[str]:
 
 def _line_ups(summary: Summary, variants: Side) -> list[Block]:
     """A paragraph for each way in which the teams are made up."""
-    alike: dict[str, list[str]] = {}
+    alike: dict[str, list[VariantSummary]] = {}
     for each in variants:
-        alike.setdefault(who_plays_together(each), []).append(named(each.name))
-    return [
-        f"With {listed(names, 2)}, t{words[1:]}" if len(names) < len(summary.variants) else words
-        for words, names in list(alike.items())[:MOST_ANSWERS]
-    ]
+        alike.setdefault(who_plays_together(each), []).append(each)
+    return [_only_with(summary, side, words) for words, side in list(alike.items())[:MOST_ANSWERS]]
+
+
+def _only_with(summary: Summary, variants: Side, words: str) -> str:
+    if len(variants) == len(summary.variants):
+        return words
+    names = listed([named(each.name) for each in variants], 2)
+    return f"With {names}, {words[0].lower()}{words[1:]}"
 
 
 def _answers(

@@ -12,7 +12,7 @@ from sim.report.prose.differences import finding, subject
 from sim.report.prose.explanations import Glossary
 from sim.report.prose.headline import Column
 from sim.report.prose.metric_words import noun
-from sim.report.prose.no_difference import no_difference
+from sim.report.prose.no_difference import no_difference, other_kinds
 from sim.report.prose.standing import not_compared
 from sim.report.prose.text import Statement, listed, named
 from sim.report.prose.topics import rank_of, what_moved
@@ -90,7 +90,7 @@ def change_by_change(summary: Summary) -> list[Block]:
         if left_out := len(told) - len(shown):
             statements.append(Statement(f"summary.json has {left_out} more, on counters."))
         statements += filter(None, [no_difference([change])])
-        statements += not_compared(change)
+        statements += [*other_kinds(summary, change), *not_compared(change)]
         gist = (
             f"differs in {listed([noun(s.info) for s in shifts], 2)}"
             if shifts

@@ -112,7 +112,7 @@ def _random_bots(summary: Summary) -> Iterator[Statement]:
         what = "win rate" if of_kind(summary, "together") else "score"
         yield Statement(
             f"The bots move at random, so the {what} says little about how hard the game is.",
-            "Run the sweep again with --bots mcts:50, or with a bot of your own.",
+            "Bots that try would tell more: your own, or --bots mcts:50 if the game allows it.",
         )
 
 

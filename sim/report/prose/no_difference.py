@@ -8,8 +8,16 @@ from sim.report.prose.numbers import at_most
 from sim.report.prose.text import Statement, listed, named
 from sim.report.prose.topics import moved_topics, topic_in, watched
 from sim.stats.changes import Change, Side
-from sim.stats.summary import MetricInfo
+from sim.stats.summary import MetricInfo, Summary
 from sim.studies.diagnosis import ENOUGH
+from sim.studies.kinds import Kind, kind_of
+
+_KINDS: dict[Kind, str] = {
+    "score": "played for its score",
+    "together": "co-operative",
+    "teams": "played in teams",
+    "seats": "played without teams",
+}
 
 
 def no_difference(changes: Sequence[Change]) -> Statement | None:
@@ -42,6 +50,19 @@ def no_difference(changes: Sequence[Change]) -> Statement | None:
     on_average = ", on average" * bool(changes[0].averaged_over)
     claim = f"No difference found in {where} between {subjects} and {against}{on_average}."
     return Statement(claim, allowed.strip())
+
+
+def other_kinds(summary: Summary, change: Change) -> list[Statement]:
+    """Why a change has no finding on who wins, if it makes another kind of game."""
+    sides = [side for side in (change.new, change.old) if all(each.games for each in side)]
+    kinds = [{kind_of(summary, each) for each in side} for side in sides]
+    by_seat = any(shift.info.family == "seat_wins" for shift in change.shifts.values())
+    if len(kinds) < 2 or kinds[0] == kinds[1] or by_seat:
+        return []
+    new, old = (
+        listed([words for kind, words in _KINDS.items() if kind in k], last="or") for k in kinds
+    )
+    return [Statement(f"Wins are not compared, as this game is {new}, and the other {old}.")]
 
 
 def _games(side: Side) -> int:

@@ -28,8 +28,12 @@ def divided(each: VariantSummary) -> str:
 
 def games_of(each: VariantSummary, edge: Edge) -> str:
     """The games that a team's share is of."""
-    had_it = " and this team" * (edge.games < each.outcomes.won)
-    return f"{counted(edge.games, 'game')} with a winner{had_it}"
+    return f"{counted(edge.games, 'game')} with a winner{_contested(each, edge)}"
+
+
+def _contested(each: VariantSummary, edge: Edge) -> str:
+    """Some games may lack this team, or have no other."""
+    return " and in which it faced another team" * (edge.games < each.outcomes.won)
 
 
 def even_share(edge: Edge) -> str:
@@ -60,12 +64,12 @@ def wins_by_team(summary: Summary, each: VariantSummary) -> Statement:
             true,
         )
     if real:
-        had_it = " and this team" * (first.games < each.outcomes.won)
         hedge = MAY_BE_THE_SEARCH * search_takes_sides(each)
         hedge = hedge or ", but that may be its bots’ doing" * first.confounded
         return Statement(
             f"{team(first.name, True)} wins {value(first.share, 'share')} of the games that have "
-            f"a winner{had_it}, against {listed(_against(rest), MOST_NAMED)}{hedge}.",
+            f"a winner{_contested(each, first)}, "
+            f"against {listed(_against(rest), MOST_NAMED)}{hedge}.",
             f"{true} An even match would give it {even_share(first)}.{about_the_teams(each)}",
         )
     shares = listed(
