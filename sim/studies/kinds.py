@@ -36,10 +36,11 @@ def has_teams(each: VariantSummary) -> bool:
 
 def kind_of(summary: Summary, each: VariantSummary) -> Kind:
     """A variant that is never lost still has a win rate if a harder one with scores is lost."""
-    if each.outcomes.only_scored and all(
-        other.outcomes.only_scored
+    if each.outcomes.only_scored and not any(
+        (other.outcomes.losses or other.outcomes.draws)
+        and other.outcomes.scored
+        and one_side(other)
         for other in summary.variants
-        if one_side(other) and other.outcomes.scored
     ):
         return "score"
     if each.outcomes.cooperative:

@@ -10,12 +10,12 @@ from sim.report.prose.headline import Column, bots_key, pace_words
 from sim.report.prose.metric_words import noun, words_for
 from sim.report.prose.numbers import MISSING, number
 from sim.report.prose.scores import lowest_wins
-from sim.report.prose.standing import FAULTS, by_fault, standing_words
+from sim.report.prose.standing import FAULTS, by_fault, side_word, standing_words
 from sim.report.prose.text import counted, listed, named, plain, quoted, unmarked
 from sim.stats.pace import HANDLING, THINKING, Pace
 from sim.stats.summary import Summary
 from sim.studies.diagnosis import has_first_player, snowball_verdict
-from sim.studies.kinds import has_teams, kind_of, of_kind
+from sim.studies.kinds import has_teams, kind_of, of_kind, one_side
 from sim.studies.trust_in_leads import misled
 from sim.sweep.manifest import STANDINGS_KEPT
 
@@ -85,14 +85,17 @@ def standing(summary: Summary) -> list[str]:
     large = any(each.games > STANDINGS_KEPT for each in summary.variants)
     words = standing_words(summary.manifest.game.standing) or "what the function standing returns"
     in_turn = any(map(has_first_player, summary.variants))
-    teams = " With teams, it is they that lead, each with the mean of its seats’ standings."
+    side = side_word([each for each in summary.variants if each.games and not one_side(each)])
+    teams = " Where there are teams, they are the sides." * (side == "side")
+    if any(each.snowballing.own_standings for each in summary.variants):
+        teams += " A team’s standing is the mean of its seats’."
     return [
         LEADER_IS_NO_SNOWBALL,
-        f"In this game a seat’s standing is {words}. Its lead is its standing minus the average "
-        "of the seats still in, and a step is the play between two looks at the standings. All "
-        "that follows is only as good as that standing."
-        + teams * any(each.snowballing.teams for each in summary.variants)
-        + f" It rests on the first {STANDINGS_KEPT:,} games of each variant." * large,
+        f"In this game a {side}’s standing is {words}. Its lead is its standing minus the "
+        f"average of the {side}s still in, and a step is the play between two looks at the "
+        f"standings.{teams} All that follows is only as good as that standing."
+        + f" It rests on the first {STANDINGS_KEPT:,} games of each variant."
+        * large,
         *[WHAT_IS_USUAL if in_turn else AT_ONCE_IS_USUAL]
         * any(map(snowball_verdict, summary.variants)),
         *filter(None, [standing_at_fault(summary)]),
