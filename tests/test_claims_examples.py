@@ -37,6 +37,7 @@ def test_each_kind_of_claim_makes_its_own_kind_of_test():
     main = {name: claim["checks"][0] for name, claim in claims.items()}
     assert {name: (check["scale"], check["target"]) for name, check in main.items()} == {
         "low-target-shortens": ("change", [None, -0.25]),
+        "fair-for-four": ("value", [0.15, 0.35]),
         "fair-start": ("value", [0.45, 0.55]),
         "head-start-helps": ("difference", [None, -0.02]),
         "winners-bust-too": ("value", [0.5, None]),

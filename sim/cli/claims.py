@@ -53,7 +53,7 @@ def claims(
         else:
             print_findings(findings, common.console())
             common.say(place + "\n" * (number < len(done) - 1))
-    tested = [claim for _, findings in done for claim in findings.claims if claim.checks]
+    tested = [c for _, findings in done for c in findings.claims if c.form.not_testable is None]
     failed = [f"{c.form.id} ({c.verdict})" for c in tested if c.verdict != "supported"]
     if strict and failed:
         raise RulesweepError(f"not every claim is supported: {listed(failed, most=10)}")

@@ -28,7 +28,7 @@ def _claim(claim: ClaimResult, findings: Findings) -> dict[str, Any]:
         "game": findings.manifest.game.name,
         "seed": findings.manifest.seed,
         "implied": claim.form.implied,
-        "reason": None if claim.checks else words.depends_on(claim),
+        "reason": None if claim.checks else unmarked(words.depends_on(claim)),
         "test": unmarked(requirement(claim)) or None,
         "depends_on": unmarked(words.depends_on(claim)) if claim.checks else None,
         "decided_by": (claim.outranking or 0) if claim.checks else None,
@@ -54,6 +54,16 @@ def _check(claim: ClaimResult, check: CheckResult) -> dict[str, Any]:
         "sides": json_data(check.sides),
         "never_varied": check.never_varied,
         "notes": [unmarked(note) for note in of_check(claim, check)],
+    } | ({"members": [*map(_member, check.members)]} if check.members else {})
+
+
+def _member(result: CheckResult) -> dict[str, Any]:
+    return {
+        "metric": result.subject and result.subject.source,
+        "estimate": json_data(result.estimate),
+        "verdict": result.verdict,
+        "scale": result.scale,
+        "sides": json_data(result.sides),
     }
 
 

@@ -7,14 +7,14 @@ from math import factorial
 import numpy as np
 
 from sim.engine.contract.rules import GameRules
-from sim.engine.contract.teams import team_names_in
 from sim.engine.play.game import Game
 from sim.engine.play.seating import seatings
-from sim.engine.play.trials import trial_states
+from sim.sweep.kinds import tried_results
 from sim.sweep.manifest import Variant
 
 Teams = tuple[tuple[int, ...], ...]  # the seats of each, from 1
 MOST_SEATINGS = 5_040  # that are looked at
+FEWEST_ALIKE = 10  # trial games, to take teams for fixed
 
 
 def _grouped(by_seat: Sequence[str]) -> Teams:
@@ -25,15 +25,17 @@ def _grouped(by_seat: Sequence[str]) -> Teams:
     )
 
 
-def _tried_teams(game: Game, rules: GameRules) -> set[Teams]:
-    ends = (end for _, end in trial_states(game, rules))
-    return {_grouped(team_names_in(end, rules.seats, game.team_names)) for end in ends}
+def _tried_teams(game: Game, rules: GameRules) -> list[Teams]:
+    """A game without a winner may have ended before its teams were formed."""
+    results = tried_results(game, rules)
+    return [_grouped(result.teams) for result in results if result.teams or result.winners]
 
 
 def fixed_teams(game: Game, rules: GameRules) -> Teams | None:
     """The teams, if trial games all have the same. None if they differ, or there are none."""
     tried = _tried_teams(game, rules)
-    return next(iter(tried)) or None if len(tried) == 1 else None
+    alike = len(set(tried)) == 1 and (len(tried) >= FEWEST_ALIKE or len(tried[0]) == 1)
+    return tried[0] or None if alike else None
 
 
 def holding(team: Sequence[int], seats: int, bot: str, other: str) -> list[str]:

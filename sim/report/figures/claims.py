@@ -25,7 +25,7 @@ from sim.studies.claims.results import CheckResult, ClaimResult, Scale
 HOLDS, THRESHOLD = "#e3f1e7", "#2f7d4f"
 MARKS = {"supported": (BLUE, "o"), "refuted": (ORANGE, "X"), "inconclusive": (SOFT, "D")}
 ROW, PANEL = 0.27, 0.85  # inches
-MOST_ROWS = 60
+MOST_ROWS, MOST_MEMBERS = 60, 20
 FAR = 5  # times the span of the marks and the usual values, beyond which a value is off the scale
 _AXES: dict[Scale, str] = {
     "value": "{}",
@@ -36,10 +36,18 @@ _AXES: dict[Scale, str] = {
 
 
 def draw_claim(claim: ClaimResult) -> bytes:
-    """A PNG with a panel for each scale that the claim's checks were decided on."""
+    """A PNG with a panel for each scale that the claim's checks were decided on.
+
+    A claim about a family also gets its main check's members, the worst first.
+    """
     panels: dict[tuple[Scale, str], list[CheckResult]] = {}
     for check in claim.checks[:MOST_ROWS]:
         panels.setdefault((check.scale, _label(claim, check)), []).append(check)
+    members = claim.checks[0].members[:MOST_MEMBERS]
+    if len(members) > 1 and len(claim.checks) == 1:
+        panels.clear()
+    for member in members if len(members) > 1 else ():
+        panels.setdefault((member.scale, ""), []).append(member)
     rows = [len(checks) + 0.4 for checks in panels.values()]
     with styled():
         figure = new_figure(ROW * sum(rows) + PANEL * len(rows))
@@ -113,7 +121,12 @@ def _panel(axes: Axes, claim: ClaimResult, checks: list[CheckResult]) -> None:
     )
     ends = " to ".join(exact(end, unit, signed) for end in target.ends)
     side = or_beyond(target)
-    axes.set_title(f"holds at {ends}{side}" + "; dotted: coin toss" * bool(toss), color=THRESHOLD)
+    title = f"holds at {ends}{side}" + "; dotted: coin toss" * bool(toss)
+    if len(checks[0].members) > 1:
+        title = f"The worst in each check; {title}"
+    elif len(claim.checks) > 1 and any(checks[0] is each for each in claim.checks[0].members):
+        title = f"Each in the main check; {title}"
+    axes.set_title(title, color=THRESHOLD)
 
 
 def _off_the_scale(axes: Axes, row: int, check: CheckResult, words: str) -> None:

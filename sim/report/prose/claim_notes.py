@@ -2,13 +2,16 @@
 
 from sim.report.prose.claim_tests import or_beyond, subject_label
 from sim.report.prose.claims import flawed_standing, in_brief, reservations, with_checks
+from sim.report.prose.doubts import DOUBTS
 from sim.report.prose.numbers import number, value
-from sim.report.prose.text import listed, named
+from sim.report.prose.text import listed, named, plain
 from sim.stats.settled import fair_race
 from sim.studies.claims.cautions import NEARLY_ALL
 from sim.studies.claims.results import CheckResult, ClaimResult, Note, Reason
+from sim.studies.sense import Doubt
 
-_SENTENCES: dict[Reason, str] = {
+MOST_NAMED = 12
+_SENTENCES: dict[str, str] = {
     "too_few_values": "The games gave too few values of this.",
     "unmeasured": "{note.cause}",
     "deal_may_snowball": "The deal decides much of this game. A lasting advantage from it that no "
@@ -25,18 +28,23 @@ _SENTENCES: dict[Reason, str] = {
     "bot_not_stronger": "These games do not show that {names} is the stronger bot.",
     "bot_wins_nearly_all": f"Over {NEARLY_ALL:.0%} of the wins go to "
     "{names}, so a rule can add little to that.",
+    "absent_members": "This leaves out {names}, of which the games have no value{somewhere}.",
+    "winner_is_alone": "The column winner is empty where a team or several seats won, so those "
+    "games are left out.",
     "no_stronger_bot": "It has no check with a stronger bot.",
     "stronger_bot_assumed": "That {names} plays better is assumed; rulesweep ladder can tell.",
     "no_other_reading": "[readings] lists no other value of {names}.",
     "reading_refused": "It cannot be checked with {names}: {note.cause}.",
     "proof_refused": "There are no bounds for {names}: {note.cause}.",
 }
+_SENTENCES.update(DOUBTS.items())
 # What the verdict's own line says, where the caution changes what the claim would mean.
-_IN_BRIEF: dict[Reason, str] = {
+_IN_BRIEF: dict[Reason | Doubt, str] = {
     "baseline_below_zero": "the baseline is below zero",
     "baseline_may_be_zero": "the baseline may be zero",
     "minutes_disagree": "the minutes go the other way",
     "unfinished_games": "unfinished games could overturn it",
+    "search_favours_a_seat": "the search may favour a seat",
 }
 
 
@@ -44,6 +52,7 @@ def sentences(claim: ClaimResult, notes: list[Note], verdict: str = "this verdic
     """Notes of this claim, or of one of its checks."""
     loop = claim.subject is not None and claim.subject.family == "snowball"
     clauses = {
+        "somewhere": " on one side or both" * (claim.variants == 2),
         "lengths": ", so lengths are lower bounds" * (claim.unit in ("turns", "minutes")),
         "has_no_loop": ", so it has no feedback loop to counter" * loop,
         "shows_no_loop": ", so these games show no feedback loop to counter" * loop,
@@ -51,7 +60,7 @@ def sentences(claim: ClaimResult, notes: list[Note], verdict: str = "this verdic
     return [
         _SENTENCES[note.reason].format(
             note=note,
-            names=listed([*map(named, note.names)]),
+            names=listed([*map(named, note.names)], MOST_NAMED),
             values=" against ".join(value(each, "minutes") for each in note.values),
             verdict=verdict,
             **clauses,
@@ -122,17 +131,30 @@ def _special_checks(claim: ClaimResult) -> list[str]:
     return [" ".join(said + closing)] if closing else []
 
 
+def _failing_members(claim: ClaimResult) -> list[str]:
+    members = claim.deciding.members if claim.deciding else ()
+    failing = {
+        verdict: [f"“{plain(each.name)}”" for each in members if each.verdict == verdict]
+        for verdict in ("refuted", "inconclusive")
+    }
+    if sum(map(len, failing.values())) < 2:
+        return []
+    parts = (f"{v} for {listed(names, MOST_NAMED)}" for v, names in failing.items() if names)
+    return [f"It is {', and '.join(parts)}."]
+
+
 def facts(claim: ClaimResult) -> list[str]:
     """What is shown beside a claim, and decides nothing."""
-    found = _special_checks(claim)
+    found = _failing_members(claim) + _special_checks(claim)
     if claim.pace:
         needed, beyond = map(number, claim.pace.ends), or_beyond(claim.checks[0].target)
         found.append(
             f"Minutes rest on an assumed pace, which comes to {number(claim.pace.assumed)} seconds "
             f"a turn. The claim would hold at about {' to '.join(needed)} seconds a turn{beyond}."
         )
-    if claim.subject and claim.subject.needs_twins and claim.variants == 1:
-        percent = int(str(claim.subject.source).partition(".")[2])
+    subject = claim.subject
+    if subject and subject.needs_twins and not subject.every and claim.variants == 1:
+        percent = int(str(subject.source).partition(".")[2])
         found.append(
             "At 0% the position says nothing about the result, and at 100% the game is as good as "
             "over. A fair race of many small steps between two seats has "

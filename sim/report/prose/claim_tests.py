@@ -10,6 +10,15 @@ from sim.studies.claims.subjects import DISTINCT, Subject
 
 _NOUNS = {"turns": " turns", "minutes": " minutes", "points": " points", "slope": " a step"}
 IN_HEADINGS = {"points": " (points)", "slope": " (a step)"}
+_EACH = {
+    "seat_wins": "Each seat's wins",
+    "order_wins": "The wins of each place in the turn order",
+    "team_wins": "Each team's wins",
+    "bot_wins": "Each bot's wins",
+    "ending": "The share of each ending",
+    "tag_wins": "The wins of each {0}",
+    "tag_edge": "The edge of each {0}",
+}
 
 
 def unit_on(scale: Scale, unit: Unit) -> Unit:
@@ -62,6 +71,10 @@ def threshold_words(threshold: Threshold, unit: Unit) -> str:
 
 
 def subject_label(subject: Subject) -> str:
+    if subject.every and not subject.label:
+        name = str(subject.source)
+        within = name.removeprefix(subject.family).strip(".*") or "value of a tag"
+        return _EACH.get(subject.family, "Each of {1}").format(within, name)
     if subject.label or isinstance(subject.source, str):
         return subject.label or "Wins by the first bot"
     of_measure = "Games with" if subject.unit == "share" else "Mean of"

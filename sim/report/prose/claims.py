@@ -5,7 +5,7 @@ from math import ceil, floor
 
 from sim.report.prose import numbers
 from sim.report.prose.claim_tests import claim_label, exact, noun, unit_on, with_noun, written
-from sim.report.prose.text import counted, listed, named
+from sim.report.prose.text import counted, listed, named, plain
 from sim.stats.estimate import Estimate
 from sim.stats.summary import Unit
 from sim.studies.claims.results import OPPOSITE, CheckResult, ClaimResult, Findings, Row, Target
@@ -81,12 +81,20 @@ def _side(estimate: Estimate | None, unit: Unit) -> str:
     return shown + noun(unit, shown) * (estimate is not None and unit in ("slope", "points"))
 
 
+def _whose(check: CheckResult) -> str:
+    """Which member of a family a check's number is of."""
+    if not check.members or (len(check.members) == 1 and check.subject and check.subject.label):
+        return ""
+    worst = f", the worst of {len(check.members)}" * (len(check.members) > 1)
+    return f" for “{plain(check.members[0].name)}”{worst}"
+
+
 def in_brief(check: CheckResult, unit: Unit) -> str:
     """What a check found. Where no percentage can be given, the two values say the most."""
     if check.scale != "margin" or check.estimate is None:
-        return found(check, unit)
+        return found(check, unit) + _whose(check)
     first, second = (_side(at, own_unit(check, unit)) for at in check.sides)
-    return f"{first} against {second}; the first is {found(check, unit)}"
+    return f"{first} against {second}; the first is {found(check, unit)}{_whose(check)}"
 
 
 def deciding_number(claim: ClaimResult, alone: bool = False) -> str:
@@ -94,7 +102,7 @@ def deciding_number(claim: ClaimResult, alone: bool = False) -> str:
     check = claim.deciding
     if check is None:
         return ""
-    number = in_brief(check, claim.unit) if alone else found(check, claim.unit)
+    number = in_brief(check, claim.unit) if alone else found(check, claim.unit) + _whose(check)
     return number + ", proven for best play" * (check.kind == "proof")
 
 
@@ -106,7 +114,8 @@ def both_sides(claim: ClaimResult) -> str:
     pairs = zip(claim.deciding.sides, map(named, claim.side_names), strict=True)
     first, second = (f"{about}{_side(at, claim.unit)} with {name}" for at, name in pairs)
     direction = _DIRECTIONS.get(claim.deciding.direction, "")
-    return f"{claim_label(claim)}: {first}, against {second}.{direction}{_limit(claim)}"
+    label = claim.deciding.members[0].name if claim.deciding.members else claim_label(claim)
+    return f"{label}: {first}, against {second}.{direction}{_limit(claim)}"
 
 
 def _limit(claim: ClaimResult) -> str:
@@ -177,15 +186,19 @@ def _cause(check: CheckResult, claim: ClaimResult) -> str:
 
 
 def _undecided(checks: list[CheckResult]) -> list[str]:
-    played = [check for check in checks if check.kind != "proof"]
+    played = [check for check in checks if check.kind != "proof" and not check.why_null]
     proofs = [check for check in checks if check.kind == "proof"]
+    null = [check for check in checks if check.why_null]
     sentences = [f"The games ran out before a verdict {with_checks(played)}."] * bool(played)
+    sentences += [f"There is no such value {with_checks(null)}."] * bool(null)
     return sentences + [f"The proven bounds are too wide {with_checks(proofs)}."] * bool(proofs)
 
 
 def depends_on(claim: ClaimResult) -> str:
     """What a verdict depends on, and which checks could not tell."""
     deciding = claim.deciding
+    if claim.senseless:
+        return f"{named(claim.form.metric)} says nothing about this game. {claim.senseless}"
     if deciding is None:
         return claim.form.not_testable.strip()
     others, undecided = len(claim.checks) - 1, claim.others("inconclusive")
@@ -236,7 +249,8 @@ def tally(findings: Findings) -> str:
         for flaw, words in STANDINGS.items()
         if counts[flaw]
     ]
-    quick = " Only the main checks were made." * findings.quick
+    checked = any(claim.checks for claim in findings.claims)
+    quick = " Only the main checks were made." * (findings.quick and checked)
     return f"{counted(len(findings.claims), 'claim')}: {listed(parts)}.{quick}"
 
 

@@ -17,9 +17,11 @@ def _checks(findings: Findings, kinds: set[Kind]) -> str:
             "A verdict is firm if no check reaches the opposite one. A check that is undecided is "
             "no evidence either way."
         )
+    tested = " that could be tested" * (not all(claim.checks for claim in findings.claims))
+    more = any(claim.cut_short for claim in findings.claims)
     return (
-        "Each claim was played with one line-up and one reading of the rules, so its verdict may "
-        "depend on either." + " Run the command without --quick to find out." * findings.quick
+        f"Each claim{tested} was played with one line-up and one reading of the rules, so its "
+        "verdict may depend on either." + " Run the command without --quick for more checks." * more
     )
 
 
@@ -38,6 +40,12 @@ def how_to_read(findings: Findings) -> list[str]:
         points.append(
             "The standing is the game's own measure of who is ahead. Where the seat that it puts "
             "ahead does not tend to win, a verdict that rests on it alone is never firm."
+        )
+    if any(len(check.members) > 1 for check in checks):
+        points.append(
+            "A claim about each seat, team or other member of a family is supported only if it is "
+            "for every one. Their intervals are widened so that all hold together, and a check "
+            "shows the worst."
         )
     return [
         *points,

@@ -99,9 +99,9 @@ def _about_teams(ladder: Ladder) -> list[str]:
     found, baseline = [], ladder.variants[0]
     if dealt := [variant for variant in ladder.variants if variant.dealt]:
         found.append(
-            f"The teams differ from game to game{where(dealt)}, so the stronger bot cannot be given "
-            "a team. It plays one seat, and its partners are weaker bots who share its wins. 50% "
-            "is still no better, but even a perfect bot may stay far below 100%."
+            f"The teams differ from game to game{where(dealt)}, so the stronger bot cannot be "
+            "given a team. It plays one seat, and its partners are weaker bots who share its wins. "
+            "50% is still no better, but even a perfect bot may stay far below 100%."
         )
     if unlike := [variant for variant in ladder.variants if variant.dealt != baseline.dealt]:
         names = listed([named(variant.name) for variant in unlike], 4, "or")
@@ -117,7 +117,8 @@ def _about_teams(ladder: Ladder) -> list[str]:
 
 def warnings(ladder: Ladder) -> list[str]:
     """Where weaker partners, or many games without a winner, pull a score towards 50%."""
-    found = _about_teams(ladder)
+    found = list(dict.fromkeys(note for v in ladder.variants for note in v.cautions))
+    found += _about_teams(ladder)
     for what, count in _UNDECIDED.items():
         many = [
             f"{count(rung) / rung.games:.0%} of {pairing(rung)}"
@@ -142,7 +143,7 @@ def meaning(ladder: Ladder) -> str:
     words = "A score is the stronger bot's share of the wins, with its 95% interval"
     several = any(rung.seats > 2 for rung in rungs)
     if all(by_team):
-        own = "A score is its team's wins out of its own and one other's, with a 95% interval"
+        own = "A score is its wins out of its own and one other team's, with a 95% interval"
         words = "The stronger bot plays a whole team, and the weaker bot all other seats. " + (
             own if several else words
         )

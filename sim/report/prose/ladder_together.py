@@ -99,7 +99,8 @@ def warnings(ladder: OneSidedLadder) -> list[str]:
         if record.many_unfinished
     ]
     how = "count as not won" if ladder.measure == "win_rate" else "may have no score"
-    return [f"Many games were unfinished, and {how}: {listed(many, 4)}."] * bool(many)
+    cautions = list(dict.fromkeys(note for v in ladder.variants for note in v.cautions))
+    return cautions + [f"Many games were unfinished, and {how}: {listed(many, 4)}."] * bool(many)
 
 
 def meaning(ladder: OneSidedLadder) -> str:

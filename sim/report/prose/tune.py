@@ -5,12 +5,14 @@ from math import inf
 
 from sim.report.prose import numbers
 from sim.report.prose.claims import STANDINGS
+from sim.report.prose.doubts import DOUBTS
 from sim.report.prose.text import counted, listed
 from sim.studies.tune.study import Best, Tuned
-from sim.studies.tune.targets import Target, Verdict
+from sim.studies.tune.targets import MOST_TARGETS, Target, Verdict
 from sim.sweep.request import flags
 
 KEY = "Met and missed hold for the whole interval. Likely and doubtful mean that it crosses an end."
+MOST_MEMBERS = 6  # that are shown of a family
 
 
 def wanted(target: Target) -> str:
@@ -43,17 +45,38 @@ def caution(tuned: Tuned, best: Best) -> str:
     )
 
 
+def _rows(best: Best, target: Target) -> list[tuple[str, str, str, str]]:
+    name, family = target.metric, best.families.get(target.metric)
+    if family is None or not family.members:
+        return [(name, wanted(target), _measured(best, target), best.verdicts[name])]
+    shown = [
+        (f"  {each.metric}", "", numbers.with_interval(each.estimate, target.unit), each.verdict)
+        for each in family.members[:MOST_MEMBERS]
+    ]
+    count = len(family.members)
+    which = f"the worst {len(shown)} of {count}" if count > len(shown) else "the worst first"
+    return [(name, wanted(target), f"{which}:", best.verdicts[name]), *shown]
+
+
+def absences(best: Best) -> list[str]:
+    return [
+        f"These games have no value of {listed(family.absent, 4, 'or')}, which {name} leaves out."
+        for name, family in best.families.items()
+        if family.absent and family.members
+    ]
+
+
+def key(tuned: Tuned) -> str:
+    several = any(len(each.members) > 1 for best in tuned.best for each in best.families.values())
+    return KEY + several * (
+        " A target with * is met only if every member meets it. Their intervals are widened, so "
+        "that all of them hold together with 95% confidence."
+    )
+
+
 def rows(tuned: Tuned, best: Best) -> list[tuple[str, str, str, str]]:
     """For each target: its metric, what was wanted, what fresh games gave, and the verdict."""
-    return [
-        (
-            target.metric,
-            wanted(target),
-            _measured(best, target),
-            best.verdicts[target.metric],
-        )
-        for target in tuned.request.targets
-    ]
+    return [row for target in tuned.request.targets for row in _rows(best, target)]
 
 
 def heading(best: Best) -> str:
@@ -69,13 +92,19 @@ def effort(tuned: Tuned) -> str:
 
 
 def _metrics(best: Best, *verdicts: Verdict) -> str:
-    return listed([metric for metric, verdict in best.verdicts.items() if verdict in verdicts])
+    """Those with these verdicts. A family is named by its members."""
+    names = []
+    for name in (name for name, verdict in best.verdicts.items() if verdict in verdicts):
+        members = best.families[name].members if name in best.families else []
+        names += [each.metric for each in members if each.verdict in verdicts] or [name]
+    return listed(names, MOST_TARGETS)
 
 
 def conclusion(tuned: Tuned) -> str:
     if doubt := caution(tuned, tuned.best[0]):
         return f"{_outcome(tuned)} But {doubt} Mend the standing, or aim at settled.50 instead."
-    return _outcome(tuned)
+    said = (f"On {name}: {DOUBTS[d]}" for name, each in tuned.best[0].doubts.items() for d in each)
+    return " ".join([_outcome(tuned), *absences(tuned.best[0]), *said])
 
 
 def _outcome(tuned: Tuned) -> str:

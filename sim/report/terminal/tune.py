@@ -17,5 +17,11 @@ def print_tuned(tuned: Tuned, console: Console) -> None:
         console.print(in_columns(HEADINGS, words.rows(tuned, best)))
         if caution := words.caution(tuned, best):
             console.print(f"Caution: {plain(caution)}")
-    console.print(f"\n{words.KEY}", style="dim")
+        for sentence in (
+            words.absences(best) if place > 1 else ()
+        ):  # the first's are in the conclusion
+            console.print(plain(sentence))
+    console.print(f"\n{words.key(tuned)}", style="dim")
+    for note in tuned.best[0].notes:
+        console.print(f"\nNote: {plain(note)}")
     console.print(f"\n{plain(words.conclusion(tuned))}")

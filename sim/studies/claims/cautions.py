@@ -1,5 +1,6 @@
 """What a check's verdict must not be read without."""
 
+from collections import Counter
 from dataclasses import replace
 from math import inf
 
@@ -7,17 +8,22 @@ import polars as pl
 
 from sim.stats.contrast import difference
 from sim.stats.estimate import Estimate
-from sim.stats.samples import Quantile, Share, quantile
+from sim.stats.samples import Quantile, Share, quantile, share_of_parts
 from sim.stats.settled import DEAL_MATTERS
 from sim.stats.sql_measures import measure_expression
 from sim.stats.variant_metrics import VariantMetrics
 from sim.studies.claims.results import CheckResult, Note
 from sim.studies.claims.subjects import DISTINCT, FIRST_BOT, Subject
+from sim.studies.sense import doubts
 from sim.sweep.manifest import Measure
 from sim.sweep.results import IS_FINISHED, UNFINISHED
 
 NEARLY_ALL = 0.95
 MANY_UNFINISHED = 0.01  # being the longest, so few games can still hold many of all the steps
+_OF_ALL_GAMES = (  # shares to which an unfinished game adds nothing
+    *("seat_wins", "order_wins", "team_wins", "tag_wins", FIRST_BOT),
+    *("draws", "losses", "shared_wins", "ending"),
+)
 
 
 def _slack(subject: Subject, games: VariantMetrics) -> tuple[float, float]:
@@ -37,10 +43,9 @@ def _slack(subject: Subject, games: VariantMetrics) -> tuple[float, float]:
         cut = rows.filter(pl.col("turns") <= (top or inf)).select(pl.len()).collect().item()
     if not cut or sample is None:
         return 0, 0
-    if isinstance(sample, Share):
-        only_up = subject.family in ("seat_wins", "order_wins", "draws", "ending", FIRST_BOT)
-        return 0 if only_up else cut / sample.games, cut / sample.games
-    if subject.group in ("snowballing", "settled"):
+    if isinstance(sample, Share) or subject.group == "tags":
+        return 0 if subject.family in _OF_ALL_GAMES else cut / sample.games, cut / sample.games
+    if subject.group in ("snowballing", "settled", "scores") or subject.unit == "points":
         return (inf, inf) if cut >= MANY_UNFINISHED * games.games else (0, 0)
     return 0 if subject.unit in ("turns", "minutes") else inf, inf
 
@@ -78,10 +83,10 @@ def _first_bot(subject: Subject, sides: list[VariantMetrics]) -> list[Note]:
         return []
     bot = str(subject.source).partition(".")[2]
     won = sum(side.outcomes.won for side in sides)
-    if not won:
+    parts = sum((side.outcomes.bot_parts(bot) for side in sides), Counter[float]())
+    if (sample := share_of_parts(parts, won)) is None:
         return []
-    wins = Share(sum(side.outcomes.bots[bot] for side in sides), won).estimate()
-    fair = sides[0].variant.bots.count(bot) / sides[0].variant.seats
+    wins, fair = sample.estimate(), sides[0].variant.bots.count(bot) / sides[0].variant.seats
     if (wins.low or 0) <= fair:
         return [Note("bot_not_stronger", [bot])]
     return [Note("bot_wins_nearly_all", [bot])] * (wins.value > NEARLY_ALL)
@@ -100,6 +105,8 @@ def _minutes(result: CheckResult, subject: Subject, sides: list[VariantMetrics])
 
 
 def _why_unmeasured(subject: Subject, games: VariantMetrics) -> list[str]:
+    if why := subject.why_null(games):
+        return [why]
     if subject.needs_twins:
         return games.settled.notes
     if subject.family in ("first_player_edge", "order_wins"):
@@ -116,15 +123,30 @@ def of_the_deal(subject: Subject, shown: list[VariantMetrics]) -> list[Note]:
     return [Note("deal_may_snowball")] * matters
 
 
-def cautions(
-    result: CheckResult, subject: Subject, sides: list[VariantMetrics], baseline: str
-) -> list[Note]:
+def _doubts(subject: Subject, sides: list[VariantMetrics]) -> list[Note]:
+    if isinstance(subject.source, Measure):
+        return []
+    found = (doubt for side in sides for doubt in doubts(subject.source, side))
+    return [Note(doubt) for doubt in dict.fromkeys(found)]
+
+
+def _of_a_count(result: CheckResult, subject: Subject, games: VariantMetrics) -> list[Note]:
+    assert isinstance(subject.source, Measure)
+    several = any(len(each.winners) > 1 for each in games.outcomes.results)
+    notes = [Note("winner_is_alone")] * (several and subject.source.expression == "winner")
+    return notes + [Note("count_is_lower_bound")] * (result.verdict == "inconclusive")
+
+
+def cautions(result: CheckResult, sides: list[VariantMetrics], baseline: str) -> list[Note]:
+    subject = result.subject
+    assert subject is not None
     if result.estimate is None:
         causes = dict.fromkeys(note for side in sides for note in _why_unmeasured(subject, side))
         return [Note("unmeasured", cause=cause) for cause in causes] or [Note("too_few_values")]
     if subject.family == DISTINCT:
-        return [Note("count_is_lower_bound")] * (result.verdict == "inconclusive")
+        return _of_a_count(result, subject, sides[0])
     notes = _unfinished(result, subject, sides) + _baseline(result, baseline)
+    notes += _doubts(subject, sides)
     if isinstance(subject.source, Measure) and any(
         side.measure(subject.source).moments.undefined for side in sides
     ):

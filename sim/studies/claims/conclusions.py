@@ -28,7 +28,7 @@ def find(study: Study, games: Games) -> Findings:
 
 
 def _row(claim: Claim, name: str, games: VariantMetrics) -> Row:
-    samples = [games.sample(subject.source) for subject in claim.columns]
+    samples = [subject.sample(games) for subject in claim.columns]
     cells = [sample.estimate() if sample else None for sample in samples]
     never_varied = [sample is not None and sample.never_varied for sample in samples]
     return Row(name, games.games, games.outcomes.unfinished, cells, never_varied)
@@ -48,9 +48,11 @@ def conclude(
     """Without a `solver`, nothing is proven. `notes` are the game's own, on this claim's rules."""
     shown = {name: games.metrics_of(claim, variant) for name, variant in claim.rows.items()}
     rows = [_row(claim, name, each) for name, each in shown.items()]
-    untested = ClaimResult(claim.form, claim.columns, rows, notes)
+    untested = ClaimResult(claim.form, claim.columns, rows, notes, senseless=claim.senseless)
     if not checks:
         return untested
+    if checks[0].why_null and all(check.why_null for check in checks):
+        return replace(untested, senseless=checks[0].why_null)
     form, main, subject = claim.form, checks[0], claim.checks[0].subject
     played = [games.metrics_of(claim, v) for v in claim.checks[0].cut_to(main.games)]
     main = replace(main, notes=main.notes + of_the_deal(subject, list(shown.values())))
@@ -66,6 +68,7 @@ def conclude(
         checks=[main, *checks[1:], *proofs],
         outranking=len(checks) if decides else None,
         proof_skipped=form.best_play and solver is None,
+        cut_short=claim.cut_short,
         coin_toss=claim.coin_toss,
         pace=_pace(main, played[0]) if subject.unit == "minutes" and len(played) == 1 else None,
         left_out=claim.left_out + refusals,

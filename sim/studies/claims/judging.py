@@ -12,19 +12,23 @@ from sim.studies.claims.cautions import cautions
 from sim.studies.claims.comparing import Evidence, compare
 from sim.studies.claims.plan import Check, Claim
 from sim.studies.claims.played import Games
-from sim.studies.claims.results import CheckResult
+from sim.studies.claims.results import CheckResult, Note
 from sim.studies.claims.sequential_tests import InterimTest, interim_tests
 from sim.studies.claims.spread import spread
-from sim.studies.claims.subjects import DISTINCT
+from sim.studies.claims.subjects import DISTINCT, Subject
+from sim.studies.members import joint_level
 from sim.studies.poor_standing import flaw_of, is_in_doubt
 
 _log = logging.getLogger("rulesweep")
 
 
-def _weigh(
-    claim: Claim, check: Check, test: InterimTest, played: list[VariantMetrics]
+_WORST_LAST = ("supported", "inconclusive", "refuted")
+
+
+def _weigh_one(
+    claim: Claim, check: Check, subject: Subject, test: InterimTest, played: list[VariantMetrics]
 ) -> CheckResult:
-    threshold, subject = claim.threshold, check.subject
+    threshold = claim.threshold
     assert threshold is not None
     evidence, level = Evidence(threshold.scale, threshold.target, None), test.level
     sides: list[Estimate | None] = []
@@ -33,7 +37,7 @@ def _weigh(
         seen = subject.distinct_values(played[0].rows, played[0].manifest.game)
         evidence, level = evidence._replace(estimate=Estimate(seen, seen, None)), 1.0
     else:
-        found = [each.sample(subject.source) for each in played]
+        found = [subject.sample(each) for each in played]
         samples = [sample for sample in found if sample is not None]
         if len(found) == 2:
             sides = [sample.estimate(level) if sample else None for sample in found]
@@ -49,15 +53,56 @@ def _weigh(
         subject=subject,
         form=check.form,
         flaws=flaws,
+        why_null=next(filter(None, map(subject.why_null, played)), ""),
         never_varied=len(samples) == len(played) <= 2
         and all(each.never_varied for each in samples),
     )
 
 
+def _badness(result: CheckResult) -> tuple[int, float]:
+    assert result.estimate is not None
+    value, target = result.estimate.value, result.target
+    return _WORST_LAST.index(result.verdict), max(target.low - value, value - target.high)
+
+
+def _weigh(
+    claim: Claim, check: Check, test: InterimTest, played: list[VariantMetrics]
+) -> CheckResult:
+    """A claim about every member of a family is as true as it is of the worst."""
+    if not check.subject.every:
+        return _weigh_one(claim, check, check.subject, test, played)
+    listed = dict.fromkeys(
+        each for games in played for each in check.subject.members(games.metrics)
+    )
+    had = [each for each in listed if all(each.sample(games) for games in played)]
+    if not had:
+        return _weigh_one(claim, check, check.subject, test, played)
+    joint = test._replace(level=joint_level(test.level, len(had)))
+    each = (replace(_weigh_one(claim, check, one, joint, played), name=one.label) for one in had)
+    members = sorted(each, key=_badness, reverse=True)
+    absent = [str(one.source) for one in listed if one not in had]
+    return replace(
+        members[0],
+        name=check.name,
+        subject=check.subject,
+        members=members,
+        notes=[Note("absent_members", absent)] * bool(absent),
+    )
+
+
+def _cautions(claim: Claim, result: CheckResult, played: list[VariantMetrics]) -> list[Note]:
+    """One member is enough to refute a claim, but support rests on them all."""
+    notes: dict[str, Note] = {}
+    for each in result.members[: None if result.verdict == "supported" else 1] or [result]:
+        for note in cautions(each, played, claim.side_names[-1]):
+            notes.setdefault(note.reason + note.cause, note)
+    return [*notes.values(), *result.notes]
+
+
 def _wants_more_games(result: CheckResult, check: Check, played: list[VariantMetrics]) -> bool:
     """The main check goes on past its verdict, until it also knows what that verdict is worth."""
     if result.verdict == "inconclusive":
-        return True
+        return not result.why_null
     if check.kind != "main":
         return False
     base = result.sides[1] if result.scale == "margin" else None
@@ -80,8 +125,7 @@ def judge(claims: Sequence[Claim], games: Games) -> dict[Check, CheckResult]:
             played = [games.metrics_of(claim, variant) for variant in check.cut_to(test.games)]
             result = _weigh(claim, check, test, played)
             if test.games == check.budget or not _wants_more_games(result, check, played):
-                notes = cautions(result, check.subject, played, claim.side_names[-1])
-                results[check] = replace(result, notes=notes)
+                results[check] = replace(result, notes=_cautions(claim, result, played))
         pending = [(claim, check) for claim, check in pending if check not in results]
         if not pending:
             break

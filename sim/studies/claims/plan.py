@@ -1,23 +1,27 @@
 """From a claims file to the checks that test each claim, all validated."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from sim.engine.contract.result import Result
 from sim.engine.play.game import Game
 from sim.inputs.errors import InputError, shorten
 from sim.inputs.forms import about
-from sim.stats.catalogue import check_measures
+from sim.stats.catalogue import check_measures, list_metrics
 from sim.stats.pace import read_pace
 from sim.stats.summary import Unit
 from sim.studies.claims import readings
-from sim.studies.claims.form import SUBJECTS, CheckForm, ClaimForm, FileForm, Measuring
+from sim.studies.claims.form import MOST_SHOWN, SUBJECTS, CheckForm, ClaimForm, FileForm, Measuring
 from sim.studies.claims.results import Kind, Note, Threshold
 from sim.studies.claims.settings import Settings, under_limit
 from sim.studies.claims.spread import FEWEST_VALUES, MOST_VALUES
 from sim.studies.claims.subjects import DISTINCT, Subject, of_metric, read_subject
 from sim.studies.claims.thresholds import read_threshold
-from sim.sweep.manifest import STANDINGS_KEPT, Variant
+from sim.studies.sense import is_cooperative, why_senseless, with_tag_origins
+from sim.sweep.kinds import kind_of_game, tried_results
+from sim.sweep.manifest import STANDINGS_KEPT, GameInfo, Variant
+from sim.sweep.partners import partner_notes
 from sim.sweep.plan import game_info, label, make_variant, read_lineup, rule_values
 
 MOST_VARIANTS = 20_000  # in all the checks of a file, counted once for each
@@ -58,6 +62,8 @@ class Claim:
     paced: Variant | None = None  # the games that a calibrated pace is fitted to
     coin_toss: float | None = None
     left_out: list[Note] = field(default_factory=list)
+    senseless: str | None = None  # why it has no checks, though it asks for them
+    cut_short: bool = False  # whether --quick has left out any checks
 
     @property
     def fixed_games(self) -> list[Variant]:
@@ -117,7 +123,30 @@ class Planner:
 
     def _variant(self, changes: Changes, bots: Sequence[str], games: int) -> Variant:
         self.planned += 1
-        return make_variant(self.game, self.game.rules(self.fixed | changes), bots, games)
+        variant = make_variant(self.game, self.game.rules(self.fixed | changes), bots, games)
+        variant.notes += partner_notes(self.game, variant)
+        return variant
+
+    def _info(self, variants: Iterable[Variant]) -> GameInfo:
+        """With the teams and scores that these rules have."""
+        if not self.info.code_words:
+            return self.info
+        rules = [self.game.rules(variant.rules) for variant in variants]
+        return self.info.model_copy(update=kind_of_game(self.game, rules))
+
+    def _tried(self, variant: Variant) -> list[Result]:
+        """No reading gives teams to a game whose code has none, so that is not asked again."""
+        mentioned = self.info.code_words
+        return tried_results(self.game, self.game.rules(variant.rules)) if mentioned else []
+
+    def _senseless(self, check: Check) -> str | None:
+        """Why a check's metric says nothing about one of its variants. A spread has many."""
+        subject = check.subject
+        for variant in check.variants[:1] + check.variants[1:][-1:]:
+            tried = self._tried(variant)
+            if why := why_senseless(str(subject.source), subject.group, variant.seats, tried):
+                return why
+        return None
 
     def _over(self, key: str, given: Changes, fewest: int, most: int) -> list[Changes]:
         with about(key):
@@ -139,7 +168,13 @@ class Planner:
         if len({variant.key for variant in variants}) < len(variants):
             raise InputError("the rules to compare are the same; change one of them")
         for variant in {variant.seats: variant for variant in variants}.values():
-            subject = read_subject(form, self.info, variant, self.file.measures)
+            subject = read_subject(form, self._info(variants), variant, self.file.measures)
+        if subject.family == "team_wins" and all(
+            is_cooperative(self._tried(v)) for v in variants[:2]
+        ):
+            subject = replace(subject, label="The win rate")
+        if subject.group == "tags":
+            variants = [with_tag_origins(self.game, variant) for variant in variants]
         if subject.group == "snowballing" and games > STANDINGS_KEPT:
             variants = [v.model_copy(update={"games": STANDINGS_KEPT}) for v in variants]
         return Check("main", _lineup_name(bots), {}, subject, variants)
@@ -150,13 +185,23 @@ class Planner:
             values = self._over("spread_over", form.spread_over, FEWEST_VALUES, MOST_VALUES)
             sides = [sides[0] | value for value in values]
         main = self._check(form, sides, settings.bots, settings.budget)
+        if main.subject.every and form.spread_over is not None:
+            raise InputError(f"spread_over needs one metric, and {main.subject.source} is several")
         claim.threshold = read_threshold(form, unit_of(form, main.subject))
+        if why := self._senseless(main):
+            claim.senseless = f"{why[0].upper()}{why[1:]}."
+            return
         others = [
             *self._stronger(claim, sides, settings),
             *self._extras(claim, sides, settings, main),
             *self._readings(claim, sides, settings),
         ]
-        claim.checks = [main] if self.quick else [main, *others]
+        claim.checks, claim.cut_short = [main], self.quick and bool(others or form.best_play)
+        for check in [] if self.quick else others:
+            if why := self._senseless(check):
+                claim.left_out.append(Note("reading_refused", [check.name], why))
+            else:
+                claim.checks.append(check)
         if self.quick:
             claim.left_out.clear()
         if form.best_play:
@@ -191,6 +236,7 @@ class Planner:
                 )
                 if (check.subject.unit != main.subject.unit and not relative) or (
                     (check.subject.family == DISTINCT) != (main.subject.family == DISTINCT)
+                    or (check.subject.every and form.spread_over is not None)
                 ):
                     raise InputError("it has to measure the same kind of thing as its claim")
             checks.append(
@@ -250,14 +296,21 @@ class Planner:
             games = self._games(settings.for_table)
             claim.rows = {n: self._variant(row, settings.bots, games) for n, row in rows.items()}
             fewest = min(claim.rows.values(), key=lambda variant: variant.seats)
-            measures = self.file.measures
-            shown = [of_metric(typed, self.info, fewest, measures) for typed in form.show]
+            measures, info = self.file.measures, self._info(claim.rows.values())
+            shown = [of_metric(typed, info, fewest, measures) for typed in form.show]
             if not shown and (form.metric is None and form.measure is None):
                 raise InputError('list the metrics to show, as in show = ["turns"]')
             if not shown:
-                own = read_subject(form, self.info, fewest, measures)
+                own = read_subject(form, info, fewest, measures)
                 shown = [replace(own, label=form.label or own.label)]
+            most = max(claim.rows.values(), key=lambda variant: variant.seats)
+            known = list_metrics(info, most.seats, most.bots, measures)
+            if unknown := [each.source for each in shown if not each.members(known)]:
+                raise InputError(f"only play can tell the members of {unknown[0]}; name them")
+            shown = [member for subject in shown for member in subject.members(known)]
             claim.columns = list({subject.label: subject for subject in shown}.values())
+            if len(claim.columns) > MOST_SHOWN:
+                raise InputError(f"that is {len(claim.columns)} metrics; the limit is {MOST_SHOWN}")
         if any(subject.needs_twins for subject in claim.columns):
             claim.rows = {n: v.model_copy(update={"twins": games}) for n, v in claim.rows.items()}
 

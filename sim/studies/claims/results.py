@@ -10,6 +10,7 @@ from sim.stats.summary import Unit
 from sim.studies.claims.form import CheckForm, ClaimForm
 from sim.studies.claims.subjects import Subject
 from sim.studies.poor_standing import Flaw
+from sim.studies.sense import Doubt
 from sim.sweep.manifest import Manifest
 
 Verdict = Literal["supported", "refuted", "inconclusive", "not_testable"]
@@ -30,6 +31,8 @@ Reason = Literal[
     "deal_may_snowball",
     "bot_not_stronger",
     "bot_wins_nearly_all",
+    "absent_members",
+    "winner_is_alone",
     # What is missing from a claim's checks
     "no_stronger_bot",
     "stronger_bot_assumed",
@@ -70,7 +73,7 @@ class Threshold(NamedTuple):
 class Note(NamedTuple):
     """Something that a reader must be told. The report has a sentence for each reason."""
 
-    reason: Reason
+    reason: Reason | Doubt
     names: Sequence[str] = ()  # of the bot, the rules or the check that it is about
     cause: str = ""  # the message of the InputError behind a refusal, or a metric's own note
     unfinished: int = 0  # of so many `games`
@@ -97,6 +100,10 @@ class CheckResult:
     form: CheckForm | None = None  # of an extra check
     flaws: Sequence[Flaw | None] = ()  # of the standing in each variant, if its subject reads that
     never_varied: bool = False  # on any side
+    # With a metric that ends in `.*`: the result of each member, the worst first. All else here is
+    # that of the worst.
+    members: Sequence["CheckResult"] = ()
+    why_null: str = ""  # a sentence, if no number of these games would give a value
 
     @property
     def verdict(self) -> Verdict:
@@ -149,9 +156,11 @@ class ClaimResult:
     checks: list[CheckResult] = field(default_factory=list)  # the main one first
     outranking: int | None = None  # the check whose proven bounds decide
     proof_skipped: bool = False
+    cut_short: bool = False  # whether --quick has left out any checks
     coin_toss: float | None = None
     pace: PaceNeeded | None = None
     left_out: list[Note] = field(default_factory=list)
+    senseless: str | None = None  # a sentence on why its metric says nothing about this game
 
     @property
     def deciding(self) -> CheckResult | None:

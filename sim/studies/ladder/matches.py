@@ -9,6 +9,7 @@ import polars as pl
 
 from sim.engine.contract.result import Result
 from sim.engine.play.game import Game
+from sim.loading.exposure import seat_bias
 from sim.stats.tally import sum_columns
 from sim.studies.ladder.scores import Rung, VariantRungs
 from sim.studies.ladder.sides import Places, rung_of
@@ -54,6 +55,12 @@ class Matches:
     def to_play(self) -> list[Variant]:
         return [match for listed in self.lineups for match in listed]
 
+    @property
+    def cautions(self) -> list[str]:
+        """What misleads any of the bots."""
+        biases = (seat_bias(match.hidden_choices or []) for match in self.to_play)
+        return next(filter(None, biases), [])
+
     def _rung(self, run: Run, weaker: str, stronger: str, matches: list[Variant]) -> Rung:
         first_seat = (pl.col("bots").list.eval(pl.element() == stronger)).list.arg_max() + 1
         firsts = [place[0] for place in self.places]
@@ -64,11 +71,15 @@ class Matches:
     def rungs(self, run: Run) -> VariantRungs:
         each = zip(pairwise(self.bots), self.lineups, strict=True)
         rungs = [self._rung(run, *pair, matches) for pair, matches in each]
-        return VariantRungs(self.variant.name, self.variant.rules, rungs, self.variant.notes)
+        return VariantRungs(
+            self.variant.name, self.variant.rules, rungs, self.variant.notes, self.cautions
+        )
 
     def records(self, run: Run) -> VariantRecords:
         records = [_record(run, match) for match in self.to_play]
-        return VariantRecords(self.variant.name, self.variant.rules, records, self.variant.notes)
+        return VariantRecords(
+            self.variant.name, self.variant.rules, records, self.variant.notes, self.cautions
+        )
 
 
 def plan_matches(game: Game, variant: Variant, bots: list[str], games: int) -> Matches:

@@ -90,6 +90,7 @@ class VariantRungs:
     rules: dict[str, Any]
     rungs: list[Rung]
     notes: list[str] = field(default_factory=list)
+    cautions: Sequence[str] = ()  # notes that a reader must not miss
 
     @property
     def sample(self) -> Mean:
@@ -114,7 +115,7 @@ class VariantRungs:
             "rules": self.rules,
             "rungs": [rung.to_json() for rung in self.rungs],
             "mean_score": json_data(self.mean_score),
-            "notes": self.notes,
+            "notes": [*self.cautions, *self.notes],
         }
 
 

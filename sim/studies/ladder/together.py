@@ -1,6 +1,7 @@
 """The ladder of a game with one side, co-operative or solo: each bot plays with its own kind."""
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import pairwise
 from math import isfinite
 from typing import Any, Literal, NamedTuple
@@ -94,6 +95,7 @@ class VariantRecords(NamedTuple):
     rules: dict[str, Any]
     records: list[Record]  # the lowest bot's first
     notes: list[str]
+    cautions: Sequence[str] = ()  # notes that a reader must not miss
 
 
 @dataclass
@@ -103,7 +105,8 @@ class VariantSteps:
     records: list[Record]
     steps: list[Step]
     climb: Step  # from the lowest bot to the highest
-    notes: list[str] = field(default_factory=list)
+    notes: list[str]
+    cautions: Sequence[str]
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -112,7 +115,7 @@ class VariantSteps:
             "bots": [record.to_json() for record in self.records],
             "rungs": [step.to_json() for step in self.steps],
             "climb": self.climb.to_json(),
-            "notes": self.notes,
+            "notes": [*self.cautions, *self.notes],
         }
 
 
@@ -143,10 +146,10 @@ def _measure(records: list[Record]) -> Measure:
 def judge_steps(played: list[VariantRecords]) -> OneSidedLadder:
     """Test each step against 0 and each variant's gains against the first's, as one family."""
     measure, variants = _measure([record for each in played for record in each.records]), []
-    for name, rules, records, notes in played:
+    for name, rules, records, notes, cautions in played:
         steps = [Step(*pair, measure) for pair in pairwise(records)]
         climb = Step(records[0], records[-1], measure) if len(steps) > 1 else steps[0]
-        variants.append(VariantSteps(name, rules, records, steps, climb, notes))
+        variants.append(VariantSteps(name, rules, records, steps, climb, notes, cautions))
     baseline, comparisons, p_values = variants[0], [], []
     for variant in variants[1:]:
         pairs = [(variant.climb, baseline.climb)]

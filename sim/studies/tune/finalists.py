@@ -83,8 +83,8 @@ def _miss(targets: Sequence[Target], samples: Samples) -> float:
     """In standard deviations of a game, or where games hardly differ in parts of the value."""
     return sum(
         target.miss(sample.value) / (max(sample.spread, abs(sample.value) / 100) or 1)
-        for target, sample in zip(targets, samples, strict=True)
-        if sample is not None
+        for target, found in zip(targets, samples, strict=True)
+        if (sample := target.each(found)[0].sample) is not None
     )
 
 

@@ -8,16 +8,20 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import Field, ValidationError
 
+from sim.engine.contract.rules import GameRules
 from sim.engine.play.game import Game
 from sim.inputs.errors import InputError
 from sim.inputs.forms import Form
 from sim.loading import load_game
-from sim.stats.catalogue import check_measuring, list_metrics, pick_metric
+from sim.stats.catalogue import check_measuring
 from sim.stats.summary import MetricInfo
+from sim.studies.members import pick_metrics
 from sim.studies.poor_standing import reads_standing
+from sim.studies.sense import why_senseless
 from sim.studies.tune.search import opening
 from sim.studies.tune.space import Axis, Point, Space, is_number
 from sim.studies.tune.targets import Target, read_targets
+from sim.sweep.kinds import kind_of_game, tried_results
 from sim.sweep.manifest import Manifest
 from sim.sweep.plan import default_games, make_variant, new_manifest, read_lineup, rule_values
 from sim.sweep.request import flags
@@ -46,6 +50,7 @@ class Request:
     budget: int
     twins: bool  # whether a target needs them
     on_standing: list[str]  # the targets' metrics that rest on the standing
+    metrics: dict[str, MetricInfo]  # or families, one for each target
 
 
 def _check_value(game: Game, rule: str, value: Any) -> None:
@@ -80,17 +85,29 @@ def _read_rules(game: Game, given: dict[str, Any]) -> tuple[dict[str, Any], list
 
 
 def _read_targets(
-    typed: Sequence[str], manifest: Manifest, seats: int, bots: Sequence[str]
-) -> list[Target]:
-    game, measures = manifest.game, manifest.measures
+    typed: Sequence[str],
+    manifest: Manifest,
+    game: Game,
+    rules: list[GameRules],
+    bots: Sequence[str],
+) -> tuple[list[Target], dict[str, MetricInfo]]:
+    """And the metric or family of each. `rules` are some from all over the space."""
+    info, infos = manifest.game.model_copy(update=kind_of_game(game, rules)), {}
+    seats = max(each.seats for each in rules)
 
     def metric(name: str) -> MetricInfo:
-        info = pick_metric(name, game, seats, bots, measures)
-        if info.group == "snowballing" and game.standing is None:
-            raise InputError(f"{info.name} needs a standing, and {game.name} has none")
-        return info
+        found = pick_metrics(name, info, seats, bots, manifest.measures)
+        if found.group == "snowballing" and info.standing is None:
+            raise InputError(f"{found.name} needs a standing, and {info.name} has none")
+        whys = (
+            why_senseless(found.name, found.group, r.seats, tried_results(game, r)) for r in rules
+        )
+        if (why := next(whys)) and all(whys):
+            raise InputError(f"{found.name} says nothing about this game: {why}")
+        infos[found.name] = found
+        return found
 
-    return read_targets(typed, metric)
+    return read_targets(typed, metric), infos
 
 
 def read_request(
@@ -126,14 +143,13 @@ def read_request(
     check_measuring(manifest)
     ends = map(tuple, space.lines(space.home, 0, np.random.default_rng(0)).tolist())
     settings = (space.setting(point) for point in [*first, *ends] if space.allows(point))
-    seats = max(game.rules(fixed | setting).seats for setting in settings)
-    wanted = _read_targets(targets, manifest, seats, lineup)
-    known = list_metrics(manifest.game, seats, lineup, manifest.measures)
-    groups = {target.metric: known[target.metric].group for target in wanted}
+    rules = [game.rules(fixed | setting) for setting in settings]
+    wanted, metrics = _read_targets(targets, manifest, game, rules, lineup)
+    groups = {name: info.group for name, info in metrics.items()}
     on_standing = [
         name
         for name, group in groups.items()
         if reads_standing(manifest.measures.get(name, name), group, manifest.game)
     ]
-    needs = "settled" in groups.values(), on_standing
+    needs = "settled" in groups.values(), on_standing, metrics
     return Request(game, sweep, manifest, lineup, fixed, space, first, wanted, games, *needs)

@@ -2,29 +2,52 @@
 
 import logging
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
+from sim.inputs.errors import InputError
 from sim.stats.estimate import Estimate
 from sim.stats.json_data import json_data
 from sim.stats.pace import read_pace
+from sim.stats.samples import Sample
 from sim.stats.sql.values import MeasureError
 from sim.stats.stored_games import calibration
+from sim.stats.summary import MetricInfo
 from sim.stats.variant_metrics import VariantMetrics
+from sim.studies.members import Members, is_family, members_of
 from sim.studies.poor_standing import Flaw, flaw_of
+from sim.studies.sense import Doubt, doubts, why_senseless, with_tag_origins
 from sim.studies.tune.finalists import SEARCH_SHARE, Finalist, confirm
 from sim.studies.tune.request import Request
 from sim.studies.tune.search import Search
 from sim.studies.tune.space import Point
-from sim.studies.tune.targets import Samples, Verdict
+from sim.studies.tune.targets import Samples, Target, Verdict
 from sim.sweep.manifest import Variant
+from sim.sweep.partners import partner_notes
 from sim.sweep.plan import label, make_variant
 from sim.sweep.session import Session
 
 CALIBRATING = 1_000  # games of the default rules, for a pace given as their median minutes
 _log = logging.getLogger("rulesweep")
+
+
+@dataclass(frozen=True)
+class Member:
+    metric: str
+    estimate: Estimate
+    verdict: Verdict
+
+
+@dataclass(frozen=True)
+class Family:
+    """What a target that ends in `.*` found."""
+
+    members: list[Member]  # the worst first
+    level: float  # of each interval, so that all of them hold together at 95%
+    absent: list[str]  # the members that these games do not have
 
 
 @dataclass(frozen=True)
@@ -40,6 +63,9 @@ class Best:
     verdict: Verdict
     never_varied: list[str]  # of the targets' metrics
     poor_standing: Flaw | None  # what is wrong with the standing, if a target rests on that
+    families: dict[str, Family]  # by target
+    doubts: dict[str, list[Doubt]]  # by target, for those that may not mean what they seem to
+    notes: list[str]  # what a reader must know about these rules or bots
 
     def to_json(self) -> dict[str, Any]:
         return json_data(self) | {"meets_targets": self.verdict == "met"}
@@ -65,6 +91,14 @@ class Tuned:
         }
 
 
+def _found(info: MetricInfo, games: VariantMetrics) -> Sample | Members | None:
+    if why_senseless(info.name, info.group, games.variant.seats, games.outcomes.results):
+        return None
+    if is_family(info):
+        return {each.name: games.sample(each.name) for each in members_of(info.name, games.metrics)}
+    return games.sample(info.name) if info.name in games.metrics else None
+
+
 class _Games:
     """The search's source of games. It counts those asked for, stored already or not."""
 
@@ -83,9 +117,10 @@ class _Games:
         request, fixed_seats = self.request, self.request.sweep.fixed_seats
         rules = request.game.rules(request.fixed | setting)
         twins = games if request.twins and purpose != "pace" else 0
-        return make_variant(
+        variant = make_variant(
             request.game, rules, request.lineup, games, fixed_seats, purpose=purpose, twins=twins
         )
+        return with_tag_origins(request.game, variant) if purpose == "confirmation" else variant
 
     def _play(self, variants: list[Variant]) -> None:
         self.session.play(variants)
@@ -108,11 +143,8 @@ class _Games:
             point: VariantMetrics(run.manifest, run.scan, variant, self._pace_scale)
             for point, variant in variants.items()
         }
-        names = [target.metric for target in self.request.targets]
-        return {
-            point: [games.sample(name) if name in games.metrics else None for name in names]
-            for point, games in self.last.items()
-        }
+        infos = self.request.metrics.values()
+        return {p: [_found(info, games) for info in infos] for p, games in self.last.items()}
 
     def search(self, wanted: Mapping[Point, int]) -> dict[Point, Samples]:
         samples, budget = self._samples(wanted), self.request.budget
@@ -127,6 +159,18 @@ class _Games:
         return self._samples(wanted, "confirmation")
 
 
+def _family(target: Target, found: Members) -> Family:
+    judged = target.each(found)
+    members = [Member(j.metric, j.sample.estimate(j.level), j.verdict) for j in judged if j.sample]
+    return Family(members, judged[0].level, [name for name, each in found.items() if each is None])
+
+
+def _why_null(metric: str, games: VariantMetrics) -> str:
+    with suppress(InputError):  # such as a seat that this variant does not have
+        return games.why_idle(metric)
+    return ""
+
+
 def _best(request: Request, finalist: Finalist, games: VariantMetrics) -> Best:
     rules, places = games.variant.rules, zip(request.space.axes, finalist.point, strict=True)
     changes = {axis.rule: rules[axis.rule] for axis, at in places if axis.changed[at]}
@@ -137,14 +181,20 @@ def _best(request: Request, finalist: Finalist, games: VariantMetrics) -> Best:
         except MeasureError as error:
             metrics[name] = None
             _log.warning("The measure %s is missing: %s", name, error)
-    judged = list(zip(request.targets, finalist.samples, strict=True))
-    same = [target.metric for target, sample in judged if sample and sample.never_varied]
+    pairs = list(zip(request.targets, finalist.samples, strict=True))
+    worst = {target.metric: target.each(found)[0] for target, found in pairs}
+    families = {t.metric: _family(t, found) for t, found in pairs if isinstance(found, Mapping)}
+    metrics |= {name: each.members[0].estimate for name, each in families.items() if each.members}
+    same = [name for name, each in worst.items() if each.sample and each.sample.never_varied]
     flaw = flaw_of(games) if request.on_standing else None
-    verdicts = {target.metric: target.verdict(sample) for target, sample in judged}
+    verdicts = {name: each.verdict for name, each in worst.items()}
     name = " ".join(f"{rule}={label(value)}" for rule, value in changes.items()) or "default"
-    return Best(
-        name, rules, changes, finalist.games, metrics, verdicts, finalist.verdict, same, flaw
-    )
+    doubted = {name: reasons for name in worst if (reasons := doubts(name, games))}
+    notes = games.variant.notes + partner_notes(request.game, games.variant)
+    null = (name for name, each in worst.items() if each.sample is None and name not in families)
+    notes += filter(None, (_why_null(name, games) for name in null))
+    found = metrics, verdicts, finalist.verdict, same, flaw, families
+    return Best(name, rules, changes, finalist.games, *found, doubted, notes)
 
 
 def tune(request: Request, session: Session) -> Tuned:

@@ -1,10 +1,10 @@
 """What a designer wants of a metric, and whether some games show that it is so."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from math import inf
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from sim.inputs.errors import InputError, shorten
 from sim.inputs.forms import about
@@ -12,14 +12,24 @@ from sim.inputs.values import read_number
 from sim.stats.estimate import LEVEL
 from sim.stats.samples import Sample
 from sim.stats.summary import MetricInfo, Unit
+from sim.studies.members import Members, joint_level
 
 MOST_TARGETS = 10
 UNANIMOUS = 100  # games that must all agree, for a value on the very end of a target to meet it
 Verdict = Literal["met", "likely", "doubtful", "missed", "unmeasured"]
 VERDICTS: tuple[Verdict, ...] = ("met", "likely", "doubtful", "missed", "unmeasured")
-Samples = Sequence[Sample | None]  # one for each target
+Samples = Sequence[Sample | Members | None]  # for each target: its metric's, or its family's
 _TARGET = re.compile(r"([^<>=]+)(<=?|>=?|=)(.*)", re.DOTALL)
 _LIMITS = {"share": (0, 1), "points": (-1, 1), "turns": (0, inf), "minutes": (0, inf)}
+
+
+class Judged(NamedTuple):
+    """One metric against a target."""
+
+    metric: str
+    sample: Sample | None
+    level: float
+    verdict: Verdict
 
 
 @dataclass(frozen=True)
@@ -53,6 +63,21 @@ class Target:
             return "missed"
         return "doubtful" if self.miss(sample.value) else "likely"
 
+    def each(self, found: Sample | Members | None, level: float = LEVEL) -> list[Judged]:
+        """Its metric, or those of its family's members that the games have, the worst first."""
+        members = found if isinstance(found, Mapping) else {self.metric: found}
+        if not (had := {name: each for name, each in members.items() if each is not None}):
+            return [Judged(self.metric, None, level, "unmeasured")]
+        level = joint_level(level, len(had))
+        verdicts = {name: self.verdict(sample, level) for name, sample in had.items()}
+
+        def badness(name: str) -> tuple[int, float]:
+            value = had[name].value
+            return VERDICTS.index(verdicts[name]), max(self.low - value, value - self.high)
+
+        names = sorted(had, key=badness, reverse=True)
+        return [Judged(name, had[name], level, verdicts[name]) for name in names]
+
     def to_json(self) -> dict[str, str | float | None]:
         low, high = (None if abs(end) == inf else end for end in (self.low, self.high))
         return {"metric": self.metric, "low": low, "high": high}
@@ -60,8 +85,10 @@ class Target:
 
 def verdict(targets: Sequence[Target], samples: Samples, level: float = LEVEL) -> Verdict:
     """The worst of the targets' verdicts."""
-    each = (target.verdict(sample, level) for target, sample in zip(targets, samples, strict=True))
-    return max(each, key=VERDICTS.index)
+    pairs = zip(targets, samples, strict=True)
+    return max(
+        (target.each(found, level)[0].verdict for target, found in pairs), key=VERDICTS.index
+    )
 
 
 def _ends(sign: str, text: str) -> list[str]:

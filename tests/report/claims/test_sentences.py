@@ -102,6 +102,8 @@ def test_a_caution_on_another_check_is_not_about_the_claims_verdict():
 @pytest.mark.parametrize("kinds", [(), ("stronger",), ("reading", "proof")])
 def test_a_page_describes_only_the_checks_that_were_made(kinds):
     found = checked(check("main", 3), *(check(kind, 3) for kind in kinds))
+    assert "--quick" not in " ".join(how_to_read(Findings(None, True, 9, [found], [])))
+    found = replace(found, cut_short=not kinds)
     said = " ".join(how_to_read(Findings(None, not kinds, 9, [found], [])))
     marks = {"stronger": "stronger bot", "reading": "rules changed", "proof": "proven"}
     assert tuple(kind for kind, mark in marks.items() if mark in said) == kinds
