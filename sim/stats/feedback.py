@@ -9,7 +9,7 @@ import polars as pl
 
 from sim.stats import lead_curves
 from sim.stats.finish_line import near_finish_line
-from sim.stats.goes import LISTS, Goes, has_long_goes, read_goes
+from sim.stats.goes import LISTS, RARE_LISTS, Goes, has_long_goes, read_goes
 from sim.stats.lead_curves import LeadChange
 from sim.stats.like_goes import like_goes
 from sim.stats.means import normal, ratio_of_sums
@@ -28,6 +28,11 @@ STREAKS = (
     "A seat’s gains run in streaks here, as with a missed turn or a good hand, which is no "
     "snowball. So the snowball figure goes by the leads of two rounds before, and has no curve."
 )
+LATE_TEAMS = (
+    "The teams are formed or changed in play. Leads are those of the teams as each game ended, and "
+    "the snowball figure leaves out the goes before set_teams has had its last word."
+)
+MANY_GOES = 0.25  # of all; if fewer come before the teams are known, that needs no note
 ROUNDS_BACK = 2
 FEWEST = 30  # games that last longer than that
 OLD_PART = 0.2  # of a lead must be that old, for the old part to say anything
@@ -78,6 +83,7 @@ class Feedback:
     curve: list[LeadChange] = field(default_factory=list)
     note: str | None = None  # why there is no figure
     _left_out: float = 0.0  # the squared leads that are left out, minus those that are not
+    _before_teams: float = 0.0  # the goes before the teams are known, beyond MANY_GOES
     _sums: list[Floats] = field(default_factory=list)
 
     @cached_property
@@ -92,7 +98,7 @@ class Feedback:
         rows, about = (
             each.filter(within).collect().filter(pl.col("game").is_in(numbers))
             for each in (
-                self.goes.select("game", "failure", *LISTS),
+                self.goes.select("game", "failure", *LISTS, *RARE_LISTS),
                 self.games.select("game", "bots", *self.tags),
             )
         )
@@ -110,7 +116,8 @@ class Feedback:
 
     def _add(self, goes: Goes, about: pl.DataFrame) -> None:
         near = near_finish_line(goes, self._long_goes)
-        counted = ~near
+        counted = ~near & goes.teams_known
+        self._before_teams += float((~goes.teams_known).sum()) - MANY_GOES * len(near)
         kinds = like_goes(goes, about, counted)
         like = reduce(np.maximum, (np.bincount(kind)[kind] for kind in kinds))
         steps = goes.steps * (counted & (like > 1))
@@ -162,7 +169,7 @@ class Feedback:
         """The snowball, its curve, and what a reader must know of them."""
         if self.note or not self._sums:
             return None, [], [self.note] if self.note else []
-        notes = [NEAR_THE_LINE] * (self._left_out > 0)
+        notes = [NEAR_THE_LINE] * (self._left_out > 0) + [LATE_TEAMS] * (self._before_teams > 0)
         sums = np.hstack(self._sums)
         slope, wide = ratio_of_sums(*sums[:2]), ratio_of_sums(*sums[2:4])
         if slope is None or wide is None:

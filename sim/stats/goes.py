@@ -12,6 +12,7 @@ from sim.sweep.manifest import LOGS_KEPT
 
 REGULAR = 0.9  # of the steps have the same number of goes, in a game that is played in rounds
 LISTS = ("movers", "out", "checkpoints", "changed_tags", "standings")
+RARE_LISTS = ("choosers", "teams")  # null in a game that has none
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +28,7 @@ class Goes:
     changed_tags: Ints  # during the go
     before: Floats
     after: Floats
+    teams_known: Flags  # whether the teams are those of the game's end, as far as any game shows
     by_seat: tuple[Floats, Floats] | None = None  # with teams, `before` and `after` of the seats
 
     @property
@@ -99,19 +101,38 @@ def read_goes(rows: pl.DataFrame, block: Block) -> Goes | None:
         return None
     end, out = start + 1, _flags(out[start], len(standings))
     moving = np.int16(1) << np.maximum(movers - 1, 0)
-    moving[movers < 0] = (1 << len(standings)) - 1
+    if (movers < 0).any():
+        moving = np.where(movers < 0, _rare(rows, "choosers"), moving)
 
     def around(table: Floats) -> tuple[Floats, Floats]:
         before, after = (np.ascontiguousarray(table.take(at, axis=1)) for at in (start, end))
         return before, after
 
-    by_seat = None
+    known, by_seat = np.ones(len(start), bool), None
     if teams := block.teams:
         by_seat, standings = around(standings), teams.standings(standings, game)
         out = ~teams.any_of(~out, game[start])
+        if np.ptp(teams.lineups):  # teams that are the same in every game give nothing away
+            known = _teams_known(_rare(rows, "teams"), game, teams.lineups[game] == 0)[start]
     return Goes(
         *(block, game[start], moving[start], out),
         *(checkpoints[start], checkpoints[end], tags[end]),
         *around(standings),
+        teams_known=known,
         by_seat=by_seat,
     )
+
+
+def _rare(rows: pl.DataFrame, name: str) -> Ints:
+    zeros = (pl.col("movers") * 0).cast(rows.schema[name])
+    return rows.select(pl.coalesce(name, zeros).explode()).to_series().to_numpy()
+
+
+def _teams_known(teams: Ints, game: Ints, never: Flags) -> Flags:
+    """The entries at which a game has its teams, and after which no game changes them.
+
+    Teams that are formed later may depend on what the go brought, as if the last joins the first.
+    """
+    numbers = np.arange(len(game)) - np.searchsorted(game, game)
+    changes = (numbers[1:] > 0) & (teams[:-1] != 0) & (teams[1:] != teams[:-1])
+    return ((teams != 0) | never) & (numbers >= numbers[1:][changes].max(initial=0))

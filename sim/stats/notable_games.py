@@ -5,26 +5,48 @@ from typing import Literal, NamedTuple
 import numpy as np
 import polars as pl
 
+from sim.stats.same_result import SCORE, read_question
 from sim.stats.standings import read_blocks
-from sim.sweep.results import IS_FINISHED, RESULT_COLUMNS
+from sim.sweep.results import HAS_WINNER, IS_FINISHED, RESULT_COLUMNS
+from sim.sweep.schema import LOWEST_WINS
 
 TURNS_SEARCHED = 1_000_000  # for the comeback, so that very long games cannot fill the memory
 
 
 class Notable(NamedTuple):
-    kind: Literal["typical", "shortest", "comeback"]
+    kind: Literal["typical", "win", "loss", "best", "worst", "shortest", "comeback"]
     game: int
     behind: float = 0  # the leader, for the winner of a comeback
 
 
 def notable_games(games: pl.LazyFrame) -> list[Notable]:
-    found = [Notable("typical", typical(games)), Notable("shortest", shortest(games))]
+    question, found = read_question(games), [Notable("typical", typical(games))]
+    if question == "score":
+        return found + _best_and_worst(games)
+    if question == "together":
+        found = _win_and_loss(games)
+    found.append(Notable("shortest", shortest(games)))
     comeback = greatest_comeback(games)
     return [*found, Notable("comeback", *comeback)] if comeback else found
 
 
 def _has_any(games: pl.LazyFrame) -> bool:
     return not games.select("game").head(1).collect().is_empty()
+
+
+def _win_and_loss(games: pl.LazyFrame) -> list[Notable]:
+    won, lost = games.filter(HAS_WINNER), games.filter(IS_FINISHED & ~HAS_WINNER)
+    found = [Notable("win", typical(won))] if _has_any(won) else []
+    return [*found, Notable("loss", typical(lost))] if _has_any(lost) else found
+
+
+def _best_and_worst(games: pl.LazyFrame) -> list[Notable]:
+    """The first game with each of those scores, unless all are the same."""
+    merit = pl.when(pl.col(LOWEST_WINS)).then(-SCORE).otherwise(SCORE)
+    game = pl.col("game")
+    ends = {"best": game.get(merit.arg_max()), "worst": game.get(merit.arg_min())}
+    best, worst = games.filter(IS_FINISHED).select(**ends).collect().row(0)
+    return [Notable("best", best), Notable("worst", worst)] * (best != worst)
 
 
 def typical(games: pl.LazyFrame) -> int:

@@ -19,6 +19,7 @@ from sim.sweep.schema import SCORES, TEAMS, WINNERS
 # What is open as a game starts: which seats win, which of the changing teams does, whether all win
 # together, or only their score.
 Question = Literal["seats", "team", "together", "score"]
+SCORE = pl.col(SCORES).list.first()  # of a game with one side
 
 
 class Sameness(NamedTuple):
@@ -50,6 +51,8 @@ def read_question(games: pl.LazyFrame) -> Question:
 
 def sameness(games: pl.LazyFrame, twins: pl.LazyFrame) -> Sameness:
     question = read_question(games)
+    if question == "score":
+        return Sameness(pl.coalesce(2 + (_middle_score(games) < SCORE), SAME_RESULT))
     if question != "team":
         return Sameness()
     # Partners stay partners in a twin, so the same seats would win far more often than by chance.
@@ -78,3 +81,10 @@ def _is_dealt(own_team: pl.Expr, games: pl.LazyFrame, twins: pl.LazyFrame) -> bo
     of_the_deal = twins.filter(pl.col("percent") == 0).select("game", twin=own_team)
     pairs = of_the_deal.join(games.select("game", own=own_team), "game")
     return bool(pairs.select(pl.col("twin").eq_missing(pl.col("own")).all()).collect().item())
+
+
+def _middle_score(games: pl.LazyFrame) -> float:
+    """The score that is beaten in as nearly half of the games as can be."""
+    counts = games.group_by(score=SCORE).len().drop_nulls().sort("score").collect()
+    uneven = (counts["len"].cum_sum() / counts["len"].sum() - 0.5).abs()
+    return float(counts["score"][uneven.arg_min() or 0])

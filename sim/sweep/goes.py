@@ -7,7 +7,15 @@ import polars as pl
 
 from sim.engine.play.batch import Batch, Play, Played
 from sim.engine.play.game import Game
-from sim.engine.play.workspace import GO_CHECKPOINT, GO_MOVER, GO_OUT, GO_STANDINGS, GO_TAGS
+from sim.engine.play.workspace import (
+    GO_CHECKPOINT,
+    GO_CHOOSERS,
+    GO_MOVER,
+    GO_OUT,
+    GO_STANDINGS,
+    GO_TAGS,
+    GO_TEAMS,
+)
 from sim.loading.faults import fault_in
 from sim.sweep.tables import GOES, SCHEMAS
 
@@ -34,6 +42,8 @@ def goes_frame(games: pl.DataFrame, played: Played, failure: str | None) -> pl.D
         "checkpoints": goes[:, GO_CHECKPOINT].astype(np.int32),
         "changed_tags": goes[:, GO_TAGS].astype(np.int64),
     }
+    rare = {"choosers": goes[:, GO_CHOOSERS], "teams": goes[:, GO_TEAMS]}
+    by_go |= {name: values.astype(np.int64) for name, values in rare.items() if values.any()}
     # A game's first entry follows no go, and was compared with the game before it in the batch.
     by_go["changed_tags"][(played.goes_end - sizes)[sizes > 0]] = 0
     by_seat = {"standings": goes[:, GO_STANDINGS:].ravel()}
@@ -46,7 +56,7 @@ def goes_frame(games: pl.DataFrame, played: Played, failure: str | None) -> pl.D
         .drop("owner")
     ]
     starters = pl.Series("first_mover", played.starters + 1)
-    frame = games.with_columns(
+    frame = games.with_columns(**dict.fromkeys(rare)).with_columns(
         *lists, starters.set(starters <= 0, None), failure=pl.lit(failure, pl.String)
     )
     return frame.select(SCHEMAS[GOES].names()).cast(SCHEMAS[GOES])

@@ -8,7 +8,7 @@ import polars as pl
 
 from sim.engine.play.workspace import MOST_TAGS
 from sim.sweep.results import RESULT_COLUMNS
-from sim.sweep.schema import COLUMNS, DETAILS
+from sim.sweep.schema import COLUMNS, DETAILS, SCORES
 
 GAMES, GOES, TWINS = TABLES = ("games", "goes", "twins")
 TWIN_PHASES = (0, 25, 50, 75)  # the percent of its game's turns at which a twin parts from it
@@ -23,6 +23,8 @@ SCHEMAS = {
         | {
             "first_mover": pl.Int8(),  # from 1; null if several moved at once, or none did
             "movers": pl.List(pl.Int8),  # from 1; 0 at the end; -1 for several at once
+            "choosers": pl.List(pl.Int16),  # a bit for each seat that moves at once; or null
+            "teams": pl.List(pl.Int64),  # a number that changes with them, 0 for none; or null
             "out": pl.List(pl.Int16),  # bit i is set if seat i + 1 is out
             "checkpoints": pl.List(pl.Int32),  # the latest one, from 0
             "changed_tags": pl.List(pl.Int64),  # bit i is set if tag i changed since the last entry
@@ -31,5 +33,7 @@ SCHEMAS = {
         }
     ),
     # A row for each twin, with its own length and result.
-    TWINS: pl.Schema(_GAME | {"percent": pl.Int8(), "failure": pl.String()}),
+    TWINS: pl.Schema(
+        _GAME | {SCORES: DETAILS[SCORES], "percent": pl.Int8(), "failure": pl.String()}
+    ),
 }

@@ -10,6 +10,7 @@ from sim.engine.play.game import Game
 from sim.loading.faults import fault_in
 from sim.sweep.results import RESULT_COLUMNS
 from sim.sweep.rows import games_frame
+from sim.sweep.schema import SCORES
 from sim.sweep.tables import SCHEMAS, TWIN_PHASES, TWINS
 
 CHECKED = 8  # of a variant's first games, which are played again to see that they can be
@@ -75,7 +76,7 @@ def twins_frame(game: Game, play: Play, batch: Batch, games: pl.DataFrame) -> pl
             )
         ]
     except _NoTwins as reason:
-        unknown = dict.fromkeys(("turns", *RESULT_COLUMNS, "percent"))
+        unknown = dict.fromkeys(("turns", *RESULT_COLUMNS, SCORES, "percent"))
         frames = [games.with_columns(**unknown, failure=pl.lit(str(reason)))]
     schema = SCHEMAS[TWINS]
     twins = pl.concat([schema.to_frame(), *(f.select(schema.names()).cast(schema) for f in frames)])

@@ -65,6 +65,8 @@ def goes_of(games: pl.DataFrame) -> pl.DataFrame:
         first_mover=pl.col("first_mover") if "first_mover" in games else 1,
         movers=entries % seats + 1,
         out=standings.list.eval(gone),
+        choosers=None,
+        teams=None,
         checkpoints=entries,
         changed_tags=entries * 0,
         standings=standings.list.eval(pl.element().explode().fill_null(float("nan"))),

@@ -10,7 +10,7 @@ import pytest
 from sim.loading import load_game
 from sim.report.prose.standing import what_to_do
 from sim.stats.coin_toss import against_coin
-from sim.stats.feedback import STREAKS
+from sim.stats.feedback import LATE_TEAMS, STREAKS
 from sim.stats.snowballing import Snowballing
 from sim.stats.standings import read_blocks
 from sim.stats.summarise import summarise
@@ -37,6 +37,9 @@ WITHOUT_FEEDBACK = [
     {"teams": "random", "each_turn": True, "twist": "strong"},
     {"teams": "unequal", "own": True, "twist": "strong", "order": "at_once"},
     {"teams": "random", "own": True, "twist": "seat_capped", "goal": 30, "rounds": 99},
+    {"teams": "random", "order": "by_team"},
+    {"teams": "formed", "order": "at_once"},
+    {"teams": "changed", "order": "at_once"},
     {"top_two": True},
     {"order": "at_once", "twist": "factions", "players": 6},
 ]
@@ -47,13 +50,14 @@ def test_a_race_without_feedback_has_no_snowball(rules):
     found = raced(**rules).snowballing
     assert holds(found.snowball, 0)
     assert found.snowball.error < 0.025
-    assert found.notes == []
+    assert found.notes == [LATE_TEAMS] * (rules.get("teams") in ("formed", "changed"))
 
 
 @pytest.mark.parametrize(
     "rules",
     [
         {"teams": "fixed"},
+        {"teams": "random", "own": True, "order": "by_team"},
         {"teams": "unequal", "own": True, "order": "at_once"},
         {"top_two": True, "order": "at_once"},
     ],

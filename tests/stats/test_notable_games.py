@@ -1,5 +1,7 @@
+import pytest
+
 from sim.stats import notable_games
-from sim.sweep.schema import TEAMS, WINNERS
+from sim.sweep.schema import LOWEST_WINS, SCORES, TEAMS, WINNERS
 from tests.stats.made_up import table
 
 
@@ -27,3 +29,19 @@ def test_a_comeback_is_a_teams():
         **{TEAMS: [["a", "b", "a", "b"]] * 2, WINNERS: [[1, 3]] * 2},
     )
     assert notable_games.greatest_comeback(games.lazy()) == (1, 3)
+
+
+def together(winners, **more):
+    result = {TEAMS: [["all"] * 2] * 4, WINNERS: winners}
+    return table(turns=[5, 9, 3, 7], standings=[[[0, 5], [9, 9]]] * 4, **result, **more)
+
+
+def test_a_cooperative_game_shows_a_win_and_a_loss():
+    assert picks(together([[], [1, 2], [], []])) == {"win": 1, "loss": 0, "shortest": 2}
+    assert picks(together([[1, 2]] * 4)) == {"win": 0, "shortest": 2}
+
+
+@pytest.mark.parametrize(("lowest_wins", "best", "worst"), [(False, 1, 3), (True, 3, 1)])
+def test_a_game_that_is_about_its_score_shows_the_best_and_the_worst(lowest_wins, best, worst):
+    scores = {SCORES: [[n, n] for n in (4, 8, 8, 1)], LOWEST_WINS: [lowest_wins] * 4}
+    assert picks(together([[1, 2]] * 4, **scores)) == {"typical": 0, "best": best, "worst": worst}

@@ -53,6 +53,7 @@ KINDS = {
     "names from a pool": {"start": "deal(state, rng, rng.sample('abcd', 2) * 2)"},
     "shared wins": {"end": "finish(state, [fate, (fate + 1) % 4])"},
     "co-op": {"start": COOP, "end": "finish(state, 0 if fate else NOBODY)"},
+    "score": {"start": COOP, "end": "finish_by_score(state, [fate] * 4)"},
 }
 
 
@@ -107,6 +108,7 @@ def test_with_nothing_to_decide_there_is_a_reason(tmp_path, parts, reason):
         ("fixed teams", "a fair race for two"),
         ("random teams", "which team wins"),
         ("co-op", "whether the players win or lose"),
+        ("score", "whether the score is in the better half"),
     ],
 )
 def test_the_words_fit_the_game(tmp_path, kind, words):

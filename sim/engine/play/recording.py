@@ -8,10 +8,12 @@ from sim.engine.contract.kernels import kernel, never_inlined
 from sim.engine.play.backend import Backend
 from sim.engine.play.workspace import (
     GO_CHECKPOINT,
+    GO_CHOOSERS,
     GO_MOVER,
     GO_OUT,
     GO_STANDINGS,
     GO_TAGS,
+    GO_TEAMS,
     Progress,
     Recording,
 )
@@ -59,6 +61,8 @@ def take_go(
         goes, last = recording.goes, progress.standings_used - 1
         goes[row, GO_MOVER], goes[row, GO_OUT] = whose_go(state), out
         goes[row, GO_CHECKPOINT] = checkpoint
+        goes[row, GO_CHOOSERS] = state.__rulesweep_choosers__
+        goes[row, GO_TEAMS] = state.__rulesweep_teams__
         goes[row, GO_TAGS] = game.changed_tags(state, recording.tags)
         taken = at_checkpoint and last < len(recording.standings)  # a standing may be slow
         for seat in range(rules.seats):

@@ -13,7 +13,7 @@ RANDOM, SEARCH = -1, -2  # kinds of bot; a game's own are numbered from 0
 NO_FORK = -1  # in place of the turn at which a twin parts from its game
 MOST_TAGS = 50  # that are watched for changes; their bits must fit a float
 # The columns of `Recording.goes`. The standings, one a seat, come last.
-GO_MOVER, GO_OUT, GO_CHECKPOINT, GO_TAGS, GO_STANDINGS = range(5)
+GO_MOVER, GO_OUT, GO_CHECKPOINT, GO_TAGS, GO_CHOOSERS, GO_TEAMS, GO_STANDINGS = range(7)
 
 
 class Status(IntEnum):

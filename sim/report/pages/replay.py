@@ -18,6 +18,10 @@ from sim.sweep.replay import Replay
 FRAMES_ALONE, FRAMES_IN_REPORT = 10_000, 500
 _TITLES = {
     "typical": "A typical game",
+    "win": "A typical win",
+    "loss": "A typical loss",
+    "best": "The best score",
+    "worst": "The worst score",
     "shortest": "The shortest game",
     "comeback": "The greatest comeback",
 }
