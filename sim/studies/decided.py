@@ -86,8 +86,16 @@ class Settling:
         return [stage for stage in STAGES[1:] if self.surely_below(stage, self.fair(stage) - FAR)]
 
 
+def says_nothing(each: VariantSummary) -> bool:
+    """Whether every stage's interval runs from none of the result to nearly all of it."""
+    stages = (each.metrics.get(f"settled.{stage}") for stage in STAGES)
+    return all(at and (at.low or 0) <= 0 and (at_most(at) or 0) > NEARLY_ALL for at in stages)
+
+
 def settling(summary: Summary, each: VariantSummary) -> Settling | None:
     """None without enough twins, or if a user's measure has taken the name of a stage."""
+    if says_nothing(each):
+        return None
     stages = {}
     for stage in STAGES:
         name = f"settled.{stage}"

@@ -96,6 +96,10 @@ def summary_of(loaded, games=60, **rules):
         ({"start": WOLF, "end": "finish(state, state.team.index('a'))"}, "the same team won"),
         ({"start": COOP, "end": "finish(state, NOBODY)"}, "the players lost every game"),
         ({"start": COOP, "end": "finish_by_score(state, [7] * 4)"}, "the same score"),
+        (
+            {"start": COOP, "end": "finish(state, 0 if rng.random() < 0.03 else NOBODY)"},
+            "nearly all",
+        ),
     ],
 )
 def test_with_nothing_to_decide_there_is_a_reason(tmp_path, parts, reason):

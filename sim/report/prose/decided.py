@@ -9,7 +9,7 @@ from sim.stats.changes import Side
 from sim.stats.estimate import Estimate
 from sim.stats.same_result import Question
 from sim.stats.summary import Summary, VariantSummary
-from sim.studies.decided import STAGES, Deal, Settling, at_most, settling
+from sim.studies.decided import STAGES, Deal, Settling, at_most, says_nothing, settling
 from sim.studies.diagnosis import ENOUGH
 from sim.studies.trust_in_leads import question
 
@@ -115,6 +115,8 @@ def _reason(summary: Summary, each: VariantSummary) -> str:
     if each.lengths.keys() == {0}:
         return "the game never counts a turn."
     twins = min(each.used.get(f"settled.{stage}", 0) for stage in STAGES)
+    if twins >= ENOUGH and says_nothing(each):
+        return "nearly all games had the same result. Raise --games or --twins."
     if twins or each.variant.twinned < ENOUGH:
         return f"that takes twins of at least {counted(ENOUGH, 'game')}. Raise --games or --twins."
     return "a twin failed, the twins are still to be played, or the bots’ seats decide all."
@@ -124,8 +126,8 @@ def _all_alike(each: VariantSummary) -> str | None:
     """The reason, if it is that the games leave nothing to decide."""
     results, asked = each.outcomes.results, question(each)
     if asked == "score":
-        enough = each.variant.twinned >= ENOUGH and not each.used.get("settled.0")
-        return "every game had the same score, or the twins are missing." if enough else None
+        same = len(each.outcomes.scores.every.counts) == 1
+        return "every game had the same score." if same else None
     if len({(result.finished, result.winners) for result in results}) == 1:
         if asked == "together":
             return f"the players {'won' if each.outcomes.won else 'lost'} every game."
