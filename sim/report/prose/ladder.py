@@ -87,7 +87,7 @@ def _against_baseline(comparisons: list[Comparison]) -> str:
         return sentence + (f" By rung, {listed(moved)}." if moved else "")
     sentence = f"No overall difference in the reward for skill was found between {variant} and "
     farthest = mean.difference.farthest
-    allowed = f"; {score} may differ by up to {numbers.at_most(farthest or 1, 'share')}."
+    allowed = f"; {score} may differ by up to {numbers.at_most(min(farthest or 1, 1), 'share')}."
     return sentence + baseline + allowed + (f" But {listed(moved)}." if moved else "")
 
 
