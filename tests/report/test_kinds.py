@@ -98,6 +98,7 @@ RUNS = {
     "draft": lambda: made_up_run({"a": draft()}),
     "drafts": lambda: made_up_run({"a": draft(), "double": draft(1)}),
     "golf": lambda: made_up_run({"a": draft(lowest=True)}),
+    "level": lambda: made_up_run({"a": scored([3, 3], [3, 3], [4, 4], [3, 2], [2, 3])}),
     "mixed": lambda: made_up_run(
         {
             "alone": results(repeated([1], [2], [3], [4], [1, 2], [3, 4], games=480)),
@@ -228,6 +229,7 @@ def test_scores_have_their_spread_winner_and_margins(written):
     assert "The win is shared in 25% of games." in text and "counts at its share" in text
     assert {"scores", "margins"} <= figures
     assert not re.search(r"first player|moves first|order of play", text, re.IGNORECASE)
+    assert "and in 60% of the games the runner-up’s score is as good." in said("level")
     assert "The lowest score is the best." in said("golf")
     assert "The winner scores 5.00 on average" in said("golf")
 

@@ -12,6 +12,7 @@ from sim.studies.diagnosis import ENOUGH
 from sim.studies.kinds import has_teams, kind_of, one_side
 
 LOWEST_WINS = "The lowest score is the best."
+_NOT_AHEAD = "the runner-up’s score is as good"
 MARGINS = (
     "The margin is how far the winner’s score is from the best of the others. It is 0 if they are "
     "level, whether the game is then shared, drawn or decided by a tie-break."
@@ -91,10 +92,12 @@ def winning(summary: Summary, each: VariantSummary) -> Statement | None:
         return Statement(f"{claim}.", true)
     if scores.margins.total < ENOUGH:
         return Statement(f"{claim}, with a margin of {with_interval(margin)}.", true)
+    half = _half(scores.margins)
+    level = 0 if _NOT_AHEAD in half and not scores.upsets else scores.level
     return Statement(
-        f"{claim}, and {_half(scores.margins)}.",
+        f"{claim}, and {half}.",
         f"The mean margin over the runner-up is {with_interval(margin)}."
-        f"{_close_and_wide(scores.margins, scores.level)}",
+        f"{_close_and_wide(scores.margins, level)}",
     )
 
 
@@ -115,12 +118,14 @@ def _half(margins: Histogram) -> str:
     if len(margins.counts) == 1:
         return f"the margin is always {written(min(margins.counts))}"
     within = dict(zip(margins.counts, accumulate(margins.counts.values()), strict=True))
-    above_0 = [margin for margin in within if margin + margins.width > 0]
-    if not above_0:
-        return "never has a better score than the runner-up"
-    middle = min(above_0, key=lambda margin: abs(2 * within[margin] - margins.total))
+    possible = [margin for margin in within if margin + margins.width >= 0]
+    if not possible:
+        return f"in all of the games {_NOT_AHEAD}"
+    middle = min(possible, key=lambda margin: abs(2 * within[margin] - margins.total))
     share = _share(within[middle], margins)
     share = {"49%": "half", "50%": "half", "51%": "half", "100%": "all"}.get(share, share)
+    if middle + margins.width == 0:
+        return f"in {share} of the games {_NOT_AHEAD}"
     less = " or less" * (middle > min(within) or margins.width > 0)
     return f"{share} of the games are decided by {written(middle + margins.width)}{less}"
 
