@@ -15,6 +15,7 @@ LONG_DEAD_TIME = 0.25  # of a game, at the low end of the interval
 MANY_DRAWS = 0.25  # of all games, likewise
 WIDE_MARGIN = 0.05  # on a seat's share of wins; 400 games bring any share within it
 EXPECTED = 10  # games that would have ended so, going by other variants, for an absence to be news
+NO_WINNER_ENDING = "no_winner"  # every game of OpenSpiel's has it, also one that cannot be lost
 CLEAR = 1.5  # margins from the mark, about three standard errors: these are not adjusted by Holm
 
 Snowball = Literal["unclear", "grows", "shrinks"]
@@ -103,6 +104,8 @@ def finished_games(variants: Side) -> int:
 def _without(summary: Summary, ending: str) -> Side:
     """The variants in which an ending never happened, unless that may well be luck."""
     told = {each.name for each in (*never_won(summary), *never_lost(summary))}
+    if ending == NO_WINNER_ENDING:
+        told |= {each.name for each in of_kind(summary, "score")}
     absent = [v for v in summary.variants if not v.outcomes.ended(ending) and v.name not in told]
     if seen := [each for each in summary.variants if each.outcomes.ended(ending)]:
         rate = sum(each.outcomes.ended(ending) for each in seen) / finished_games(seen)

@@ -9,6 +9,8 @@ import numpy as np
 
 from sim.engine.play.seating import seatings
 from sim.loading.exposure import seat_bias
+from sim.loading.openspiel.quirks import ONLY_RANDOM
+from sim.loading.openspiel.released import EARLIER
 from sim.stats.changes import Side, at_level
 from sim.stats.estimate import Estimate
 from sim.stats.samples import Share
@@ -90,6 +92,15 @@ def notes_on_search(variants: Side) -> list[str]:
     """The note that such variants carry, or none."""
     fields = dict.fromkeys(name for v in variants for name in v.variant.hidden_choices or ())
     return seat_bias(list(fields))
+
+
+def notes_on_old_faults(each: VariantSummary) -> list[str]:
+    """How the release that played these games got them wrong, which colours every other result."""
+    return [note for note in each.variant.notes if note.startswith(EARLIER)]
+
+
+def only_random_can_play(each: VariantSummary) -> bool:
+    return ONLY_RANDOM in each.variant.notes
 
 
 def worth_telling(summary: Summary) -> Summary:

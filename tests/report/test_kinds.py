@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 
 from sim.loading.exposure import seat_bias
+from sim.loading.openspiel.released import EARLIER
 from sim.report.csv import csv_bytes
 from sim.report.figures import chart
 from sim.report.figures.scores import _edges
@@ -287,6 +288,13 @@ def test_an_edge_that_the_search_may_cause_is_not_the_games(written):
     assert text.count("The search may favour a seat") == 1
     assert "has an edge" not in text and "first player" not in text and "*" not in text
     assert "would be fair, but that may be the search’s doing" in written("biased")[0]
+
+
+def test_a_fault_of_an_earlier_release_is_the_first_warning():
+    run = made_up_run({"a": table(winner=[None] * 400)})
+    run.manifest.variants[0].notes = [f"{EARLIER}, and counted a win by partners as a draw."]
+    text = printed(summarise(run.manifest, run.scan))
+    assert text.count(EARLIER) == 1 and text.index(EARLIER) < text.index("of games are draws")
 
 
 def test_the_spreadsheet_has_the_new_metrics():

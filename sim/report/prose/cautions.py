@@ -26,7 +26,15 @@ from sim.stats.turn_order import SAME_TEAM_FIRST
 from sim.studies import diagnosis
 from sim.studies.decided import deal_may_snowball, decided_by_the_deal
 from sim.studies.diagnosis import ENOUGH
-from sim.studies.kinds import has_teams, kind_of, notes_on_search, of_kind, search_takes_sides
+from sim.studies.kinds import (
+    has_teams,
+    kind_of,
+    notes_on_old_faults,
+    notes_on_search,
+    of_kind,
+    only_random_can_play,
+    search_takes_sides,
+)
 from sim.studies.trust_in_leads import trusted
 
 GAMES_FOR_2_POINTS = 2400
@@ -48,7 +56,7 @@ def partial_run(summary: Summary) -> str | None:
 
 def cautions(summary: Summary) -> list[Statement]:
     checks = (
-        *(_search_bias, _no_contest, _random_bots, _team_edges, _first_team),
+        *(_old_faults, _search_bias, _no_contest, _random_bots, _team_edges, _first_team),
         *(_order_edges, _seat_edges, _unfinished, _draws, _missing_endings, _deal, _dead_time),
         *(tag_cautions, _too_few, _flips, _standing, _deal_or_snowball, _notes),
     )
@@ -79,6 +87,11 @@ def _also(summary: Summary, others: Side, what: str) -> str:
     if len(others) == len(summary.variants) - 1 > 1:
         return f" {what} in every other variant too."
     return f" {what}{_under(summary, others)} too."
+
+
+def _old_faults(summary: Summary) -> Iterator[Statement]:
+    for note in dict.fromkeys(note for v in summary.variants for note in notes_on_old_faults(v)):
+        yield _note(summary, note, [v for v in summary.variants if note in v.variant.notes])
 
 
 def _search_bias(summary: Summary) -> Iterator[Statement]:
@@ -112,7 +125,8 @@ def _random_bots(summary: Summary) -> Iterator[Statement]:
         what = "win rate" if of_kind(summary, "together") else "score"
         yield Statement(
             f"The bots move at random, so the {what} says little about how hard the game is.",
-            "Bots that try would tell more: your own, or --bots mcts:50 if the game allows it.",
+            "Run the sweep again with --bots mcts:50, or with a bot of your own."
+            * (not any(map(only_random_can_play, found))),
         )
 
 
@@ -228,6 +242,7 @@ def _draws(summary: Summary) -> Iterator[Statement]:
             f"The true share is between {interval(draws, 'share', 'and')}."
             + _also(summary, found[1:], "Draws are common")
             + " If the players win or lose together, say so with set_teams."
+            * summary.manifest.game.source.lower().endswith(".py")
             * all(not each.outcomes.won and not each.outcomes.teams for each in summary.variants),
         )
 
@@ -345,7 +360,7 @@ def _told_elsewhere(note: str, each: VariantSummary) -> bool:
     """That one team always moves first is said beside its wins."""
     if note == SAME_TEAM_FIRST:
         return not diagnosis.starting_team_varies(each)
-    return note in notes_on_search([each])
+    return note in notes_on_search([each]) + notes_on_old_faults(each)
 
 
 def _note(summary: Summary, note: str, variants: Side) -> Statement:
