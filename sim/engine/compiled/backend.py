@@ -149,6 +149,24 @@ def distinct(moves: Ints, count: int, places: Ints) -> int:
     return drop_repeats(moves, count, places)
 
 
+# The search calls these only in a plain game, but Numba has to know their types.
+
+
+@kernel(inline=True)
+def pick_together(root: int, depth: int, history: int, state: Any, rng: Rng) -> tuple[Any, ...]:
+    return depth, history, 0, False
+
+
+@kernel(inline=True)
+def learn_together(depth: int, end: Any) -> None:
+    pass
+
+
+@kernel(inline=True)
+def move_together(root: int, rng: Rng) -> int:
+    return 0
+
+
 def _bound_to(game: SearchBackend) -> list[Any]:
     """The kernels that need the backend itself."""
 
@@ -183,6 +201,7 @@ def assemble(module: ModuleType, bots: Mapping[str, Bot], row_type: Any) -> Comp
     players = [_kernel(bot.function, f"the bot {name}") for name, bot in bots.items()]
     ours = [
         *(copy_of, assign, reseed, below, place_of, distinct, forget, mix, *_bound_to(game)),
+        *(pick_together, learn_together, move_together),
         *(_default(space, name, part) for name, part in parts.items() if name not in own),
         _playout_move(own["legal_moves"], own.get("quick_move")),
         _run_bot(players),
@@ -191,5 +210,5 @@ def assemble(module: ModuleType, bots: Mapping[str, Bot], row_type: Any) -> Comp
     ]
     vars(space).update({function.__name__: function for function in ours} | own, is_backend=True)
     game.HIDDEN, game.RATED, game.MAX_MOVES = "redraw" in own, "rate_moves" in own, module.MAX_MOVES
-    game.own_kernels = (*own.values(), *players)
+    game.PLAIN, game.own_kernels = False, (*own.values(), *players)
     return game

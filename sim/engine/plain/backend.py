@@ -8,10 +8,12 @@ from typing import Any
 
 from sim.engine.contract.bots import QUICK_MOVE_ARGUMENTS, Search, arguments_of
 from sim.engine.contract.breaches import Breach, never_ends, no_legal_move
+from sim.engine.contract.joint_moves import choosers_in
 from sim.engine.contract.primitives import Ints
 from sim.engine.contract.records import layout
 from sim.engine.contract.state import MAX_SEATS
 from sim.engine.plain import copying
+from sim.engine.plain.joint_search import JointSearch, hold_all_but_last
 from sim.engine.plain.referee import Referee
 from sim.engine.plain.spelling import spell
 from sim.engine.plain.states import StateMaker
@@ -21,7 +23,7 @@ from sim.engine.play.dice import Dice
 from sim.engine.play.game import Game
 from sim.engine.play.list_counters import list_shape
 from sim.engine.play.search import PLAYOUT_LIMIT, search
-from sim.engine.play.tree import Edge, Node, Note, Step, Tree, new_tree, slots_for
+from sim.engine.play.tree import MAX_DEPTH, Edge, Node, Note, Step, Tally, Tree, new_tree, slots_for
 from sim.engine.play.workspace import (
     MOST_TAGS,
     Player,
@@ -42,7 +44,7 @@ def _objects(record: type) -> Callable[[], Any]:
     return type(record.__name__, (), dict.fromkeys(layout(record).names or (), 0))
 
 
-_Node, _Edge, _Note, _Step = map(_objects, (Node, Edge, Note, Step))
+_Node, _Edge, _Note, _Tally, _Step = map(_objects, (Node, Edge, Note, Tally, Step))
 _Player, _Progress = map(_objects, (Player, Progress))
 
 
@@ -64,12 +66,13 @@ def _workspace(game: Game, bots: tuple[str, ...], stop: Ints) -> Workspace:
     players = [_Player() for _ in bots]
     fill_players(players, bots, game.bots)
     tree = new_tree(0, 1, game.advice)
-    slots = slots_for(max(player.budget for player in players))
+    slots = slots_for(max(player.budget for player in players) * len(bots))  # one a chooser
     lists: dict[str, Any] = {
         "nodes": _Slots(_Node, slots),
         "notes": _Slots(_Note, slots),
         "edges": _Slots(_Edge, MAX_EDGES),
-        "path": [_Step() for _ in tree.path],
+        "tallies": _Slots(_Tally, MAX_EDGES),
+        "path": _Slots(_Step, MAX_DEPTH * len(bots)),
         "counts": tree.counts.tolist(),
         "moves": [],
         "weights": [],
@@ -91,6 +94,7 @@ def _numbers(given: Any, count: int, part: str, each: str) -> list[float]:
 class PlainBackend(Referee, SearchBackend):
     """A line-up at a plain game."""
 
+    PLAIN = True
     copy_of, assign = staticmethod(copying.copy_of), staticmethod(copying.assign)
     reseed, below = staticmethod(Dice.restart), staticmethod(Dice._randbelow)
 
@@ -187,6 +191,7 @@ class PlainBackend(Referee, SearchBackend):
         return bot(view, list(work.moves), work.rngs[seat], work.memories[seat])
 
     def run_search(self, work: Workspace, player: Player, view: Any, rules: Any) -> Any:
+        self._joint = JointSearch(self, work.tree, rules, view.mover, self._own_playout_move)
         return search(self, work, player.budget, view, rules)
 
     def changed_tags(self, state: Any, seen: Ints) -> int:
@@ -207,7 +212,25 @@ class PlainBackend(Referee, SearchBackend):
         secret = spell(self.secret(state, rules, state.mover))
         return hash((history, state.mover, secret, *sorted(map(spell, self.listed(state, rules)))))
 
+    def pick_together(self, root: int, depth: int, history: int, state: Any, rng: Any) -> Any:
+        return self._joint.pick(root, depth, history, state, rng)
+
+    def learn_together(self, depth: int, end: Any) -> None:
+        self._joint.learn(depth, end)
+
+    def move_together(self, root: int, rng: Any) -> Any:
+        return self._joint.final_move(root, rng)
+
     def playout_move(self, state: Any, rules: Any, moves: Any, rng: Any) -> Any:
+        if not state.__rulesweep_choosers__:
+            return self._own_playout_move(state, rules, rng)
+        picks = {}
+        for seat in choosers_in(state):
+            state.mover = seat
+            picks[seat] = self._own_playout_move(state, rules, rng)
+        return hold_all_but_last(state, picks)
+
+    def _own_playout_move(self, state: Any, rules: Any, rng: Any) -> Any:
         if self._quick:
             given = {"state": state, "rules": rules, "rng": rng}
             if "moves" in self._quick_arguments:

@@ -75,6 +75,7 @@ class SearchBackend(Backend):
 
     HIDDEN: bool  # whether the game has a `redraw`
     RATED: bool  # whether it has `rate_moves`
+    PLAIN: bool  # whether it can call `at_once`, and so needs the last three methods
 
     @abstractmethod
     def mix(self, hashed: int, move: int) -> int:
@@ -86,7 +87,27 @@ class SearchBackend(Backend):
 
     @abstractmethod
     def playout_move(self, state: Any, rules: Any, moves: Ints, rng: Rng) -> int:
-        """The game's `quick_move`, or a random one. `moves` is only scratch space."""
+        """The game's `quick_move`, or a random one. `moves` is only scratch space.
+
+        Where several choose at once, it picks for them all, and returns the move that is made last.
+        """
+
+    @abstractmethod
+    def pick_together(
+        self, root: int, depth: int, history: int, state: Any, rng: Rng
+    ) -> tuple[int, int, int, bool]:
+        """Pick for all who choose at once, and add their steps to the path.
+
+        Returns the new depth and history, the move that is made last, and whether any is untried.
+        """
+
+    @abstractmethod
+    def learn_together(self, depth: int, end: Any) -> None:
+        """Credit such a step with the simulation's result."""
+
+    @abstractmethod
+    def move_together(self, root: int, rng: Rng) -> int:
+        """The move to play, if the search began at such a choice."""
 
 
 class Seated(NamedTuple):

@@ -9,11 +9,14 @@ from math import log, sqrt
 from typing import Any
 
 from sim.engine.contract.chance import Rng
+from sim.engine.contract.joint_moves import TOGETHER, whose_go
 from sim.engine.contract.kernels import kernel, never_inlined
+from sim.engine.contract.result import has_details
 from sim.engine.contract.state import OVER
 from sim.engine.play.backend import SearchBackend
+from sim.engine.play.margins import add_margin, by_margin, has_margins, margin_of
 from sim.engine.play.shares import OPEN, pool_by_team, share_out, share_outcome
-from sim.engine.play.tree import EDGES_USED, MAX_DEPTH, SEARCHES, Tree
+from sim.engine.play.tree import EDGES_USED, MAX_DEPTH, SCORED, SEARCHES, Tree
 from sim.engine.play.workspace import Workspace
 
 NO_ROOM = -1
@@ -98,8 +101,15 @@ def find_node(game: SearchBackend, tree: Tree, key: int, state: Any, rules: Any,
 
 
 @kernel(inline=True)
-def select(game: SearchBackend, tree: Tree, node: Any, rng: Rng) -> int:
+def is_settled(tree: Tree, slot: int) -> bool:
+    """Whether there is no more to find here. With scores, a proof leaves the margin to find."""
+    return tree.nodes[slot].proven != OPEN and not tree.counts[SCORED]
+
+
+@kernel(inline=True)
+def select(game: SearchBackend, tree: Tree, slot: int, rng: Rng) -> int:
     """The edge to follow: by UCB1, or by PUCT where the game rates its moves."""
+    node = tree.nodes[slot]
     edges, first, visits = tree.edges, int(node.first), int(node.visits)
     if not game.RATED and visits < node.count:
         fresh, other = (
@@ -110,6 +120,8 @@ def select(game: SearchBackend, tree: Tree, node: Any, rng: Rng) -> int:
         return first + visits
     pull = tree.advice.explore * sqrt(visits + 1 if game.RATED else log(visits))
     untried = node.total / max(visits, 1) - DOUBT
+    if has_margins(tree, slot):
+        return by_margin(tree, slot, pull, untried, False)
     best, best_bound = first, 2 * LOST
     for i in range(first, first + node.count):
         edge = edges[i]
@@ -126,7 +138,11 @@ def descend(
     """Follow the tree to its rim. Returns the depth, and the outcome of a proven node there."""
     depth, history, searcher = 0, 0, trial.mover
     for _ in range(MAX_DEPTH):
-        if tree.advice.model_rivals and trial.mover != searcher:
+        if game.PLAIN and whose_go(trial) == TOGETHER:
+            depth, history, move, fresh = game.pick_together(root, depth, history, trial, rng)
+            rng.trail = 0
+            game.apply(trial, rules, move, rng)
+        elif tree.advice.model_rivals and trial.mover != searcher:
             move, fresh = game.playout_move(trial, rules, tree.moves, rng), False
             tree.path[depth - 1].certain = False
             rng.trail = 0
@@ -138,14 +154,14 @@ def descend(
                 slot = find_node(game, tree, key, trial, rules, rng)
             if slot == NO_ROOM:
                 break
-            if tree.nodes[slot].proven != OPEN:
+            if is_settled(tree, slot):
                 return depth, int(tree.nodes[slot].proven)
             step = tree.path[depth]
-            step.node, step.edge = slot, select(game, tree, tree.nodes[slot], rng)
+            step.node, step.edge = slot, select(game, tree, slot, rng)
             move, fresh = tree.edges[step.edge].move, tree.edges[step.edge].visits == 0
             rng.trail = 0
             game.apply(trial, rules, move, rng)
-            step.certain = not game.HIDDEN and rng.trail == 0
+            step.certain, step.together = not game.HIDDEN and rng.trail == 0, False
             depth += 1
         if trial.mover == OVER or fresh or trial.checkpoints >= horizon:
             break
@@ -176,12 +192,21 @@ def play_out(
 
 
 @never_inlined
-def note_teams(tree: Tree, depth: int, teams: int) -> None:
-    for level in range(depth):
-        note = tree.notes[tree.path[level].node]
-        if note.search != tree.counts[SEARCHES]:
-            note.search, note.teams, note.alike = tree.counts[SEARCHES], teams, 0
-        note.alike += note.teams == teams
+def take_note(tree: Tree, step: Any, end: Any, seats: int) -> None:
+    """Credit a move with the teams and the scores with which the simulation has ended."""
+    node, note, tally = tree.nodes[step.node], tree.notes[step.node], tree.tallies[step.edge]
+    if note.search != tree.counts[SEARCHES]:
+        note.search, note.teams = tree.counts[SEARCHES], 0
+        note.alike, note.scored, note.margin = 0, 0, 0.0
+        for i in range(node.first, node.first + node.count):
+            blank = tree.tallies[i]
+            blank.scored, blank.margin, blank.between = 0, 0.0, 0.0
+    if end.__rulesweep_teams__ != 0 and note.teams in (0, end.__rulesweep_teams__):
+        note.teams, note.alike = end.__rulesweep_teams__, note.alike + 1
+    tally.between += tree.chances[node.seat] * (1 - tree.chances[node.seat])
+    if end.__rulesweep_scored__ == seats and end.mover == OVER:
+        tree.counts[SCORED] = 1
+        add_margin(note, tally, margin_of(end, seats, node.seat))
 
 
 @kernel
@@ -191,22 +216,30 @@ def prove(tree: Tree, slot: int, edge: Any, outcome: int) -> int:
     edge.proven, wins = outcome, outcome >> node.seat & 1 != 0
     if not wins:
         edge.worth = LOST
-    if not wins or note.search == tree.counts[SEARCHES]:
-        agreed, tried = node.complete, True
+    teamed = note.search == tree.counts[SEARCHES] and note.teams != 0
+    if teamed or not wins:
+        agreed, tried, won = node.complete, True, OPEN
         for i in range(node.first, node.first + node.count):
-            agreed &= tree.edges[i].proven == outcome
-            tried &= tree.edges[i].visits > 0
+            other = tree.edges[i]
+            agreed &= other.proven == outcome
+            tried &= other.visits > 0
+            won = int(other.proven) if other.proven >> node.seat & 1 else won
         # Where teams can change, the mover may as well win with other partners. So its win is
         # theirs only once every move has been tried, and all ended with the same teams.
-        if not (agreed or (wins and tried and note.alike == node.visits)):
+        if teamed and won != OPEN and tried and note.alike == node.visits:
+            outcome = won
+        elif not agreed:
             return OPEN
     node.proven = outcome
     return outcome
 
 
 @kernel(inline=True)
-def back_up(game: SearchBackend, tree: Tree, depth: int, outcome: int) -> None:
+def back_up(
+    game: SearchBackend, tree: Tree, depth: int, outcome: int, end: Any, seats: int
+) -> None:
     """Credit the simulation to each move on its path, and carry a proof up as far as it holds."""
+    detailed = tree.counts[SCORED] or has_details(end)
     for level in range(depth - 1, -1, -1):
         step = tree.path[level]
         node, edge = tree.nodes[step.node], tree.edges[step.edge]
@@ -216,7 +249,14 @@ def back_up(game: SearchBackend, tree: Tree, depth: int, outcome: int) -> None:
         edge.visits += 1
         edge.worth += (chance - edge.worth) / edge.visits
         edge.spread = edge.prior / (1 + edge.visits) if game.RATED else 1 / sqrt(edge.visits)
+        if game.PLAIN and step.together:
+            game.learn_together(level, end)
+        elif detailed:
+            take_note(tree, step, end, seats)
         outcome = prove(tree, step.node, edge, outcome) if outcome and step.certain else OPEN
+        if detailed and node.proven != OPEN:  # whatever else was tried there, for its margin
+            outcome = int(node.proven)
+            share_outcome(outcome, seats, tree.chances)
 
 
 @kernel
@@ -238,12 +278,12 @@ def search(game: SearchBackend, work: Workspace, budget: int, view: Any, rules: 
     """The mover's choice after `budget` simulations from `view`, a position that it may see."""
     tree, rng, stop = work.tree, work.rngs[view.mover], work.stop
     tree.counts[SEARCHES] += 1
-    tree.counts[EDGES_USED] = 0
+    tree.counts[EDGES_USED] = tree.counts[SCORED] = 0
     root = find_node(game, tree, 0, view, rules, rng)
     horizon = view.checkpoints + tree.advice.horizon_steps
     world, trial, reuses = game.copy_of(view), game.copy_of(view), 0
     for _ in range(budget):
-        if stop[0] or tree.nodes[root].proven != OPEN or tree.nodes[root].count == 1:
+        if stop[0] or is_settled(tree, root) or tree.nodes[root].count == 1:
             break
         if game.HIDDEN and reuses <= 0:
             game.assign(world, view)
@@ -256,7 +296,9 @@ def search(game: SearchBackend, work: Workspace, budget: int, view: Any, rules: 
             outcome = play_out(game, tree, trial, rules, horizon, rng)
         else:
             share_outcome(outcome, rules.seats, tree.chances)
-        if trial.__rulesweep_teams__ != 0:
-            note_teams(tree, depth, trial.__rulesweep_teams__)
-        back_up(game, tree, depth, outcome)
+        back_up(game, tree, depth, outcome, trial, rules.seats)
+    if game.PLAIN and whose_go(view) == TOGETHER and tree.nodes[root].visits > 0:
+        return game.move_together(root, rng)
+    if has_margins(tree, root):
+        return tree.edges[by_margin(tree, root, 0.0, 0.0, True)].move
     return best_move(tree, tree.nodes[root])

@@ -9,7 +9,7 @@ from sim.engine.contract.primitives import Floats, Ints
 from sim.engine.contract.records import layout, zeroed
 from sim.engine.contract.state import MAX_SEATS
 
-SEARCHES, EDGES_USED = 0, 1  # the places in `Tree.counts`
+SEARCHES, EDGES_USED, SCORED = range(3)  # the places in `Tree.counts`
 MAX_DEPTH = 256
 MAX_EDGES = 8_000_000  # 256 MB; a search that fills them goes on without growing its tree
 
@@ -40,11 +40,23 @@ class Edge:
 
 
 class Note:
-    """What a node needs besides in a game with teams. Apart, so that other games run as fast."""
+    """What a node needs besides, with teams or scores. Apart, so that other games run as fast."""
 
     search: int  # it is blank unless this is the number of the current search
-    teams: int  # as they were at the end of its first simulation
+    teams: int  # the first with which one of its simulations ended, or 0
     alike: int  # the simulations that ended with those teams
+    scored: int  # and those that ended with scores
+    margin: float  # their mean, for the node's seat
+    lowest: float
+    highest: float
+
+
+class Tally:
+    """What an edge needs besides, with scores. It is blank if its node's note is."""
+
+    scored: int
+    margin: float
+    between: float  # the sum of r(1 - r) over its results r, which gives their variance
 
 
 class Step:
@@ -53,14 +65,16 @@ class Step:
     node: int
     edge: int
     certain: bool  # no chance followed the move
+    together: bool  # other seats chose at the same time
 
 
 class Tree(NamedTuple):
     nodes: Any
     edges: Any
     notes: Any  # one for each node
+    tallies: Any  # and for each edge
     path: Any
-    counts: Ints  # searches begun, and edges in use
+    counts: Ints  # searches begun, edges in use, and whether this search has met scores
     moves: Ints
     places: Ints  # a hash table of places in a list of moves, to find one that is listed twice
     weights: Floats
@@ -80,8 +94,9 @@ def new_tree(budget: int, max_moves: int, advice: Search) -> Tree:
         zeroed(layout(Node), slots_for(budget)),
         zeroed(layout(Edge), edges),
         zeroed(layout(Note), slots_for(budget)),
+        zeroed(layout(Tally), edges),
         zeroed(layout(Step), MAX_DEPTH),
-        zeroed(np.int64, 2),
+        zeroed(np.int64, 3),
         zeroed(np.int64, max_moves + 1),
         zeroed(np.int64, 4 << max_moves.bit_length()),
         zeroed(np.float64, max_moves + 1),
