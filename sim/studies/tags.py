@@ -39,11 +39,6 @@ def by_tag(summary: Summary) -> dict[str, list[Tagged]]:
     return found
 
 
-def may_be_blamed(table: TagTable) -> bool:
-    """Whether the values are known to be set before play could have shown who is winning."""
-    return table.origin in ("dealt", "chosen")
-
-
 def all_tied(table: TagTable) -> bool:
     return bool(table.values) and all(each.tied_to for each in table.values)
 

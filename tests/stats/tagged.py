@@ -1,4 +1,4 @@
-"""A game of pure chance with a tag by seat. Its rules say how the tag is set, and who plays whom."""
+"""A game of pure chance with a tag by seat. Its rules say how the tag is set."""
 
 from typing import Literal
 

@@ -4,6 +4,7 @@ A faction that is dealt can be too strong. One that is chosen also shows who cho
 that play decides, such as who holds the crown, goes with winning as a matter of course.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -12,8 +13,9 @@ from sim.engine.contract.rules import GameRules
 from sim.engine.play.dice import Dice
 from sim.engine.play.game import Game, Table
 from sim.engine.play.list_counters import items_of, list_shape
-from sim.engine.play.trials import _apart, _move, _table
+from sim.engine.play.trials import _apart, _move, _table, once
 
+ALL_TRIED = 30  # variants
 DEALS = 60
 GAMES = 8
 MOVES = 600  # in all the games together
@@ -23,6 +25,21 @@ OTHER_MOVES = 8  # that are tried in place of one that sets a tag
 # is the set-up and each seat's first go.
 Tried = Literal["fixed", "dealt", "drawn", "chosen", "play"]
 Tags = dict[str, str]
+
+
+def origins_in_sweep(game: Game, every: Sequence[GameRules]) -> list[dict[str, Tried]]:
+    """For each variant's rules. A large grid tries each value of each rule, and all only if those
+    trials disagree."""
+    seen: set[tuple[str, str]] = set()
+    tried = []
+    for rules in every:
+        values = {(name, repr(value)) for name, value in rules.as_json().items()}
+        if len(every) <= ALL_TRIED or not values <= seen:
+            tried.append(once(tag_origins, game, rules))
+        seen |= values
+    if tried and all(each == tried[0] for each in tried):
+        return [tried[0]] * len(every)
+    return [once(tag_origins, game, rules) for rules in every]
 
 
 def tag_origins(game: Game, rules: GameRules) -> dict[str, Tried]:

@@ -7,7 +7,7 @@ from sim.report.figures.chart import attempt, highest
 from sim.report.pages.grids import Entry, Grid
 from sim.report.pages.sections import Block, Points, Section
 from sim.report.prose.numbers import MISSING, decimals, interval, number, value
-from sim.report.prose.tag_notes import tag_notes
+from sim.report.prose.tag_notes import in_brief, tag_notes
 from sim.report.prose.tag_words import tag_noun
 from sim.report.prose.tags import about, describe
 from sim.report.prose.text import Statement, counted, named
@@ -26,32 +26,32 @@ _INTERVALS = "Ranges are 95% intervals."
 def tag_sections(summary: Summary) -> list[Section]:
     """One for each tag that may be a faction. Those that only record how play went share one."""
     sections: list[Section] = []
-    others: list[Block] = []
+    others: list[list[Tagged]] = []
     for place, (tag, among) in enumerate(tags.by_tag(summary).items(), start=1):
-        shown = [each for each in among if each.table.values]
-        if _deserves_figures(summary, tag, shown) and len(sections) < MOST_SECTIONS:
+        if _deserves_figures(summary, tag, _shown(among)) and len(sections) < MOST_SECTIONS:
             noun, anchor = tag_noun(tag), f"tag-{place}"
-            blocks = _in_full(summary, among, shown, anchor)
+            blocks = _in_full(summary, among, anchor)
             sections.append(Section(anchor, f"Wins by {noun}", blocks, noun.capitalize()))
         else:
-            others += tag_notes(summary, among)
-            others += [_values(summary, each, shown) for each in _chosen(shown)[:1]]
+            others.append(among)
+    tables = [_values(summary, shown[0], shown) for shown in map(_shown, others) if shown]
     title = "Other tags by seat" if sections else "Tags by seat"
-    return sections + [Section("tags", title, others, "Tags")] * bool(others)
+    return sections + [Section("tags", title, [*in_brief(others), *tables], "Tags")] * bool(others)
+
+
+def _shown(among: list[Tagged]) -> list[Tagged]:
+    return [each for each in among if each.table.values]
 
 
 def _deserves_figures(summary: Summary, tag: str, shown: list[Tagged]) -> bool:
     """A number that changes in play, such as where a piece ended, is seldom more than a record."""
     info = next(each for each in summary.manifest.game.counters if each.name == tag)
-    return any(info.dtype == "text" or tags.may_be_blamed(each.table) for each in shown)
+    return any(info.dtype == "text" or each.table.is_set_early for each in shown)
 
 
-def _chosen(shown: list[Tagged]) -> list[Tagged]:
-    return highest(shown, lambda each: tags.imbalance(each.table), MOST_VARIANTS)
-
-
-def _in_full(summary: Summary, among: list[Tagged], shown: list[Tagged], name: str) -> list[Block]:
-    chosen = _chosen(shown)
+def _in_full(summary: Summary, among: list[Tagged], name: str) -> list[Block]:
+    shown = _shown(among)
+    chosen = highest(shown, lambda each: tags.imbalance(each.table), MOST_VARIANTS)
     blocks: list[Block] = [*tag_notes(summary, among)]
     said = [line for each in chosen for line in about(summary, each, describe(each.table))]
     if more := len(shown) - len(chosen):

@@ -10,10 +10,10 @@ from sim.studies import tags
 from sim.studies.tags import Tagged
 
 _OMITTED = {
-    "too_many_values": f"There is no table, as {{tag}} has more than {MOST_VALUES} values. A tag "
-    "with fewer, such as one that groups them, would get one.",
-    "no_values": "There is no table, as no seat ever had a {tag}.",
-    "not_by_seat": "There is no table, as the list {tag} does not always end with one item a seat.",
+    "too_many_values": f"The tag {{tag}} has more than {MOST_VALUES} values, which is too many for "
+    "a table. A tag that groups them would get one.",
+    "no_values": "The tag {tag} has no table, as no seat ever had a value.",
+    "not_by_seat": "The tag {tag} has no table, as it does not always end with one item a seat.",
 }
 _ORIGINS = {
     "dealt": "",
@@ -23,13 +23,18 @@ _ORIGINS = {
     "unknown": "This run does not say whether a {tag} is dealt, chosen or won in play, so its wins "
     "may show who got it, not what it does. Run the sweep again to find out.",
 }
+_BRIEF = {
+    ("play",): "Play itself decides {}, so no value is called strong or weak.",
+    ("unknown",): "This run does not say whether play itself decides {}.",
+    ("dealt", "chosen"): "There is no room here for the figures of {}.",
+}
 _COUNTED = {
     "seats": "Wins are out of all the games in which a seat had that {tag}. A draw is no win, and "
     "a shared win counts in part. Par is what the average seat won in those games.",
     "teams": "Wins are those of the teams that had that {tag}, out of all their games. Par is how "
     "often the average seat’s team won in those games.",
-    "together": "The players win or lose together, so the games that have a {tag} are held against "
-    "those that do not.",
+    "together": "Nobody has a rival here, so the games with each {tag} are held against those "
+    "without it.",
 }
 
 
@@ -53,10 +58,20 @@ def tag_notes(summary: Summary, among: list[Tagged]) -> list[str]:
     ]
 
 
+def in_brief(others: list[list[Tagged]]) -> list[str]:
+    """Paragraphs on the tags that get no section of their own."""
+    firsts = [next((e.table for e in among if e.table.values), among[0].table) for among in others]
+    told = [_OMITTED[each.omitted].format(tag=named(each.tag)) for each in firsts if each.omitted]
+    for origins, words in _BRIEF.items():
+        if names := [named(e.tag) for e in firsts if e.values and e.origin in origins]:
+            told.append(f"{words.format(listed(names))} summary.json has the wins by value.")
+    return told
+
+
 def _notes(table: TagTable, games: int) -> Iterator[str]:
     tag, words = tag_noun(table.tag), words_of(table)
     if table.omitted:
-        yield _OMITTED[table.omitted].format(tag=tag)
+        yield _OMITTED[table.omitted].format(tag=named(table.tag))
         return
     if origin := _ORIGINS[table.origin]:
         yield origin.format(tag=tag)

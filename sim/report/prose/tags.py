@@ -24,7 +24,7 @@ def tag_findings(summary: Summary) -> list[Statement]:
     """For the top of a report: each tag in the first variant in which something stands out."""
     found = []
     for among in tags.by_tag(summary).values():
-        blamed = (each for each in among if tags.may_be_blamed(each.table))
+        blamed = (each for each in among if each.table.is_set_early)
         if told := next((each for each in blamed if _real(each.table)), None):
             found.append((tags.imbalance(told.table), about(summary, told, _real(told.table))))
     found.sort(key=lambda pair: -pair[0])
@@ -37,7 +37,7 @@ def tag_non_findings(summary: Summary) -> list[Statement]:
     for among in tags.by_tag(summary).values():
         first = among[0].table
         quiet = tags.all_tied(first) or not any(each.table.standouts for each in among)
-        if quiet and tags.may_be_blamed(first) and not tags.says_nothing(first):
+        if quiet and first.is_set_early and not tags.says_nothing(first):
             found += about(summary, among[0], [_no_standout(first)])
     return found[:MOST_TAGS]
 
@@ -161,11 +161,8 @@ def _rivals(table: TagTable, words: TagWords, first: ValueWins) -> tuple[str, st
         ]
         short = f"; only {deeds[0]}" if len(deeds) == 1 else f"; {', and '.join(deeds)}"
         if not deeds:
-            return (
-                f"; {they if by_name else they.lower()} {words.verb('beat')} every other {words.tag}",
-                "",
-            )
-
+            subject = they if by_name else they.lower()
+            return f"; {subject} {words.verb('beat')} every other {words.tag}", ""
     told = []
     if rivals.beaten and not short:
         told.append(f"{they} {words.verb('beat')} {names(rivals.beaten)}.")
@@ -231,10 +228,11 @@ def _no_standout(table: TagTable) -> Statement:
         return _tied(table, words)
     free = [each for each in table.values if not each.tied_to]
     edges = [each.adjusted_edge.farthest if each.adjusted_edge else None for each in free]
-    if max(each.games for each in free) < ENOUGH or not any(edges):
-        games = counted(max(each.games for each in free), "game")
-        why = f"None has more than {games}." if any(edges) else "The results never differed."
+    if (most := max(each.games for each in free)) < ENOUGH:
+        why = f"None has more than {counted(most, 'game')}."
         return Statement(f"It is too early to tell whether one {words.tag} is stronger.", why)
+    if not any(edges):
+        return Statement(f"No seat’s result ever varied, so wins say nothing of its {words.tag}.")
     allowed = at_most(min(max(edge or 1 for edge in edges), 1), "points")
     mark = "the mean of all games" if table.sides == "together" else "par"
     evidence = [

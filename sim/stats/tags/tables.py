@@ -74,6 +74,11 @@ class TagTable:
     omitted: Omitted | None = None  # why there are no values
 
     @property
+    def is_set_early(self) -> bool:
+        """Whether the values are known to be set before play could show who is winning."""
+        return self.origin in ("dealt", "chosen")
+
+    @property
     def standouts(self) -> list[ValueWins]:
         return [each for each in self.values if each.verdict]
 
@@ -81,7 +86,7 @@ class TagTable:
 def is_comparable(key: str, tables: list[TagTable]) -> bool:
     """Whether the edge of TAG.VALUE says anything about that value in this variant."""
     return any(
-        f"{table.tag}.{each.value}" == key and table.origin != "play" and not each.tied_to
+        f"{table.tag}.{each.value}" == key and table.is_set_early and not each.tied_to
         for table in tables
         for each in table.values
     )
