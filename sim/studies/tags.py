@@ -6,10 +6,9 @@ from math import log, sqrt
 from sim.stats.estimate import ALPHA
 from sim.stats.samples import z_of
 from sim.stats.summary import Summary, VariantSummary
-from sim.stats.tags.tables import Matchup, TagTable, ValueWins
+from sim.stats.tags.tables import UNEVEN, Matchup, TagTable, ValueWins
 
 LARGE_EDGE = 0.05  # at the near end of its interval, for a value to get a warning
-UNEVEN = 0.01  # of wins; seats and bots that bring a value less than this are not worth a word
 
 
 @dataclass(frozen=True)

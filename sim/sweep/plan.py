@@ -11,7 +11,7 @@ from typing import Any
 from sim.engine.contract.rules import GameRules
 from sim.engine.play.game import Game
 from sim.engine.play.list_counters import list_shape
-from sim.engine.play.tag_origins import tag_origins
+from sim.engine.play.tag_origins import origins_in_sweep
 from sim.inputs.arguments import MAX_VALUES, typed_values
 from sim.inputs.errors import InputError, fold
 from sim.inputs.forms import about
@@ -252,6 +252,7 @@ def plan(game: Game, sweep: Sweep, command: str = "") -> Manifest:
     }
     _check_size(axes, grid, len(lineups))
     variants: list[Variant] = []
+    every: list[GameRules] = []
     for text, lineup in lineups.items():
         baseline = None
         for levels in _combinations(axes, grid):
@@ -264,10 +265,12 @@ def plan(game: Game, sweep: Sweep, command: str = "") -> Manifest:
             levels = levels | ({BOTS_AXIS: text} if len(lineups) > 1 else {})
             variant = make_variant(game, rules, lineup, games, sweep.fixed_seats, _name(levels))
             variant.levels, variant.baseline, variant.twins = levels, baseline, sweep.twins
-            variant.tag_origins = {**tag_origins(game, rules)}
+            every.append(rules)
             baseline = baseline or variant.name
             variants.append(variant)
     _note_copies(variants)
+    for variant, origins in zip(variants, origins_in_sweep(game, every), strict=True):
+        variant.tag_origins = {**origins}
     labels = {name: list(axis) for name, axis in axes.items()}
     return new_manifest(
         game,

@@ -192,6 +192,15 @@ def test_a_value_is_not_blamed_for_its_seat():
         assert not table.standouts and not any(each.lopsided for each in table.matchups)
 
 
+def test_a_change_to_a_seat_is_not_laid_to_the_value_that_mostly_sits_there():
+    rng = np.random.default_rng(1)
+    values = np.where(rng.random((2000, 1)) < 0.9, [0, 1], [1, 0])
+    won = (winners(rng, np.tile([first, 1.0], (2000, 1))) for first in (1, 4))
+    run = faction_run(*(with_results(values, each) for each in won))
+    found = [c.metric for c in summarise(run.manifest, run.scan).comparisons if c.significant]
+    assert "seat_wins.1" in found and not [name for name in found if name.startswith("tag")]
+
+
 def test_a_value_is_not_blamed_for_its_bot():
     rng = np.random.default_rng(1)
     good = (np.arange(3000)[:, None] + np.arange(2)) % 2 == 0

@@ -13,7 +13,7 @@ from sim.engine.contract.rules import GameRules
 from sim.engine.play.dice import Dice
 from sim.engine.play.game import Game, Table
 from sim.engine.play.list_counters import items_of, list_shape
-from sim.engine.play.trials import _apart, _move, _table, once
+from sim.engine.play.trials import apart, once, random_move, trial_table
 
 ALL_TRIED = 30  # variants
 DEALS = 60
@@ -47,9 +47,9 @@ def tag_origins(game: Game, rules: GameRules) -> dict[str, Tried]:
     lists = (name for name, counter in game.counters.items() if counter.tag and counter.is_list)
     trial = _Trial([name for name in lists if list_shape(game, rules, name).by_seat])
     deals: list[Tags] = []
-    with _apart():
+    with apart():
         while len(deals) < DEALS and len(trial.late) < len(trial.names):
-            table = _table(game, rules, len(deals))
+            table = trial_table(game, rules, len(deals))
             deals.append(trial.tags(table))
             if len(deals) <= GAMES:
                 trial.play(table, Dice(stream_start(0, len(deals), 0)))
@@ -91,7 +91,7 @@ class _Trial:
             changed = self._step(table, rng)
             (self.late if table.over else self.early).update(changed)
             for _ in range(OTHER_MOVES if changed - self.picked - self.late else 0):
-                _move(other := before.copy(), rng)  # a copy has the same chance to come
+                random_move(other := before.copy(), rng)  # a copy has the same chance to come
                 self.picked |= changed & _differing(self.tags(table), self.tags(other))
             passed = table.state.mover != before.state.mover or seats == 1
             goes += bool(passed and not before.state.setting_up)
@@ -100,7 +100,7 @@ class _Trial:
     def _step(self, table: Table, rng: Dice) -> set[str]:
         """Makes a random move, and gives the tags that it changed."""
         was = self.tags(table)
-        _move(table, rng)
+        random_move(table, rng)
         self.moves += 1
         return _differing(was, self.tags(table))
 

@@ -42,7 +42,7 @@ class _Stuck(BaseException):
 
 
 @contextmanager
-def _apart() -> Iterator[None]:
+def apart() -> Iterator[None]:
     """Quietly, and up to the first fault, which it is for real play to report."""
     pythons, numpys = random.getstate(), np.random.get_state()
     try:
@@ -57,7 +57,7 @@ def _apart() -> Iterator[None]:
         np.random.set_state(numpys)
 
 
-def _move(table: Table, rng: Dice) -> int:
+def random_move(table: Table, rng: Dice) -> int:
     """Makes a random move, and gives the lines that it took."""
     lines = 0
 
@@ -77,15 +77,15 @@ def _move(table: Table, rng: Dice) -> int:
     return lines
 
 
-def _table(game: Game, rules: GameRules, index: int) -> Table:
+def trial_table(game: Game, rules: GameRules, index: int) -> Table:
     stand_in = game.stand_in()
     return stand_in.table(stand_in.rules(rules.as_json()), _STREAM, index)
 
 
 def first_state(game: Game, rules: GameRules) -> Any:
     """The state as `start` leaves it, or None if that fails."""
-    with _apart():
-        return _table(game, rules, 0).state
+    with apart():
+        return trial_table(game, rules, 0).state
     return None
 
 
@@ -93,13 +93,13 @@ def trial_states(game: Game, rules: GameRules) -> list[tuple[Any, Any]]:
     """The first and last state of each game. The last game may be unfinished."""
     states: list[tuple[Any, Any]] = []
     moves = 0
-    with _apart():
+    with apart():
         while len(states) < GAMES and moves < MOVES:
-            table = _table(game, rules, len(states))
+            table = trial_table(game, rules, len(states))
             rng = Dice(stream_start(_STREAM, len(states), 0))
             states.append((table.copy().state, table.state))
             while not table.over and moves < MOVES:
-                _move(table, rng)
+                random_move(table, rng)
                 moves += 1
     return states
 
@@ -108,11 +108,11 @@ def trial_results(game: Game, rules: GameRules) -> list[Result]:
     """Games that there is no time to play out are "unfinished", with the teams that they have."""
     results: list[Result] = []
     lines = 0
-    with _apart():
+    with apart():
         while len(results) < GAMES:
-            table = _table(game, rules, len(results))
+            table = trial_table(game, rules, len(results))
             rng = Dice(stream_start(_STREAM, len(results), 0))
             while not table.over and lines < LINES_FOR_RESULTS:
-                lines += _move(table, rng)
+                lines += random_move(table, rng)
             results.append(table.result or Result((), "unfinished", table.teams))
     return results

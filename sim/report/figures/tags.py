@@ -86,7 +86,8 @@ def wins(summary: Summary, among: list[Tagged], name: str) -> Chart | None:
         axes.set_xlim(max(low - room, -0.02), min(high + room, 1.02))
     figure.supxlabel("Share of its games won", color=SOFT, size=10)
     tag = tag_noun(first.tag)
-    mark = "the wins of the games without it" if first.sides == "together" else "par"
+    marks = ["the wins without it" if e.table.sides == "together" else "par" for e in shown]
+    mark = ", or with no rivals ".join(sorted(set(marks)))
     uneven = any(tags.is_uneven(e.table, value) for e in shown for value in e.table.values)
     caption = (
         f"Each dot is the wins with one {tag}, with its 95% interval, and the upright stroke is "
@@ -138,6 +139,8 @@ def matchups(summary: Summary, among: list[Tagged], name: str) -> Chart | None:
         "the other did not, so 50 is even."
         + " Games that neither won, or both, are left out."
         + " Orange favours the row, and purple the column. A framed cell is really lopsided."
+        + " Seats or bots were dealt unevenly, so a dark cell with no frame may be their doing."
+        * any(v.tied_to or tags.is_uneven(e.table, v) for e in shown for v in e.table.values)
         + _blanks(shown, among)
     )
     return Chart(f"{name}-matchups", "Match-ups", caption, to_png(figure))

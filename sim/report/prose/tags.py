@@ -52,14 +52,18 @@ def tag_cautions(summary: Summary) -> list[Statement]:
                 for far in filter(tags.is_far_off, tags.with_verdict(each.table, verdict)):
                     where.setdefault((verdict, far.value), []).append(each.variant.name)
         words = words_of(next((each.table for each in among if each.table.values), among[0].table))
+        alike: dict[str, list[str]] = {}
+        for (verdict, name), variants in where.items():
+            how = f"too {verdict}{_where(summary, variants)}"
+            alike.setdefault(how, []).append(words.name(name))
         clauses = [
-            f"{words.name(name)} {words.verb('look')} too {verdict}{_where(summary, variants)}"
-            for (verdict, name), variants in where.items()
+            f"{listed(names, 3)} {words.verb('look', len(names))} {how}"
+            for how, names in alike.items()
         ]
         if clauses:
-            more = f"; so do {len(clauses) - 3} more" * (len(clauses) > 4)
+            more = "; and others are off par too" * (len(clauses) > 3)
             evidence = "That is with these bots, which may not make the most of every {}."
-            claim = "; ".join(clauses[: 3 if more else 4]) + more
+            claim = "; ".join(clauses[:3]) + more
             found.append(Statement(f"{claim}.", evidence.format(words.tag)))
     return found[:MOST_TAGS]
 

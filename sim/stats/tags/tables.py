@@ -6,6 +6,7 @@ from typing import Literal
 from sim.stats.estimate import ALPHA, Estimate
 
 MOST_VALUES = 30  # of a tag in one variant; past that it has no table and no metrics
+UNEVEN = 0.01  # of wins; seats and bots that bring a value less than this are not worth a word
 TESTED = 50_000  # the first games of a variant, on which verdicts rest
 
 # When the seats get their values: by `start`, by the players' first moves, or later.
@@ -84,9 +85,12 @@ class TagTable:
 
 
 def is_comparable(key: str, tables: list[TagTable]) -> bool:
-    """Whether the edge of TAG.VALUE says anything about that value in this variant."""
+    """Whether the edge of TAG.VALUE in this variant is the value's own, and not its seats'."""
     return any(
-        f"{table.tag}.{each.value}" == key and table.is_set_early and not each.tied_to
+        f"{table.tag}.{each.value}" == key
+        and table.is_set_early
+        and not each.tied_to
+        and abs(each.from_seating or 0) <= max(UNEVEN, each.wins.margin or 1)
         for table in tables
         for each in table.values
     )
