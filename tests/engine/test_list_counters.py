@@ -209,7 +209,7 @@ def rewritten(path, *changes):
 
 def test_a_list_that_starts_by_seat_needs_no_trial_and_may_grow(tmp_path, monkeypatch):
     moves = []
-    monkeypatch.setattr(trials, "_move", lambda *_: moves.pop())
+    monkeypatch.setattr(trials, "random_move", lambda *_: moves.pop())
     monkeypatch.setattr(trials, "Dice", moves.append)
     _, lists, fault = played(plain(tmp_path, "[0, 0]", "state.bought.append(1)"))
     assert (lists, fault, moves) == ([[0, 0, *[1] * 12]] * 3, None, [])
