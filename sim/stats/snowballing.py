@@ -19,7 +19,6 @@ NO_CHECKPOINTS = (
     "The standings were taken only at the start and the end of each game, so nothing can be said "
     "of leads. To have them taken in between, call end_turn(state), or add 1 to state.checkpoints."
 )
-NO_LEADER = "All play on one side, so nobody leads, and there are no metrics of leads."
 SURE = 0.999  # the level at which a standing is called upside down
 
 

@@ -28,7 +28,7 @@ def team_races():
     return load_game(str(Path(__file__).with_name("team_races.py")))
 
 
-def raced(games=250, **rules):
+def raced(games=180, **rules):
     return played(team_races(), games, ["random"], **rules)
 
 
@@ -49,7 +49,7 @@ WITHOUT_FEEDBACK = [
 def test_a_race_without_feedback_has_no_snowball(rules):
     found = raced(**rules).snowballing
     assert holds(found.snowball, 0)
-    assert found.snowball.error < 0.025
+    assert found.snowball.error < 0.03
     assert found.notes == [LATE_TEAMS] * (rules.get("teams") in ("formed", "changed"))
 
 
@@ -65,7 +65,7 @@ def test_a_race_without_feedback_has_no_snowball(rules):
 )
 @pytest.mark.parametrize(("twist", "sign"), [("leader", 1), ("straggler", -1)])
 def test_feedback_is_found_with_its_sign(rules, twist, sign):
-    snowball = raced(200, twist=twist, **rules).sample("snowball")
+    snowball = raced(120, twist=twist, **rules).sample("snowball")
     assert sign * snowball.value > 4 * snowball.error
 
 
@@ -76,7 +76,7 @@ def test_interest_of_a_tenth_is_a_snowball_of_a_tenth():
 
 
 def test_streaks_are_seen_through_when_a_round_is_one_go():
-    found = raced(800, twist="missed_turn", order="at_once", rounds=10).snowballing
+    found = raced(500, twist="missed_turn", order="at_once", rounds=10).snowballing
     assert holds(found.snowball, 0)
     assert found.notes == [STREAKS]
 

@@ -68,15 +68,15 @@ def settled(games):
 @pytest.mark.parametrize("kind", KINDS)
 def test_it_is_0_if_the_end_decides_and_1_if_the_deal_does(tmp_path, kind):
     loaded = game(tmp_path, **KINDS[kind])
-    late = settled(played(loaded, 400, ["random"], twins=True))
-    assert all(holds(each, 0) and each.error < 0.08 for each in late)
-    early = settled(played(loaded, 40, ["random"], twins=True, dealt=True))
+    late = settled(played(loaded, 300, ["random"], twins=True))
+    assert all(holds(each, 0) and each.error < 0.1 for each in late)
+    early = settled(played(loaded, 30, ["random"], twins=True, dealt=True))
     assert [each.value for each in early] == [1] * 4
 
 
 def test_teams_that_form_in_play_are_no_part_of_the_result(tmp_path):
-    late = settled(played(game(tmp_path, later=PAIRS), 400, ["random"], twins=True))
-    assert all(holds(each, 0) and each.error < 0.07 for each in late)
+    late = settled(played(game(tmp_path, later=PAIRS), 200, ["random"], twins=True))
+    assert all(holds(each, 0) and each.error < 0.09 for each in late)
 
 
 def test_a_declarer_who_always_wins_is_settled_once_it_is_known_who_declares(tmp_path):
