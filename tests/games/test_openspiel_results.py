@@ -16,7 +16,7 @@ from sim.loading.openspiel.released import as_played, misreading
 from sim.loading.openspiel.results import scoring_of
 from sim.sweep.batch_files import BatchFile, encode
 from sim.sweep.schema import DETAILS
-from tests.games.files import run
+from tests.games.files import play, run
 
 pyspiel = pytest.importorskip("pyspiel")
 QUICK = ("--bots", "random", "--workers", 1, "--twins", 0, "--no-report")
@@ -312,3 +312,11 @@ def test_a_run_with_wrong_results_says_so_and_is_not_added_to(tmp_path):
 def test_what_the_release_misread_is_noted(name, bots, said):
     _, notes = as_played(f"openspiel:{name}", {}, bots)
     assert [note[-len(said or "") :] for note in notes] == ([said] if said else [])
+
+
+# The search
+
+
+def test_a_search_walks_to_the_goal_and_does_not_jump_for_the_best_losing_score():
+    game = load_game("openspiel:cliff_walking")
+    assert set(play(game, ("mcts:30",), 3, {"height": 3, "width": 4}).winners) == {1}

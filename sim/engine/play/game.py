@@ -144,6 +144,7 @@ class Game(ABC):
     counters: dict[str, Counter]
     code = ""  # the version of its code, which the loader works out
     runs_compiled = False
+    results_vary = True  # whether one trial game may not show all its teams, and that it has scores
     max_moves = sys.maxsize  # the most legal moves that a position may have
 
     def __init__(self, module: ModuleType, name: str, source: str) -> None:

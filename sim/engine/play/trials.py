@@ -109,7 +109,7 @@ def trial_results(game: Game, rules: GameRules) -> list[Result]:
     results: list[Result] = []
     lines = 0
     with apart():
-        while len(results) < GAMES:
+        while len(results) < (GAMES if game.results_vary else 1):
             table = trial_table(game, rules, len(results))
             rng = Dice(stream_start(_STREAM, len(results), 0))
             while not table.over and lines < LINES_FOR_RESULTS:

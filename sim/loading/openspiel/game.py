@@ -40,11 +40,6 @@ class SpielGame(PlainGame):
         rules: Any = self.rules()
         return "random" if rules.exposed else super().default_bot
 
-    @property
-    def results_vary(self) -> bool:
-        """Whether it takes more than one trial game to see its teams and whether it has scores."""
-        return self.name.partition(":")[2] in (*ROLES, *JUDGES)
-
     def changes(self, rules: Any) -> dict[str, Any]:
         return dict(rules.changes)
 
@@ -130,5 +125,7 @@ def load_openspiel(typed: str) -> SpielGame:
         game.endings |= {"won": goal.won, "no_winner": goal.lost}
     elif usual.scoring.cooperative and kind.short_name != "coin_game":  # where three are rivals
         game.endings |= {"won": "It came to its end.", "no_winner": "It cannot be lost."}
+    # Trial games are limited by lines of Python, and OpenSpiel may take seconds in one line.
+    game.results_vary = kind.short_name in (*ROLES, *JUDGES)
     game.code = openspiel_version(pyspiel.__version__, name)
     return game

@@ -113,7 +113,10 @@ class SpielRules(GameRules):
     @cached_property
     def search_sees_scores(self) -> bool:
         """Not where release 1 was right about who won: there it has to keep its moves."""
-        return self.simultaneous or bool(misreading(self.kind.short_name, self.seats))
+        name = self.kind.short_name
+        if name == "cliff_walking":  # of all the ways to lose, jumping at once scores best
+            return False
+        return self.simultaneous or bool(misreading(name, self.seats))
 
     @property
     def hidden(self) -> bool:
