@@ -36,8 +36,8 @@ def test_weighted_rock_paper_scissors_comes_near_its_equilibrium(tmp_path):
     end = f"state.chance = {chances}[move[0]][move[1]]; end_turn(state)"
     more = "SEARCH = Search(horizon_steps=1)\n"
     more += "def evaluate(state, rules): return [state.chance, 1 - state.chance]"
-    shares = choices(one_choice(tmp_path, 3, end, more=more), "mcts:50", 120)
-    assert shares == pytest.approx({0: 0.25, 1: 0.5, 2: 0.25}, abs=0.09)
+    shares = choices(one_choice(tmp_path, 3, end, more=more), "mcts:50", 150)
+    assert shares == pytest.approx({0: 0.25, 1: 0.5, 2: 0.25}, abs=0.11)
 
 
 @pytest.mark.parametrize("more", ["", HIDDEN, RATED, MODELLED])

@@ -1,8 +1,12 @@
 """Where the search cannot tell its moves apart by wins, it goes by the margin."""
 
+from collections import namedtuple
+
 import numpy as np
 import pytest
 
+from sim.engine import finish_by_score
+from sim.engine.compiled.reach import may_call
 from tests.engine.made_games import choices, load, tree
 from tests.games.files import play
 
@@ -115,3 +119,19 @@ def test_the_scale_of_the_scores_does_not_matter(tmp_path):
 
 def test_a_compiled_game_of_teams_and_scores_plays_as_its_plain_twin(tmp_path):
     assert points(load(tmp_path, PAIRS)) == points(load(tmp_path, PLAIN_PAIRS, "plain"))
+
+
+@pytest.mark.parametrize(
+    ("imports", "call", "found"),
+    [
+        ("", "finish(state, Pair(0, 1))", False),
+        ("from sim.engine import finish_by_score as end", "end(state, (1, 2))", True),
+        ("import sim.engine", "sim.engine.finish_by_score(state, (1, 2))", True),
+        ("@kernel\ndef end(state): finish_by_score(state, (1, 2))", "end(state)", True),
+        ("def unknown(state): pass", "unknown(state)", True),
+    ],
+)
+def test_a_compiled_game_leaves_out_scores_only_if_it_cannot_have_any(imports, call, found):
+    space = {"__name__": "made", "Pair": namedtuple("Pair", "a b")}
+    exec(f"from sim.engine import *\n{imports}\n@kernel\ndef apply(state): {call}", space)
+    assert may_call([space["apply"]], finish_by_score) == found

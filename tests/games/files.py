@@ -7,6 +7,7 @@ from pathlib import Path
 from typer.testing import CliRunner
 
 from sim.cli.app import app
+from sim.engine.contract.result import SCORED, SCORES
 from sim.engine.contract.teams import NAMES
 from sim.engine.play.batch import Batch
 
@@ -85,5 +86,6 @@ def run_json(*arguments, status=0):
 
 def listed(played):
     """The rows as lists of plain values, which are the same for a plain and a compiled game."""
-    names = (name for name in played.rows.dtype.names if name != NAMES)
+    unused = (NAMES,) if played.rows[SCORED].any() else (NAMES, SCORES)
+    names = (name for name in played.rows.dtype.names if name not in unused)
     return list(zip(*(played.rows[name].tolist() for name in names), strict=True))

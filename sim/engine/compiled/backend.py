@@ -4,14 +4,19 @@ from collections.abc import Mapping
 from types import ModuleType
 from typing import Any, cast
 
+from sim.engine.compiled.reach import may_call
 from sim.engine.contract.bots import COMPILED_ARGUMENTS, QUICK_MOVE_ARGUMENTS, Bot, arguments_of
 from sim.engine.contract.chance import Rng, below, mix
+from sim.engine.contract.finishing import finish_by_score
 from sim.engine.contract.kernels import Kernel, kernel, never_inlined
 from sim.engine.contract.parts import Part, called_by
 from sim.engine.contract.primitives import Ints, add64, assign, copy_of
+from sim.engine.contract.teams import set_teams
 from sim.engine.play import loop
 from sim.engine.play.backend import SearchBackend
+from sim.engine.play.margins import by_margin, take_note
 from sim.engine.play.search import search
+from sim.engine.play.shares import pool_by_team
 from sim.engine.play.tree import Tree
 from sim.engine.play.workspace import MOST_TAGS, Player, Workspace
 from sim.inputs.errors import InputError
@@ -149,22 +154,18 @@ def distinct(moves: Ints, count: int, places: Ints) -> int:
     return drop_repeats(moves, count, places)
 
 
-# The search calls these only in a plain game, but Numba has to know their types.
-
-
-@kernel(inline=True)
-def pick_together(root: int, depth: int, history: int, state: Any, rng: Rng) -> tuple[Any, ...]:
-    return depth, history, 0, False
-
-
-@kernel(inline=True)
-def learn_together(depth: int, end: Any) -> None:
-    pass
-
-
-@kernel(inline=True)
-def move_together(root: int, rng: Rng) -> int:
-    return 0
+def _left_out(sides: bool) -> list[Kernel]:
+    """In place of what this game's search never calls, but Numba would take seconds to compile."""
+    results = {
+        "pick_together(root, depth, history, state, rng)": "depth, history, 0, False",
+        "learn_together(depth, end)": "None",
+        "move_together(root, rng)": "0",
+    }
+    if not sides:
+        results["take_note(tree, step, end, seats)"] = "None"
+        results["by_margin(tree, slot, pull, untried, final)"] = "0"
+        results["pool_by_team(state, seats, shares)"] = "None"
+    return [_write(header, [f"return {result}"]) for header, result in results.items()]
 
 
 def _bound_to(game: SearchBackend) -> list[Any]:
@@ -199,9 +200,10 @@ def assemble(module: ModuleType, bots: Mapping[str, Bot], row_type: Any) -> Comp
     given = ((name, getattr(module, name, None)) for name in [*parts, "quick_move"])
     own = {name: _kernel(function, name) for name, function in given if function is not None}
     players = [_kernel(bot.function, f"the bot {name}") for name, bot in bots.items()]
+    sides = any(may_call(own.values(), call) for call in (set_teams, finish_by_score))
     ours = [
         *(copy_of, assign, reseed, below, place_of, distinct, forget, mix, *_bound_to(game)),
-        *(pick_together, learn_together, move_together),
+        *(take_note, by_margin, pool_by_team, *_left_out(sides)),
         *(_default(space, name, part) for name, part in parts.items() if name not in own),
         _playout_move(own["legal_moves"], own.get("quick_move")),
         _run_bot(players),
@@ -210,5 +212,5 @@ def assemble(module: ModuleType, bots: Mapping[str, Bot], row_type: Any) -> Comp
     ]
     vars(space).update({function.__name__: function for function in ours} | own, is_backend=True)
     game.HIDDEN, game.RATED, game.MAX_MOVES = "redraw" in own, "rate_moves" in own, module.MAX_MOVES
-    game.PLAIN, game.own_kernels = False, (*own.values(), *players)
+    game.PLAIN, game.SIDES, game.own_kernels = False, sides, (*own.values(), *players)
     return game

@@ -13,12 +13,14 @@ from sim.engine.compiled.backend import assemble
 from sim.engine.compiled.counters import declared_counters, unstorable
 from sim.engine.compiled.entries import Entry
 from sim.engine.compiled.mixed_backend import MixedBackend
+from sim.engine.compiled.reach import may_call
 from sim.engine.contract.bots import search_budget
 from sim.engine.contract.chance import Rng
+from sim.engine.contract.finishing import finish_by_score
 from sim.engine.contract.parts import called_by
 from sim.engine.contract.primitives import Floats, Ints, copy_of
 from sim.engine.contract.records import layout, new_record, record_type, zeroed
-from sim.engine.contract.result import DETAIL_FIELDS, RESULT_FIELDS, clear_result
+from sim.engine.contract.result import DETAIL_FIELDS, RESULT_FIELDS, SCORES, clear_result
 from sim.engine.contract.rules import GameRules
 from sim.engine.contract.state import GameState
 from sim.engine.play import loop
@@ -52,6 +54,9 @@ class CompiledGame(Game):
         self.state_type = layout(self.module.State)
         self.counters = declared_counters(state, self.state_type)
         kept = ["turns", *RESULT_FIELDS, *DETAIL_FIELDS, *self.counters]
+        kernels = [self.part(name) for name in called_by("loop")]
+        if not may_call(kernels, finish_by_score):
+            kept.remove(SCORES)  # they would be most of a row
         self.row_type = record_type([(n, self.state_type[n]) for n in kept], "State")
         self.backend = assemble(module, self.bots, self.row_type)
         self.runs_compiled = True

@@ -8,12 +8,11 @@ from typing import Any
 
 from sim.engine.contract.bots import QUICK_MOVE_ARGUMENTS, Search, arguments_of
 from sim.engine.contract.breaches import Breach, never_ends, no_legal_move
-from sim.engine.contract.joint_moves import choosers_in
 from sim.engine.contract.primitives import Ints
 from sim.engine.contract.records import layout
 from sim.engine.contract.state import MAX_SEATS
 from sim.engine.plain import copying
-from sim.engine.plain.joint_search import JointSearch, hold_all_but_last
+from sim.engine.plain.joint_search import JointSearch
 from sim.engine.plain.referee import Referee
 from sim.engine.plain.spelling import spell
 from sim.engine.plain.states import StateMaker
@@ -94,7 +93,7 @@ def _numbers(given: Any, count: int, part: str, each: str) -> list[float]:
 class PlainBackend(Referee, SearchBackend):
     """A line-up at a plain game."""
 
-    PLAIN = True
+    PLAIN = SIDES = True
     copy_of, assign = staticmethod(copying.copy_of), staticmethod(copying.assign)
     reseed, below = staticmethod(Dice.restart), staticmethod(Dice._randbelow)
 
@@ -191,7 +190,7 @@ class PlainBackend(Referee, SearchBackend):
         return bot(view, list(work.moves), work.rngs[seat], work.memories[seat])
 
     def run_search(self, work: Workspace, player: Player, view: Any, rules: Any) -> Any:
-        self._joint = JointSearch(self, work.tree, rules, view.mover, self._own_playout_move)
+        self._joint = JointSearch(self, work.tree, rules, view.mover, self.playout_move)
         return search(self, work, player.budget, view, rules)
 
     def changed_tags(self, state: Any, seen: Ints) -> int:
@@ -221,16 +220,12 @@ class PlainBackend(Referee, SearchBackend):
     def move_together(self, root: int, rng: Any) -> Any:
         return self._joint.final_move(root, rng)
 
-    def playout_move(self, state: Any, rules: Any, moves: Any, rng: Any) -> Any:
-        if not state.__rulesweep_choosers__:
-            return self._own_playout_move(state, rules, rng)
-        picks = {}
-        for seat in choosers_in(state):
-            state.mover = seat
-            picks[seat] = self._own_playout_move(state, rules, rng)
-        return hold_all_but_last(state, picks)
-
-    def _own_playout_move(self, state: Any, rules: Any, rng: Any) -> Any:
+    def playout_move(
+        self, state: Any, rules: Any, moves: Any, rng: Any, alone: bool = False
+    ) -> Any:
+        """If `alone`, only the mover picks, even where several choose at once."""
+        if state.__rulesweep_choosers__ and not alone:
+            return self._joint.playout_move(state, rng)
         if self._quick:
             given = {"state": state, "rules": rules, "rng": rng}
             if "moves" in self._quick_arguments:

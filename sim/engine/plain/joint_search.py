@@ -21,7 +21,7 @@ from sim.engine.play.tree import Tree
 REHEARSALS = 200  # rounds of regret matching on the final estimates, which need no simulation
 
 
-def hold_all_but_last(state: Any, picks: dict[int, Any]) -> Any:
+def _hold_all_but_last(state: Any, picks: dict[int, Any]) -> Any:
     """Returns the last of the choosers' moves, which `apply` then makes with the rest."""
     *earlier, last = picks
     for seat in earlier:
@@ -38,7 +38,7 @@ class JointSearch:
         self, game: SearchBackend, tree: Tree, rules: Any, searcher: int, quick: Callable[..., Any]
     ) -> None:
         self.game, self.tree, self.rules, self.searcher = game, tree, rules, searcher
-        self.quick = quick  # the mover's move in a playout
+        self.quick = quick  # the backend's `playout_move`
         self.choosers: dict[int, Chooser] = {}  # by slot
         self.company: dict[Chooser, Meeting | None] = {}  # if always the same partners
         self.openings: list[Meeting] = []  # the meeting at the root, in each simulation
@@ -51,7 +51,7 @@ class JointSearch:
             trial.mover = seat
             slot = root if depth == 0 and seat == self.searcher else self._slot(history, trial, rng)
             if slot == NO_ROOM:
-                meeting[seat] = self.quick(trial, self.rules, rng)
+                meeting[seat] = self._quick_move(trial, rng)
             else:
                 meeting[seat], slots[seat] = self.choosers.get(slot) or self._new(slot), slot
         if depth == 0:
@@ -69,7 +69,14 @@ class JointSearch:
             depth, fresh = depth + 1, fresh or tree.edges[step.edge].visits == 0
         for move in list(picks.values())[:-1]:
             history = self.game.mix(history, move)
-        return depth, history, hold_all_but_last(trial, picks), fresh
+        return depth, history, _hold_all_but_last(trial, picks), fresh
+
+    def playout_move(self, trial: Any, rng: Any) -> Any:
+        picks = {}
+        for seat in choosers_in(trial):
+            trial.mover = seat
+            picks[seat] = self._quick_move(trial, rng)
+        return _hold_all_but_last(trial, picks)
 
     def learn(self, depth: int, end: Any) -> None:
         (chooser, others), step = self.made[depth], self.tree.path[depth]
@@ -86,6 +93,9 @@ class JointSearch:
         for _ in range(REHEARSALS):
             rehearse(self.openings[self.game.below(rng, len(self.openings))], rng)
         return chooser.moves[chooser.final_place(rng)]
+
+    def _quick_move(self, trial: Any, rng: Any) -> Any:
+        return self.quick(trial, self.rules, None, rng, alone=True)
 
     def _slot(self, history: int, trial: Any, rng: Any) -> int:
         game, tree, rules = self.game, self.tree, self.rules

@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 from sim.engine.contract.chance import Rng
 from sim.engine.contract.parts import Parts
 from sim.engine.contract.primitives import Ints
+from sim.engine.play import margins, shares
 from sim.engine.play.tree import Tree
 from sim.engine.play.workspace import Player, Workspace
 
@@ -75,6 +76,9 @@ class SearchBackend(Backend):
 
     HIDDEN: bool  # whether the game has a `redraw`
     RATED: bool  # whether it has `rate_moves`
+    SIDES: bool  # whether it can have teams or scores, and so needs these three kernels
+    take_note, by_margin = staticmethod(margins.take_note), staticmethod(margins.by_margin)
+    pool_by_team = staticmethod(shares.pool_by_team)
     PLAIN: bool  # whether it can call `at_once`, and so needs the last three methods
 
     @abstractmethod

@@ -10,6 +10,7 @@ from typing import Any
 
 from sim.engine.contract.kernels import kernel, never_inlined
 from sim.engine.contract.result import side_of
+from sim.engine.contract.state import OVER
 from sim.engine.play.shares import OPEN
 from sim.engine.play.tree import SCORED, SEARCHES, Tree
 
@@ -32,7 +33,7 @@ def margin_of(state: Any, seats: int, seat: int) -> float:
 
 
 @kernel
-def add_margin(note: Any, tally: Any, margin: float) -> None:
+def _add_margin(note: Any, tally: Any, margin: float) -> None:
     note.scored += 1
     note.margin += (margin - note.margin) / note.scored
     note.lowest = margin if note.scored == 1 or margin < note.lowest else note.lowest
@@ -41,10 +42,26 @@ def add_margin(note: Any, tally: Any, margin: float) -> None:
     tally.margin += (margin - tally.margin) / tally.scored
 
 
+@never_inlined
+def take_note(tree: Tree, step: Any, end: Any, seats: int) -> None:
+    """Credit a move with the teams and the scores with which the simulation has ended."""
+    node, note, tally = tree.nodes[step.node], tree.notes[step.node], tree.tallies[step.edge]
+    if note.search != tree.counts[SEARCHES]:
+        note.search, note.teams = tree.counts[SEARCHES], 0
+        note.alike, note.scored, note.margin = 0, 0, 0.0
+        for i in range(node.first, node.first + node.count):
+            blank = tree.tallies[i]
+            blank.scored, blank.margin, blank.between = 0, 0.0, 0.0
+    if end.__rulesweep_teams__ != 0 and note.teams in (0, end.__rulesweep_teams__):
+        note.teams, note.alike = end.__rulesweep_teams__, note.alike + 1
+    tally.between += tree.chances[node.seat] * (1 - tree.chances[node.seat])
+    if end.__rulesweep_scored__ == seats and end.mover == OVER:
+        tree.counts[SCORED] = 1
+        _add_margin(note, tally, margin_of(end, seats, int(node.seat)))
+
+
 @kernel(inline=True)
 def has_margins(tree: Tree, slot: int) -> bool:
-    if not tree.counts[SCORED]:
-        return False
     return tree.notes[slot].search == tree.counts[SEARCHES] and tree.notes[slot].scored > 0
 
 
@@ -114,7 +131,7 @@ def by_margin(tree: Tree, slot: int, pull: float, untried: float, final: bool) -
         if final:
             bound -= gap + CAUTION / sqrt(max(edge.visits, 1))
         else:
-            bound += pull * edge.spread - gap * most / (gap + most)
+            bound += pull * float(edge.spread) - gap * most / (gap + most)
         unproven = not final and edge.proven == OPEN  # it may yet turn out to be a contender
         if bound > best_bound + TINY and (unproven or _contends(tree, seat, i, likeliest, errors)):
             best, best_bound = i, bound

@@ -10,12 +10,11 @@ from typing import Any
 
 from sim.engine.contract.chance import Rng
 from sim.engine.contract.joint_moves import TOGETHER, whose_go
-from sim.engine.contract.kernels import kernel, never_inlined
-from sim.engine.contract.result import has_details
+from sim.engine.contract.kernels import kernel
 from sim.engine.contract.state import OVER
 from sim.engine.play.backend import SearchBackend
-from sim.engine.play.margins import add_margin, by_margin, has_margins, margin_of
-from sim.engine.play.shares import OPEN, pool_by_team, share_out, share_outcome
+from sim.engine.play.margins import has_margins
+from sim.engine.play.shares import OPEN, share_out, share_outcome
 from sim.engine.play.tree import EDGES_USED, MAX_DEPTH, SCORED, SEARCHES, Tree
 from sim.engine.play.workspace import Workspace
 
@@ -101,12 +100,6 @@ def find_node(game: SearchBackend, tree: Tree, key: int, state: Any, rules: Any,
 
 
 @kernel(inline=True)
-def is_settled(tree: Tree, slot: int) -> bool:
-    """Whether there is no more to find here. With scores, a proof leaves the margin to find."""
-    return tree.nodes[slot].proven != OPEN and not tree.counts[SCORED]
-
-
-@kernel(inline=True)
 def select(game: SearchBackend, tree: Tree, slot: int, rng: Rng) -> int:
     """The edge to follow: by UCB1, or by PUCT where the game rates its moves."""
     node = tree.nodes[slot]
@@ -120,8 +113,8 @@ def select(game: SearchBackend, tree: Tree, slot: int, rng: Rng) -> int:
         return first + visits
     pull = tree.advice.explore * sqrt(visits + 1 if game.RATED else log(visits))
     untried = node.total / max(visits, 1) - DOUBT
-    if has_margins(tree, slot):
-        return by_margin(tree, slot, pull, untried, False)
+    if game.SIDES and tree.counts[SCORED] and has_margins(tree, slot):
+        return game.by_margin(tree, slot, pull, untried, False)
     best, best_bound = first, 2 * LOST
     for i in range(first, first + node.count):
         edge = edges[i]
@@ -138,7 +131,7 @@ def descend(
     """Follow the tree to its rim. Returns the depth, and the outcome of a proven node there."""
     depth, history, searcher = 0, 0, trial.mover
     for _ in range(MAX_DEPTH):
-        if game.PLAIN and whose_go(trial) == TOGETHER:
+        if game.PLAIN and trial.__rulesweep_choosers__ and whose_go(trial) == TOGETHER:
             depth, history, move, fresh = game.pick_together(root, depth, history, trial, rng)
             rng.trail = 0
             game.apply(trial, rules, move, rng)
@@ -154,14 +147,17 @@ def descend(
                 slot = find_node(game, tree, key, trial, rules, rng)
             if slot == NO_ROOM:
                 break
-            if is_settled(tree, slot):
+            # With scores, a proof still leaves the margin to be found.
+            if tree.nodes[slot].proven != OPEN and not tree.counts[SCORED]:
                 return depth, int(tree.nodes[slot].proven)
             step = tree.path[depth]
             step.node, step.edge = slot, select(game, tree, slot, rng)
             move, fresh = tree.edges[step.edge].move, tree.edges[step.edge].visits == 0
             rng.trail = 0
             game.apply(trial, rules, move, rng)
-            step.certain, step.together = not game.HIDDEN and rng.trail == 0, False
+            step.certain = not game.HIDDEN and rng.trail == 0
+            if game.PLAIN:
+                step.together = False
             depth += 1
         if trial.mover == OVER or fresh or trial.checkpoints >= horizon:
             break
@@ -186,37 +182,19 @@ def play_out(
     outcome = share_out(trial, rules.seats, tree.chances)
     if trial.mover != OVER:
         game.evaluate(trial, rules, tree.chances)
-        if trial.__rulesweep_teams__ != 0:
-            pool_by_team(trial, rules.seats, tree.chances)
+        if game.SIDES and trial.__rulesweep_teams__ != 0:
+            game.pool_by_team(trial, rules.seats, tree.chances)
     return outcome if was_over else OPEN
 
 
-@never_inlined
-def take_note(tree: Tree, step: Any, end: Any, seats: int) -> None:
-    """Credit a move with the teams and the scores with which the simulation has ended."""
-    node, note, tally = tree.nodes[step.node], tree.notes[step.node], tree.tallies[step.edge]
-    if note.search != tree.counts[SEARCHES]:
-        note.search, note.teams = tree.counts[SEARCHES], 0
-        note.alike, note.scored, note.margin = 0, 0, 0.0
-        for i in range(node.first, node.first + node.count):
-            blank = tree.tallies[i]
-            blank.scored, blank.margin, blank.between = 0, 0.0, 0.0
-    if end.__rulesweep_teams__ != 0 and note.teams in (0, end.__rulesweep_teams__):
-        note.teams, note.alike = end.__rulesweep_teams__, note.alike + 1
-    tally.between += tree.chances[node.seat] * (1 - tree.chances[node.seat])
-    if end.__rulesweep_scored__ == seats and end.mover == OVER:
-        tree.counts[SCORED] = 1
-        add_margin(note, tally, margin_of(end, seats, node.seat))
-
-
 @kernel
-def prove(tree: Tree, slot: int, edge: Any, outcome: int) -> int:
+def prove(game: SearchBackend, tree: Tree, slot: int, edge: Any, outcome: int) -> int:
     """Note that an edge leads to a certain outcome. Returns its node's, if that follows."""
     node, note = tree.nodes[slot], tree.notes[slot]
-    edge.proven, wins = outcome, outcome >> node.seat & 1 != 0
+    edge.proven, wins = outcome, outcome >> int(node.seat) & 1 != 0
     if not wins:
         edge.worth = LOST
-    teamed = note.search == tree.counts[SEARCHES] and note.teams != 0
+    teamed = game.SIDES and note.search == tree.counts[SEARCHES] and note.teams != 0
     if teamed or not wins:
         agreed, tried, won = node.complete, True, OPEN
         for i in range(node.first, node.first + node.count):
@@ -239,7 +217,9 @@ def back_up(
     game: SearchBackend, tree: Tree, depth: int, outcome: int, end: Any, seats: int
 ) -> None:
     """Credit the simulation to each move on its path, and carry a proof up as far as it holds."""
-    detailed = tree.counts[SCORED] or has_details(end)
+    detailed = game.SIDES and (
+        (tree.counts[SCORED] | end.__rulesweep_teams__ | end.__rulesweep_scored__) != 0
+    )
     for level in range(depth - 1, -1, -1):
         step = tree.path[level]
         node, edge = tree.nodes[step.node], tree.edges[step.edge]
@@ -252,8 +232,8 @@ def back_up(
         if game.PLAIN and step.together:
             game.learn_together(level, end)
         elif detailed:
-            take_note(tree, step, end, seats)
-        outcome = prove(tree, step.node, edge, outcome) if outcome and step.certain else OPEN
+            game.take_note(tree, step, end, seats)
+        outcome = prove(game, tree, step.node, edge, outcome) if outcome and step.certain else OPEN
         if detailed and node.proven != OPEN:  # whatever else was tried there, for its margin
             outcome = int(node.proven)
             share_outcome(outcome, seats, tree.chances)
@@ -283,7 +263,8 @@ def search(game: SearchBackend, work: Workspace, budget: int, view: Any, rules: 
     horizon = view.checkpoints + tree.advice.horizon_steps
     world, trial, reuses = game.copy_of(view), game.copy_of(view), 0
     for _ in range(budget):
-        if stop[0] or is_settled(tree, root) or tree.nodes[root].count == 1:
+        proven = tree.nodes[root].proven != OPEN and not tree.counts[SCORED]
+        if stop[0] or proven or tree.nodes[root].count == 1:
             break
         if game.HIDDEN and reuses <= 0:
             game.assign(world, view)
@@ -299,6 +280,6 @@ def search(game: SearchBackend, work: Workspace, budget: int, view: Any, rules: 
         back_up(game, tree, depth, outcome, trial, rules.seats)
     if game.PLAIN and whose_go(view) == TOGETHER and tree.nodes[root].visits > 0:
         return game.move_together(root, rng)
-    if has_margins(tree, root):
-        return tree.edges[by_margin(tree, root, 0.0, 0.0, True)].move
+    if game.SIDES and tree.counts[SCORED] and has_margins(tree, root):
+        return tree.edges[game.by_margin(tree, root, 0.0, 0.0, True)].move
     return best_move(tree, tree.nodes[root])
