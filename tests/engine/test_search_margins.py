@@ -61,6 +61,13 @@ def test_the_margin_decides_only_between_like_chances(tmp_path, best, other, bot
     assert choices(game, bot, 20)["best"] >= least
 
 
+def test_a_cooperative_game_is_not_given_up_for_a_better_losing_score(tmp_path):
+    give_up = score(-1, -1, more=", winners=NOBODY")
+    go_on = score(-9, -9, more=", winners=0 if rng.random() < 0.001 else NOBODY")
+    game = tree(tmp_path, 2, "aa", (0, {"give up": give_up, "go on": go_on}))
+    assert choices(game, "mcts:50", 5) == {"go on": 1}
+
+
 # Partners bank a sure point or roll for more. Only `legal_moves` and the way to
 # draw a number differ between the two forms.
 PAIRS = """

@@ -201,7 +201,7 @@ def assemble(module: ModuleType, bots: Mapping[str, Bot], row_type: Any) -> Comp
     own = {name: _kernel(function, name) for name, function in given if function is not None}
     players = [_kernel(bot.function, f"the bot {name}") for name, bot in bots.items()]
     sides = any(may_call(own.values(), call) for call in (set_teams, finish_by_score))
-    ours = [
+    ours: list[Any] = [
         *(copy_of, assign, reseed, below, place_of, distinct, forget, mix, *_bound_to(game)),
         *(take_note, by_margin, pool_by_team, *_left_out(sides)),
         *(_default(space, name, part) for name, part in parts.items() if name not in own),

@@ -11,7 +11,7 @@ from typing import Any
 from sim.engine.contract.kernels import kernel, never_inlined
 from sim.engine.contract.result import side_of
 from sim.engine.contract.state import OVER
-from sim.engine.play.shares import OPEN
+from sim.engine.play.shares import ALL_LOSE, OPEN
 from sim.engine.play.tree import SCORED, SEARCHES, Tree
 
 # The most that a move is marked down, over the fourth root of its node's visits. With more, a long
@@ -93,6 +93,8 @@ def _contends(tree: Tree, seat: int, place: int, likeliest: int, errors: float) 
     mine, theirs = _chance(edge, seat), _chance(rival, seat)
     if edge.visits == 0 or rival.visits == 0:
         return False
+    if edge.proven == ALL_LOSE and rival.proven != ALL_LOSE:
+        return False  # where a score falls with time, giving up would always look best
     if mine >= theirs:
         return True
     if edge.proven != OPEN or rival.proven != OPEN:
