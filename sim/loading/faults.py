@@ -8,14 +8,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import sim.engine
 from sim.engine.contract.breaches import Breach, GameError, Kind, no_legal_move
 from sim.engine.contract.chance import stream_start
-from sim.engine.contract.finishing import finish, finish_by_score
-from sim.engine.contract.joint_moves import at_once
 from sim.engine.contract.primitives import Ints
-from sim.engine.contract.result import FLAWS, Flaw
 from sim.engine.contract.rules import GameRules
-from sim.engine.contract.teams import set_teams
 from sim.engine.play.batch import Batch, Played, new_stop
 from sim.engine.play.dice import Dice
 from sim.engine.play.game import Game, Table
@@ -127,11 +124,7 @@ def is_out_of_range(error: BaseException) -> bool:
 
 def _refused_call(game: Game, breach: Breach, trial: Trial | None) -> Line | None:
     """What a call was given can often be judged only after the game's code has returned."""
-    words = re.findall(r"\w+", str(breach))
-    named: list[Any] = [f for f in (set_teams, finish_by_score, at_once) if f.__name__ in words]
-    if str(breach) == FLAWS[Flaw.WINNER]:
-        named = [finish, finish_by_score]
-    lines = calls_of(game.module, *named) if named and breach.kind is Kind.CONTRACT else []
+    lines = calls_of(game.module, *(getattr(sim.engine, name) for name in breach.calls))
     if len(lines) < 2 or trial is None:
         return lines[0] if len(lines) == 1 else None
     played: list[Played] = []

@@ -26,13 +26,21 @@ class GameError(RulesweepError):
 
 
 class Breach(GameError):
-    """A game or a bot did what it must not. The `part` of the game, or the `bot`, is at fault."""
+    """A game or a bot did what it must not. The `part` of the game, or the `bot`, is at fault.
+
+    If it shows only after a call of the engine's has returned, `calls` names those it may be.
+    """
 
     def __init__(
-        self, message: str, part: str = "apply", kind: Kind = Kind.CONTRACT, bot: str = ""
+        self,
+        message: str,
+        part: str = "apply",
+        kind: Kind = Kind.CONTRACT,
+        bot: str = "",
+        calls: tuple[str, ...] = (),
     ) -> None:
         super().__init__(message)
-        self.part, self.kind, self.bot = part, kind, bot
+        self.part, self.kind, self.bot, self.calls = part, kind, bot, calls
 
 
 def no_legal_move(seat: int, when: str = "is to move but has no legal move") -> Breach:

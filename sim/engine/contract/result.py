@@ -6,6 +6,7 @@ A *side* is a team, or in a game without teams a seat. A set of seats is a numbe
 from enum import IntEnum
 from typing import NamedTuple
 
+from sim.engine.contract.breaches import Breach
 from sim.engine.contract.kernels import kernel
 from sim.engine.contract.primitives import bit_count
 from sim.engine.contract.state import OVER, GameState
@@ -71,7 +72,8 @@ class Flaw(IntEnum):
     NONE, WINNER, TEAMS, SCORE_COUNT, TEAM_SCORE, NOT_A_NUMBER = range(6)
 
 
-FLAWS = {
+FINISHING_CALLS = ("finish", "finish_by_score")
+_FLAWS = {
     Flaw.WINNER: "the winner is not one of the seats, which count from 0",
     Flaw.TEAMS: "set_teams needs one team for each seat",
     Flaw.SCORE_COUNT: "finish_by_score needs one score for each seat, and no more",
@@ -81,6 +83,12 @@ FLAWS = {
     ),
     Flaw.NOT_A_NUMBER: "finish_by_score was given a score that is not a finite number",
 }
+_CALLS = {Flaw.WINNER: FINISHING_CALLS, Flaw.TEAMS: ("set_teams",)}  # the rest are of scores
+
+
+def flawed(flaw: Flaw, part: str = "apply", more: str = "") -> Breach:
+    """The breach that a flaw is. `more` is added to its message."""
+    return Breach(_FLAWS[flaw] + more, part, calls=_CALLS.get(flaw, ("finish_by_score",)))
 
 
 @kernel(inline=True)

@@ -9,7 +9,7 @@ from sim.engine.contract.breaches import Breach
 from sim.engine.contract.chance import Rng
 from sim.engine.contract.parts import Parts, called_by
 from sim.engine.contract.primitives import lowest_bit
-from sim.engine.contract.result import FLAWS, NOBODY, UNFINISHED, Flaw, flaw_in_details, has_details
+from sim.engine.contract.result import (FINISHING_CALLS, NOBODY, UNFINISHED, Flaw, flaw_in_details, flawed, has_details)
 from sim.engine.contract.state import OVER
 from sim.engine.plain.copying import copy_of
 from sim.engine.plain.spelling import SIMPLE, is_value, spell
@@ -126,7 +126,7 @@ class Referee(Parts):
     def _settle(self, state: Any, part: str) -> None:
         last = len(self.seats) - 1
         if (teams := state.__rulesweep_teams__) and not 0 < teams >> 4 * last < 16:
-            raise Breach(f"{FLAWS[Flaw.TEAMS]}, of which there are {last + 1}", part)
+            raise flawed(Flaw.TEAMS, part, f", of which there are {last + 1}")
         if state.ending is None:
             if choosers := state.__rulesweep_choosers__:
                 self._check_choosers(choosers, state, part)
@@ -143,24 +143,28 @@ class Referee(Parts):
                 f"finish was given the winner {shorten(repr(state.winner))}, "
                 f"but needs a seat from 0 to {last}, or NOBODY",
                 part,
+                calls=FINISHING_CALLS,
             )
         if state.ending not in self.endings:
             raise Breach(
                 f"finish was given the ending {shorten(repr(state.ending))}, "
                 "but needs a member of the class Ending, or UNFINISHED",
                 part,
+                calls=FINISHING_CALLS,
             )
         if has_details(state) and (flaw := flaw_in_details(state, len(self.seats))):
-            raise Breach(FLAWS[flaw], part)
+            raise flawed(flaw, part)
         self.finishes += 1
 
     def _check_choosers(self, choosers: int, state: Any, part: str) -> None:
         if choosers >> len(self.seats):
             seat, last = choosers.bit_length() - 1, len(self.seats) - 1
-            raise Breach(f"at_once was given the seat {seat}, but the seats are 0 to {last}", part)
+            message = f"at_once was given the seat {seat}, but the seats are 0 to {last}"
+            raise Breach(message, part, calls=("at_once",))
         if state.mover != lowest_bit(choosers):
             raise Breach(
                 f"{part} set state.mover after it called at_once; do one or the other, "
                 "or set the mover first",
                 part,
+                calls=("at_once",),
             )

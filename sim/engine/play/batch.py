@@ -16,7 +16,7 @@ from sim.engine.contract.breaches import (
 )
 from sim.engine.contract.primitives import Ints
 from sim.engine.contract.records import layout, new_record
-from sim.engine.contract.result import FLAWS, Flaw
+from sim.engine.contract.result import Flaw, flawed
 from sim.engine.contract.rules import GameRules
 from sim.engine.play.seating import seatings
 from sim.engine.play.workspace import (
@@ -154,7 +154,7 @@ def _breach(
         case Status.BAD_SEAT:
             return Breach("the mover is not one of the seats")
         case Status.BAD_RESULT:
-            return Breach(FLAWS[Flaw(progress.flaw)])
+            return flawed(Flaw(progress.flaw))
     return None
 
 
