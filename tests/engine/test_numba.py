@@ -12,6 +12,7 @@ import pytest
 from polars.testing import assert_frame_equal
 
 from sim.check import Findings
+from sim.check.choosing import Choosing
 from sim.check.hiding import Hiding
 from sim.check.walk import Walk
 from sim.engine import kernel, mix
@@ -109,7 +110,8 @@ def test_a_book_need_not_be_hashable_and_a_kernel_may_describe_with_all_the_rule
     )
     game = load_game("mine.py").in_python()
     assert game.table(game.rules()).choose("scripted") == 1
-    walk = Walk(game, Trial(game.rules(), ("random",) * 2, 1, 0), Hiding(game), Findings())
+    trial = Trial(game.rules(), ("random",) * 2, 1, 0)
+    walk = Walk(game, trial, Hiding(game), Choosing(), Findings())
     walk.examine(new_stop())
     assert len(walk.steps) > 3
 
