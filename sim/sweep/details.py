@@ -1,5 +1,7 @@
 """The columns that say who won, with the teams and the scores. `results.py` reads them back."""
 
+from functools import lru_cache
+from types import ModuleType
 from typing import Any
 
 import numpy as np
@@ -10,6 +12,7 @@ from sim.engine.contract import result
 from sim.engine.contract.teams import NAMES, spell_teams
 from sim.engine.play.batch import Played
 from sim.engine.play.game import Game
+from sim.loading.calls import calls_of
 from sim.sweep.schema import DETAILS, LOWEST_WINS, SCORES, TEAMS, WINNERS
 
 
@@ -45,13 +48,18 @@ def detail_columns(game: Game, played: Played, seats: int) -> dict[str, Any]:
     return columns
 
 
-def as_stored(game: Game, table: pl.DataFrame) -> pl.DataFrame:
+@lru_cache(16)
+def _fills_details(module: ModuleType) -> bool:
+    """A file can hold one of these calls and never make it, as after `import *`."""
+    held = set(map(id, vars(module).values()))
+    calls = [call for call in (at_once, finish_by_score, set_teams) if id(call) in held]
+    return bool(calls) and (not hasattr(module, "__file__") or bool(calls_of(module, *calls)))
+
+
+def as_stored(game: Game, games: pl.DataFrame) -> pl.DataFrame:
     """Without the DETAILS if they are all null, so that a simple game's files stay as they were.
 
-    A game that imports a call which fills them in always has them, so that its files are all alike.
+    A game that is seen to make a call which fills them in always has them.
     """
-    calls = map(id, (at_once, finish_by_score, set_teams))
-    details = [name for name in DETAILS if name in table.columns]
-    if not set(calls).isdisjoint(map(id, vars(game.module).values())):
-        return table
-    return table if any(table[name].count() for name in details) else table.drop(details)
+    needed = _fills_details(game.module) or any(games[name].count() for name in DETAILS)
+    return games if needed else games.drop(*DETAILS)

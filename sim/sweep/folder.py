@@ -26,7 +26,9 @@ from sim.sweep.run import (
     remove_written,
     write_whole,
 )
+from sim.sweep.schema import DETAILS
 from sim.sweep.tables import GAMES, TABLES
+from sim.sweep.unscored import goes_without_scores
 from sim.sweep.workers import interruptibly
 
 RUNS = Path("runs")
@@ -179,6 +181,26 @@ def add_batch(run: Run, table: str, slot: str, first: int, end: int, content: by
     run.tables[table][slot].append(file)
 
 
+def _rewrite(run: Run, file: BatchFile, rows: pl.DataFrame) -> None:
+    add_batch(run, file.table, file.slot, file.first, file.end, encode(rows))
+    run.tables[file.table][file.slot].remove(file)
+    (run.path / file.name).unlink()
+
+
+def align_columns(run: Run) -> None:
+    """Where only some files needed the DETAILS, add them to the rest, so that all read as one."""
+    files = [file for each in run.files.values() for file in each]
+    simple = [file for file in files if not run.is_detailed(file)]
+    if not 0 < len(simple) < len(files):
+        return
+    if any(goes_without_scores(run, variant) for variant in run.manifest.variants):
+        return  # such a run is known by the columns that it lacks
+    nulls = [pl.lit(None, dtype).alias(name) for name, dtype in DETAILS.items()]
+    for file in simple:
+        games = pl.read_parquet((run.path / file.name).read_bytes())
+        _rewrite(run, file, games.with_columns(nulls))
+
+
 def _rename_games(run: Run) -> None:
     """A variant's name changes when another rule starts to vary; its stored rows follow."""
     for variant, table in product(run.manifest.variants, TABLES):
@@ -187,9 +209,7 @@ def _rename_games(run: Run) -> None:
             content = (run.path / file.name).read_bytes()
             if pl.read_parquet(content, columns=["variant"], n_rows=1).item() != variant.name:
                 games = pl.read_parquet(content).with_columns(variant=pl.lit(variant.name))
-                add_batch(run, table, slot, file.first, file.end, encode(games))
-                run.tables[table][slot].remove(file)
-                (run.path / file.name).unlink()
+                _rewrite(run, file, games)
 
 
 def _drop_copies(run: Run) -> None:

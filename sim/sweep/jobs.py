@@ -86,5 +86,7 @@ def do_job(game: Game, job: Job, stop: Ints | None = None) -> JobResult:
 
     frames, played = play_job(game, job, stop, timed)
     fault = explain_fault(game, batch_for(game, job), played) if played.fault else None
-    contents = {table: encode(as_stored(game, frame)) for table, frame in frames.items()}
+    if GAMES in frames:
+        frames[GAMES] = as_stored(game, frames[GAMES])
+    contents = {table: encode(frame) for table, frame in frames.items()}
     return JobResult(len(played.rows), contents, seconds, fault, files_read(game))

@@ -224,12 +224,16 @@ class Run:
         )
         return rows.filter(pl.col("game") < asked) if files[-1].end > asked else rows
 
+    def is_detailed(self, file: BatchFile) -> bool:
+        """Whether a file has the columns for teams, shared wins, scores and moves at once."""
+        path = (self.path / file.name).absolute()
+        footer = pl.scan_parquet(path, glob=False, hive_partitioning=False)
+        return not DETAILS.keys().isdisjoint(footer.collect_schema())
+
     @property
     def has_details(self) -> bool:
-        """Whether any of its games is stored with teams, a shared win, scores or moves at once."""
-        paths = ((self.path / f.name).absolute() for files in self.files.values() for f in files)
-        footers = (pl.scan_parquet(path, glob=False, hive_partitioning=False) for path in paths)
-        return any(DETAILS.keys() & footer.collect_schema() for footer in footers)
+        """Whether any of its games is stored with those columns."""
+        return any(self.is_detailed(file) for files in self.files.values() for file in files)
 
     def as_shown(self, games: pl.LazyFrame) -> pl.LazyFrame:
         """Rows of this run for the user, without the columns that its game has no use for."""

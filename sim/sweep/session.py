@@ -17,6 +17,7 @@ from sim.sweep.data_files import DataWatch
 from sim.sweep.folder import (
     FolderFinder,
     add_batch,
+    align_columns,
     make_folder,
     save_manifest,
     take_over,
@@ -204,3 +205,5 @@ def open_session(game: Game, manifest: Manifest, name: str, options: Options) ->
         if stored := run.stored_games:
             _log.info("%s holds %s games already.", folder, f"{stored:,}")
         yield session
+        if manifest.kind == "sweep":  # at the end, as it renames files that a scan may still hold
+            align_columns(run)
