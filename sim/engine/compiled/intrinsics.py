@@ -9,9 +9,11 @@ from numba.core import cgutils
 from numba.extending import lower_builtin, type_callable
 
 from sim.engine.contract import primitives
-from sim.engine.contract.primitives import assign, copy_of, listed
+from sim.engine.contract.primitives import are_flags, assign, copy_of, listed
 
 _WORD = ir.IntType(64)
+_NUMBER = (types.Number, types.Boolean, types.IntEnumMember)
+_SEVERAL = (types.Array, types.BaseTuple, types.List)
 
 
 @type_callable(copy_of)
@@ -43,14 +45,32 @@ def _lower_assign(context: Any, builder: Any, signature: Any, values: Any) -> An
     return context.get_dummy_value()
 
 
+def _as_numbers(*items: Any) -> Any:
+    """The tuple that holds all of these."""
+    real = any(isinstance(item, types.Float) for item in items)
+    return types.UniTuple(types.float64 if real else types.int64, len(items))
+
+
 @type_callable(listed)
 def _type_listed(_: Any) -> Any:
     def typer(given: Any) -> Any:
-        if isinstance(given, types.Array | types.BaseTuple | types.List):
-            return given
-        return types.UniTuple(types.float64 if isinstance(given, types.Float) else types.int64, 1)
+        if isinstance(given, types.Tuple | types.NamedTuple) and len(given):
+            if all(isinstance(item, _NUMBER) for item in given):
+                return _as_numbers(*given)
+            if all(isinstance(row, types.BaseTuple) and len(row) == len(given[0]) for row in given):
+                both = _as_numbers(*(item for row in given for item in row))
+                return types.UniTuple(types.UniTuple(both.dtype, len(given[0])), len(given))
+        return given if isinstance(given, _SEVERAL) else _as_numbers(given)
 
     return typer
+
+
+def _cast(context: Any, builder: Any, value: Any, given: Any, wanted: Any) -> Any:
+    """Numba's own cast takes no named tuple."""
+    if not isinstance(given, types.BaseTuple):
+        return context.cast(builder, value, given, wanted)
+    items = zip(cgutils.unpack_tuple(builder, value, len(given)), given, wanted, strict=True)
+    return context.make_tuple(builder, wanted, [_cast(context, builder, *item) for item in items])
 
 
 @lower_builtin(listed, types.Any)
@@ -60,7 +80,21 @@ def _lower_listed(context: Any, builder: Any, signature: Any, values: Any) -> An
         if context.enable_nrt:
             context.nrt.incref(builder, given, values[0])
         return values[0]
+    if isinstance(given, types.BaseTuple):
+        return _cast(context, builder, values[0], given, wanted)
     return context.make_tuple(builder, wanted, [context.cast(builder, values[0], given, wanted[0])])
+
+
+@type_callable(are_flags)
+def _type_are_flags(_: Any) -> Any:
+    return lambda given: types.boolean
+
+
+@lower_builtin(are_flags, types.Any)
+def _lower_are_flags(context: Any, builder: Any, signature: Any, _: Any) -> Any:
+    given = signature.args[0]
+    flags = isinstance(given, _SEVERAL) and isinstance(getattr(given, "dtype", None), types.Boolean)
+    return context.get_constant(types.boolean, flags)
 
 
 def _on_the_stack(function: Callable[[int], Any], item: Any, cleared: bool) -> None:

@@ -9,9 +9,9 @@ import numpy as np
 
 from sim.engine.contract.breaches import Breach
 from sim.engine.contract.kernels import in_plain_games, kernel
-from sim.engine.contract.primitives import listed, lowest_bit
+from sim.engine.contract.primitives import are_flags, listed, lowest_bit
 from sim.engine.contract.result import NOBODY, SCORED, UNFINISHED, WINNERS
-from sim.engine.contract.state import MAX_SEATS, OVER, GameState
+from sim.engine.contract.state import MAX_SEATS, OVER, GameState, check_state
 from sim.inputs.errors import shorten
 
 
@@ -31,7 +31,8 @@ def seat_bits(seats: Any, call: str) -> int:
 
 
 def _finish_plainly(state: GameState, winner: Any, ending: Any = 0) -> None:
-    if state.__rulesweep_winners__ or state.__rulesweep_scored__:
+    # A game may also finish an object of its own that stands in for a state.
+    if isinstance(state, GameState) and (state.__rulesweep_winners__ or state.__rulesweep_scored__):
         vars(state).update({WINNERS: 0, SCORED: 0})
     if type(winner) is not int and _is_several(winner):
         bits = state.__rulesweep_winners__ = seat_bits(winner, "finish")
@@ -42,7 +43,7 @@ def _finish_plainly(state: GameState, winner: Any, ending: Any = 0) -> None:
 def _is_several(given: Any) -> bool:
     if isinstance(given, np.ndarray):
         return given.ndim > 0
-    return isinstance(given, Iterable) and not isinstance(given, str)
+    return isinstance(given, Iterable) and not isinstance(given, str | int)  # an IntFlag is both
 
 
 @in_plain_games(_finish_plainly)
@@ -52,12 +53,17 @@ def finish(state: GameState, winner: Any, ending: int = 0) -> None:
     seats, bits = listed(winner), 0
     for i in range(len(seats) if len(seats) > 1 else 0):
         bits |= 1 << (int(seats[i]) if 0 <= seats[i] < MAX_SEATS else MAX_SEATS)
+    if are_flags(winner):  # they would pass for the seats 0 and 1
+        bits = 1 << MAX_SEATS
     state.mover, state.winner, state.ending = OVER, seats[0] if len(seats) else NOBODY, ending
     state.__rulesweep_winners__, state.__rulesweep_scored__ = bits, 0
 
 
 def _is_score(score: Any) -> bool:
-    return hasattr(score, "__float__") and not _is_several(score) and isfinite(score)
+    try:
+        return not _is_several(score) and isfinite(score)
+    except (TypeError, OverflowError):
+        return False
 
 
 def _ranks(scores: Any) -> list[tuple[Any, ...]]:
@@ -79,6 +85,12 @@ def _ranks(scores: Any) -> list[tuple[Any, ...]]:
 def _finish_plainly_by_score(
     state: GameState, scores: Any, ending: Any = 0, lowest_wins: bool = False, winners: Any = None
 ) -> None:
+    check_state(state, "finish_by_score")
+    if ending is None or isinstance(ending, bool) or _is_several(ending):
+        raise Breach(
+            f"finish_by_score was given the ending {shorten(repr(ending))}, but needs a member of "
+            "the class Ending; pass the rest by name, as lowest_wins=True or winners=[0, 2]"
+        )
     ranks = _ranks(scores)
     if winners is None:
         best = min(ranks) if lowest_wins else max(ranks)
@@ -107,10 +119,11 @@ def finish_by_score(
 
     A score may be a tuple, or in a compiled game a row of a table, whose other items break ties.
     """
-    count, best, bits = min(len(scores), MAX_SEATS), 0, 0
+    ranks = listed(scores)
+    count, best, bits = min(len(ranks), MAX_SEATS), 0, 0
     for seat in range(count):
-        state.__rulesweep_scores__[seat] = listed(scores[seat])[0]
-        order = _order(scores[seat], scores[best]) * (-1 if lowest_wins else 1)
+        state.__rulesweep_scores__[seat] = listed(ranks[seat])[0]
+        order = _order(ranks[seat], ranks[best]) * (-1 if lowest_wins else 1)
         if order > 0:
             best, bits = seat, 0
         if order >= 0:
@@ -121,5 +134,5 @@ def finish_by_score(
         finish(state, winners, ending)
     if ending == UNFINISHED:
         finish(state, NOBODY, ending)
-    state.__rulesweep_scored__ = count if 0 < len(scores) <= MAX_SEATS else MAX_SEATS + 1
+    state.__rulesweep_scored__ = count if 0 < len(ranks) <= MAX_SEATS else MAX_SEATS + 1
     state.__rulesweep_lowest_wins__ = lowest_wins

@@ -13,7 +13,7 @@ from sim.engine.contract.breaches import Breach
 from sim.engine.contract.finishing import seat_bits
 from sim.engine.contract.kernels import kernel
 from sim.engine.contract.primitives import lowest_bit
-from sim.engine.contract.state import OVER, GameState
+from sim.engine.contract.state import OVER, GameState, check_state
 
 TOGETHER = -2  # whose go it is while several seats choose at once
 _CHOOSERS = "__rulesweep_choosers__"
@@ -25,7 +25,8 @@ def at_once(state: GameState, seats: Any) -> None:
     """Have these seats choose at the same time. `apply` then gets a dict from seat to move."""
     if isinstance(state, np.void):
         raise Breach("at_once is for plain games; a compiled one has one mover at a time")
-    if state.mover == OVER and state.ending is not None:
+    check_state(state, "at_once")
+    if state.ending is not None:
         return  # the game has just ended
     if not (choosers := seat_bits(seats, "at_once")):
         raise Breach("at_once was given no seats; to end the game, call finish")

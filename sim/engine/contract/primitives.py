@@ -53,8 +53,16 @@ def unset_floats(size: int) -> Floats:
 
 
 def listed(given: Any) -> Any:
-    """An array or a tuple as it is, and a number as a tuple of one."""
+    """An array or a tuple as it is, and a number as a tuple of one.
+
+    Compiled, a tuple's numbers all get one type, without which it could not be indexed.
+    """
     return given if np.ndim(given) else (given.item() if isinstance(given, np.generic) else given,)
+
+
+def are_flags(given: Any) -> bool:
+    """Whether this is an array or a tuple of True and False."""
+    return np.ndim(given) > 0 and np.asarray(given).dtype == bool
 
 
 def add64(a: int, b: int) -> int:

@@ -69,13 +69,14 @@ class Result(NamedTuple):
 class Flaw(IntEnum):
     """What can be wrong with the result of a game."""
 
-    NONE, WINNER, TEAMS, SCORE_COUNT, TEAM_SCORE, NOT_A_NUMBER = range(6)
+    NONE, WINNER, TEAMS, TEAM_NUMBER, SCORE_COUNT, TEAM_SCORE, NOT_A_NUMBER = range(7)
 
 
 FINISHING_CALLS = ("finish", "finish_by_score")
 _FLAWS = {
     Flaw.WINNER: "the winner is not one of the seats, which count from 0",
     Flaw.TEAMS: "set_teams needs one team for each seat",
+    Flaw.TEAM_NUMBER: f"set_teams needs teams that are numbers from 0 to {NO_SUCH_TEAM - 1}",
     Flaw.SCORE_COUNT: "finish_by_score needs one score for each seat, and no more",
     Flaw.TEAM_SCORE: (
         "finish_by_score was given different scores for the seats of one team; "
@@ -83,7 +84,11 @@ _FLAWS = {
     ),
     Flaw.NOT_A_NUMBER: "finish_by_score was given a score that is not a finite number",
 }
-_CALLS = {Flaw.WINNER: FINISHING_CALLS, Flaw.TEAMS: ("set_teams",)}  # the rest are of scores
+_CALLS = {  # where it is not finish_by_score
+    Flaw.WINNER: FINISHING_CALLS,
+    Flaw.TEAMS: ("set_teams",),
+    Flaw.TEAM_NUMBER: ("set_teams",),
+}
 
 
 def flawed(flaw: Flaw, part: str = "apply", more: str = "") -> Breach:
@@ -149,7 +154,7 @@ def flaw_in_details(state: GameState, seats: int) -> Flaw:
         return Flaw.WINNER
     for seat in range(seats if state.__rulesweep_teams__ != 0 else 0):
         if not 0 <= team_of(state, seat) < NO_SUCH_TEAM:
-            return Flaw.TEAMS
+            return Flaw.TEAMS if team_of(state, seat) < 0 else Flaw.TEAM_NUMBER
     if state.__rulesweep_scored__ == 0:
         return Flaw.NONE
     if state.__rulesweep_scored__ != seats:

@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from typing import Annotated, Any
 
+from sim.engine.contract.breaches import Breach
 from sim.engine.contract.kernels import kernel
 from sim.engine.contract.primitives import Floats, Ints
-from sim.inputs.errors import InputError
+from sim.inputs.errors import InputError, shorten
 
 MAX_SEATS = 10
 OVER = -1  # the mover, once the game has ended
@@ -28,11 +29,19 @@ class GameState:
     __rulesweep_scored__: Annotated[int, "i1"] = 0  # how many of the scores there are
     __rulesweep_lowest_wins__: bool = False
     __rulesweep_scores__: Annotated[Floats, "f8", (MAX_SEATS,)] = ()  # type: ignore[assignment]
+    # Only a plain state has these. With a default here, its own `__getattr__` is never asked.
+    __rulesweep_team_names__ = __rulesweep_picks__ = ()
 
 
 def is_engines(field: str) -> bool:
     """Whether a field of a state is one that the engine keeps for itself."""
     return field.startswith("__rulesweep_")
+
+
+def check_state(given: Any, call: str) -> None:
+    """Of what a plain game has passed first to this function of ours."""
+    if not isinstance(given, GameState):
+        raise Breach(f"{call} takes the state first, but was given {shorten(repr(given))}")
 
 
 @kernel(inline=True)

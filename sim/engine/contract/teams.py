@@ -11,8 +11,9 @@ import numpy as np
 from sim.engine.contract.breaches import Breach
 from sim.engine.contract.kernels import in_plain_games, kernel
 from sim.engine.contract.primitives import listed
-from sim.engine.contract.state import MAX_SEATS, GameState
+from sim.engine.contract.state import MAX_SEATS, GameState, check_state
 from sim.inputs.errors import InputError, fold, shorten
+from sim.inputs.values import Choice
 
 StateClass = TypeVar("StateClass", bound=type[GameState])
 NO_SUCH_TEAM = 14  # a compiled game's teams have the numbers below this
@@ -54,8 +55,12 @@ def _numbered(by_seat: tuple[str, ...]) -> tuple[int, tuple[str, ...]]:
 
 
 def _set_named_teams(state: GameState, teams: Any) -> None:
+    check_state(state, "set_teams")
     in_order = isinstance(teams, Iterable) and not isinstance(teams, str | Mapping | Set)
     by_seat = tuple(map(_name, teams)) if in_order else ()
+    if declared := getattr(type(state), NAMES):  # by `team_names`
+        by_number = {str(number): name for number, name in enumerate(declared)}
+        by_seat = tuple(by_number.get(name, name) for name in by_seat)
     if not 0 < len(by_seat) <= MAX_SEATS:
         raise Breach(
             f"set_teams was given {shorten(repr(teams))}, but needs a list with a name for each "
@@ -68,9 +73,9 @@ def _set_named_teams(state: GameState, teams: Any) -> None:
 @kernel
 def set_teams(state: GameState, teams: Any) -> None:
     """Give each seat its team: a name, or in a compiled game a number. One for all is co-op."""
-    state.__rulesweep_teams__ = 0
-    for seat in range(min(len(teams), MAX_SEATS)):
-        team = listed(teams[seat])[0]  # a whole word, from a byte or a member of a Choice
+    state.__rulesweep_teams__, by_seat = 0, listed(teams)
+    for seat in range(min(len(by_seat), MAX_SEATS)):
+        team = listed(by_seat[seat])[0]  # a whole word, from a byte or a member of a Choice
         state.__rulesweep_teams__ |= (team if 0 <= team < NO_SUCH_TEAM else NO_SUCH_TEAM) + 1 << (
             4 * seat
         )
@@ -82,13 +87,16 @@ def team_of(state: GameState, seat: int) -> int:
     return (state.__rulesweep_teams__ >> 4 * seat & 15) - 1
 
 
-def team_names(*names: str) -> Callable[[StateClass], StateClass]:
-    """Above a compiled game's State: what its teams 0, 1 and so on are called."""
+def team_names(*given: str | type[Choice]) -> Callable[[StateClass], StateClass]:
+    """Above a game's State: what its teams 0, 1 and so on are called, or a Choice of them."""
+    names: tuple[Any, ...] = given
+    if len(given) == 1 and isinstance(given[0], type) and issubclass(given[0], Choice):
+        names = tuple(team.label for team in given[0])
     sound = all(isinstance(name, str) and _is_name(name) for name in names)
     if not (sound and 0 < len(set(names)) == len(names) <= NO_SUCH_TEAM):
         raise InputError(
             f'team_names takes 1 to {NO_SUCH_TEAM} different names, as in @team_names("red", '
-            '"blue"), above class State(GameState)'
+            '"blue"), or a Choice of as many, above class State(GameState)'
         )
     if problem := _look_alike(names):
         raise InputError(problem)

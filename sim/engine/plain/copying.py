@@ -13,6 +13,7 @@ from numpy.random import Generator, RandomState
 
 from sim.engine.contract.breaches import Breach, Kind
 from sim.engine.contract.rules import GameRules
+from sim.engine.contract.state import GameState, is_engines
 
 Memo = dict[int, Any]  # the copies made so far, by the original's id, as `deepcopy` keeps them
 _ATOMS: set[type] = {int, float, bool, str, bytes, NoneType, range, type, FunctionType, ModuleType}
@@ -85,6 +86,13 @@ def _frozen(value: Any, memo: Memo) -> Any:
     return _object(value, memo) if hasattr(value, "__dict__") else copy.deepcopy(value, memo)
 
 
+def _own_way(state: Any, memo: Memo) -> Any:
+    """A State that copies itself knows nothing of the engine's fields. None of them can change."""
+    twin = copy.deepcopy(state, memo)
+    vars(twin).update({name: value for name, value in vars(state).items() if is_engines(name)})
+    return twin
+
+
 def _generator(value: Any, memo: Memo) -> Any:
     raise Breach(
         "the state holds a random generator, so a bot could foresee the dice; "
@@ -114,6 +122,8 @@ def _copier(kind: type) -> Callable[[Any, Memo], Any]:
     if kind.__dictoffset__ and not custom:
         by_content = vars(object)["__hash__"] is not kind.__hash__ is not None
         return _object if by_content else _object_later  # a set hashes its members at once
+    if issubclass(kind, GameState):
+        return _own_way
     containers: dict[type, Any] = {list: _list, set: _set}
     containers |= dict.fromkeys((dict, defaultdict, Counter, OrderedDict), _dict)
     return containers.get(kind, copy.deepcopy)

@@ -1,6 +1,7 @@
 """A plain game's rules, with checks on what they return."""
 
 from collections.abc import Iterable, Set
+from enum import Enum
 from functools import cache
 from typing import Any, cast
 
@@ -9,8 +10,17 @@ from sim.engine.contract.breaches import Breach
 from sim.engine.contract.chance import Rng
 from sim.engine.contract.parts import Parts, called_by
 from sim.engine.contract.primitives import lowest_bit
-from sim.engine.contract.result import (FINISHING_CALLS, NOBODY, UNFINISHED, Flaw, flaw_in_details, flawed, has_details)
+from sim.engine.contract.result import (
+    FINISHING_CALLS,
+    NOBODY,
+    UNFINISHED,
+    Flaw,
+    flaw_in_details,
+    flawed,
+    has_details,
+)
 from sim.engine.contract.state import OVER
+from sim.engine.contract.teams import team_names_in
 from sim.engine.plain.copying import copy_of
 from sim.engine.plain.spelling import SIMPLE, is_value, spell
 from sim.engine.play.game import Game
@@ -154,7 +164,20 @@ class Referee(Parts):
             )
         if has_details(state) and (flaw := flaw_in_details(state, len(self.seats))):
             raise flawed(flaw, part)
+        if teams and isinstance(state.winner, Enum):
+            self._check_winner(state, part)
         self.finishes += 1
+
+    def _check_winner(self, state: Any, part: str) -> None:
+        """A member of an enum of teams is a number too, and would pass for a seat."""
+        teams, name = team_names_in(state, len(self.seats)), state.winner.name.lower()
+        if name in teams and teams[state.winner] != name:
+            raise Breach(
+                f"finish was given the team {name}, but needs one of its seats, such as "
+                f"{teams.index(name)}",
+                part,
+                calls=FINISHING_CALLS,
+            )
 
     def _check_choosers(self, choosers: int, state: Any, part: str) -> None:
         if choosers >> len(self.seats):
