@@ -108,6 +108,7 @@ class Mean:
     freedom: float
     floor: float = -inf
     ceiling: float = inf
+    zero_is_plain: bool = False  # as a score of 0 is, which is no count of something rare
 
     @property
     def spread(self) -> float:
@@ -116,7 +117,7 @@ class Mean:
     @property
     def never_varied(self) -> bool:
         """Not so of a 0: that is a thing which has not happened yet, and keeps its interval."""
-        return self.games >= FEW and not self.seen_error and self.value != 0
+        return self.games >= FEW and not self.seen_error and (self.value != 0 or self.zero_is_plain)
 
     @property
     def error(self) -> float:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import polars as pl
@@ -75,7 +75,13 @@ class Scores:
         return not (mean.total or mean.squares) and any(self.every.counts)
 
     def sample(self, key: str) -> Sample | None:
-        return self.moments[key].sample(boolean=False) if key in self.moments else None
+        """A score that is always 0, or always 1, is as fixed as one that is always 5."""
+        if key not in self.moments:
+            return None
+        mean = self.moments[key].mean()
+        if mean and not mean.seen_error:
+            return replace(mean, zero_is_plain=True)
+        return self.moments[key].sample(boolean=False)
 
     def add(self, games: pl.DataFrame, seats: int) -> None:
         """More games, with the RESULT_COLUMNS and the SCORE_COLUMNS."""

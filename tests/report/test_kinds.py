@@ -100,6 +100,11 @@ RUNS = {
     "drafts": lambda: made_up_run({"a": draft(), "double": draft(1)}),
     "golf": lambda: made_up_run({"a": draft(lowest=True)}),
     "level": lambda: made_up_run({"a": scored([3, 3], [3, 3], [4, 4], [3, 2], [2, 3])}),
+    "nil": lambda: made_up_run({"a": scored([0, 0]), "b": scored([1, 0], [0, 1])}),
+    "halves": lambda: made_up_run({"a": scored([100.5, 12.25], [12.25, 100.5])}),
+    "one against three": lambda: made_up_run(
+        {"a": results([[1]] * 400, 4, [list("fhhh")] * 400, [[10, 2, 2, 2]] * 400)}
+    ),
     "mixed": lambda: made_up_run(
         {
             "alone": results(repeated([1], [2], [3], [4], [1, 2], [3, 4], games=480)),
@@ -233,6 +238,21 @@ def test_scores_have_their_spread_winner_and_margins(written):
     assert "and in 60% of the games the runner-up’s score is as good." in said("level")
     assert "The lowest score is the best." in said("golf")
     assert "The winner scores 5.00 on average" in said("golf")
+
+
+def test_a_score_of_0_or_1_in_every_game_never_varied():
+    nil, one = measured("nil")[1].variants
+    assert {"score.mean", "score.margin", "score.1"} <= set(nil.never_varied)
+    assert {"score.winner", "score.margin"} <= set(one.never_varied)
+    assert nil.metrics["score.mean"].bounds == (0, 0) and one.metrics["score.1"].margin > 0.04
+    assert "0 always" in said("nil") and "1 always" in said("nil")
+
+
+def test_a_score_is_told_as_it_was():
+    assert "the scores ran from 12.25 to 100.5" in said("halves")
+    # The mean of the two teams is 6.
+    assert "A player’s team scores 4 on average" in said("one against three")
+    assert "counts once for each of its seats" in said("one against three")
 
 
 def test_all_the_scores_make_one_finding():

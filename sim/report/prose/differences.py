@@ -16,7 +16,7 @@ from sim.report.prose.numbers import (
     places_apart,
     signed_amount,
 )
-from sim.report.prose.scores import LOWEST_WINS
+from sim.report.prose.scores import BY_SEATS, LOWEST_WINS, unequal_teams
 from sim.report.prose.tag_words import edge_aside
 from sim.report.prose.text import Statement, listed, named, plain
 from sim.report.prose.topics import among_its_kind, doubt_about
@@ -25,6 +25,8 @@ from sim.stats.estimate import Estimate
 from sim.stats.summary import MetricInfo
 from sim.studies.diagnosis import mean_snowball_verdict
 from sim.sweep.manifest import NAMED_AXIS
+
+_BEST_DIFFERS = "The lowest score is the best in some of these variants, and the highest in others."
 
 
 @dataclass(frozen=True)
@@ -145,7 +147,9 @@ def _asides(change: Change, shift: Shift) -> Iterator[str]:
         yield taken_as_known(change.both)
     if info.group == "scores":
         yield _other_scores(change, shift)
-        yield LOWEST_WINS * all(each.outcomes.scores.lowest_wins for each in change.both)
+        yield BY_SEATS * (info.name == "score.mean" and any(map(unequal_teams, change.both)))
+        lowest = {each.outcomes.scores.lowest_wins for each in change.both}
+        yield _BEST_DIFFERS if len(lowest) > 1 else LOWEST_WINS * lowest.pop()
     if info.family == "tag_edge":
         yield edge_aside(change, shift)
     if (kind := among_its_kind(shift, change)) and kind[1] and kind[2]:

@@ -12,6 +12,7 @@ from sim.studies.diagnosis import ENOUGH
 from sim.studies.kinds import has_teams, kind_of, one_side
 
 LOWEST_WINS = "The lowest score is the best."
+BY_SEATS = "A team’s score counts once for each of its seats, so a larger team counts for more."
 _NOT_AHEAD = "the runner-up’s score is as good"
 MARGINS = (
     "The margin is how far the winner’s score is from the best of the others. It is 0 if they are "
@@ -20,8 +21,10 @@ MARGINS = (
 
 
 def written(score: float) -> str:
-    """One score, in as many decimals as it has, but with no more than three digits for them."""
-    rounded = round(score) if abs(score) >= 100 else float(f"{score:.3g}")
+    """One score: exactly if it has up to three decimals, and else in about three digits."""
+    rounded = round(score, 3)
+    if abs(rounded - score) > 1e-9:
+        rounded = round(score) if abs(score) >= 100 else float(f"{score:.3g}")
     return number(rounded, places=len(f"{rounded:.8f}".rstrip("0").partition(".")[2]))
 
 
@@ -48,6 +51,16 @@ def _mean(summary: Summary, each: VariantSummary, key: str) -> Estimate | None:
     return each.metrics.get(name) if ours and each.applies(name) else None
 
 
+def unequal_teams(each: VariantSummary) -> bool:
+    return has_teams(each) and not each.outcomes.equal_teams
+
+
+def _scorer(each: VariantSummary) -> str:
+    if unequal_teams(each):
+        return "a player’s team"
+    return "a team" if has_teams(each) else "a player"
+
+
 def spread(summary: Summary, each: VariantSummary) -> Statement | None:
     scores = each.outcomes.scores
     if not scores.games:
@@ -57,9 +70,7 @@ def spread(summary: Summary, each: VariantSummary) -> Statement | None:
     if len(values) == 1:
         same = f"It {NEVER_VARIED} in {counted(scores.games, 'game')}."
         return Statement(f"Every score was {written(values[0])}.", same * (scores.games > 1))
-    who = (
-        "the score is" if one_side(each) else f"a {'team' if has_teams(each) else 'player'} scores"
-    )
+    who = "the score is" if one_side(each) else f"{_scorer(each)} scores"
     parts = [f"{who} {value(mean)} on average"] if mean else []
     parts += ["the scores of a game add up to 0"] * scores.zero_sum
     low, high = (written(_reached(scores.every, q)) for q in (0.1, 0.9))
@@ -71,6 +82,7 @@ def spread(summary: Summary, each: VariantSummary) -> Statement | None:
     claim = ", and ".join(parts) or ends
     evidence = [true_range(mean, "number", "The true average") if mean else ""]
     evidence += [f"In {counted(scores.games, 'game')}, {ends}."] * bool(parts)
+    evidence.append(BY_SEATS * unequal_teams(each))
     if kind_of(summary, each) == "score":
         claim = f"played by {bots_of([each])}, {claim}"
         evidence.append(whose_result(each))
