@@ -3,10 +3,12 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
-from sim.stats.contrast import holm, p_against_fair
+from scipy.special import stdtr
+
+from sim.stats.contrast import freedom_of, holm, p_against_fair
 from sim.stats.estimate import ALPHA
-from sim.stats.samples import Share, share_of_parts
-from sim.stats.summary import Edge, SeatEdge, VariantSummary
+from sim.stats.samples import Sample, Share, share_of_parts
+from sim.stats.summary import Edge, FirstTeamEdge, SeatEdge, VariantSummary
 from sim.stats.tally import Outcomes
 from sim.sweep.manifest import Variant
 
@@ -19,16 +21,18 @@ class _Test:
     alike: object  # the same for those of a variant that make one test, as two rivals do
     confounded: bool
 
-    @property
-    def p(self) -> float:
-        even = self.edge.as_binomial
-        return p_against_fair(even.hits, even.games, -self.edge.shift)
+
+def _p_of(edge: Sample) -> float:
+    """Against an edge of 0."""
+    if isinstance(edge, Share):
+        return p_against_fair(*edge.as_binomial, -edge.shift)
+    return 2 * float(stdtr(freedom_of(edge), -abs(edge.value) / edge.error))
 
 
 def _adjusted(found: Iterable[_Test]) -> list[tuple[_Test, float]]:
     """By Holm's method. Two variants with the same games make one test."""
     keyed = [(test, (test.variant.key, test.edge.games, test.alike)) for test in found]
-    tests = {key: test.p for test, key in keyed}
+    tests = {key: _p_of(test.edge) for test, key in keyed}
     adjusted = dict(zip(tests, holm(list(tests.values())), strict=True))
     return [(test, adjusted[key]) for test, key in keyed]
 
@@ -86,6 +90,17 @@ def _team_tests(each: VariantSummary) -> Iterator[_Test]:
 
 def team_edges(variants: list[VariantSummary]) -> list[Edge]:
     return _edges(test for each in variants for test in _team_tests(each))
+
+
+def first_team_edges(variants: list[Variant], edges: Mapping[str, Sample]) -> list[FirstTeamEdge]:
+    """For the variants that have `edges`. As in `_adjusted`, the same games make one test."""
+    keys = {v.name: (v.key, edges[v.name].games) for v in variants if v.name in edges}
+    tests = {key: _p_of(edges[name]) for name, key in keys.items()}
+    adjusted = dict(zip(tests, holm(list(tests.values())), strict=True))
+    return [
+        FirstTeamEdge(name, edges[name].estimate(), adjusted[key], adjusted[key] < ALPHA)
+        for name, key in keys.items()
+    ]
 
 
 def _bot_tests(each: VariantSummary) -> Iterator[_Test]:

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from sim.inputs.errors import fold
 from sim.stats.catalogue import run_metrics
 from sim.stats.comparisons import compare, flips
-from sim.stats.edges import bot_edges, seat_edges, team_edges
+from sim.stats.edges import bot_edges, first_team_edges, seat_edges, team_edges
 from sim.stats.effects import grid_effects
 from sim.stats.pace import read_pace
 from sim.stats.samples import Sample
@@ -39,7 +39,7 @@ def summarise(
     `cut` has, by the variant's name, the lists that were not stored whole.
     """
     scale, context = calibration(manifest, scan), context_of(manifest, scan)
-    variants, samples, by_order, shown = [], {}, {}, []
+    variants, samples, by_order, by_team, shown = [], {}, {}, {}, []
     for variant in manifest.variants:
         games = VariantMetrics(manifest, scan, variant, scale or 1.0, context)
         summary, samples[variant.name] = _summarise(games, (cut or {}).get(variant.name, ()))
@@ -48,6 +48,8 @@ def summarise(
         has_par = games.outcomes.seats_have_par and not games.turn_order.goes_with_team
         if summary.starters.keys() - {1} and has_par:
             by_order[variant.name] = games.turn_order.by_place
+        elif _start_is_a_teams(summary) and (edge := games.turn_order.edge()):
+            by_team[variant.name] = edge
     metrics = run_metrics(manifest, shown)
     # While seat 1 always moves first, the order's wins only repeat the seats'.
     tested = {n: info for n, info in metrics.items() if by_order or info.family != "order_wins"}
@@ -62,12 +64,19 @@ def summarise(
         order_edges=seat_edges(manifest.variants, by_order),
         team_edges=team_edges(variants),
         bot_edges=bot_edges(variants),
+        first_team_edges=first_team_edges(manifest.variants, by_team),
         effects=effects,
         interactions=interactions,
         flips=flips(manifest.variants, comparisons),
         pace=read_pace(manifest.pace),
         pace_scale=scale,
     )
+
+
+def _start_is_a_teams(each: VariantSummary) -> bool:
+    """Whether the start goes from team to team, and no seat's own edge shows what it is worth."""
+    by_seat = each.outcomes.seats_have_par and len(each.starters) == 1
+    return each.outcomes.most_teams > 1 and len(each.starting_teams) > 1 and not by_seat
 
 
 def _left_out(name: str, games: VariantMetrics) -> list[str]:

@@ -65,6 +65,11 @@ class VariantSummary:
         return self.outcomes.unfinished > 0
 
     @property
+    def starting_teams(self) -> set[str]:
+        """The teams that a seat which ever moved first was ever in."""
+        return {lineup[seat - 1] for lineup in self.outcomes.lineups for seat in self.starters}
+
+    @property
     def weak_standing(self) -> bool | None:
         """Whether the standing barely predicts the winner; None if the games cannot tell."""
         return self.snowballing.prediction.weak if self.snowballing.prediction else None
@@ -139,6 +144,16 @@ class Edge:
 
 
 @dataclass(frozen=True)
+class FirstTeamEdge:
+    """A variant's `first_player_edge`, where that is a team's. Real if `significant`."""
+
+    variant: str
+    edge: Estimate
+    p_adjusted: float
+    significant: bool
+
+
+@dataclass(frozen=True)
 class Effect:
     """What one value of a rule does, against its first, averaged over a grid's other rules."""
 
@@ -200,6 +215,7 @@ class Summary:
     order_edges: list[SeatEdge] = field(default_factory=list)
     team_edges: list[Edge] = field(default_factory=list)
     bot_edges: list[Edge] = field(default_factory=list)
+    first_team_edges: list[FirstTeamEdge] = field(default_factory=list)
 
     @property
     def partial(self) -> bool:
@@ -218,7 +234,7 @@ class Summary:
 
     def to_json(self) -> dict[str, Any]:
         """The content of summary.json."""
-        edges = ("seat_edges", "order_edges", "team_edges", "bot_edges")
+        edges = ("seat_edges", "order_edges", "team_edges", "bot_edges", "first_team_edges")
         tests = ("comparisons", *edges, "effects", "interactions", "flips")
         return {
             "game": self.manifest.game.name,

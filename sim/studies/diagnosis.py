@@ -6,7 +6,7 @@ from typing import Literal
 
 from sim.stats.changes import Side
 from sim.stats.summary import Edge, SeatEdge, Summary, VariantSummary
-from sim.studies.kinds import has_teams, kind_of, of_kind
+from sim.studies.kinds import kind_of, of_kind
 from sim.studies.trust_in_leads import standing_fault
 from sim.sweep.results import UNFINISHED
 
@@ -33,21 +33,20 @@ def real_team_edges(edges: Iterable[Edge]) -> list[Edge]:
     return sorted(real, key=lambda each: (-round(abs(each.edge.value), 9), -each.edge.value))
 
 
-def first_team_verdict(each: VariantSummary) -> Literal["unclear", "helps", "hurts"] | None:
-    """What moving first does, where seats belong to teams. None if one team always starts."""
-    edge = each.metrics.get("first_player_edge")
-    if not has_teams(each) or each.outcomes.seats_have_par or not starting_team_varies(each):
+def first_team_verdict(
+    summary: Summary, each: VariantSummary
+) -> Literal["unclear", "helps", "hurts"] | None:
+    """What moving first does, where it goes with the teams. None if one team always starts."""
+    test = next((test for test in summary.first_team_edges if test.variant == each.name), None)
+    if test is None or test.edge.margin is None or each.used["first_player_edge"] < ENOUGH:
         return None
-    if edge is None or edge.margin is None or each.used["first_player_edge"] < ENOUGH:
-        return None
-    if abs(edge.value) <= CLEAR * edge.margin:
+    if not test.significant:
         return "unclear"
-    return "helps" if edge.value > 0 else "hurts"
+    return "helps" if test.edge.value > 0 else "hurts"
 
 
 def starting_team_varies(each: VariantSummary) -> bool:
-    lineups = each.outcomes.lineups
-    return len({lineup[seat - 1] for lineup in lineups for seat in each.starters}) > 1
+    return len(each.starting_teams) > 1
 
 
 def has_first_player(each: VariantSummary) -> bool:

@@ -8,6 +8,7 @@ from itertools import cycle, islice
 
 import numpy as np
 import pytest
+from scipy.stats import binomtest
 
 from sim.loading.exposure import seat_bias
 from sim.loading.openspiel.released import EARLIER
@@ -218,7 +219,36 @@ def test_fixed_teams_are_told_by_team(written):
 
 def test_moving_first_is_told_apart_from_the_team():
     assert "No team was found to have an edge" in said("teams by lot")
-    assert "Moving first adds 20 points to a team’s share of the wins." in said("teams by lot")
+    # A team wins 70% when it starts, and 30% when it does not.
+    assert "Moving first gives a team an edge of 20 points." in said("teams by lot")
+
+
+@pytest.mark.parametrize(("variants", "real"), [(1, True), (40, False)])
+def test_moving_first_is_adjusted_for_the_number_of_variants(variants, real):
+    def started(wins):
+        return pairs(200, first_mover=[1] * wins + [2] * 200 + [1] * (200 - wins))
+
+    run = made_up_run({f"v{i}": started(100 if i else 116) for i in range(variants)})
+    summary = summarise(run.manifest, run.scan)
+    test = summary.first_team_edges[0]
+    assert (
+        test.p_adjusted == pytest.approx(variants * binomtest(232, 400).pvalue)
+        and test.significant == real
+    )
+    assert ("Moving first gives" in printed(summary)) == real
+
+
+def test_moving_first_is_told_where_it_goes_with_a_dealt_team():
+    """The fox sits anywhere and starts half of the games. Whoever starts, that team wins."""
+    foxes, after = repeated(1, 2, 3, games=120), repeated(0, 0, 0, 1, 1, 1, games=120)
+    teams = [["fox" if seat == fox else "hound" for seat in (1, 2, 3)] for fox in foxes]
+    first = [(fox + by - 1) % 3 + 1 for fox, by in zip(foxes, after, strict=True)]
+    won = [
+        [s for s in (1, 2, 3) if t[s - 1] == t[f - 1]] for t, f in zip(teams, first, strict=True)
+    ]
+    run = made_up_run({"a": results(won, 3, teams, first_mover=first)})
+    text = printed(summarise(run.manifest, run.scan))
+    assert "Moving first gives a team an edge of 44 points." in text  # 1 − 1/9 − 4/9
 
 
 def test_dealt_teams_have_seats_again():

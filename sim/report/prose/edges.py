@@ -14,8 +14,9 @@ def edges(summary: Summary, each: VariantSummary) -> list[Statement]:
     """The order of play if it is not that of the seats, then the seats."""
     if kind_of(summary, each) in ("together", "score"):
         return []
+    by_team = list(filter(None, [moving_first(summary, each)]))
     if has_teams(each) and not (each.outcomes.seats_have_par and each.outcomes.won):
-        return list(filter(None, [moving_first(each)]))
+        return by_team
     if each.variant.seats == 1 and (wins := each.metrics.get("seat_wins.1")):
         claim = f"The player won {each.outcomes.won:,} of {counted(each.games, 'game')}."
         return [Statement(claim, true_range(wins, "share", "The true share"))]
@@ -24,7 +25,7 @@ def edges(summary: Summary, each: VariantSummary) -> list[Statement]:
         return [Statement("No game had a winner, so nothing can be said about the seats.")]
     order = [edge for edge in summary.order_edges if edge.variant == each.name]
     by_order = [_edge(each, order, in_order=True)] if order and starter_varies(each) else []
-    return [*by_order, _edge(each, seats, in_order=False)]
+    return [*by_team, *by_order, _edge(each, seats, in_order=False)]
 
 
 def who(each: VariantSummary, edge: SeatEdge, in_order: bool) -> str:

@@ -57,7 +57,7 @@ def _fit(summary: Summary, info: MetricInfo, having: Side) -> MetricInfo:
             return cast(WIN_RATE, "Win rate", "The share of all games that the players won.")
         return replace(info, label=f"{team_words(key).capitalize()}{key} wins")
     if info.family == "first_player_edge" and all(map(has_teams, having)):
-        meaning = "What moving first adds to a team's share of the games with a winner."
+        meaning = "A team's share of the wins when it starts, minus that with a start by lot."
         return cast(FIRST_TEAM, "Starting team's edge", meaning)
     if info.family == "seat_wins" and not any(has_first_player(v) or one_side(v) for v in having):
         return cast(UNORDERED_SEAT, info.label, info.meaning)

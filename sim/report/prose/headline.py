@@ -123,7 +123,7 @@ def main_columns(summary: Summary) -> list[Column]:
         *list(dict.fromkeys(of_teams))[:MOST_TEAMS],
         *["first_player_edge" if by_order else "seat_wins.1"] * bool(with_par),
         *[f"bot_wins.{bot}" for bots in mixed for bot in bots],
-        *["first_player_edge"] * any(map(first_team_verdict, teams)),
+        *["first_player_edge"] * any(first_team_verdict(summary, each) for each in teams),
         *scores,
         *settled * bool(standing_fault(summary.variants[0])),
         *happen(UNFINISHED, 0.01),

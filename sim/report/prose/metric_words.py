@@ -87,7 +87,7 @@ _WORDS = {
         value="an edge of {} points",
         heading="Starting team’s edge",
         meaning="The starting team is that of whoever moves first, and the edge is how many "
-        "points that adds to its share of the wins.",
+        "points more of the wins it takes than if the start were still to be drawn by lot.",
     ),
     "tag_edge": Words(
         "makes {} [stronger|weaker]", noun="the strength of {}", value="an edge of {} points"

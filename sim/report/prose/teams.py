@@ -87,9 +87,9 @@ def _against(edges: list[Edge]) -> list[str]:
     return [f"{value(edge.share, 'share')} for {named(edge.name)}" for edge in edges] or ["others"]
 
 
-def moving_first(each: VariantSummary) -> Statement | None:
+def moving_first(summary: Summary, each: VariantSummary) -> Statement | None:
     """For teams whose places in the order of play have no fair share to be compared with."""
-    edge, verdict = each.metrics.get("first_player_edge"), first_team_verdict(each)
+    edge, verdict = each.metrics.get("first_player_edge"), first_team_verdict(summary, each)
     if edge is None or verdict is None:
         return None
     if verdict == "unclear":
@@ -97,12 +97,13 @@ def moving_first(each: VariantSummary) -> Statement | None:
         evidence = SEARCH_HIDES_IT if search_takes_sides(each) else allowed
         return Statement("Moving first was not found to give a team an edge.", evidence)
     size = amount(edge.value, "points", decimals(edge, "points"))
-    does = f"adds {size} to" if verdict == "helps" else f"takes {size} from"
+    what = "an edge" if verdict == "helps" else "a handicap"
     hedge = MAY_BE_THE_SEARCH * search_takes_sides(each)
     return Statement(
-        f"Moving first {does} a team’s share of the wins{hedge}.",
+        f"Moving first gives a team {what} of {size}{hedge}.",
         true_range(edge, "points", "The true edge")
-        + " The team that moves first differs from game to game.",
+        + " That is against what the team wins if the start is drawn by lot, so the gap between "
+        "starting and not starting is wider.",
     )
 
 

@@ -44,10 +44,11 @@ def first_team(summary: Summary) -> Iterator[Statement]:
     found = [
         each
         for each in summary.variants
-        if diagnosis.first_team_verdict(each) in ("helps", "hurts") and not search_takes_sides(each)
+        if diagnosis.first_team_verdict(summary, each) in ("helps", "hurts")
+        and not search_takes_sides(each)
     ]
     found.sort(key=lambda each: -abs(each.value("first_player_edge")))
-    if found and (told := teams.moving_first(found[0])):
+    if found and (told := teams.moving_first(summary, found[0])):
         yield Statement(
             f"{told.claim.removesuffix('.')}{where(summary, found[:1])}.",
             told.evidence + also(summary, found[1:], "The order of play matters"),
