@@ -6,7 +6,7 @@ from sim.inputs.errors import shorten
 from sim.stats.scores import MARGIN, MEAN, WINNER
 from sim.stats.summary import MetricInfo, VariantSummary
 from sim.stats.tags.tables import is_comparable
-from sim.stats.tally import Outcomes
+from sim.stats.tally import Outcomes, split_alike
 from sim.stats.turn_order import TOGETHER
 from sim.sweep.results import UNFINISHED
 
@@ -61,6 +61,11 @@ def _idle_score(key: str, outcomes: Outcomes) -> str:
     return ""
 
 
+def _bots_compete(each: VariantSummary) -> bool:
+    bots = each.variant.bots
+    return len(set(bots)) > 1 and not each.outcomes.bots_win_together(bots)
+
+
 def comparable(info: MetricInfo, sides: Sequence[VariantSummary]) -> bool:
     """False where a difference would be mere arithmetic, or would repeat another metric's."""
     idle = [info.name in each.idle for each in sides]
@@ -71,11 +76,17 @@ def comparable(info: MetricInfo, sides: Sequence[VariantSummary]) -> bool:
     outcomes = [each.outcomes for each in sides]
     match info.family:
         case "bot_wins":
-            return all(len(set(each.variant.bots)) > 1 for each in sides)
+            partners = {tuple(each.outcomes.partners(each.variant.seats)) for each in sides}
+            return all(map(_bots_compete, sides)) and len(partners) == 1 and split_alike(outcomes)
         case "tag_wins":  # it moves with the draws, which its edge does not
             return False
         case "tag_edge":
-            return all(is_comparable(info.name.partition(".")[2], each.tags) for each in sides)
+            key = info.name.partition(".")[2]
+            alike = (
+                len({each.variant.seats == 1 or each.outcomes.cooperative for each in sides}) == 1
+            )
+            own = all(is_comparable(key, each.tags) for each in sides)
+            return own and alike and split_alike(outcomes)
         case "team_wins":
             always_won = all(each.only_scored and not each.unfinished for each in outcomes)
             # More rivals of one size only divide the wins. A traitor who joins is a real change.
@@ -96,7 +107,7 @@ def kind_of(each: VariantSummary) -> object:
     return (
         *(each.variant.seats, frozenset(each.idle), outcomes.team_names, outcomes.most_teams),
         *(outcomes.cooperative, outcomes.only_scored, outcomes.unfinished > 0),
-        outcomes.equal_teams,
+        *(outcomes.equal_teams, outcomes.side_sizes, _bots_compete(each)),
         tuple(outcomes.partners(each.variant.seats)),
         *((table.origin, v.value, v.tied_to) for table in each.tags for v in table.values),
     )

@@ -139,6 +139,15 @@ class Outcomes:
         return bool(self.lineups) and are_equal(self.lineups)
 
     @cached_property
+    def side_sizes(self) -> frozenset[frozenset[int]]:
+        """For each kind of game with a winner or teams: the sizes of its rival sides."""
+        games = (Counter(r.teams) for r in self.results if r.teams or r.winners)
+        return frozenset(
+            frozenset(sizes.values() if len(sizes) > 1 else () if sizes else (1,))
+            for sizes in games
+        )
+
+    @cached_property
     def seats_have_par(self) -> bool:
         """Whether 1 / players is a seat's fair share: not if one is tied to a team."""
         return not (self.cooperative or (self._always_teams and tie_a_seat(self.lineups)))
@@ -165,6 +174,13 @@ class Outcomes:
         """The lengths in rising order, and the games of each."""
         values, counts = np.array(sorted(self.lengths.items()), dtype=float).reshape(-1, 2).T
         return values, counts
+
+
+def split_alike(outcomes: Sequence[Outcomes]) -> bool:
+    """Whether these variants divide a win among partners alike, so that a seat's part compares."""
+    sizes = [each.side_sizes for each in outcomes if each.side_sizes]
+    one_kind = len({each.cooperative for each in outcomes}) == 1
+    return one_kind and (not sizes or bool(frozenset.intersection(*sizes)))
 
 
 def _sum(parts: Mapping[float, int]) -> float:

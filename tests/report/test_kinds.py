@@ -332,6 +332,19 @@ def test_the_line_up_is_described_truly_for_teams(bots, words):
     assert words in " ".join(printed(summarise(run.manifest, run.scan)).split())
 
 
+def test_bots_are_not_compared_between_other_partners():
+    bots = [list("abab")] * 400
+    beside = results(repeated([1, 2], [3, 4]), 4, [sorted(PAIRS)] * 400, bots=bots)
+    run = made_up_run({"opposite": pairs(360, bots=bots), "beside": beside})
+    assert not [c for c in summarise(run.manifest, run.scan).comparisons if "bot_" in c.metric]
+
+
+def test_what_does_not_apply_is_not_put_down_to_too_few_games():
+    alone = results(repeated([1], [2], [3], [4]))
+    run = made_up_run({"alone": alone, "a": pairs(200), "b": pairs(200), "c": coop(200, seats=4)})
+    assert "Too few" not in " ".join(printed(summarise(run.manifest, run.scan)).split())
+
+
 def test_an_edge_that_the_search_may_cause_is_not_the_games(written):
     text = said("biased")
     assert text.partition("Warnings ! ")[2].startswith("The search may favour a seat")

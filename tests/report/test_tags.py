@@ -13,7 +13,7 @@ from sim.report.prose.tags import tag_cautions, tag_findings, tag_non_findings
 from sim.stats.summarise import summarise
 from tests.commands import ROOT, rulesweep
 from tests.report.runs import NOT_A_NUMBER, said
-from tests.stats.factions import FIVE, dealt, faction_run, with_results
+from tests.stats.factions import FIVE, deal, dealt, faction_run, winners, with_results
 
 TAGGED = ROOT / "tests" / "stats" / "tagged.py"
 
@@ -88,6 +88,23 @@ def test_a_change_gets_one_finding_for_the_tag():
     summary = summary_of(league(100, **STRONG), league(100))
     (line,) = said(findings(summary, 7))
     assert line.startswith("v2 makes Dwarves weaker: an edge of 0 points against +21 with v1.")
+
+
+def test_teams_that_split_a_win_do_not_make_a_faction_weaker():
+    rng = np.random.default_rng(1)
+    values = deal(rng, 600, 4, 5)
+    won = winners(rng, np.where(values == FIVE.index("Dwarves"), 6.0, 1.0))
+
+    def playing(teams):
+        sides = np.array(list(teams))
+        with_partners = won @ (sides[:, None] == sides)
+        return with_results(values, with_partners, teams=np.tile(sides, (600, 1)))
+
+    def compared(*tables):
+        return {c.variant for c in summary_of(*tables).comparisons if "tag_edge" in c.metric}
+
+    assert not compared(with_results(values, won), playing("abab"), playing("aaaa"))
+    assert compared(playing("abab"), playing("aabb"), playing("abbb")) == {"v2"}
 
 
 def test_a_chosen_value_shows_who_chose_it():

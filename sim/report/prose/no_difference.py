@@ -69,6 +69,14 @@ def _games(side: Side) -> int:
     return sum(each.games for each in side)
 
 
+def _never_compared(change: Change, metric: str) -> bool:
+    """Whether it is the kind of game, and no lack of games, that leaves a metric out."""
+    if metric in change.shifts:
+        return False
+    lacking = any(not each.applies(metric) for each in change.both)
+    return lacking or all(each.metrics[metric] for each in change.both)
+
+
 def _unmoved(changes: Sequence[Change]) -> list[tuple[MetricInfo, float | None]]:
     shifts = [(change, shift) for change in changes for shift in change.shifts.values()]
     moved = {topic for change in changes for topic in moved_topics(change)}
@@ -82,6 +90,8 @@ def _unmoved(changes: Sequence[Change]) -> list[tuple[MetricInfo, float | None]]
         # Leads and twins may be missing for other reasons than too few games, which are told.
         optional = info.group in ("snowballing", "settled")
         if optional and not all(name in change.shifts for change in changes):
+            continue
+        if any(_never_compared(change, name) for change in changes):
             continue
         if info.group == "settled" and any((change.reach(name) or 0) >= 1 for change in changes):
             continue  # any difference at all is still allowed

@@ -46,7 +46,8 @@ def random_bots(summary: Summary) -> Iterator[Statement]:
     if found and all(map(together.at_random, found)):
         what = "win rate" if of_kind(summary, "together") else "score"
         yield Statement(
-            f"The bots move at random, so the {what} says little about how hard the game is.",
+            f"The bots move at random, so the {what} says little about how hard the game is"
+            f"{only_where(summary, found)}.",
             "Run the sweep again with --bots mcts:50, or with a bot of your own."
             * (not any(map(only_random_can_play, found))),
         )
