@@ -18,6 +18,7 @@ from sim.studies.claims.settings import Settings, under_limit
 from sim.studies.claims.spread import FEWEST_VALUES, MOST_VALUES
 from sim.studies.claims.subjects import DISTINCT, Subject, of_metric, read_subject
 from sim.studies.claims.thresholds import read_threshold
+from sim.studies.named_bots import drop_default_note
 from sim.studies.sense import is_cooperative, why_senseless, with_tag_origins
 from sim.sweep.kinds import kind_of_game, tried_results
 from sim.sweep.manifest import STANDINGS_KEPT, GameInfo, Variant
@@ -110,6 +111,8 @@ class Planner:
         if read_pace(self.file.pace).median_minutes is not None:
             games = self._games(self.settings.for_table)
             claim.paced = self._variant({}, self.settings.bots, games)
+        if typed := form.bots or self.file.bots:
+            drop_default_note(claim.variants, [typed, *(extra.bots for extra in form.checks())])
         return claim
 
     def _changes(self, key: str, given: Changes, under: Changes) -> Changes:

@@ -18,6 +18,7 @@ from sim.stats.stored_games import calibration
 from sim.stats.summary import MetricInfo
 from sim.stats.variant_metrics import VariantMetrics
 from sim.studies.members import Members, is_family, members_of
+from sim.studies.named_bots import drop_default_note
 from sim.studies.poor_standing import Flaw, flaw_of
 from sim.studies.sense import Doubt, doubts, why_senseless, with_tag_origins
 from sim.studies.tune.finalists import SEARCH_SHARE, Finalist, confirm
@@ -120,6 +121,7 @@ class _Games:
         variant = make_variant(
             request.game, rules, request.lineup, games, fixed_seats, purpose=purpose, twins=twins
         )
+        drop_default_note([variant], request.sweep.bots)
         return with_tag_origins(request.game, variant) if purpose == "confirmation" else variant
 
     def _play(self, variants: list[Variant]) -> None:

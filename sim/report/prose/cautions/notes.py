@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from sim.report.prose.cautions.scope import only_where
 from sim.report.prose.text import Statement, counted, plain
 from sim.stats.changes import Side
+from sim.stats.summarise import BOTS_TOGETHER
 from sim.stats.summary import Summary, VariantSummary
 from sim.stats.turn_order import SAME_TEAM_FIRST
 from sim.studies import diagnosis
@@ -16,6 +17,7 @@ from sim.studies.kinds import (
 )
 
 MOST_NOTES = 8
+_MIXED_PARTNERS = "This line-up makes"
 
 
 def old_faults(summary: Summary) -> Iterator[Statement]:
@@ -32,7 +34,7 @@ def search_bias(summary: Summary) -> Iterator[Statement]:
 def other_notes(summary: Summary) -> Iterator[Statement]:
     notes: dict[str, list[VariantSummary]] = defaultdict(list)
     for each in summary.variants:
-        for note in dict.fromkeys(each.variant.notes + each.notes):
+        for note in _notes_of(each):
             if not _told_elsewhere(note, each):
                 notes[note].append(each)
     for note, variants in list(notes.items())[:MOST_NOTES]:
@@ -44,6 +46,16 @@ def other_notes(summary: Summary) -> Iterator[Statement]:
             "The pace could not be calibrated to your median minutes.",
             "The first variant has no table time to match it with.",
         )
+
+
+def _notes_of(each: VariantSummary) -> list[str]:
+    """The plan's note on partners and the games' own make one, with the plan's advice."""
+    notes = list(dict.fromkeys(each.variant.notes + each.notes))
+    planned = next((note for note in notes if note.startswith(_MIXED_PARTNERS)), None)
+    if planned is None or BOTS_TOGETHER not in notes:
+        return notes
+    joined = f"{BOTS_TOGETHER.partition('. ')[0]}. {planned.partition('. ')[2]}"
+    return [joined if note == planned else note for note in notes if note != BOTS_TOGETHER]
 
 
 def _told_elsewhere(note: str, each: VariantSummary) -> bool:
