@@ -12,6 +12,10 @@ from sim.sweep.manifest import Variant
 Doubt = Literal[
     "search_favours_a_seat",
     "seat_shares_with_team",
+    "tag_shares_with_team",
+    "score_is_the_teams",
+    "first_is_one_team",
+    "larger_team_weighs_more",
     "always_won",
     "zero_sum",
     "tag_chosen",
@@ -60,20 +64,32 @@ def with_tag_origins(game: Game, variant: Variant) -> Variant:
     return variant.model_copy(update={"tag_origins": {**origins}})
 
 
+def _one_team_starts(games: VariantMetrics) -> bool:
+    order = games.turn_order
+    starting = {result.teams[first - 1] for first, result in order.games if result.teams}
+    return len(starting) == 1 and order.edge() is not None
+
+
 def doubts(metric: str, games: VariantMetrics) -> list[Doubt]:
     """Why a metric, or a family of them, may not mean here what a reader would take it to."""
     if metric in games.manifest.measures:
         return []
     (family, _, key), outcomes = metric.partition("."), games.outcomes
     partners = any(len(set(teams)) < len(teams) for teams in outcomes.lineups)
+    rivals, of_tag = outcomes.most_teams > 1, family in ("tag_wins", "tag_edge")
+    of_wins = family in ("team_wins", "losses", "seat_wins") or of_tag
     found: dict[Doubt, object] = {
         "search_favours_a_seat": family in _BY_SEAT and games.variant.hidden_choices,
         "seat_shares_with_team": family in ("seat_wins", "order_wins") and partners,
-        "always_won": family in ("team_wins", "losses") and outcomes.only_scored,
+        "tag_shares_with_team": of_tag and partners and rivals,
+        "score_is_the_teams": family == "score" and key.isdigit() and partners and rivals,
+        "first_is_one_team": family == "first_player_edge" and rivals and _one_team_starts(games),
+        "larger_team_weighs_more": metric == "score.mean" and rivals and not outcomes.equal_teams,
+        "always_won": of_wins and outcomes.only_scored,
         "zero_sum": metric == "score.mean" and outcomes.scored and outcomes.scores.zero_sum,
     }
     for tag, origin in games.variant.tag_origins.items():
-        meant = family in ("tag_wins", "tag_edge") and key.partition(".")[0] in (tag, "*")
+        meant = of_tag and key.partition(".")[0] in (tag, "*")
         if meant and origin in _TAG_DOUBTS:
             found[_TAG_DOUBTS[origin]] = True
     return [doubt for doubt, holds in found.items() if holds]

@@ -29,8 +29,9 @@ _SENTENCES: dict[str, str] = {
     "bot_wins_nearly_all": f"Over {NEARLY_ALL:.0%} of the wins go to "
     "{names}, so a rule can add little to that.",
     "absent_members": "This leaves out {names}, of which the games have no value{somewhere}.",
-    "winner_is_alone": "The column winner is empty where a team or several seats won, so those "
-    "games are left out.",
+    "winners_are_sides": "A team counts as one winner, and each side that shares a win counts.",
+    "split_otherwise": "The two sets of rules divide a win among other numbers of partners, which "
+    "alone can make this difference.",
     "no_stronger_bot": "It has no check with a stronger bot.",
     "stronger_bot_assumed": "That {names} plays better is assumed; rulesweep ladder can tell.",
     "no_other_reading": "[readings] lists no other value of {names}.",

@@ -11,6 +11,7 @@ from sim.stats.estimate import Estimate
 from sim.stats.samples import Quantile, Share, quantile, share_of_parts
 from sim.stats.settled import DEAL_MATTERS
 from sim.stats.sql_measures import measure_expression
+from sim.stats.tally import split_alike
 from sim.stats.variant_metrics import VariantMetrics
 from sim.studies.claims.results import CheckResult, Note
 from sim.studies.claims.subjects import DISTINCT, FIRST_BOT, Subject
@@ -24,6 +25,7 @@ _OF_ALL_GAMES = (  # shares to which an unfinished game adds nothing
     *("seat_wins", "order_wins", "team_wins", "tag_wins", FIRST_BOT),
     *("draws", "losses", "shared_wins", "ending"),
 )
+_SPLIT = ("seat_wins", "order_wins", "tag_wins", "tag_edge", FIRST_BOT)  # among partners
 
 
 def _slack(subject: Subject, games: VariantMetrics) -> tuple[float, float]:
@@ -127,13 +129,15 @@ def _doubts(subject: Subject, sides: list[VariantMetrics]) -> list[Note]:
     if isinstance(subject.source, Measure):
         return []
     found = (doubt for side in sides for doubt in doubts(subject.source, side))
-    return [Note(doubt) for doubt in dict.fromkeys(found)]
+    parts = subject.family in _SPLIT and len(sides) == 2
+    unlike = parts and not split_alike([side.outcomes for side in sides])
+    return [Note("split_otherwise")] * unlike + [Note(doubt) for doubt in dict.fromkeys(found)]
 
 
 def _of_a_count(result: CheckResult, subject: Subject, games: VariantMetrics) -> list[Note]:
     assert isinstance(subject.source, Measure)
-    several = any(len(each.winners) > 1 for each in games.outcomes.results)
-    notes = [Note("winner_is_alone")] * (several and subject.source.expression == "winner")
+    several = any(each.teams or len(each.winners) > 1 for each in games.outcomes.results)
+    notes = [Note("winners_are_sides")] * (several and subject.source.expression == "winner")
     return notes + [Note("count_is_lower_bound")] * (result.verdict == "inconclusive")
 
 

@@ -32,7 +32,8 @@ Reason = Literal[
     "bot_not_stronger",
     "bot_wins_nearly_all",
     "absent_members",
-    "winner_is_alone",
+    "winners_are_sides",
+    "split_otherwise",
     # What is missing from a claim's checks
     "no_stronger_bot",
     "stronger_bot_assumed",

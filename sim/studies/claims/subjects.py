@@ -18,6 +18,7 @@ from sim.studies.claims.form import Measuring
 from sim.studies.members import is_family, members_of, pick_metrics
 from sim.studies.poor_standing import reads_standing
 from sim.sweep.manifest import GameInfo, Measure, Variant
+from sim.sweep.results import count_results
 from sim.sweep.schema import games_schema
 
 FIRST_BOT = "bot_wins"  # without a bot's name: the wins of the line-up's first bot
@@ -63,8 +64,16 @@ class Subject:
     def distinct_values(self, games: pl.LazyFrame, info: GameInfo) -> int:
         assert isinstance(self.source, Measure)
         selected = measure_expression(Measure(expression=self.source.where or "true"), info)
+        if self.source.expression == "winner":
+            return _winning_sides(games.filter(selected))
         values = games.filter(selected).select(self.source.expression).drop_nulls()
         return int(values.unique().select(pl.len()).collect().item())
+
+
+def _winning_sides(games: pl.LazyFrame) -> int:
+    """The column `winner` has only the seats that won alone."""
+    results = (result for result, _ in count_results(games))
+    return len({side for each in results for side in each.winning_teams or each.winners})
 
 
 def of_metric(

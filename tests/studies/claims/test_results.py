@@ -56,6 +56,31 @@ def test_teams_and_losses_are_judged_by_their_true_values():
     assert "divided among its seats" in main(found["seat"])["notes"][0]
 
 
+def test_distinct_winners_are_the_sides_that_won():
+    rules = {
+        "pairs": 'teams = "abab"',
+        "dealt": "dealt = true",
+        "ties": 'teams = "ABC", ties = true',
+    }
+    keys = {id: f'distinct = "winner"; rules = {{{it}}}; at_least = 2' for id, it in rules.items()}
+    found = judged(TUG, **keys)
+    assert [main(each)["estimate"]["value"] for each in found.values()] == [2, 2, 3]
+    assert set(verdicts(found)) == {"supported"}
+
+
+def test_what_teams_do_to_a_metric_is_said_beside_the_verdict():
+    found = judged(
+        TUG,
+        first='metric = "first_player_edge"; rules = {skill = 0, tilt = 0.8}; at_most = -0.1',
+        split='metric = "seat_wins.1"; rules = {teams = "abbb", skill = 0}; '
+        'versus = {teams = "ABCD"}; higher_by = 0.01',
+        solo='metric = "seat_wins.1"; rules = {teams = "A", points = 1}; at_least = 0.5',
+    )
+    first, split, solo = (main(each)["notes"][0] for each in found.values())
+    assert "The same team always moves first" in first and "other numbers of partners" in split
+    assert "Every finished game was won" in solo
+
+
 def test_a_metric_that_says_nothing_about_a_cooperative_game_is_never_supported():
     metrics = ("first_player_edge", "seat_wins.*", "order_wins.1", "draws", "shared_wins")
     keys = {
