@@ -19,8 +19,12 @@ MOST_RESULTS = 4  # that a report with comparisons begins with
 _SNOWBALL = {
     "unclear": "No clear snowball was found.",
     "grows": "Leads snowball: being ahead earns more lead.",
-    "shrinks": "Leads tend to shrink: the game pulls players back together.",
+    "shrinks": "Leads tend to shrink: whoever is behind gains more.",
 }
+_WHY_LEADS_SHRINK = (
+    "A rule may help those behind, or a lead may cost something, such as coins or cards, that its "
+    "holder then lacks."
+)
 
 
 def describe_variant(
@@ -185,7 +189,9 @@ def _snowball(each: VariantSummary) -> Statement | None:
     if verdict == "grows" and deal_may_snowball(each):
         claim = "Leads grow, but that may be the deal and not a snowball."
         return Statement(claim, f"{evidence} {DEAL_MAY_SNOWBALL}")
-    return Statement(_SNOWBALL[verdict], evidence)
+    return Statement(
+        _SNOWBALL[verdict], evidence + f" {_WHY_LEADS_SHRINK}" * (verdict == "shrinks")
+    )
 
 
 def _leader(each: VariantSummary) -> Statement | None:
