@@ -1,6 +1,6 @@
 """What a variant's twins allow us to say about the deal, and about when the game is decided."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from sim.stats.estimate import Estimate
@@ -14,6 +14,7 @@ STAGES = (0, 25, 50, 75)  # percent of a game's turns
 MOST, NEARLY_ALL = 0.5, 0.9  # of the result
 ABOUT_HALF = 0.3, 0.7
 FAR = 0.1  # from the fair race's line, for the nearer end of an interval
+ROUNDED = 3  # percent of a game's turns; less moves the fair race's line by at most 0.03
 
 Deal = Literal["nearly all", "most", "matters", "some", "little", "unclear"]
 
@@ -31,13 +32,33 @@ class Settling:
     seats: int = 2  # of the fair race that it is compared with; its teams, if it has any
     question: Question = "seats"
     won: float = 0.5  # the share of games, where all play together
+    lengths: dict[int, int] = field(default_factory=dict)  # the games of each number of turns
 
     @property
     def one_side(self) -> bool:
         return self.question in ("together", "score")
 
+    def reached(self, stage: int) -> float:
+        """The mean percent of a game at which its twin starts, as that is after a whole turn."""
+        counted = {turns: games for turns, games in self.lengths.items() if turns}
+        if not counted:
+            return stage
+        shares = sum(games * (stage * turns // 100) / turns for turns, games in counted.items())
+        return 100 * shares / sum(counted.values())
+
+    @property
+    def rounded(self) -> bool:
+        """Whether the games are so short that twins start well before their stages."""
+        return any(stage - self.reached(stage) > ROUNDED for stage in STAGES)
+
+    def line(self, percent: float) -> float:
+        """`settled` in the race that the game is compared with."""
+        if self.one_side:
+            return race_to_target(percent, self.won)
+        return fair_race(percent, self.seats)
+
     def fair(self, stage: int) -> float:
-        return race_to_target(stage, self.won) if self.one_side else fair_race(stage, self.seats)
+        return self.line(self.reached(stage) if self.rounded else stage)
 
     def surely_above(self, stage: int, mark: float) -> bool:
         low = self.stages[stage].low
@@ -105,7 +126,7 @@ def settling(summary: Summary, each: VariantSummary) -> Settling | None:
         if each.used[name] < ENOUGH:
             return None
         stages[stage] = estimate
-    return Settling(stages, max(sides(each), 2), question(each), win_rate(each))
+    return Settling(stages, max(sides(each), 2), question(each), win_rate(each), each.lengths)
 
 
 def deal_may_snowball(each: VariantSummary) -> bool:

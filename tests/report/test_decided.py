@@ -16,7 +16,7 @@ from sim.report.prose.findings import findings, non_findings, opening
 from sim.report.prose.text import unmarked
 from sim.stats.estimate import Estimate
 from sim.stats.summarise import summarise
-from sim.studies.decided import Settling, at_most
+from sim.studies.decided import Settling, at_most, settling
 from sim.sweep.manifest import Measure
 from tests.report.runs import measured, only, printed, said, summary_of
 from tests.report.test_standing import won_by_lot
@@ -66,6 +66,27 @@ def test_a_fair_race_is_never_called_early_or_late_or_decided_by_its_deal():
         deal, timing = answers(race(400, steps=21, logs=False, twins=400, seed=seed))
         assert "fair race" not in timing and "halfway" not in timing
         assert "little or nothing" in deal or "not found" in deal
+
+
+@pytest.mark.parametrize(
+    ("turns", "reached"), [(2, "0%, 50% and 50%"), (5, "20%, 40% and 60%"), (6, "17%, 50% and 67%")]
+)
+def test_a_short_fair_race_is_compared_at_the_turns_where_its_twins_start(turns, reached):
+    rng = np.random.default_rng(turns)
+    steps = rng.normal(size=(5000, turns))
+
+    def winners(kept):
+        rest = rng.normal(size=(5000, turns - kept))
+        return 1 + (steps[:, :kept].sum(axis=1) + rest.sum(axis=1) > 0)
+
+    twins = np.column_stack([winners(stage * turns // 100) for stage in (0, 25, 50, 75)])
+    games = table(winner=winners(turns).tolist(), turns=[turns] * 5000)
+    summary = summary_of(a=games.with_columns(twin_winners=pl.Series(twins.tolist())))
+    found = settling(summary, summary.variants[0])
+    assert all(abs(at.value - found.fair(stage)) < 0.04 for stage, at in found.stages.items())
+    _, timing = when_decided(summary, summary.variants[0])
+    assert "fair race" not in timing.claim
+    assert f"those stages are {reached} of the way" in said([timing])[0]
 
 
 def test_few_twins_give_only_what_their_intervals_support():

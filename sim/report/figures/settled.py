@@ -25,13 +25,13 @@ def _races(shown: list[Settling]) -> tuple[dict[str, Callable[[int], float]], st
     if all(found.one_side for found in shown):
         by_evenness = sorted(shown, key=lambda found: abs(found.won - 0.5))
         even, uneven = by_evenness[0], by_evenness[-1]
-        for found in [even] + [uneven] * (even.fair(50) - uneven.fair(50) > TOO_CLOSE):
+        for found in [even] + [uneven] * (even.line(50) - uneven.line(50) > TOO_CLOSE):
             won = f", {number(found.won, 'share', 0)} won" * (found.question == "together")
-            races[f"A steady race{won}"] = found.fair
+            races[f"A steady race{won}"] = found.line
         return races, "a steady race to a target"
     races["A fair race for two"] = fair_race
     if (most := max(shown, key=lambda found: found.seats)).seats > 2:
-        races[f"A fair race for {most.seats}"] = most.fair
+        races[f"A fair race for {most.seats}"] = most.line
     return races, "a fair race for two"
 
 
@@ -50,7 +50,8 @@ def settled(summary: Summary) -> Chart | None:
     marks = []
     for place, (_, found) in enumerate(shown):
         colour, marker = COLOURS[place], MARKERS[place]
-        across = np.array(STAGES) + APART * (place - (len(shown) - 1) / 2)
+        reached = [found.reached(stage) if found.rounded else stage for stage in STAGES]
+        across = np.array(reached) + APART * (place - (len(shown) - 1) / 2)
         estimates = list(found.stages.values())
         lows, highs = zip(*(each.bounds or (0, 1) for each in estimates), strict=True)
         axes.vlines(across, lows, highs, color=colour, linewidth=1.3)
@@ -67,6 +68,8 @@ def settled(summary: Summary) -> Chart | None:
         f"The first dot is how much the deal decides. The dashes are {dashes}, of a "
         "fixed number of small steps. Far above them, a game is decided early; far below, little "
         "matters until the end. Bars are 95% intervals; a dot may be below 0 by chance."
+        + " In a short game a dot lies left of its mark, as twins start after a whole turn."
+        * any(found.rounded for _, found in shown)
         + chosen_note(shown, among, "others from the least settled at halfway to the most")
     )
     return Chart("settled", "How much is settled, and when", caption, to_png(figure))

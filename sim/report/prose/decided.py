@@ -165,7 +165,11 @@ def _stages(found: Settling) -> str:
     stages = STAGES[1:]
     own = [f"{_share(found.stages[at])} {STAGE_WORDS[str(at)]}" for at in stages]
     fair = [number(found.fair(at), "share", 0) for at in stages]
-    return f"The settled share is {listed(own)}; in {_race(found)} it is {listed(fair)}."
+    shares = f"The settled share is {listed(own)}; in {_race(found)} it is {listed(fair)}."
+    if not found.rounded:
+        return shares
+    reached = listed([number(found.reached(at) / 100, "share", 0) for at in stages])
+    return f"{shares} Rounded down to whole turns, those stages are {reached} of the way."
 
 
 def _timing(found: Settling) -> str:
