@@ -345,6 +345,18 @@ def test_what_does_not_apply_is_not_put_down_to_too_few_games():
     assert "Too few" not in " ".join(printed(summarise(run.manifest, run.scan)).split())
 
 
+def test_a_player_without_a_team_has_its_wins_beside_the_win_rate():
+    run = made_up_run({"solo": table(1, winner=[1] * 148 + [None] * 252), "pair": coop(200)})
+    assert re.search(r"solo .* 37% ±", printed(summarise(run.manifest, run.scan)))
+
+
+def test_a_seat_that_keeps_a_better_bot_is_not_found_unfair_outright():
+    run = made_up_run({"a": table(winner=[1] * 320 + [2] * 80, bots=[["a", "b"]] * 400)})
+    run.manifest.variants[0].rotate = False
+    text = " ".join(printed(summarise(run.manifest, run.scan)).split())
+    assert "where 50% would be fair, but that may be its bot’s doing." in text
+
+
 def test_an_edge_that_the_search_may_cause_is_not_the_games(written):
     text = said("biased")
     assert text.partition("Warnings ! ")[2].startswith("The search may favour a seat")

@@ -78,9 +78,11 @@ def _edge(each: VariantSummary, found: list[SeatEdge], in_order: bool) -> Statem
         takes = f"wins {value(share, 'share')} of the games that have a winner"
         if divided(each):
             takes = f"has {value(share, 'share')} of the wins"
+        hedge = MAY_BE_THE_SEARCH * search_takes_sides(each)
+        hedge = hedge or ", but that may be its bot’s doing" * real[0].confounded
         return Statement(
             f"{who(each, real[0], in_order)} {takes}, where {fair_share(each)} would be fair"
-            f"{MAY_BE_THE_SEARCH * search_takes_sides(each)}.",
+            f"{hedge}.",
             true_range(share, "share", "The true share")
             + divided(each)
             + who_starts(each, real[0], in_order),

@@ -12,7 +12,7 @@ from sim.stats.settled import DEAL_MATTERS
 from sim.stats.summary import MetricInfo, Summary, VariantSummary
 from sim.studies.decided import settling
 from sim.studies.diagnosis import first_team_verdict, other_starters
-from sim.studies.kinds import has_teams, kind_of, one_side, partners_alike
+from sim.studies.kinds import has_teams, kind_of, of_kind, one_side, partners_alike
 from sim.studies.trust_in_leads import misled, standing_fault, trusted
 from sim.sweep.results import UNFINISHED
 
@@ -116,9 +116,12 @@ def main_columns(summary: Summary) -> list[Column]:
     ]
     # A co-operative game whose team has several names has no one metric for its win rate.
     unnamed = not first and any(kind_of(summary, each) == "together" for each in summary.variants)
+    # Nor has a game for one without a team, beside its co-operative variants.
+    alone = any(each.variant.seats == 1 for each in of_kind(summary, "seats"))
     metrics = [
         *first,
         *family("losses") * unnamed,
+        *["seat_wins.1"] * (alone and bool(first)),
         "turns",
         *list(dict.fromkeys(of_teams))[:MOST_TEAMS],
         *["first_player_edge" if by_order else "seat_wins.1"] * bool(with_par),
