@@ -7,6 +7,7 @@ from itertools import count
 
 from sim.stats.estimate import Estimate
 from sim.stats.samples import Sample
+from sim.stats.sql.values import MeasureError
 from sim.stats.variant_metrics import VariantMetrics
 from sim.studies.claims.cautions import cautions
 from sim.studies.claims.comparing import Evidence, compare
@@ -123,7 +124,10 @@ def judge(claims: Sequence[Claim], games: Games) -> dict[Check, CheckResult]:
         games.play(fixed + [v for _, check, test in due for v in check.cut_to(test.games)])
         for claim, check, test in due:
             played = [games.metrics_of(claim, variant) for variant in check.cut_to(test.games)]
-            result = _weigh(claim, check, test, played)
+            try:
+                result = _weigh(claim, check, test, played)
+            except MeasureError as error:
+                raise MeasureError(f"claim {claim.form.id}: {error}") from None
             if test.games == check.budget or not _wants_more_games(result, check, played):
                 results[check] = replace(result, notes=_cautions(claim, result, played))
         pending = [(claim, check) for claim, check in pending if check not in results]

@@ -68,6 +68,11 @@ def test_distinct_winners_are_the_sides_that_won():
     assert set(verdicts(found)) == {"supported"}
 
 
+def test_a_measure_that_teams_make_senseless_names_its_claim():
+    path = write(Path(), claim("c", 'measure = "winner = 1"; at_most = 0.5'), head=HEAD, game=TUG)
+    assert "claim c: winner = 1" in rulesweep("claims", path, *QUICK, status=1).stderr
+
+
 def test_what_teams_do_to_a_metric_is_said_beside_the_verdict():
     found = judged(
         TUG,
