@@ -89,6 +89,13 @@ def test_a_short_fair_race_is_compared_at_the_turns_where_its_twins_start(turns,
     assert f"those stages are {reached} of the way" in said([timing])[0]
 
 
+@pytest.mark.parametrize(("last", "told"), [(1, True), (0.95, False)])
+def test_twins_that_all_end_alike_may_show_only_that_the_bots_never_vary(last, told):
+    summary = summary_of(a=tosses((0, 0.2, 0.5, last)))
+    _, timing = said(when_decided(summary, summary.variants[0]))
+    assert ("bots that always choose alike" in timing) == told
+
+
 def test_few_twins_give_only_what_their_intervals_support():
     summary = summary_of(a=tosses(FAIR, games=40))
     values = {"settled.0": 0.2, "settled.25": 0.4, "settled.50": 0.6, "settled.75": 0.7}

@@ -25,6 +25,10 @@ TWINS = (
     "chance of winning, and it needs no standing. What a seat or a bot gains in every game alike "
     "does not count."
 )
+_NO_CHANCE_LEFT = (
+    "Where no luck is left, bots that always choose alike make it 100%, even if other choices "
+    "would change the result."
+)
 _RESULT: dict[Question, str] = {
     "seats": "",
     "team": (
@@ -165,11 +169,12 @@ def _stages(found: Settling) -> str:
     stages = STAGES[1:]
     own = [f"{_share(found.stages[at])} {STAGE_WORDS[str(at)]}" for at in stages]
     fair = [number(found.fair(at), "share", 0) for at in stages]
-    shares = f"The settled share is {listed(own)}; in {_race(found)} it is {listed(fair)}."
-    if not found.rounded:
-        return shares
     reached = listed([number(found.reached(at) / 100, "share", 0) for at in stages])
-    return f"{shares} Rounded down to whole turns, those stages are {reached} of the way."
+    return _joined(
+        f"The settled share is {listed(own)}; in {_race(found)} it is {listed(fair)}.",
+        f"Rounded down to whole turns, those stages are {reached} of the way." * found.rounded,
+        _NO_CHANCE_LEFT * any(at.value == 1 for at in found.stages.values()),
+    )
 
 
 def _timing(found: Settling) -> str:
