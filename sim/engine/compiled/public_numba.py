@@ -51,9 +51,15 @@ def kernel_dispatcher(kernel: Kernel) -> Any:
     return body if body.is_compiling else front  # Numba cannot follow recursion through the front
 
 
+@cache
+def _say_slow(notice: Callable[[], None]) -> None:
+    """Once for a game, whose entries all have the same notice."""
+    _log.info("Compiling through Numba's public interface. It can take several minutes.")
+
+
 def entry_dispatcher(
     function: FunctionType, allocates: bool, notice: Callable[[], None] | None
 ) -> Any:
     if notice:
-        _log.info("Compiling through Numba's public interface. It can take several minutes.")
+        _say_slow(notice)
     return njit(function, nogil=True, error_model="numpy")
