@@ -36,6 +36,32 @@ def test_winning_moves_are_those_of_all_moves_that_win():
     assert "to win in this turn" in rulesweep("moves", PUZZLE, "--winning").stdout
 
 
+TEAMED = """
+from sim.engine import *
+
+class Rules(GameRules):
+    players: int = variant(3, doc="How many play.")
+class Position(Form):
+    pass
+
+def start(state, rules, rng):
+    set_teams(state, ["a", "b", "a"])
+    at_once(state, [0, 1])
+def legal_moves(state, rules): return ["win"]
+def apply(state, rules, move, rng): finish(state, state.mover if move == "win" else NOBODY)
+def set_up(state, rules, position): state.mover = 2
+def list_moves(table, winning):
+    (trial := table.copy()).apply("win")
+    return [Outcome(f"seats {trial.result.winners}", {}, trial.winner, trial.ending)]
+"""
+
+
+def test_a_position_may_be_an_ordinary_turn_in_which_a_team_wins(tmp_path):
+    (tmp_path / "teamed.py").write_text(TEAMED)
+    (file := tmp_path / "position.toml").write_text('game = "teamed.py"\n[position]\n')
+    assert "seats (1, 3) → no seat wins alone" in rulesweep("moves", file).stdout
+
+
 def test_a_fault_in_a_position_is_named_with_its_line(tmp_path):
     file = tmp_path / "position.toml"
     file.write_text('game = "barrage"\n[position]\nwnd = "N"\n')

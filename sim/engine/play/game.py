@@ -14,7 +14,7 @@ import numpy as np
 from sim.engine.contract.bots import Bot, Search, proper_name
 from sim.engine.contract.breaches import Breach
 from sim.engine.contract.chance import CHANCE, stream_start
-from sim.engine.contract.joint_moves import choosers_in
+from sim.engine.contract.joint_moves import choosers_in, close_choice
 from sim.engine.contract.openness import is_open
 from sim.engine.contract.primitives import Ints
 from sim.engine.contract.result import Result, result_in
@@ -247,6 +247,9 @@ class Game(ABC):
             raise InputError(f"{self.name} has no position files")
         table = self.table(rules)
         self.module.set_up(table.state, rules, form.read(given))
+        if table.choosers and (mover := table.state.mover) not in table.choosers:
+            close_choice(table.state)  # `start` had opened it, and this is an ordinary turn
+            table.state.mover = mover
         return table
 
     def play(self, batch: Batch) -> Played:
