@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from sim.sweep.manifest import Variant
-
-_STAND_IN = "This game has no scripted bot, so its default"
+from sim.sweep.plan import STAND_IN
 
 
 def drop_default_note(variants: Iterable[Variant], typed: Iterable[Sequence[str] | None]) -> None:
@@ -12,4 +11,4 @@ def drop_default_note(variants: Iterable[Variant], typed: Iterable[Sequence[str]
     names = {name.strip().lower() for lineup in typed for name in lineup or ()}
     if names and "scripted" not in names:
         for variant in variants:
-            variant.notes = [note for note in variant.notes if not note.startswith(_STAND_IN)]
+            variant.notes = [note for note in variant.notes if not note.startswith(STAND_IN)]

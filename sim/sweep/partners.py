@@ -15,6 +15,7 @@ from sim.sweep.manifest import Variant
 Teams = tuple[tuple[int, ...], ...]  # the seats of each, from 1
 MOST_SEATINGS = 5_040  # that are looked at
 FEWEST_ALIKE = 10  # trial games, to take teams for fixed
+MIXED_PARTNERS = "This line-up makes"  # how that note begins
 
 
 def _grouped(by_seat: Sequence[str]) -> Teams:
@@ -85,6 +86,6 @@ def partner_notes(game: Game, variant: Variant, with_options: bool = False) -> l
     often = "every game" if share == 1 else f"{share:.0%} of the games"
     way = f"give {_by_team(bots[0], bots[1], teams)}, or " * with_options
     return [
-        f"This line-up makes {who} partners in {often}, so a bot's wins are partly its partners' "
+        f"{MIXED_PARTNERS} {who} partners in {often}, so a bot's wins are partly its partners' "
         f"doing. For team against team, {way}use {ladder}."
     ]

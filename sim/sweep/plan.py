@@ -24,6 +24,7 @@ from sim.sweep.spec import DEFAULT_GAMES, Sweep
 from sim.version import __version__
 
 MAX_VARIANTS = 2_000
+STAND_IN = "This game has no scripted bot, so its default"  # how that note begins
 _SETTINGS = (
     *("games", "twins", "precision", "seed", "bots"),
     *("title", "out", "workers", "one_at_a_time"),
@@ -97,7 +98,7 @@ def _notes(game: Game, rules: GameRules, bots: list[str], exposed: list[str]) ->
     notes = list(rules.notes())
     if "scripted" not in game.bots and game.default_bot in bots:
         notes.append(
-            f"This game has no scripted bot, so its default, {game.default_bot}, plays. "
+            f"{STAND_IN}, {game.default_bot}, plays. "
             "That is weak play: check what matters with a stronger bot."
         )
     if set(bots) != {"random"} and (warning := exposure(game, exposed)):

@@ -15,9 +15,9 @@ from sim.studies.kinds import (
     notes_on_search,
     search_takes_sides,
 )
+from sim.sweep.partners import MIXED_PARTNERS
 
 MOST_NOTES = 8
-_MIXED_PARTNERS = "This line-up makes"
 
 
 def old_faults(summary: Summary) -> Iterator[Statement]:
@@ -51,7 +51,7 @@ def other_notes(summary: Summary) -> Iterator[Statement]:
 def _notes_of(each: VariantSummary) -> list[str]:
     """The plan's note on partners and the games' own make one, with the plan's advice."""
     notes = list(dict.fromkeys(each.variant.notes + each.notes))
-    planned = next((note for note in notes if note.startswith(_MIXED_PARTNERS)), None)
+    planned = next((note for note in notes if note.startswith(MIXED_PARTNERS)), None)
     if planned is None or BOTS_TOGETHER not in notes:
         return notes
     joined = f"{BOTS_TOGETHER.partition('. ')[0]}. {planned.partition('. ')[2]}"
