@@ -29,12 +29,17 @@ def _p_of(edge: Sample) -> float:
     return 2 * float(stdtr(freedom_of(edge), -abs(edge.value) / edge.error))
 
 
-def _adjusted(found: Iterable[_Test]) -> list[tuple[_Test, float]]:
-    """By Holm's method. Two variants with the same games make one test."""
-    keyed = [(test, (test.variant.key, test.edge.games, test.alike)) for test in found]
-    tests = {key: _p_of(test.edge) for test, key in keyed}
-    adjusted = dict(zip(tests, holm(list(tests.values())), strict=True))
-    return [(test, adjusted[key]) for test, key in keyed]
+def _adjusted_ps(tests: list[tuple[Variant, Sample, object]]) -> list[float]:
+    """By Holm's method, of (variant, edge, alike). Variants with the same games make one test."""
+    keyed = [((variant.key, edge.games, alike), edge) for variant, edge, alike in tests]
+    distinct = {key: _p_of(edge) for key, edge in keyed}
+    adjusted = dict(zip(distinct, holm(list(distinct.values())), strict=True))
+    return [adjusted[key] for key, _ in keyed]
+
+
+def _adjusted(found: Iterable[_Test]) -> Iterator[tuple[_Test, float]]:
+    tests = list(found)
+    return zip(tests, _adjusted_ps([(t.variant, t.edge, t.alike) for t in tests]), strict=True)
 
 
 def _bots_stay(variant: Variant) -> bool:
@@ -93,13 +98,12 @@ def team_edges(variants: list[VariantSummary]) -> list[Edge]:
 
 
 def first_team_edges(variants: list[Variant], edges: Mapping[str, Sample]) -> list[FirstTeamEdge]:
-    """For the variants that have `edges`. As in `_adjusted`, the same games make one test."""
-    keys = {v.name: (v.key, edges[v.name].games) for v in variants if v.name in edges}
-    tests = {key: _p_of(edges[name]) for name, key in keys.items()}
-    adjusted = dict(zip(tests, holm(list(tests.values())), strict=True))
+    """For the variants that have `edges`."""
+    given = [variant for variant in variants if variant.name in edges]
+    adjusted = _adjusted_ps([(variant, edges[variant.name], None) for variant in given])
     return [
-        FirstTeamEdge(name, edges[name].estimate(), adjusted[key], adjusted[key] < ALPHA)
-        for name, key in keys.items()
+        FirstTeamEdge(variant.name, edges[variant.name].estimate(), p, p < ALPHA)
+        for variant, p in zip(given, adjusted, strict=True)
     ]
 
 

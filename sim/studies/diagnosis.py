@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import Literal
+from typing import Literal, TypeVar
 
 from sim.stats.changes import Side
 from sim.stats.summary import Edge, SeatEdge, Summary, VariantSummary
@@ -19,16 +19,11 @@ NO_WINNER_ENDING = "no_winner"  # every game of OpenSpiel's has it, also one tha
 CLEAR = 1.5  # margins from the mark, about three standard errors: these are not adjusted by Holm
 
 Snowball = Literal["unclear", "grows", "shrinks"]
+AnyEdge = TypeVar("AnyEdge", SeatEdge, Edge)
 
 
-def real_edges(edges: Iterable[SeatEdge]) -> list[SeatEdge]:
+def real_edges(edges: Iterable[AnyEdge]) -> list[AnyEdge]:
     """The largest first, and an advantage before the disadvantage that mirrors it."""
-    real = [each for each in edges if each.significant]
-    return sorted(real, key=lambda each: (-round(abs(each.edge.value), 9), -each.edge.value))
-
-
-def real_team_edges(edges: Iterable[Edge]) -> list[Edge]:
-    """As `real_edges`."""
     real = [each for each in edges if each.significant]
     return sorted(real, key=lambda each: (-round(abs(each.edge.value), 9), -each.edge.value))
 

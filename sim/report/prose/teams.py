@@ -6,7 +6,7 @@ from sim.report.prose.text import Statement, counted, listed, named
 from sim.stats.samples import Share
 from sim.stats.summary import Edge, Summary, VariantSummary
 from sim.stats.teams import Team
-from sim.studies.diagnosis import ENOUGH, first_team_verdict, only_starter, real_team_edges
+from sim.studies.diagnosis import ENOUGH, first_team_verdict, only_starter, real_edges
 from sim.studies.kinds import has_teams, search_takes_sides
 
 MOST_NAMED = 5
@@ -52,7 +52,7 @@ def wins_by_team(summary: Summary, each: VariantSummary) -> Statement:
     edges = [edge for edge in summary.team_edges if edge.variant == each.name]
     if not edges:
         return Statement("No game had a winner, so nothing can be said about the teams.")
-    real = real_team_edges(edges)
+    real = real_edges(edges)
     first = real[0] if real else max(edges, key=lambda edge: edge.edge.value)
     rest = sorted((edge for edge in edges if edge is not first), key=lambda e: -e.share.value)
     others = [f"{named(edge.name)} {value(edge.share, 'share')}" for edge in rest]

@@ -5,37 +5,36 @@ from collections.abc import Iterator
 from sim.report.prose import teams
 from sim.report.prose.cautions.scope import also, where
 from sim.report.prose.edges import fair_share, games_behind, who, who_starts
-from sim.report.prose.numbers import (
-    interval,
-    value,
-)
+from sim.report.prose.numbers import interval, value
 from sim.report.prose.text import Statement
-from sim.stats.summary import SeatEdge, Summary
+from sim.stats.summary import SeatEdge, Summary, VariantSummary
 from sim.studies import diagnosis
-from sim.studies.diagnosis import ENOUGH
-from sim.studies.kinds import (
-    search_takes_sides,
-)
+from sim.studies.diagnosis import ENOUGH, AnyEdge
+from sim.studies.kinds import search_takes_sides
 
 _KEPT_SEATS = " Unlike bots kept their seats; without --fixed-seats they rotate."
 
 
-def team_edges(summary: Summary) -> Iterator[Statement]:
+def _worst(
+    summary: Summary, found: list[AnyEdge]
+) -> Iterator[tuple[AnyEdge, list[VariantSummary]]]:
+    """The largest real edge, and the variants with one, its own first. The confounded apart."""
     by_name = {each.name: each for each in summary.variants}
-    found = [e for e in summary.team_edges if not search_takes_sides(by_name[e.variant])]
+    found = [edge for edge in found if not search_takes_sides(by_name[edge.variant])]
     for confounded in (False, True):
-        edges = diagnosis.real_team_edges(edge for edge in found if edge.confounded == confounded)
-        if not edges:
-            continue
-        worst, each = edges[0], by_name[edges[0].variant]
-        others = [by_name[name] for name in dict.fromkeys(edge.variant for edge in edges)][1:]
-        has, hedge = _has_an_edge(worst.edge.value, worst.games, confounded, "its bots’")
+        if edges := diagnosis.real_edges(edge for edge in found if edge.confounded == confounded):
+            yield edges[0], [by_name[name] for name in dict.fromkeys(e.variant for e in edges)]
+
+
+def team_edges(summary: Summary) -> Iterator[Statement]:
+    for worst, (each, *others) in _worst(summary, summary.team_edges):
+        has, hedge = _has_an_edge(worst.edge.value, worst.games, worst.confounded, "its bots’")
         yield Statement(
             f"{teams.team(worst.name, True)} {has}{where(summary, [each])}{hedge}.",
             f"It won {value(worst.share, 'share')} of the {teams.games_of(each, worst)}, where an "
             f"even match would give it {teams.even_share(worst)}; the true share is between "
             f"{interval(worst.share, 'share', 'and')}.{teams.about_the_teams(each)}"
-            + _KEPT_SEATS * confounded
+            + _KEPT_SEATS * worst.confounded
             + also(summary, others, "The teams are not evenly matched"),
         )
 
@@ -76,17 +75,10 @@ def seat_edges(summary: Summary) -> Iterator[Statement]:
 
 
 def _edges(summary: Summary, found: list[SeatEdge], in_order: bool) -> Iterator[Statement]:
-    by_name = {each.name: each for each in summary.variants}
-    found = [edge for edge in found if not search_takes_sides(by_name[edge.variant])]
-    for confounded in (False, True):
-        edges = diagnosis.real_edges(edge for edge in found if edge.confounded == confounded)
-        if not edges:
-            continue
-        worst, each = edges[0], by_name[edges[0].variant]
-        others = [by_name[name] for name in dict.fromkeys(edge.variant for edge in edges)][1:]
+    for worst, (each, *others) in _worst(summary, found):
         share = worst.share(each.variant.seats)
         won = games_behind(each, in_order)
-        has, hedge = _has_an_edge(worst.edge.value, won, confounded, "its bot’s")
+        has, hedge = _has_an_edge(worst.edge.value, won, worst.confounded, "its bot’s")
         took = f"won {value(share, 'share')} of"
         if teams.divided(each):
             took = f"had {value(share, 'share')} of the wins in"
@@ -99,6 +91,6 @@ def _edges(summary: Summary, found: list[SeatEdge], in_order: bool) -> Iterator[
             f"{fair_share(each)} would be fair; the true share is between "
             f"{interval(share, 'share', 'and')}.{teams.divided(each)}"
             + who_starts(each, worst, in_order)
-            + _KEPT_SEATS * confounded
+            + _KEPT_SEATS * worst.confounded
             + also(summary, others, unequal),
         )

@@ -10,11 +10,7 @@ from sim.stats.summarise import BOTS_TOGETHER
 from sim.stats.summary import Summary, VariantSummary
 from sim.stats.turn_order import SAME_TEAM_FIRST
 from sim.studies import diagnosis
-from sim.studies.kinds import (
-    notes_on_old_faults,
-    notes_on_search,
-    search_takes_sides,
-)
+from sim.studies.kinds import notes_on_old_faults, notes_on_search, search_takes_sides
 from sim.sweep.partners import MIXED_PARTNERS
 
 MOST_NOTES = 8

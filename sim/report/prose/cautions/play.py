@@ -4,12 +4,7 @@ from collections.abc import Iterator
 
 from sim.report.prose.cautions.scope import NEGATED, also, only_where, where
 from sim.report.prose.decided import taken_as_known
-from sim.report.prose.numbers import (
-    NEVER_VARIED,
-    interval,
-    value,
-    with_interval,
-)
+from sim.report.prose.numbers import NEVER_VARIED, interval, value, with_interval
 from sim.report.prose.text import Statement, counted, listed, plain, quoted
 from sim.stats.summary import Summary
 from sim.studies import diagnosis

@@ -5,11 +5,7 @@ from collections.abc import Iterator
 from sim.report.prose import together
 from sim.report.prose.cautions.scope import only_where, where
 from sim.report.prose.metric_words import noun
-from sim.report.prose.numbers import (
-    amount,
-    at_most,
-    decimals,
-)
+from sim.report.prose.numbers import amount, at_most, decimals
 from sim.report.prose.standing import FAULTS, by_fault, what_to_do
 from sim.report.prose.text import Statement, counted, named
 from sim.report.prose.topics import LEADING, follows, topic_of
@@ -18,12 +14,7 @@ from sim.stats.summary import Flip, Summary
 from sim.studies import diagnosis
 from sim.studies.decided import deal_may_snowball
 from sim.studies.diagnosis import ENOUGH
-from sim.studies.kinds import (
-    has_teams,
-    kind_of,
-    of_kind,
-    only_random_can_play,
-)
+from sim.studies.kinds import has_teams, kind_of, of_kind, only_random_can_play
 from sim.studies.trust_in_leads import trusted
 
 GAMES_FOR_2_POINTS = 2400
