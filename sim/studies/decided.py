@@ -24,6 +24,22 @@ def at_most(settled: Estimate) -> float | None:
     return None if settled.high is None else settled.high - min(settled.value, 0)
 
 
+def _reached(lengths: dict[int, int]) -> dict[int, float]:
+    """The mean percent of a game at which each stage's twin starts, as that is after a whole turn.
+
+    Where that makes little difference, the stages stand as they are.
+    """
+    counted = {turns: games for turns, games in lengths.items() if turns}
+    if total := sum(counted.values()):
+        reached = {
+            stage: 100 * sum(n * (stage * t // 100) / t for t, n in counted.items()) / total
+            for stage in STAGES
+        }
+        if any(stage - at > ROUNDED for stage, at in reached.items()):
+            return reached
+    return {stage: stage for stage in STAGES}
+
+
 @dataclass(frozen=True)
 class Settling:
     """`settled` at each stage, with its interval."""
@@ -32,24 +48,16 @@ class Settling:
     seats: int = 2  # of the fair race that it is compared with; its teams, if it has any
     question: Question = "seats"
     won: float = 0.5  # the share of games, where all play together
-    lengths: dict[int, int] = field(default_factory=dict)  # the games of each number of turns
+    reached: dict[int, float] = field(default_factory=lambda: _reached({}))  # by stage
 
     @property
     def one_side(self) -> bool:
         return self.question in ("together", "score")
 
-    def reached(self, stage: int) -> float:
-        """The mean percent of a game at which its twin starts, as that is after a whole turn."""
-        counted = {turns: games for turns, games in self.lengths.items() if turns}
-        if not counted:
-            return stage
-        shares = sum(games * (stage * turns // 100) / turns for turns, games in counted.items())
-        return 100 * shares / sum(counted.values())
-
     @property
     def rounded(self) -> bool:
         """Whether the games are so short that twins start well before their stages."""
-        return any(stage - self.reached(stage) > ROUNDED for stage in STAGES)
+        return any(at != stage for stage, at in self.reached.items())
 
     def line(self, percent: float) -> float:
         """`settled` in the race that the game is compared with."""
@@ -58,7 +66,7 @@ class Settling:
         return fair_race(percent, self.seats)
 
     def fair(self, stage: int) -> float:
-        return self.line(self.reached(stage) if self.rounded else stage)
+        return self.line(self.reached[stage])
 
     def surely_above(self, stage: int, mark: float) -> bool:
         low = self.stages[stage].low
@@ -126,7 +134,9 @@ def settling(summary: Summary, each: VariantSummary) -> Settling | None:
         if each.used[name] < ENOUGH:
             return None
         stages[stage] = estimate
-    return Settling(stages, max(sides(each), 2), question(each), win_rate(each), each.lengths)
+    return Settling(
+        stages, max(sides(each), 2), question(each), win_rate(each), _reached(each.lengths)
+    )
 
 
 def deal_may_snowball(each: VariantSummary) -> bool:

@@ -50,7 +50,7 @@ def settled(summary: Summary) -> Chart | None:
     marks = []
     for place, (_, found) in enumerate(shown):
         colour, marker = COLOURS[place], MARKERS[place]
-        reached = [found.reached(stage) if found.rounded else stage for stage in STAGES]
+        reached = [found.reached[stage] for stage in STAGES]
         across = np.array(reached) + APART * (place - (len(shown) - 1) / 2)
         estimates = list(found.stages.values())
         lows, highs = zip(*(each.bounds or (0, 1) for each in estimates), strict=True)

@@ -169,7 +169,7 @@ def _stages(found: Settling) -> str:
     stages = STAGES[1:]
     own = [f"{_share(found.stages[at])} {STAGE_WORDS[str(at)]}" for at in stages]
     fair = [number(found.fair(at), "share", 0) for at in stages]
-    reached = listed([number(found.reached(at) / 100, "share", 0) for at in stages])
+    reached = listed([number(found.reached[at] / 100, "share", 0) for at in stages])
     return _joined(
         f"The settled share is {listed(own)}; in {_race(found)} it is {listed(fair)}.",
         f"Rounded down to whole turns, those stages are {reached} of the way." * found.rounded,
