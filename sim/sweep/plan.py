@@ -24,7 +24,7 @@ from sim.sweep.spec import DEFAULT_GAMES, Sweep
 from sim.version import __version__
 
 MAX_VARIANTS = 2_000
-STAND_IN = "This game has no scripted bot, so its default"  # how that note begins
+_STAND_IN = "This game has no scripted bot, so its default"
 _SETTINGS = (
     *("games", "twins", "precision", "seed", "bots"),
     *("title", "out", "workers", "one_at_a_time"),
@@ -98,12 +98,20 @@ def _notes(game: Game, rules: GameRules, bots: list[str], exposed: list[str]) ->
     notes = list(rules.notes())
     if "scripted" not in game.bots and game.default_bot in bots:
         notes.append(
-            f"{STAND_IN}, {game.default_bot}, plays. "
+            f"{_STAND_IN}, {game.default_bot}, plays. "
             "That is weak play: check what matters with a stronger bot."
         )
     if set(bots) != {"random"} and (warning := exposure(game, exposed)):
         notes.append(warning)
     return notes
+
+
+def drop_default_note(variants: Iterable[Variant], typed: Iterable[Sequence[str] | None]) -> None:
+    """A bot that the user has named is no stand-in, unless a line-up asks for the scripted one."""
+    names = {name.strip().lower() for lineup in typed for name in lineup or ()}
+    if names and "scripted" not in names:
+        for variant in variants:
+            variant.notes = [note for note in variant.notes if not note.startswith(_STAND_IN)]
 
 
 def _key(changes: dict[str, Any], bots: list[str], rotate: bool, purpose: str) -> str:
@@ -269,6 +277,7 @@ def plan(game: Game, sweep: Sweep, command: str = "") -> Manifest:
             every.append(rules)
             baseline = baseline or variant.name
             variants.append(variant)
+    drop_default_note(variants, sweep.bots)
     _note_copies(variants)
     for variant, origins in zip(variants, origins_in_sweep(game, every), strict=True):
         variant.tag_origins = {**origins}

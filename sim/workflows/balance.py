@@ -17,7 +17,6 @@ from sim.stats.catalogue import check_measuring
 from sim.stats.notable_games import Notable, notable_games
 from sim.stats.summarise import summarise
 from sim.stats.summary import Summary
-from sim.studies.named_bots import drop_default_note
 from sim.studies.precision import catch_up, first_games, play_to_precision
 from sim.studies.trust_in_leads import standing_fault
 from sim.sweep.cut_lists import cut_lists, may_have_cut_lists
@@ -79,7 +78,6 @@ def sweep(request: Request, options: Options, pages: bool) -> tuple[Run, Summary
     manifest = request.manifest
     with request.blamed():
         check_measuring(manifest)
-    drop_default_note(manifest.variants, request.sweep.bots)
     if manifest.precision:
         for variant in manifest.variants:
             variant.games = first_games(manifest.precision)

@@ -18,12 +18,18 @@ from sim.studies.claims.settings import Settings, under_limit
 from sim.studies.claims.spread import FEWEST_VALUES, MOST_VALUES
 from sim.studies.claims.subjects import DISTINCT, Subject, of_metric, read_subject
 from sim.studies.claims.thresholds import read_threshold
-from sim.studies.named_bots import drop_default_note
 from sim.studies.sense import is_cooperative, why_senseless, with_tag_origins
 from sim.sweep.kinds import kind_of_game, tried_results
 from sim.sweep.manifest import STANDINGS_KEPT, GameInfo, Variant
 from sim.sweep.partners import partner_notes
-from sim.sweep.plan import game_info, label, make_variant, read_lineup, rule_values
+from sim.sweep.plan import (
+    drop_default_note,
+    game_info,
+    label,
+    make_variant,
+    read_lineup,
+    rule_values,
+)
 
 MOST_VARIANTS = 20_000  # in all the checks of a file, counted once for each
 MOST_ROWS = 50  # of a table beside a claim

@@ -14,7 +14,6 @@ from sim.loading import load_game
 from sim.studies.ladder.matches import Matches, plan_matches
 from sim.studies.ladder.scores import Ladder, judge
 from sim.studies.ladder.together import OneSidedLadder, judge_steps
-from sim.studies.named_bots import drop_default_note
 from sim.sweep.folder import slug
 from sim.sweep.manifest import Manifest
 from sim.sweep.plan import MAX_VARIANTS, new_manifest, plan
@@ -94,7 +93,6 @@ def plan_ladder(source: str, given: dict[str, Any], rungs: str | None) -> Plan:
             f"these variants have {count:,} rungs in all, which is past the limit of "
             f"{MAX_VARIANTS:,}; use fewer values, or --one-at-a-time"
         )
-    drop_default_note(planned.variants, sweep.bots)
     matches = [plan_matches(game, variant, bots, games) for variant in planned.variants]
     _check_alike(matches)
     stated = flags(given | {"games": games, "seed": sweep.seed})

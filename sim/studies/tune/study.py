@@ -18,7 +18,6 @@ from sim.stats.stored_games import calibration
 from sim.stats.summary import MetricInfo
 from sim.stats.variant_metrics import VariantMetrics
 from sim.studies.members import Members, is_family, members_of
-from sim.studies.named_bots import drop_default_note
 from sim.studies.poor_standing import Flaw, flaw_of
 from sim.studies.sense import Doubt, doubts, why_senseless, with_tag_origins
 from sim.studies.tune.finalists import SEARCH_SHARE, Finalist, confirm
@@ -28,7 +27,7 @@ from sim.studies.tune.space import Point
 from sim.studies.tune.targets import Samples, Target, Verdict
 from sim.sweep.manifest import Variant
 from sim.sweep.partners import partner_notes
-from sim.sweep.plan import label, make_variant
+from sim.sweep.plan import drop_default_note, label, make_variant
 from sim.sweep.session import Session
 
 CALIBRATING = 1_000  # games of the default rules, for a pace given as their median minutes
