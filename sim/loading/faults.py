@@ -124,6 +124,8 @@ def is_out_of_range(error: BaseException) -> bool:
 
 def _refused_call(game: Game, breach: Breach, trial: Trial | None) -> Line | None:
     """What a call was given can often be judged only after the game's code has returned."""
+    if not breach.calls:
+        return None
     lines = calls_of(game.module, *(getattr(sim.engine, name) for name in breach.calls))
     if len(lines) < 2 or trial is None:
         return lines[0] if len(lines) == 1 else None
