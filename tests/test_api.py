@@ -84,12 +84,15 @@ def apply(state, rules, move, rng):
 """
 
 
-def test_one_table_holds_every_kind_of_result(tmp_path):
+@pytest.mark.parametrize("aligned", [True, False])
+def test_one_table_holds_every_kind_of_result(tmp_path, monkeypatch, aligned):
+    if not aligned:  # as an interrupted sweep leaves its files
+        monkeypatch.setattr("sim.sweep.session.align_columns", lambda run: None)
     (path := tmp_path / "modes.py").write_text(MODES)
     swept, out = {"mode": range(4), "players": [2, 3]}, tmp_path / "run[1]"
     run = sim.run_sweep(path, swept, bots="random", games=40, workers=1, out=out, report=False)
     widths = {len(pl.read_parquet_schema(f.read_bytes())) for f in out.glob("games/*.parquet")}
-    assert len(widths) == 1
+    assert len(widths) == (1 if aligned else 2)
     winners = pl.col("result.winners")
     share = (winners.list.contains(1) / winners.list.len()).fill_nan(0).mean()
     wins = run.metrics().filter(metric="seat_wins.1")["variant", "value"]
