@@ -19,7 +19,7 @@ from sim.engine.compiled.fingerprint import codes_in, of_library
 from sim.loading.sources import Sources
 
 _PACKAGE = Path(__file__).parent.parent
-_PLAYING = ("inputs", "engine", "games", "loading", "sweep")
+_PLAYING = ("inputs", "engine", "games", "loading", "learning", "sweep")
 
 # Runs of format 1 hold digests into which the first release's own code and constants went. These
 # stand for that code, so that an unchanged game has the same version for ever. Never change them.

@@ -8,6 +8,7 @@ FORMAT = 1
 STANDINGS_KEPT = 20_000  # games of a variant that keep their standings
 LOGS_KEPT = 200  # games of a variant that keep their table log
 MOST_TWINNED = 5_000  # games of a variant that get twins, unless the user asks for more
+TRAININGS = 8  # of a bot that learns, for each variant, unless the user asks for another number
 NAMED_AXIS = "variants"  # the axis that a file's named variants make
 BOTS_AXIS = "bots"  # the axis that several line-ups make
 TEAMS_CALL, SCORES_CALL = "set_teams", "finish_by_score"
@@ -65,6 +66,15 @@ class Measure(BaseModel):
     where: str | None = None
 
 
+class Lesson(BaseModel):
+    """How one training of a bot went."""
+
+    games: int  # that it learned from
+    improving: bool  # whether it was still getting better when it stopped
+    against_random: float  # its score, from 0 to 1; in a co-operative game, its share of wins
+    par: float  # what `random` scores in its place
+
+
 class Variant(BaseModel):
     """One set of rules, played by one line-up."""
 
@@ -83,6 +93,15 @@ class Variant(BaseModel):
     # Fields that keep a seat's move from the next, which skews a search. Empty if no bot searches.
     hidden_choices: list[str] | None = None  # None in a run of release 1, which did not look
     tag_origins: dict[str, str] = {}  # when trial games set each tag by seat; only in a sweep
+    stand_ins: dict[str, str] = {}  # the bot that plays as `auto`, once that is settled
+    trainings: int = 1  # that share its games, by `training_of`; 1 if no bot learns
+    training_key: str = ""  # a digest of the rules alone; names and seeds the trainings
+    lessons: dict[str, list[Lesson]] = {}  # by the name of each player that has learned
+
+    @property
+    def players(self) -> tuple[str, ...]:
+        """`bots`, with `auto` replaced by the bot that plays in its name."""
+        return tuple(self.stand_ins.get(bot, bot) for bot in self.bots)
 
     @property
     def seats(self) -> int:

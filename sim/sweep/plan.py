@@ -19,7 +19,15 @@ from sim.inputs.values import show
 from sim.loading import our_version
 from sim.loading.exposure import exposed_fields, exposure, hidden_choices, seat_bias
 from sim.sweep.kinds import kind_of_game
-from sim.sweep.manifest import BOTS_AXIS, NAMED_AXIS, CounterInfo, GameInfo, Manifest, Variant
+from sim.sweep.manifest import (
+    BOTS_AXIS,
+    NAMED_AXIS,
+    TRAININGS,
+    CounterInfo,
+    GameInfo,
+    Manifest,
+    Variant,
+)
 from sim.sweep.spec import DEFAULT_GAMES, Sweep
 from sim.version import __version__
 
@@ -166,6 +174,8 @@ def make_variant(
         notes=seat_bias(choices) + _notes(game, rules, bots, exposed),
         exposed=exposed,
         hidden_choices=choices,
+        trainings=TRAININGS if any(map(game.learns, bots)) else 1,
+        training_key=_key(changes, [], False, purpose),
     )
 
 

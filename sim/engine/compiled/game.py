@@ -5,7 +5,7 @@ import logging
 from collections.abc import Callable
 from functools import cache, partial
 from types import ModuleType
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import numpy as np
 
@@ -27,7 +27,7 @@ from sim.engine.play import loop
 from sim.engine.play.backend import Seated
 from sim.engine.play.batch import Batch, Played, new_stop, run_batch
 from sim.engine.play.game import Game, Table
-from sim.engine.play.python_bots import PythonBot
+from sim.engine.play.python_bots import PythonBot, Trainings, follow
 from sim.engine.play.tree import new_tree
 from sim.engine.play.workspace import LogEntry, Player, Workspace, fill_players
 from sim.inputs.errors import InputError, RulesweepError
@@ -107,12 +107,15 @@ class CompiledGame(Game):
     def _guests(self, rules: GameRules, bots: tuple[str, ...]) -> dict[int, PythonBot]:
         return self.python_bots(rules, set(bots) & set(self.bot_sources))
 
-    def seat_bots(self, rules: GameRules, bots: tuple[str, ...], stop: Ints) -> Seated:
-        backend = MixedBackend(self.backend, self.call, self._guests(rules, bots))
+    def seat_bots(
+        self, rules: GameRules, bots: tuple[str, ...], stop: Ints, trainings: Trainings
+    ) -> Seated:
+        guests = {**self._guests(rules, bots), **self.learned_bots(bots, trainings)}
+        backend = MixedBackend(self.backend, self.call, guests)
         return Seated(backend, self._workspace(rules, bots, stop), rules.record)
 
     def holds_gil(self, bots: tuple[str, ...]) -> bool:
-        return any(name in self.bot_sources for name in bots)
+        return any(name in self.bot_sources or self.learns(name) for name in bots)
 
     def prepare(self, rules: GameRules, bots: tuple[str, ...]) -> None:
         if fault := self.play(Batch(rules, bots, end=0)).fault:
@@ -140,13 +143,16 @@ class CompiledGame(Game):
             piece(getattr(backend, name), *(examples[each] for each in part.arguments()))
 
     def _play(self, batch: Batch) -> Played:
-        mixed, work, rules = self.seat_bots(batch.rules, batch.bots, batch.stop)
-        state, play = self.new_state(batch.rules), partial(self.call, self.backend.play)
-        if self.holds_gil(batch.bots):
-            play = partial(loop.play, mixed)
-        played = run_batch(
-            batch, lambda *orders: play(work, *orders, state, rules), self.row_type, MOVE_LIMIT
-        )
+        mixed, work, rules = self.seat_bots(batch.rules, batch.players, batch.stop, batch.trainings)
+        state = self.new_state(batch.rules)
+
+        def play(progress: Any, recording: Any) -> Any:
+            if not self.holds_gil(batch.players):
+                return self.call(self.backend.play, work, progress, recording, state, rules)
+            follow(cast(MixedBackend, mixed).guests, progress)
+            return loop.play(mixed, work, progress, recording, state, rules)
+
+        played = run_batch(batch, play, self.row_type, MOVE_LIMIT)
         faults = list(unstorable(self, batch.rules, played.rows)) if len(played.rows) else []
         return played.before(*min(faults, key=lambda fault: fault[0])) if faults else played
 

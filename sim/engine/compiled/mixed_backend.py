@@ -12,7 +12,6 @@ from sim.engine.contract.breaches import illegal_move
 from sim.engine.contract.parts import called_by
 from sim.engine.play.backend import Backend
 from sim.engine.play.dice import Dice
-from sim.engine.play.python_bots import PythonBot
 from sim.engine.play.workspace import Player, Workspace
 from sim.inputs.errors import shorten
 
@@ -25,9 +24,9 @@ class MixedBackend(Backend):
     reseed = staticmethod(kernels.reseed)
 
     def __init__(
-        self, compiled: CompiledBackend, call: Callable[..., Any], guests: Mapping[int, PythonBot]
+        self, compiled: CompiledBackend, call: Callable[..., Any], guests: Mapping[int, Any]
     ) -> None:
-        """`guests` holds the user's bots by their kind."""
+        """`guests` holds the user's bots and those that have learned, by their kind."""
         self.compiled, self.call, self.guests = compiled, call, guests
         self.MAX_MOVES = compiled.MAX_MOVES
         self.memories: dict[int, dict[Any, Any]] = defaultdict(dict)  # the guests', by seat

@@ -1,7 +1,7 @@
 """Naming bots, declaring a game's own, and advising the search."""
 
 import inspect
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -11,12 +11,16 @@ from sim.inputs.forms import about
 from sim.inputs.values import coerce
 
 MAX_BUDGET = 1_000_000  # simulations of one search
+MAX_TRAINING = 1_000_000  # games of one training
+AUTO, LEARNED = "auto", "learned"
 QUICK_MOVE_ARGUMENTS = ("state", "rules", "moves", "rng")
 COMPILED_ARGUMENTS = (*QUICK_MOVE_ARGUMENTS, "memory", "book")
 PYTHON_ARGUMENTS = (*COMPILED_ARGUMENTS, "seat", "table")
 SHARED_BOTS = {
     "random": "Picks any legal move, each equally often.",
     "mcts:N": "Searches the game's tree, with N simulations a decision.",
+    LEARNED: "Learns the rules by playing against itself. `learned:N` learns from N games.",
+    AUTO: "The strongest that there is time for, out of the game's own, mcts and learned.",
 }
 
 
@@ -68,8 +72,29 @@ def search_budget(name: str) -> int | None:
     return simulations
 
 
+def training_games(name: str) -> int | None:
+    """The N of `learned:N`, or None for any other name."""
+    kind, colon, count = name.partition(":")
+    if fold(kind) != LEARNED or not colon:
+        return None
+    with about(name):
+        games = coerce(count, int)
+        if not 1 <= games <= MAX_TRAINING:
+            raise InputError(f"a training takes from 1 to {MAX_TRAINING:,} games")
+    return games
+
+
+def is_learned(name: str, own: Collection[str]) -> bool:
+    """Whether a proper name is that of our learner, and not of one of a game's `own` bots."""
+    return name not in own and name.partition(":")[0] == LEARNED
+
+
 def proper_name(typed: str, own: list[str], game: str) -> str:
     """A shared bot's name, or one of a game's `own`, in its one spelling."""
-    if budget := search_budget(typed.strip()):
+    typed, taken = typed.strip(), set(map(fold, own))
+    if budget := search_budget(typed):
         return f"mcts:{budget}"
-    return pick(typed.strip(), [*own, *SHARED_BOTS], f"a bot of {game}")
+    if fold(typed) not in taken and (games := training_games(typed)):
+        return f"{LEARNED}:{games}"
+    ours = [name for name in SHARED_BOTS if name not in (AUTO, LEARNED) or name not in taken]
+    return pick(typed, [*own, *ours], f"a bot of {game}")

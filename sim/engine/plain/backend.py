@@ -21,6 +21,7 @@ from sim.engine.play.backend import SearchBackend
 from sim.engine.play.dice import Dice
 from sim.engine.play.game import Game
 from sim.engine.play.list_counters import list_shape
+from sim.engine.play.python_bots import follow
 from sim.engine.play.search import PLAYOUT_LIMIT, search
 from sim.engine.play.tree import MAX_DEPTH, Edge, Node, Note, Step, Tally, Tree, new_tree, slots_for
 from sim.engine.play.workspace import (
@@ -110,7 +111,8 @@ class PlainBackend(Referee, SearchBackend):
         self.game, self.rules, self.states, self.memories = game, rules, states, memories
         self.MAX_MOVES = game.max_moves
         self.HIDDEN, self.RATED = bool(game.part("redraw")), bool(game.part("rate_moves"))
-        self.bots, self.work = game.python_bots(rules, bots), _workspace(game, bots, stop)
+        self.bots: dict[int, Any] = game.python_bots(rules, bots)
+        self.work = _workspace(game, bots, stop)
         self._tags = [name for name, each in game.counters.items() if each.tag][:MOST_TAGS]
         self._shape = cache(partial(list_shape, game, rules))
         self.last_move: Any = None
@@ -122,6 +124,7 @@ class PlainBackend(Referee, SearchBackend):
         """`loop.play`, on a Python copy of the batch's record, which is slow to read."""
         progress, names = _Progress(), layout(Progress).names or ()
         vars(progress).update({name: getattr(record, name).item() for name in names})
+        follow(self.bots, progress)
         try:
             blank = self.states.new(self.rules.seats)
             return loop.play(self, self.work, progress, recording, blank, self.rules)

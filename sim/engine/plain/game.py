@@ -19,6 +19,7 @@ from sim.engine.play.backend import Seated
 from sim.engine.play.batch import Batch, Played, run_batch
 from sim.engine.play.dice import Dice
 from sim.engine.play.game import Game, Table
+from sim.engine.play.python_bots import Trainings
 from sim.inputs.errors import InputError, shorten
 
 MOVE_LIMIT = 200_000  # in one game
@@ -59,12 +60,16 @@ class PlainGame(Game):
     def _backend(self, rules: GameRules, bots: tuple[str, ...], stop: Ints) -> PlainBackend:
         return PlainBackend(self, rules, bots, stop, self.states, self.memories)
 
-    def seat_bots(self, rules: GameRules, bots: tuple[str, ...], stop: Ints) -> Seated:
+    def seat_bots(
+        self, rules: GameRules, bots: tuple[str, ...], stop: Ints, trainings: Trainings
+    ) -> Seated:
         backend = self._backend(rules, bots, stop)
+        backend.bots |= self.learned_bots(bots, trainings)
         return Seated(backend, backend.work, rules)
 
     def _play(self, batch: Batch) -> Played:
-        backend = self._backend(batch.rules, batch.bots, batch.stop)
+        backend = self._backend(batch.rules, batch.players, batch.stop)
+        backend.bots |= self.learned_bots(batch.players, batch.trainings)
         return run_batch(
             batch,
             backend.play,

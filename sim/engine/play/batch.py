@@ -1,6 +1,6 @@
 """Playing a range of games, for any kind of game."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -18,6 +18,7 @@ from sim.engine.contract.primitives import Ints
 from sim.engine.contract.records import layout, new_record
 from sim.engine.contract.result import Flaw, flawed
 from sim.engine.contract.rules import GameRules
+from sim.engine.play.python_bots import Trainings
 from sim.engine.play.seating import seatings
 from sim.engine.play.workspace import (
     GO_STANDINGS,
@@ -59,14 +60,21 @@ class Batch:
     reorder: bool = False  # whether the bots also change their order round the table
     keeps_goes: bool = False  # whether the standings are also taken after every go
     twins: Twins | None = None  # of games that keep neither standings nor moves
+    stand_ins: Mapping[str, str] = field(default_factory=dict)  # the bot that plays as `auto`
+    trainings: Trainings = field(default_factory=dict, compare=False)
+
+    @property
+    def players(self) -> tuple[str, ...]:
+        """`bots`, with `auto` replaced by the bot that plays in its name."""
+        return tuple(self.stand_ins.get(bot, bot) for bot in self.bots)
 
     def seatings(self, first: int, end: int) -> Ints:
         """For each of these games and each seat, the place in `bots` of the one that sits there."""
         return seatings(np.arange(first, end), len(self.bots), self.rotate, self.reorder)
 
     def bots_in(self, game: int) -> tuple[str, ...]:
-        """The bots by seat in one game."""
-        return tuple(self.bots[place] for place in self.seatings(game, game + 1)[0])
+        """The players by seat in one game."""
+        return tuple(self.players[place] for place in self.seatings(game, game + 1)[0])
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from sim.engine.contract.bots import Bot, Search, proper_name
+from sim.engine.contract.bots import AUTO, Bot, Search, is_learned, proper_name
 from sim.engine.contract.breaches import Breach
 from sim.engine.contract.chance import CHANCE, stream_start
 from sim.engine.contract.joint_moves import choosers_in, close_choice
@@ -24,7 +24,8 @@ from sim.engine.contract.teams import NAMES, team_names_in
 from sim.engine.play import loop
 from sim.engine.play.backend import Seated
 from sim.engine.play.batch import Batch, Played, new_stop
-from sim.engine.play.python_bots import PythonBot
+from sim.engine.play.python_bots import LearnedBot, PythonBot, Trainings
+from sim.engine.play.workspace import kinds_of
 from sim.inputs.errors import InputError, shorten
 from sim.inputs.forms import Form, respell
 
@@ -82,8 +83,12 @@ class Table(ABC):
         if not self.legal_moves():
             raise Breach(f"there is no move to choose in {self.game.name} here")
         if bot not in self._seated:
-            bots = (self.game.bot_name(bot),) * self.rules.seats
-            self._seated[bot] = self.game.seat_bots(self.rules, bots, new_stop())
+            name = self.game.bot_name(bot)
+            if self.game.learns(name) or self.game.is_auto(name):
+                raise InputError(f"{name} is made for a run, so a table cannot ask it for a move")
+            self._seated[bot] = self.game.seat_bots(
+                self.rules, (name,) * self.rules.seats, new_stop(), {}
+            )
         (backend, work, _), seat = self._seated[bot], int(self.state.mover)
         backend.reseed(work.rngs[seat], stream_start(seed, 0, seat))
         return self._decide(bot, self._seated[bot])
@@ -206,6 +211,13 @@ class Game(ABC):
             return self.default_bot
         return proper_name(typed, list(self.bots), self.name)
 
+    def learns(self, name: str) -> bool:
+        """Whether this is `learned` or `learned:N`, and not a bot of the game's with that name."""
+        return is_learned(name, self.bots)
+
+    def is_auto(self, name: str) -> bool:
+        return name == AUTO and name not in self.bots
+
     def book(self, name: str, rules: GameRules, otherwise: Any = None) -> Any:
         """What a bot works out once for these rules, if anything."""
         make = self.bots[name].book if name in self.bots else None
@@ -223,6 +235,14 @@ class Game(ABC):
         """Those of `bots` that have these names, by their `Player.kind`."""
         named = ((kind, name) for kind, name in enumerate(self.bots) if name in names)
         return {kind: PythonBot(name, self, rules) for kind, name in named}
+
+    def learned_bots(self, bots: tuple[str, ...], trainings: Trainings) -> dict[int, LearnedBot]:
+        """Those of a line-up that learn, by their `Player.kind`."""
+        kinds = kinds_of(bots, self.bots)
+        return {
+            kinds[name]: LearnedBot(name, trainings.get(name, ()), len(bots))
+            for name in filter(self.learns, bots)
+        }
 
     def in_python(self) -> Self:
         """The same game with any kernels run as Python, where an index is checked."""
@@ -266,7 +286,9 @@ class Game(ABC):
     def _play(self, batch: Batch) -> Played: ...
 
     @abstractmethod
-    def seat_bots(self, rules: GameRules, bots: tuple[str, ...], stop: Ints) -> Seated:
+    def seat_bots(
+        self, rules: GameRules, bots: tuple[str, ...], stop: Ints, trainings: Trainings
+    ) -> Seated:
         """A line-up, ready for the loop to run as Python."""
 
     @abstractmethod

@@ -1,7 +1,8 @@
-"""Which bot of a line-up sits in which seat, game by game."""
+"""Which bot of a line-up sits in which seat, and which of its trainings plays, game by game."""
 
 from functools import cache
 from math import factorial
+from typing import Any
 
 import numpy as np
 
@@ -38,3 +39,13 @@ def seatings(games: Ints, seats: int, rotate: bool, reorder: bool) -> Ints:
     """
     places = (np.arange(seats) - games[:, None] * rotate) % seats
     return np.take_along_axis(_orders(games // seats, seats), places, 1) if reorder else places
+
+
+def training_of(game: Any, seats: int, trainings: int) -> Any:
+    """Which training plays a game, from 0. `game` is its index, or an array or column of them.
+
+    A training keeps the table while the bots rotate once. The order of the trainings shifts each
+    time that all have played, so that none is tied to one order round the table.
+    """
+    rotation = game // seats
+    return (rotation + rotation // trainings) % trainings

@@ -32,9 +32,15 @@ class Player:
     book_end: int
 
 
+def kinds_of(bots: Sequence[str], own: Iterable[str]) -> dict[str, int]:
+    """Numbers for the game's and the user's `own` bots, in order, and then for the other `bots`."""
+    names = dict.fromkeys([*own, *bots])
+    return {name: kind for kind, name in enumerate(names)} | {"random": RANDOM}
+
+
 def fill_players(players: Iterable[Player], bots: Sequence[str], own: Iterable[str]) -> None:
     """Make blank players into these `bots`. `own` names all the game's and the user's, in order."""
-    kinds = {name: kind for kind, name in enumerate(own)} | {"random": RANDOM}
+    kinds = kinds_of(bots, own)
     for player, name in zip(players, bots, strict=True):
         player.budget = search_budget(name) or 0
         player.kind = SEARCH if player.budget else kinds[name]

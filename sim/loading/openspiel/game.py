@@ -55,7 +55,7 @@ class SpielGame(PlainGame):
         return name
 
     def play(self, batch: Batch) -> Played:
-        self._refuse_peeking(batch.rules, batch.bots)
+        self._refuse_peeking(batch.rules, batch.players)
         return super().play(batch)
 
 
