@@ -75,6 +75,12 @@ class Lesson(BaseModel):
     par: float  # what `random` scores in its place
 
 
+class Pick(BaseModel):
+    """The bot that plays as `auto` in a run, and the trial that chose it."""
+
+    bot: str
+
+
 class Variant(BaseModel):
     """One set of rules, played by one line-up."""
 
@@ -139,4 +145,5 @@ class Manifest(BaseModel):
     bot_code: dict[str, str] = {}  # digests of users' own bots
     bot_sources: dict[str, str] = {}  # where each of them lies
     data_files: list[DataFile] | None = None  # None in a run of release 1, which noted none
+    auto: Pick | None = None  # None until a trial has settled it, and if no variant asks for it
     variants: list[Variant]
