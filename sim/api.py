@@ -102,6 +102,7 @@ def run_sweep(
     games: int | None = None,
     precision: float | None = None,
     twins: int | None = None,
+    trainings: int | None = None,
     seed: int | None = None,
     fixed_seats: bool | None = None,
     one_at_a_time: bool | None = None,
@@ -120,7 +121,7 @@ def run_sweep(
     given["pace"] = _pace(pace)
     given |= {"games": games, "precision": precision, "seed": seed, "title": title}
     given |= {"fixed_seats": fixed_seats, "one_at_a_time": one_at_a_time, "workers": workers}
-    given["twins"] = twins
+    given |= {"twins": twins, "trainings": trainings}
     given["bots"] = None if bots is None else read_lineups(bots)
     request = read_request(os.fspath(game), {k: v for k, v in given.items() if v is not None})
     options = Options(None if out is None else Path(out), scheduler=scheduler, fresh=fresh)

@@ -25,6 +25,10 @@ def sweep(
     bots: Annotated[
         list[str] | None, option("--bots", "BOT,...", "A line-up. Repeat it to compare several.")
     ] = None,
+    trainings: Annotated[
+        str | None,
+        option("--trainings", "N", "How often a bot learns each variant. [default: 8]"),
+    ] = None,
     fixed_seats: common.FixedSeats = False,
     one_at_a_time: common.OneAtATime = False,
     title: Annotated[str | None, option("--title", "TEXT", "The report's title.")] = None,
@@ -53,6 +57,7 @@ def sweep(
         "games": games,
         "precision": precision,
         "twins": twins,
+        "trainings": trainings,
         "bots": bots or None,
         "fixed_seats": fixed_seats or None,
         "one_at_a_time": one_at_a_time or None,

@@ -6,6 +6,7 @@ from sys import modules as _modules
 from sim.engine.compiled.entries import entry
 from sim.engine.contract.bots import Bot, Search
 from sim.engine.contract.chance import Rng, below, mix, uniform
+from sim.engine.contract.default_bot import default_bot
 from sim.engine.contract.disk_cache import DiskCache
 from sim.engine.contract.finishing import finish, finish_by_score
 from sim.engine.contract.joint_moves import at_once

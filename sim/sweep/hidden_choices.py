@@ -17,9 +17,9 @@ def note_hidden_choices(run: Run, game: Game | None = None) -> None:
         return
     with suppress(RulesweepError):
         for variant in run.manifest.variants:
-            if variant.hidden_choices is None and any(map(search_budget, variant.bots)):
+            if variant.hidden_choices is None and any(map(search_budget, variant.players)):
                 game = game or load_game(info.source)
                 if game.code != info.code:
                     return
-                fields = hidden_choices(game, game.rules(variant.rules), variant.bots)
+                fields = hidden_choices(game, game.rules(variant.rules), variant.players)
                 variant.hidden_choices, variant.notes = fields, seat_bias(fields) + variant.notes

@@ -9,6 +9,9 @@ STANDINGS_KEPT = 20_000  # games of a variant that keep their standings
 LOGS_KEPT = 200  # games of a variant that keep their table log
 MOST_TWINNED = 5_000  # games of a variant that get twins, unless the user asks for more
 TRAININGS = 8  # of a bot that learns, for each variant, unless the user asks for another number
+# What `auto` may spend, in moves of a plain game: about ten minutes on two cores in all.
+MOST_EFFORT = 130_000_000  # on a run's games, twins and trainings
+MOST_TRIAL_EFFORT = 20_000_000  # on the games of its trial, before those
 NAMED_AXIS = "variants"  # the axis that a file's named variants make
 BOTS_AXIS = "bots"  # the axis that several line-ups make
 TEAMS_CALL, SCORES_CALL = "set_teams", "finish_by_score"
@@ -73,6 +76,7 @@ class Lesson(BaseModel):
     improving: bool  # whether it was still getting better when it stopped
     against_random: float  # its score, from 0 to 1; in a co-operative game, its share of wins
     par: float  # what `random` scores in its place
+    digest: str = ""  # of its file in learned/; the variant's games rest on those very bytes
 
 
 class Pick(BaseModel):
@@ -101,6 +105,7 @@ class Variant(BaseModel):
     tag_origins: dict[str, str] = {}  # when trial games set each tag by seat; only in a sweep
     stand_ins: dict[str, str] = {}  # the bot that plays as `auto`, once that is settled
     trainings: int = 1  # that share its games, by `training_of`; 1 if no bot learns
+    trainings_asked: int | None = None  # if a bot may learn, and it is not TRAININGS; in its key
     training_key: str = ""  # a digest of the rules alone; names and seeds the trainings
     lessons: dict[str, list[Lesson]] = {}  # by the name of each player that has learned
 

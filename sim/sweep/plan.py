@@ -8,8 +8,9 @@ from itertools import chain, product
 from math import prod
 from typing import Any
 
+from sim.engine.contract.bots import AUTO
 from sim.engine.contract.rules import GameRules
-from sim.engine.play.game import Game
+from sim.engine.play.game import SMALL_SEARCH, Game
 from sim.engine.play.list_counters import list_shape
 from sim.engine.play.tag_origins import origins_in_sweep
 from sim.inputs.arguments import MAX_VALUES, typed_values
@@ -34,7 +35,7 @@ from sim.version import __version__
 MAX_VARIANTS = 2_000
 _STAND_IN = "This game has no scripted bot, so its default"
 _SETTINGS = (
-    *("games", "twins", "precision", "seed", "bots"),
+    *("games", "twins", "trainings", "precision", "seed", "bots"),
     *("title", "out", "workers", "one_at_a_time"),
 )
 Axis = dict[str, dict[str, Any]]  # the changes to the rules that each of its labels stands for
@@ -104,10 +105,13 @@ def read_lineup(game: Game, typed: Sequence[str]) -> tuple[str, ...]:
 
 def _notes(game: Game, rules: GameRules, bots: list[str], exposed: list[str]) -> list[str]:
     notes = list(rules.notes())
-    if "scripted" not in game.bots and game.default_bot in bots:
+    if "scripted" not in game.bots and not game.declared_bot and game.default_bot in bots:
+        better = game.default_bot == SMALL_SEARCH and game.is_auto(AUTO)
         notes.append(
             f"{_STAND_IN}, {game.default_bot}, plays. "
             "That is weak play: check what matters with a stronger bot."
+            + f" The bot {AUTO} finds the strongest that there is time for."
+            * better
         )
     if set(bots) != {"random"} and (warning := exposure(game, exposed)):
         notes.append(warning)
@@ -122,9 +126,11 @@ def drop_default_note(variants: Iterable[Variant], typed: Iterable[Sequence[str]
             variant.notes = [note for note in variant.notes if not note.startswith(_STAND_IN)]
 
 
-def _key(changes: dict[str, Any], bots: list[str], rotate: bool, purpose: str) -> str:
+def _key(
+    changes: dict[str, Any], bots: list[str], rotate: bool, purpose: str, trainings: int | None
+) -> str:
     """By the changes alone, so that a new rule at its default leaves every variant its games."""
-    identity = json.dumps([changes, bots, rotate], sort_keys=True)
+    identity = json.dumps([changes, bots, rotate, *filter(None, [trainings])], sort_keys=True)
     key = hashlib.sha256(identity.encode()).hexdigest()[:16]
     return hashlib.sha256(f"{key} {purpose}".encode()).hexdigest()[:16] if purpose else key
 
@@ -133,7 +139,10 @@ def has_todays_key(game: Game, variant: Variant) -> bool:
     """False if a default has changed, so that the variant's key now stands for other rules."""
     changes = game.changes(game.rules(variant.rules))
     purposes = ["", *re.findall(r" \((\w+)\)$", variant.name)]
-    return variant.key in (_key(changes, variant.bots, variant.rotate, each) for each in purposes)
+    return any(
+        variant.key == _key(changes, variant.bots, variant.rotate, each, variant.trainings_asked)
+        for each in purposes
+    )
 
 
 def make_variant(
@@ -145,6 +154,7 @@ def make_variant(
     name: str | None = None,
     purpose: str = "",
     twins: int | None = 0,
+    trainings: int = TRAININGS,
 ) -> Variant:
     """One variant. Its default name lists all that sets it apart from any other.
 
@@ -162,9 +172,10 @@ def make_variant(
     words += [f"bots={','.join(short)}", *["fixed_seats"] * (len(short) > 1 and fixed_seats)]
     words += [f"({purpose})"] if purpose else []
     exposed, choices = exposed_fields(game, rules), hidden_choices(game, rules, bots)
+    asked = trainings if trainings != TRAININGS and any(map(game.may_learn, bots)) else None
     return Variant(
         name=name or " ".join(words),
-        key=_key(changes, bots, rotate, purpose),
+        key=_key(changes, bots, rotate, purpose, asked),
         rules=rules.as_json(),
         bots=bots,
         rotate=rotate,
@@ -174,9 +185,23 @@ def make_variant(
         notes=seat_bias(choices) + _notes(game, rules, bots, exposed),
         exposed=exposed,
         hidden_choices=choices,
-        trainings=TRAININGS if any(map(game.learns, bots)) else 1,
-        training_key=_key(changes, [], False, purpose),
+        trainings=trainings if any(map(game.learns, bots)) else 1,
+        trainings_asked=asked,
+        training_key=_key(changes, [], False, purpose, None),
     )
+
+
+def seat_pick(game: Game, variant: Variant, bot: str) -> None:
+    """Let `bot` play as `auto`, with all that depends on who plays."""
+    if not any(map(game.is_auto, variant.bots)):
+        return
+    variant.stand_ins = {AUTO: bot}
+    learns = any(map(game.learns, variant.players))
+    variant.trainings = (variant.trainings_asked or TRAININGS) if learns else 1
+    choices = hidden_choices(game, game.rules(variant.rules), variant.players)
+    notes = dict.fromkeys(seat_bias(choices) + variant.notes)
+    blind = exposure(game, variant.exposed) if set(variant.players) == {"random"} else None
+    variant.hidden_choices, variant.notes = choices, [note for note in notes if note != blind]
 
 
 def rule_values(game: Game, given: dict[str, Any], most: int = MAX_VALUES) -> dict[str, list[Any]]:
@@ -282,7 +307,15 @@ def plan(game: Game, sweep: Sweep, command: str = "") -> Manifest:
                 named = NAMED_AXIS in levels or len(levels) > 1
                 raise InputError(f"variant {_name(levels)}: {error}" if named else error) from None
             levels = levels | ({BOTS_AXIS: text} if len(lineups) > 1 else {})
-            variant = make_variant(game, rules, lineup, games, sweep.fixed_seats, _name(levels))
+            variant = make_variant(
+                game,
+                rules,
+                lineup,
+                games,
+                sweep.fixed_seats,
+                _name(levels),
+                trainings=sweep.trainings,
+            )
             variant.levels, variant.baseline, variant.twins = levels, baseline, sweep.twins
             every.append(rules)
             baseline = baseline or variant.name

@@ -66,7 +66,7 @@ def flags(options: dict[str, Any]) -> list[str]:
     words += [f"{rule}={_listed(values)}" for rule, values in options.get("sweep", {}).items()]
     for lineup in options.get("bots", []):
         words += ["--bots", _listed(lineup)]
-    for name in ("games", "twins", "precision", "seed", "title"):
+    for name in ("games", "twins", "trainings", "precision", "seed", "title"):
         words += [f"--{name}", show(options[name])] if name in options else []
     for name in ("fixed_seats", "one_at_a_time"):
         words += [f"--{name.replace('_', '-')}"] if options.get(name) else []

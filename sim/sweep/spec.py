@@ -8,11 +8,12 @@ from sim.inputs.errors import InputError, fold
 from sim.inputs.forms import Form, about, respell
 from sim.inputs.lenient_toml import check_thousands
 from sim.inputs.values import read_number, show
-from sim.sweep.manifest import Measure
+from sim.sweep.manifest import TRAININGS, Measure
 
 DEFAULT_GAMES = 4_000
 MAX_GAMES = 1_000_000_000
 MAX_WORKERS = 1_024
+MAX_TRAININGS = 1_000
 MAX_NAME = 300
 
 
@@ -79,6 +80,7 @@ class Sweep(Form):
     games: Games | None = None
     precision: Annotated[float, Field(ge=0.00002, le=0.5)] | None = None
     twins: Annotated[int, Field(ge=0, le=MAX_GAMES)] | None = None
+    trainings: Annotated[int, Field(ge=2, le=MAX_TRAININGS)] = TRAININGS
     seed: Seed = 1
     bots: Lineups = []
     fixed_seats: bool = False

@@ -14,6 +14,7 @@ import numpy as np
 from sim.engine.contract.bots import AUTO, Bot, Search, is_learned, proper_name
 from sim.engine.contract.breaches import Breach
 from sim.engine.contract.chance import CHANCE, stream_start
+from sim.engine.contract.default_bot import declared_bot
 from sim.engine.contract.joint_moves import choosers_in, close_choice
 from sim.engine.contract.openness import is_open
 from sim.engine.contract.primitives import Ints
@@ -27,7 +28,7 @@ from sim.engine.play.batch import Batch, Played, new_stop
 from sim.engine.play.python_bots import LearnedBot, PythonBot, Trainings
 from sim.engine.play.workspace import kinds_of
 from sim.inputs.errors import InputError, shorten
-from sim.inputs.forms import Form, respell
+from sim.inputs.forms import Form, about, respell
 
 SMALL_SEARCH = "mcts:50"  # the default bot of a game that has no scripted one
 
@@ -84,7 +85,7 @@ class Table(ABC):
             raise Breach(f"there is no move to choose in {self.game.name} here")
         if bot not in self._seated:
             name = self.game.bot_name(bot)
-            if self.game.learns(name) or self.game.is_auto(name):
+            if self.game.may_learn(name):
                 raise InputError(f"{name} is made for a run, so a table cannot ask it for a move")
             self._seated[bot] = self.game.seat_bots(
                 self.rules, (name,) * self.rules.seats, new_stop(), {}
@@ -160,6 +161,10 @@ class Game(ABC):
         self.advice: Search = self.part("SEARCH") or Search()
         declared = (self.part("BOTS") or {}).items()
         self.bots = {name: bot if isinstance(bot, Bot) else Bot(bot) for name, bot in declared}
+        self.declared_bot = declared_bot(self.part("State"))
+        if self.declared_bot:
+            with about("@default_bot"):
+                self.declared_bot = proper_name(self.declared_bot, list(self.bots), name)
         self.bot_sources: dict[str, str] = {}  # users' own bots: where each lies,
         self.bot_code: dict[str, str] = {}  # and a digest of its code
         self._books: dict[tuple[str, str], Any] = {}
@@ -188,7 +193,7 @@ class Game(ABC):
 
     @property
     def default_bot(self) -> str:
-        return "scripted" if "scripted" in self.bots else SMALL_SEARCH
+        return self.declared_bot or ("scripted" if "scripted" in self.bots else SMALL_SEARCH)
 
     def rule_names(self, given: Mapping[str, Any]) -> dict[str, Any]:
         """`given` with each rule's name in its proper spelling."""
@@ -208,7 +213,7 @@ class Game(ABC):
     def bot_name(self, typed: str) -> str:
         """A bot's name in its one spelling. An InputError if it cannot play this game."""
         if typed.strip().lower() == "scripted":
-            return self.default_bot
+            return "scripted" if "scripted" in self.bots else self.default_bot
         return proper_name(typed, list(self.bots), self.name)
 
     def learns(self, name: str) -> bool:
@@ -217,6 +222,9 @@ class Game(ABC):
 
     def is_auto(self, name: str) -> bool:
         return name == AUTO and name not in self.bots
+
+    def may_learn(self, name: str) -> bool:
+        return self.learns(name) or self.is_auto(name)
 
     def book(self, name: str, rules: GameRules, otherwise: Any = None) -> Any:
         """What a bot works out once for these rules, if anything."""
