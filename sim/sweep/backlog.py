@@ -64,7 +64,7 @@ class Backlog:
         """Games and seconds to go by: the todo's own, or else those of the same bots."""
         if todo.done:
             return todo.done, todo.seconds
-        games, seconds = self._by_bots.get(frozenset(todo.variant.bots), (0, 0))
+        games, seconds = self._by_bots.get(frozenset(todo.variant.players), (0, 0))
         return min(games, 4), todo.plays * seconds * min(games, 4) / max(games, 1)
 
     def _turn(self, todo: Todo) -> tuple[float, int]:
@@ -94,7 +94,7 @@ class Backlog:
         todo.done += games
         todo.seconds += seconds
         self.done += games
-        measured = self._by_bots.setdefault(frozenset(todo.variant.bots), [0, 0])
+        measured = self._by_bots.setdefault(frozenset(todo.variant.players), [0, 0])
         measured[0] += games * todo.plays
         measured[1] += seconds
 

@@ -14,7 +14,7 @@ from sim.sweep.tables import GAMES
 _NAME = re.compile(r"([0-9a-f]{16}(?:x\d+)?)-(\d{10})-(\d{10})-([0-9a-f]{12})\.parquet")
 
 
-def _digest(content: bytes) -> str:
+def digest_of(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()[:12]
 
 
@@ -37,7 +37,7 @@ class BatchFile:
 
     @classmethod
     def holding(cls, slot: str, first: int, end: int, content: bytes, table: str) -> Self:
-        return cls(slot, first, end, _digest(content), table)
+        return cls(slot, first, end, digest_of(content), table)
 
     @classmethod
     def all_in(cls, run: Path, table: str = GAMES) -> list[Self]:
@@ -56,7 +56,7 @@ class BatchFile:
         return f"{self.table}/{self.slot}-{self.first:010}-{self.end:010}-{self.digest}.parquet"
 
     def is_whole(self, run: Path) -> bool:
-        return _digest((run / self.name).read_bytes()) == self.digest
+        return digest_of((run / self.name).read_bytes()) == self.digest
 
 
 def gaps(files: list[BatchFile], games: int) -> list[range]:

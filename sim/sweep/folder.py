@@ -15,23 +15,26 @@ from sim.loading.openspiel.released import stored_misreading
 from sim.sweep.batch_files import BatchFile, encode
 from sim.sweep.cut_lists import cut_lists
 from sim.sweep.data_files import changed_file, follow_move, names_read
-from sim.sweep.manifest import DataFile, Manifest
+from sim.sweep.manifest import DataFile, Manifest, Variant
 from sim.sweep.resuming import files_if_the_same, users_code_changed
 from sim.sweep.run import (
     LEDGER,
     MANIFEST,
     Run,
     is_locked,
+    locked,
     read_manifest,
     remove_written,
     write_whole,
 )
 from sim.sweep.schema import DETAILS
 from sim.sweep.tables import GAMES, TABLES
+from sim.sweep.training_files import TrainingFile, learned_by
 from sim.sweep.unscored import goes_without_scores
 from sim.sweep.workers import interruptibly
 
 RUNS = Path("runs")
+TRIAL = "auto"  # the kind of the run that settles `auto`, and its folder inside the one it serves
 _OURS = ("summary.json", "summary.csv", "report.html", "report.md", f"{GAMES}/*.parquet", MANIFEST)
 _OTHER_CODE = "games that were played by other code"
 _OTHER_DATA = f"{_OTHER_CODE} or data"
@@ -61,6 +64,17 @@ def _difference(old: Manifest, new: Manifest, played: set[str]) -> str | None:
     dropped = played - {variant.key for variant in new.variants}
     if new.kind == "sweep" and (lost := [v.name for v in old.variants if v.key in dropped]):
         return f"another sweep, whose variant {lost[0]} has rules or bots that are not in this one"
+    counts = {v.key: v.trainings for v in old.variants if v.key in played and not v.stand_ins}
+    for variant in new.variants:
+        if counts.get(variant.key, variant.trainings) != variant.trainings:
+            return f"a run with --trainings {counts[variant.key]}"
+    return None
+
+
+def _trial_in(folder: Path) -> Path | None:
+    with suppress(InputError):
+        if read_manifest(folder / TRIAL).kind == TRIAL:
+            return folder / TRIAL
     return None
 
 
@@ -104,9 +118,19 @@ class FolderFinder:
             return f"{_OTHER_DATA} (they come out otherwise now; has {names} changed?)"
         return _OTHER_GAMES
 
+    def is_unchanged(self, folder: Path) -> bool:
+        """Whether a folder's seed, code and data are ours, so that all its work holds unchecked."""
+        with suppress(InputError):
+            old, game = read_manifest(folder), self.game
+            sources = {(m.game.name, m.seed, m.rulesweep_code) for m in (old, self.manifest)}
+            edited = users_code_changed(old, game, game.bots) or changed_file(old, game, game.bots)
+            return len(sources) == 1 and not (self.fresh or edited or old.data_files is None)
+        return False
+
     def data_files(self, folder: Path) -> list[DataFile]:
-        """Those that the games in a folder rest on, once `check_folder` has passed it."""
-        if self.fresh or not BatchFile.all_in(folder):
+        """Those that the work in a folder rests on, once `check_folder` has passed it."""
+        begun = (TrainingFile.all_in(folder) or _trial_in(folder)) and self.is_unchanged(folder)
+        if self.fresh or not (BatchFile.all_in(folder) or begun):
             return []
         old = read_manifest(folder)
         if old.data_files is None:
@@ -222,15 +246,70 @@ def _drop_copies(run: Run) -> None:
                     (run.path / file.name).unlink()
 
 
-def take_over(folder: Path, manifest: Manifest, fresh: bool) -> Run:
-    """The run in a locked folder, with whatever of it is stored there already."""
+def inherit(variant: Variant, earlier: Variant) -> None:
+    """Give a variant the players that have been settled for another with its key."""
+    if earlier.stand_ins and not variant.stand_ins:
+        variant.stand_ins, variant.trainings = earlier.stand_ins, earlier.trainings
+    if (variant.players, variant.trainings) == (earlier.players, earlier.trainings):
+        variant.lessons = earlier.lessons
+
+
+def _carry_over(folder: Path, manifest: Manifest) -> None:
+    """Keep what the stored games rest on. Without any, `auto` picks anew, for the run as asked."""
+    old, played = read_manifest(folder), {file.key for file in BatchFile.all_in(folder)}
+    if played:
+        manifest.auto = old.auto
+    earlier = {each.key: each for each in old.variants if played or not each.stand_ins}
+    for variant in old.variants:
+        variant.lessons = variant.lessons if variant.key in played else {}
+    if manifest.kind != "sweep":
+        manifest.variants = [each for each in old.variants if each.key in earlier]
+        manifest.bot_code = old.bot_code | manifest.bot_code
+        manifest.bot_sources = old.bot_sources | manifest.bot_sources
+    for variant in manifest.variants:
+        inherit(variant, earlier.get(variant.key, variant))
+
+
+def _drop_unchecked(folder: Path, manifest: Manifest) -> None:
+    """After a change, only the trainings that stored games have vouched for may stay."""
+    if trial := _trial_in(folder):
+        with locked(trial):
+            for batch in (batch for table in TABLES for batch in BatchFile.all_in(trial, table)):
+                (trial / batch.name).unlink()
+            (trial / MANIFEST).unlink()
+    used = {TrainingFile(*each) for v in manifest.variants for each in learned_by(v).items()}
+    for file in set(TrainingFile.all_in(folder)) - used:
+        (folder / file.name).unlink()
+
+
+def open_trial(game: Game, parent: Run) -> Run:
+    """The run that settles `auto` for another. What no longer holds in it is discarded."""
+    folder = parent.path / TRIAL
+    kept = ("rulesweep", "rulesweep_code", "game", "title", "seed", "command")
+    shared = {name: getattr(parent.manifest, name) for name in (*kept, "bot_code", "bot_sources")}
+    manifest = Manifest(kind=TRIAL, variants=[], data_files=[], **shared)
+    unchanged = FolderFinder(game, manifest, False).is_unchanged(folder)
+    return take_over(folder, manifest, not unchanged, unchanged)
+
+
+def check_trial_folder(folder: Path) -> None:
+    """Refuse to put a trial among a user's files, or over another run."""
+    stranger = _strangers_file(folder)
+    with suppress(InputError):
+        stranger = None if read_manifest(folder).kind == TRIAL else folder / MANIFEST
+    if stranger:
+        raise InputError(f"{stranger} is in the way of auto's trial; choose another --out")
+
+
+def take_over(folder: Path, manifest: Manifest, fresh: bool, unchanged: bool) -> Run:
+    """The run in a locked folder, with whatever of it is stored there already and still holds."""
     if fresh:
         for file in BatchFile.all_in(folder):  # the other tables are then unusable
             (folder / file.name).unlink()
-    elif manifest.kind != "sweep" and (folder / MANIFEST).exists():
-        old = read_manifest(folder)
-        manifest.variants, manifest.bot_code = old.variants, old.bot_code | manifest.bot_code
-        manifest.bot_sources = old.bot_sources | manifest.bot_sources
+    elif (folder / MANIFEST).exists():
+        _carry_over(folder, manifest)
+    if not unchanged:
+        _drop_unchecked(folder, manifest)
     remove_written(folder)  # they are made again from the games, and must not outlive a change
     write_whole(folder, LEDGER, b"")
     run = Run(folder, manifest)

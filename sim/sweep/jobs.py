@@ -52,6 +52,7 @@ def batch_for(game: Game, job: Job, stop: Ints | None = None) -> Batch:
         LOGS_KEPT,
         new_stop() if stop is None else stop,
         variant.reorder,
+        stand_ins=variant.stand_ins,
     )
 
 

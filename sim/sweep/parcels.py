@@ -133,7 +133,7 @@ def work(parcel: Parcel, job: Job) -> Answer:
     outcome: JobResult | Exception
     try:
         with _unpacking:
-            game.prepare(game.rules(job.variant.rules), tuple(job.variant.bots))
+            game.prepare(game.rules(job.variant.rules), job.variant.players)
         outcome = replace(do_job(game, job), files=FilesRead())
     except RulesweepError as error:
         outcome = error

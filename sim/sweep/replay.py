@@ -57,7 +57,7 @@ class Replay:
                 f"to {variant.games - 1}"
             )
         self.stored = found.row(0, named=True)
-        self.file_change = changed_file(run.manifest, game, variant.bots)  # "a.csv has changed"
+        self.file_change = changed_file(run.manifest, game, variant.players)  # "a.csv has changed"
         change = f"{self.file_change} since this run.\n" if self.file_change else ""
         batch = batch_for(game, Job(variant, run.stream(variant), index, index + 1))
         self._batch = replace(batch, standings_until=index + 1, logs_until=index + 1)
@@ -80,7 +80,7 @@ class Replay:
         self.faithful = same_winners and all(self.stored[name] == again[name] for name in compared)
         self.old_faults = [note for note in variant.notes if note.startswith(EARLIER)]
         ours_changed = run.manifest.rulesweep_code != our_version()  # news only if the game differs
-        theirs_changed = bool(change) or users_code_changed(run.manifest, game, variant.bots)
+        theirs_changed = bool(change) or users_code_changed(run.manifest, game, variant.players)
         self.code_changed = theirs_changed or (ours_changed and not self.faithful)
 
     def steps(self) -> Iterator[Step]:

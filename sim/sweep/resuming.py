@@ -68,7 +68,7 @@ def _comes_out_the_same(run: Run, game: Game, job: Job) -> bool:
     asked = {"games": job.end, "twins": job.end}  # some may lie past those asked for
     variant, slot = job.variant.model_copy(update=asked), run.slot(job.variant)
     tables = tuple(table for table in TABLES if run.holds(table, slot, job.first, job.end))
-    game.prepare(game.rules(variant.rules), tuple(variant.bots))
+    game.prepare(game.rules(variant.rules), variant.players)
     frames, played = play_job(game, replace(job, tables=tables))
     unscored = goes_without_scores(run, variant)
     for table, again in frames.items():

@@ -2,23 +2,28 @@
 
 import logging
 import time
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from contextlib import ExitStack, contextmanager
+from copy import copy
 from dataclasses import dataclass
 from pathlib import Path
 
 from sim.engine.contract.breaches import GameError
 from sim.engine.play.game import Game
-from sim.inputs.errors import RulesweepError
+from sim.inputs.errors import InputError, RulesweepError
 from sim.sweep.backlog import Backlog, Todo, todos_for
 from sim.sweep.batch_files import BatchFile
 from sim.sweep.data_files import DataWatch
 from sim.sweep.folder import (
+    TRIAL,
     FolderFinder,
     add_batch,
     align_columns,
+    check_trial_folder,
+    inherit,
     make_folder,
+    open_trial,
     save_manifest,
     take_over,
 )
@@ -44,12 +49,18 @@ class Options:
     fresh: bool = False
 
 
+def is_unsettled(game: Game, variant: Variant) -> bool:
+    """Whether it has an `auto` for which no bot has been picked yet."""
+    return any(map(game.is_auto, variant.players))
+
+
 def prepare(game: Game, variants: Iterable[Variant]) -> None:
     """Compile, and refuse what cannot be played."""
 
     def each() -> None:
         for variant in variants:
-            game.prepare(game.rules(variant.rules), tuple(variant.bots))
+            if not is_unsettled(game, variant):
+                game.prepare(game.rules(variant.rules), variant.players)
 
     interruptibly(each)
 
@@ -62,11 +73,24 @@ def _covering(known: Variant, asked: Variant) -> Variant:
     return asked.model_copy(update={"games": max(asked.games, known.games), "twins": twins})
 
 
+# Fills in the `stand_ins` and `trainings` of these variants, and the `auto` of the run's manifest.
+Settle = Callable[["Session", list[Variant]], None]
+
+
 class Session:
     """A locked run, and the workers that add to it."""
 
-    def __init__(self, game: Game, run: Run, workers: int, cluster: Workers | None) -> None:
+    def __init__(
+        self,
+        game: Game,
+        run: Run,
+        workers: int,
+        cluster: Workers | None,
+        settle: Settle | None = None,
+    ) -> None:
         self.game, self.run, self.workers, self.cluster = game, run, workers, cluster
+        self.settle = settle
+        self._home = run  # which keeps the trainings and the list of data files, also for a trial
         self.games_played = 0
         self.seconds_in_play = 0.0  # summed over the workers
         self._local: dict[type[Workers], Workers] = {}
@@ -78,8 +102,43 @@ class Session:
         while self._local:
             self._local.popitem()[1].close()
 
+    @contextmanager
+    def trial(self) -> Iterator["Session"]:
+        """A session on the run that settles `auto`. It shares the workers and the trainings."""
+        folder = self.run.path / TRIAL
+        check_trial_folder(folder)
+        make_folder(folder)
+        with locked(folder):
+            trial = copy(self)
+            trial.run, trial.settle = open_trial(self.game, self.run), None
+            yield trial
+
+    def _settle(self, variants: Sequence[Variant]) -> None:
+        """Give these variants, and those of the run with the same keys, the same players."""
+        run, stored = self.run, {each.key: each for each in self.run.manifest.variants}
+        for variant in variants:
+            inherit(variant, earlier := stored.get(variant.key, variant))
+            differs = variant.trainings != earlier.trainings or variant.players != earlier.players
+            if differs and run.files[variant.key]:
+                raise InputError(
+                    f"{run.path} holds games of {earlier.name} with other bots or --trainings; "
+                    "choose another --out, or replace it with --fresh"
+                )
+        if unsettled := [each for each in variants if is_unsettled(self.game, each)]:
+            if self.settle is None:
+                raise InputError("auto cannot play here; name a bot, such as learned or mcts:200")
+            self.settle(self, unsettled)
+        settled, changed = {each.key: each for each in variants}, bool(unsettled)
+        for known in run.manifest.variants:
+            asked = settled.get(known.key, known)
+            if (known.stand_ins, known.trainings) != (asked.stand_ins, asked.trainings):
+                known.stand_ins, known.trainings, changed = asked.stand_ins, asked.trainings, True
+        if changed:
+            save_manifest(run)
+
     def play(self, variants: Sequence[Variant]) -> None:
         """Add these variants to the run, or raise their games, and play what is missing."""
+        self._settle(variants)
         manifest = self.run.manifest
         known = {variant.name: variant for variant in manifest.variants}
         asked: dict[str, Variant] = {}
@@ -108,7 +167,7 @@ class Session:
         game = self.game
         prepare(game, [variant for variant in variants if variant.key not in self.prepared])
         self.prepared.update(variant.key for variant in variants)
-        in_python = any(game.holds_gil(tuple(variant.bots)) for variant in variants)
+        in_python = any(game.holds_gil(variant.players) for variant in variants)
         kind = Processes if in_python and self.workers > 1 else Threads
         if kind not in self._local:
             self._local[kind] = kind(game, self.workers)
@@ -144,9 +203,9 @@ class Session:
                     f"{change} during the run. Only the games from before that are kept in "
                     f"{self.run.path}; put the file back to go on with them, or start again."
                 )
-        if (files := self._data.listed()) != self.run.manifest.data_files:
-            self.run.manifest.data_files = files
-            save_manifest(self.run)
+        if (files := self._data.listed()) != self._home.manifest.data_files:
+            self._home.manifest.data_files = files
+            save_manifest(self._home)
 
     def _store(
         self,
@@ -178,7 +237,9 @@ class Session:
 
 
 @contextmanager
-def open_session(game: Game, manifest: Manifest, name: str, options: Options) -> Iterator[Session]:
+def open_session(
+    game: Game, manifest: Manifest, name: str, options: Options, settle: Settle | None = None
+) -> Iterator[Session]:
     """Take the run's folder, which by default is runs/`name`, and hold it until the end."""
     with ExitStack() as stack:
         cluster = None
@@ -191,15 +252,15 @@ def open_session(game: Game, manifest: Manifest, name: str, options: Options) ->
         folder = (options.out or finder.default_folder(name)).expanduser()
         finder.check_folder(folder)
         played = set() if options.fresh else {file.key for file in BatchFile.all_in(folder)}
-        untried = [variant for variant in manifest.variants if variant.key not in played]
+        untried = [v for v in manifest.variants if not (v.key in played or is_unsettled(game, v))]
         if cluster is None or options.fresh:  # a refusal must leave the folder as it is
             prepare(game, untried)
         make_folder(folder)
         stack.enter_context(locked(folder))
         finder.check_folder(folder)  # another run may have been there meanwhile
         manifest.data_files = finder.data_files(folder)
-        run = take_over(folder, manifest, options.fresh)
-        session = Session(game, run, options.workers or usable_cores(), cluster)
+        run = take_over(folder, manifest, options.fresh, finder.is_unchanged(folder))
+        session = Session(game, run, options.workers or usable_cores(), cluster, settle)
         session.prepared.update(variant.key for variant in untried)
         stack.callback(session.close)
         if stored := run.stored_games:

@@ -106,7 +106,7 @@ def _work(
     game = _loaded[source]
     if (game.code, game.bot_code) != codes:
         raise RulesweepError(f"the code of {game.name} or of a bot changed during the run")
-    game.prepare(game.rules(job.variant.rules), tuple(job.variant.bots))  # not to be timed as play
+    game.prepare(game.rules(job.variant.rules), job.variant.players)  # not to be timed as play
     return do_job(game, job)
 
 
