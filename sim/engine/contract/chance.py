@@ -1,12 +1,14 @@
 """Random streams: SplitMix64, with one stream for a game's chance and one for each of its bots."""
 
-from sim.engine.contract.kernels import kernel
+from sim.engine.contract.kernels import in_python_as, kernel
 from sim.engine.contract.primitives import add64, multiply64
 
 _STRIDE = 0x9E3779B97F4A7C15 - 2**64
 _FIRST = 0xBF58476D1CE4E5B9 - 2**64
 _SECOND = 0x94D049BB133111EB - 2**64
 CHANCE = -1  # in place of a seat: the stream of the game's own dice
+NO_TRAIL = -1  # in place of a trail that nobody will read, which a plain game's stream then skips
+_MASK = 2**64 - 1
 
 
 class Rng:
@@ -23,6 +25,19 @@ def _scramble(word: int) -> int:
     return word ^ ((word >> 31) & 0x1_FFFF_FFFF)
 
 
+def scramble_unsigned(word: int) -> int:
+    """`_scramble` for Python, whose numbers do not wrap around."""
+    word = (word ^ word >> 30) * 0xBF58476D1CE4E5B9 & _MASK
+    word = (word ^ word >> 27) * 0x94D049BB133111EB & _MASK
+    return word ^ word >> 31
+
+
+def _mix_in_python(hashed: int, value: int) -> int:
+    word = scramble_unsigned((int(hashed) * _FIRST + (int(value) + 1) * _STRIDE) & _MASK)
+    return word - 2**64 if word >> 63 else word
+
+
+@in_python_as(_mix_in_python)
 @kernel(inline=True)
 def mix(hashed: int, value: int) -> int:
     """Fold `value` into a 64-bit hash."""

@@ -44,6 +44,16 @@ def kernel(function: Any = None, /, *, inline: bool = False, allocates: bool = F
     return Kernel(function)
 
 
+def in_python_as(quick: Callable[..., Any]) -> Callable[[Function], Function]:
+    """Give a kernel a second body with the same results, which Python runs faster."""
+
+    def attach(marked: Any) -> Any:
+        quick.__qualname__, marked.in_python = marked.__qualname__, quick
+        return marked
+
+    return attach
+
+
 def in_plain_games(plain: Callable[..., Any]) -> Callable[[Function], Function]:
     """Give a kernel that takes a state first another body, for a state that is no record."""
 

@@ -4,7 +4,6 @@ import copy
 from collections import Counter, OrderedDict, defaultdict
 from collections.abc import Callable
 from enum import Enum
-from functools import cache
 from random import Random
 from types import FunctionType, ModuleType, NoneType
 from typing import Any
@@ -14,58 +13,104 @@ from numpy.random import Generator, RandomState
 from sim.engine.contract.breaches import Breach, Kind
 from sim.engine.contract.rules import GameRules
 from sim.engine.contract.state import GameState, is_engines
+from sim.engine.plain.identities import Identities, identity
 
-Memo = dict[int, Any]  # the copies made so far, by the original's id, as `deepcopy` keeps them
 _ATOMS: set[type] = {int, float, bool, str, bytes, NoneType, range, type, FunctionType, ModuleType}
-_WAITING = 0  # no id; the memo keeps under it the objects whose fields are still to be copied
 _only_atoms = _ATOMS.issuperset
 _CUSTOM = ("__deepcopy__", "__slots__", "__setstate__", "__new__", "__reduce__", "__reduce_ex__")
+_shared = Identities()  # frozen dataclasses that were found to hold only atoms
+_by_id: set[type] = set()  # the kinds of value in which something had to be left to `deepcopy`
+
+
+class Memo:
+    """One copy in the making."""
+
+    __slots__ = ("copies", "key", "waiting")
+    copies: dict[int, Any]  # those made so far, by the original's key
+    key: Callable[[Any], int]  # `identity`, or the slower `id` if `deepcopy` is to share them
+    waiting: list[tuple[Any, Any]]  # objects whose fields are still to be copied, and from which
+
+
+class _NeedsIds(Exception):
+    """The copy has to start again, with a memo that `deepcopy` can use."""
 
 
 def _copy(value: Any, memo: Memo) -> Any:
     """Two names for one list in the original are two names for one list in the copy."""
-    twin = memo.get(id(value))
-    return _copier(type(value))(value, memo) if twin is None else twin  # type: ignore[arg-type]
+    kind = type(value)
+    if kind in _ATOMS:
+        return value
+    if kind is tuple:
+        return _tuple(value, memo)
+    twin = memo.copies.get(memo.key(value))
+    return _COPIERS[kind](value, memo) if twin is None else twin
 
 
 def _list(value: list[Any], memo: Memo) -> list[Any]:
-    twin = memo[id(value)] = value.copy()
-    if not _only_atoms(map(type, value)):
-        twin[:] = [item if type(item) in _ATOMS else _copy(item, memo) for item in value]
+    """Most of a state is lists, so this is called directly, and looks in the memo itself."""
+    twin, key = value.copy(), memo.key
+    if (first := memo.copies.setdefault(key(value), twin)) is not twin:
+        return first
+    for item in value:
+        if type(item) not in _ATOMS:
+            break
+    else:
+        return twin
+    if type(item) is tuple or type(item) is list or not _shared.issuperset(map(identity, value)):
+        twin[:] = _items(value, memo)
     return twin
 
 
+def _items(items: Any, memo: Memo) -> list[Any]:
+    copies = []
+    for item in items:
+        kind = type(item)
+        if kind is tuple:
+            for part in item:
+                if type(part) not in _ATOMS:
+                    item = tuple(_items(item, memo))
+                    break
+        elif kind is list:
+            item = _list(item, memo)
+        elif kind not in _ATOMS:
+            item = _copy(item, memo)
+        copies.append(item)
+    return copies
+
+
 def _dict(value: dict[Any, Any], memo: Memo) -> dict[Any, Any]:
-    if _only_atoms(map(type, value)):
-        twin = memo[id(value)] = value.copy()
-        _fill(twin, value, memo)
-    else:
-        twin = memo[id(value)] = value.copy()
+    twin = memo.copies[memo.key(value)] = value.copy()
+    if not (_only_atoms(map(type, value)) or _shared.issuperset(map(identity, value))):
         twin.clear()
         for key, item in value.items():
             twin[_copy(key, memo)] = _copy(item, memo)
+    elif not _only_atoms(map(type, value.values())):
+        _fill(twin, value, memo)
     return twin
 
 
 def _fill(twin: dict[Any, Any], value: dict[Any, Any], memo: Memo) -> None:
     for key, item in value.items():
-        if type(item) not in _ATOMS:
+        if type(item) is list:
+            twin[key] = _list(item, memo)
+        elif type(item) not in _ATOMS:
             twin[key] = _copy(item, memo)
 
 
 def _set(value: set[Any], memo: Memo) -> set[Any]:
-    twin = memo[id(value)] = {_copy(item, memo) for item in value}
+    """From a list, since `set.copy` may leave the members in another order."""
+    twin = memo.copies[memo.key(value)] = set(_items(value, memo))
     return twin
 
 
 def _tuple(value: tuple[Any, ...], memo: Memo) -> tuple[Any, ...]:
     if _only_atoms(map(type, value)):
         return value
-    return tuple.__new__(type(value), [_copy(item, memo) for item in value])
+    return tuple.__new__(type(value), _items(value, memo))
 
 
 def _object(value: Any, memo: Memo) -> Any:
-    twin = memo[id(value)] = object.__new__(type(value))
+    twin = memo.copies[memo.key(value)] = object.__new__(type(value))
     fields = twin.__dict__
     fields.update(value.__dict__)
     _fill(fields, value.__dict__, memo)
@@ -74,21 +119,30 @@ def _object(value: Any, memo: Memo) -> Any:
 
 def _object_later(value: Any, memo: Memo) -> Any:
     """Cells that link to their neighbours would otherwise overflow the stack."""
-    twin = memo[id(value)] = object.__new__(type(value))
-    memo[_WAITING].append((twin, value))
+    twin = memo.copies[memo.key(value)] = object.__new__(type(value))
+    memo.waiting.append((twin, value))
     return twin
 
 
 def _frozen(value: Any, memo: Memo) -> Any:
-    kinds = [type(getattr(value, name, None)) for name in value.__dataclass_fields__]
-    if _only_atoms(kinds):
+    global _shared
+    if identity(value) in _shared:
         return value
-    return _object(value, memo) if hasattr(value, "__dict__") else copy.deepcopy(value, memo)
+    if _only_atoms([type(getattr(value, name, None)) for name in value.__dataclass_fields__]):
+        _shared = _shared.including(value)
+        return value
+    return _object(value, memo) if hasattr(value, "__dict__") else _deepcopy(value, memo)
+
+
+def _deepcopy(value: Any, memo: Memo) -> Any:
+    if memo.key is not id:
+        raise _NeedsIds
+    return copy.deepcopy(value, memo.copies)
 
 
 def _own_way(state: Any, memo: Memo) -> Any:
     """A State that copies itself knows nothing of the engine's fields. None of them can change."""
-    twin = copy.deepcopy(state, memo)
+    twin = _deepcopy(state, memo)
     vars(twin).update({name: value for name, value in vars(state).items() if is_engines(name)})
     return twin
 
@@ -107,7 +161,6 @@ def is_frozen(kind: type) -> bool:
     return getattr(getattr(kind, "__dataclass_params__", None), "frozen", False)
 
 
-@cache
 def _copier(kind: type) -> Callable[[Any, Memo], Any]:
     if kind in _ATOMS or issubclass(kind, Enum | GameRules):
         _ATOMS.add(kind)
@@ -126,23 +179,41 @@ def _copier(kind: type) -> Callable[[Any, Memo], Any]:
         return _own_way
     containers: dict[type, Any] = {list: _list, set: _set}
     containers |= dict.fromkeys((dict, defaultdict, Counter, OrderedDict), _dict)
-    return containers.get(kind, copy.deepcopy)
+    return containers.get(kind, _deepcopy)
 
 
-def _finish(memo: Memo) -> None:
-    for twin, value in memo[_WAITING]:  # it grows meanwhile
-        fields = twin.__dict__ = value.__dict__.copy()
-        _fill(fields, value.__dict__, memo)
+class _Copiers(dict[type, Callable[[Any, Memo], Any]]):
+    def __missing__(self, kind: type) -> Callable[[Any, Memo], Any]:
+        return self.setdefault(kind, _copier(kind))
+
+
+_COPIERS = _Copiers()
+
+
+def _made(source: Any, target: Any) -> Any:
+    """A copy of `source`, which is `target` unless that is None."""
+    memo, kind = Memo(), type(source)
+    memo.copies, memo.key, memo.waiting = {}, id if kind in _by_id else identity, []
+    try:
+        if target is None:
+            twin = _COPIERS[kind](source, memo)
+        else:
+            twin = memo.copies[memo.key(source)] = target
+            memo.waiting.append((target, source))
+        for each, value in memo.waiting:  # it grows meanwhile
+            fields = each.__dict__ = value.__dict__.copy()
+            _fill(fields, value.__dict__, memo)
+        return twin
+    except _NeedsIds:
+        _by_id.add(kind)
+    return _made(source, target)
 
 
 def copy_of(value: Any) -> Any:
     """A copy that shares nothing changeable with `value`."""
-    memo: Memo = {_WAITING: []}
-    twin = _copy(value, memo)
-    _finish(memo)
-    return twin
+    return _made(value, None)
 
 
 def assign(target: Any, source: Any) -> None:
     """Make the object `target` such a copy of `source`."""
-    _finish({_WAITING: [(target, source)], id(source): target})
+    _made(source, target)
