@@ -32,6 +32,7 @@ class CompiledBackend(SearchBackend):
     own_kernels: tuple[Kernel, ...]  # those that the game defines
     play: Kernel  # `loop.play` with this backend,
     decide: Kernel  # and `loop.decide`
+    try_moves: Kernel  # lists a state, and then what each of some moves makes of it
 
 
 def _kernel(function: Any, name: str) -> Kernel:
@@ -190,7 +191,16 @@ def _bound_to(game: SearchBackend) -> list[Any]:
     def decide(work: Workspace, state: Any, rules: Any) -> int:
         return loop.decide(game, work, state, rules)
 
-    return [movers_key, run_search, play, decide]
+    @kernel
+    def try_moves(state: Any, rules: Any, moves: Ints, rng: Rng, results: Any) -> None:
+        word = rng.word
+        assign(results[0], state)
+        for i in range(len(moves)):
+            rng.word = word
+            assign(results[i + 1], state)
+            game.apply(results[i + 1], rules, moves[i], rng)
+
+    return [movers_key, run_search, play, decide, try_moves]
 
 
 def assemble(module: ModuleType, bots: Mapping[str, Bot], row_type: Any) -> CompiledBackend:

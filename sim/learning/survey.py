@@ -1,0 +1,117 @@
+"""A few random games, which show what the lists of a state are and what `redraw` makes up."""
+
+from collections import Counter
+from dataclasses import dataclass
+from math import fsum
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from sim.engine.contract.rules import GameRules
+from sim.engine.contract.state import MAX_SEATS, OVER
+from sim.engine.play.game import Game
+from sim.learning.facts import FACT, INPUT
+from sim.learning.places import BOARD, BY_SEAT, LONGEST_ROW, PILE, ROW, Layout
+from sim.learning.reader import Reader
+from sim.learning.rulebook import Rulebook
+
+GAMES, MOST_MOVES = 24, 6_000  # of the survey, which stops at either
+POSITIONS = 96  # that are looked at closely
+LONGEST_GAME = 2_000  # moves, after which a game of a survey or a training is cut off
+MOSTLY = 0.6  # of the differences between positions, made by `redraw`, that make a place a guess
+_STREAM = 1  # what is found is the same for every training
+
+
+@dataclass(frozen=True)
+class Survey:
+    layout: Layout
+    moves: float  # in a random game
+    facts: float  # in a position
+    options: float  # distinct legal moves
+
+
+def _positions(book: Rulebook) -> tuple[list[tuple[Any, Any, list[Any]]], float]:
+    """Two views and the moves of positions all through the games, and those games' length."""
+    found, games, every = [], 0, 1
+    while games < GAMES and book.moves_made < MOST_MOVES:
+        state, games = book.start(_STREAM, games), games + 1
+        for _ in range(LONGEST_GAME):
+            if state.mover == OVER:
+                break
+            moves = book.legal_moves(state)
+            if book.dice.randrange(every) == 0:
+                found.append((book.view(state), book.view(state), moves))
+            if len(found) == 2 * POSITIONS:
+                found, every = book.dice.sample(found, POSITIONS), 2 * every
+            book.make(state, book.dice.choice(moves))
+    return found, book.moves_made / games
+
+
+def _shape(lengths: set[int], seats: int, compiled: bool) -> str:
+    filled = lengths - {0}
+    roomy = compiled and filled in ({MAX_SEATS}, {MAX_SEATS + 1})  # with one more for a bank
+    if (filled == {seats} and seats > 1) or roomy:
+        return BY_SEAT
+    if len(filled) == 1 and max(filled) > 1:
+        return BOARD
+    return ROW if max(lengths) <= LONGEST_ROW else PILE
+
+
+def _lists(game: Game, rules: GameRules, views: list[Any]) -> dict[str, str]:
+    reader, lengths = Reader(game, rules, Layout()), dict[str, set[int]]()
+    for seat in reader.seats:
+        seat.view.lengths = lengths
+    for view in views:
+        reader.position(view)
+    compiled = any(isinstance(view, np.void) for view in views)
+    return {name: _shape(seen, rules.seats, compiled) for name, seen in sorted(lengths.items())}
+
+
+def _inputs(reader: Reader, view: Any) -> Counter[int]:
+    inputs: Any = Counter()
+    for key, thing, amount in np.frombuffer(reader.position(view), FACT).tolist():
+        if thing == INPUT:
+            inputs[key] += amount
+    return inputs
+
+
+def _guesses(reader: Reader, views: list[tuple[Any, Any]]) -> set[str]:
+    """The places that differ nearly as much between two guesses as between two positions."""
+    sources: dict[int, str] = {}
+    for seat in reader.seats:
+        seat.view.sources = sources
+    pairs = [(_inputs(reader, one), _inputs(reader, other)) for one, other in views]
+
+    def apart(pairs: Any) -> Counter[str]:
+        squares: Any = Counter()
+        for one, other in pairs:
+            for key in sorted(one.keys() | other.keys()):
+                squares[sources.get(key, "")] += (one[key] - other[key]) ** 2
+        return squares
+
+    guessed = apart(pairs)
+    real = apart((pairs[i][0], pairs[i - len(pairs) // 2][1]) for i in range(len(pairs)))
+    return {name for name, squares in guessed.items() if name and squares > MOSTLY * real[name]}
+
+
+def _survey(game: Game, rules: GameRules) -> Survey:
+    positions, moves = _positions(Rulebook(game, rules))
+    layout = Layout(_lists(game, rules, [view for view, _, _ in positions]))
+    if game.part("redraw"):
+        pairs = [(one, other) for one, other, _ in positions]
+        layout.guesses = _guesses(Reader(game, rules, layout), pairs)
+    reader, count = Reader(game, rules, layout), max(len(positions), 1)
+    facts = fsum(len(reader.position(view)) for view, _, _ in positions) / FACT.itemsize
+    options = fsum(len(set(moves)) for _, _, moves in positions)
+    return Survey(layout, moves, facts / count, options / count)
+
+
+_made: WeakKeyDictionary[Game, dict[str, Survey]] = WeakKeyDictionary()
+
+
+def survey(game: Game, rules: GameRules) -> Survey:
+    made, key = _made.setdefault(game, {}), rules.model_dump_json()
+    if key not in made:
+        made[key] = _survey(game, rules)
+    return made[key]

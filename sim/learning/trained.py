@@ -1,0 +1,115 @@
+"""What a training has learned: as a bot, and as a file that runs no code when it is read."""
+
+import io
+import json
+import zipfile
+from dataclasses import dataclass
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from sim.engine.contract.rules import GameRules
+from sim.engine.play.dice import Dice
+from sim.engine.play.game import Game
+from sim.inputs.errors import InputError
+from sim.learning.inputs import index_rows
+from sim.learning.network import FIRST_INPUT, MOST_ROWS, WIDTH, Network, network_of
+from sim.learning.places import Layout
+from sim.learning.policy import Eyes, pick
+
+VERSION = 1  # of the file, and of how it is played: a stored training keeps its moves for ever
+SHARPNESS = 2.0
+_LARGEST = 8 * MOST_ROWS * WIDTH  # bytes of one of the file's arrays
+
+_eyes: WeakKeyDictionary[Game, dict[str, Eyes]] = WeakKeyDictionary()
+
+
+def eyes_for(game: Game, rules: GameRules, layout: Layout) -> Eyes:
+    """Those of the latest rules are kept, with all that they remember, for all the trainings."""
+    kept, key = _eyes.setdefault(game, {}), f"{rules.model_dump_json()}{_as_json(layout)}"
+    if (eyes := kept.get(key)) is None:
+        for old in list(kept)[:-3]:
+            kept.pop(old, None)
+        eyes = kept[key] = Eyes(game, rules, layout)
+    return eyes
+
+
+def _as_json(layout: Layout) -> dict[str, Any]:
+    return {"lists": layout.lists, "guesses": sorted(layout.guesses)}
+
+
+def ready(keys: Any, weights: Any) -> Network:
+    net = network_of(keys, weights)
+    index_rows(net)
+    return net
+
+
+class Chooser:
+    """The bot."""
+
+    def __init__(self, eyes: Eyes, net: Network) -> None:
+        self.eyes, self.net, self.sharpness = eyes, net, SHARPNESS
+
+    def __call__(self, view: Any, moves: list[Any], dice: Dice) -> Any:
+        if len(moves) == 1:
+            return moves[0]
+        moves, chances, _ = self.eyes.look(self.net, view, moves, dice, self.sharpness, False)
+        return moves[pick(chances, dice)]
+
+
+@dataclass(frozen=True, eq=False)
+class Trained:
+    keys: Any
+    weights: Any
+    layout: Layout
+    games: int
+    improving: bool
+    against_random: float
+    par: float
+
+    def chooser(self, game: Game, rules: GameRules) -> Chooser:
+        return Chooser(eyes_for(game, rules, self.layout), ready(self.keys, self.weights))
+
+    def to_bytes(self) -> bytes:
+        """As `numpy.savez` would write it, but with no date in it."""
+        about = {name: getattr(self, name) for name in _ABOUT} | _as_json(self.layout)
+        text = json.dumps(about | {"version": VERSION}, sort_keys=True).encode()
+        arrays = {"about": np.frombuffer(text, "u1"), "keys": self.keys, "weights": self.weights}
+        with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
+            for name, array in arrays.items():
+                np.save(member := io.BytesIO(), array, allow_pickle=False)
+                info = zipfile.ZipInfo(f"{name}.npy")
+                info.create_system = 3
+                archive.writestr(info, member.getvalue())
+        return content.getvalue()
+
+    @classmethod
+    def from_bytes(cls, content: bytes) -> "Trained":
+        try:
+            with zipfile.ZipFile(io.BytesIO(content)) as archive:
+                about = json.loads(_array(archive, "about", "u1").tobytes())
+                if about["version"] > VERSION:
+                    raise InputError("this training needs a newer rulesweep")
+                keys, weights = _array(archive, "keys", "<i8"), _array(archive, "weights", "<f4")
+            fits = FIRST_INPUT <= len(keys) <= MOST_ROWS and weights.shape == (*keys.shape, WIDTH)
+            if not (fits and keys.ndim == 1 and np.isfinite(weights).all()):
+                raise ValueError
+            layout = Layout(dict(about["lists"]), set(about["guesses"]))
+            return cls(keys, weights, layout, *(kind(about[n]) for n, kind in _ABOUT.items()))
+        except InputError:
+            raise
+        except Exception:  # zipfile, NumPy and json have many kinds between them
+            raise InputError("this training is damaged, or was not written by rulesweep") from None
+
+
+_ABOUT = {"games": int, "improving": bool, "against_random": float, "par": float}
+
+
+def _array(archive: zipfile.ZipFile, name: str, kind: str) -> Any:
+    if archive.getinfo(f"{name}.npy").file_size > _LARGEST:
+        raise ValueError
+    array = np.load(io.BytesIO(archive.read(f"{name}.npy")), allow_pickle=False)
+    if array.dtype != kind:
+        raise ValueError
+    return array
