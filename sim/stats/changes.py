@@ -118,7 +118,7 @@ def often_stopped(side: Side) -> bool:
 def standardised(difference: float, side: Side, metric: str) -> float:
     """A difference on the scale of `Comparison.size`, from the widths of the intervals."""
     spreads = [
-        (estimate.margin or 0) / 1.96 * sqrt(each.used[metric])
+        (estimate.margin or 0) / each.widened.get(metric, 1) / 1.96 * sqrt(each.used[metric])
         for each in side
         if (estimate := each.metrics.get(metric))
     ]

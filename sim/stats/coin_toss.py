@@ -8,9 +8,10 @@ import numpy as np
 import polars as pl
 
 from sim.stats.estimate import Estimate
-from sim.stats.means import ratio_of_sums
 from sim.stats.samples import Floats
 from sim.stats.teams_as_sides import Flags, read_teams
+from sim.stats.trainings import Split
+from sim.sweep.manifest import Variant
 from sim.sweep.results import HAS_WINNER, RESULT_COLUMNS, seats_that_won
 from sim.sweep.schema import TEAMS
 
@@ -31,14 +32,14 @@ def _of_sides(chances: Floats, members: Flags) -> Floats:
 
 
 def against_coin(
-    games: pl.LazyFrame, fair: FairChances, rules: Any
+    games: pl.LazyFrame, fair: FairChances, rules: Any, variant: Variant | None = None
 ) -> list[tuple[float, Estimate]]:
     """For sides with about the same coin-toss chance: that chance, and the share that won.
 
     Every checkpoint counts. One picked by how far into its game it lies would give away how long
     the game still had to go, and bend the curve even for real coin tosses.
     """
-    kept = games.select(*RESULT_COLUMNS, "standings").head(GAMES).collect()
+    kept = games.select("game", *RESULT_COLUMNS, "standings").head(GAMES).collect()
     kept = kept.filter(HAS_WINNER).drop_nulls("standings")
     if len(kept) < FEWEST:
         return []
@@ -61,13 +62,14 @@ def against_coin(
         winners = teams.any_of(winners, np.arange(len(kept)))
     won = (winners / winners.sum(axis=0)).T[game]
     bins = np.where((expected > 0) & (expected < 1), np.searchsorted(EDGES, expected), -1)
-    points = []
+    points, split = [], Split.of(variant) if variant else Split()
+    numbers = kept["game"].to_numpy()[: game.max() + 1]
     for place in range(len(EDGES) + 1):
         inside = bins == place
         visits = np.bincount(game, inside.sum(axis=1)).astype(float)
         wins = np.bincount(game, (inside * won).sum(axis=1)).astype(float)
         if np.count_nonzero(visits) >= FEWEST and (
-            share := ratio_of_sums(wins[visits > 0], visits[visits > 0], floor=0, ceiling=1)
+            share := split.ratio(numbers, wins, visits, floor=0, ceiling=1)
         ):
             points.append((float(expected[inside].mean()), share.estimate()))
     return points

@@ -1,21 +1,69 @@
-"""Two independent samples of one metric: their difference, their ratio, and a test."""
+"""Two samples of one metric: their difference, their ratio, and a test.
+
+Their games are independent, but they may share the trainings of a bot.
+"""
 
 from collections.abc import Sequence
-from math import ceil, exp, floor, hypot, lgamma, sqrt
+from math import ceil, exp, floor, hypot, inf, lgamma, sqrt
 
 import numpy as np
 from scipy.special import betaincinv, ndtr, stdtr
 
 from sim.stats.estimate import LEVEL, Estimate, between
-from sim.stats.samples import Binomial, Floats, Mean, Quantile, Sample, Share, at_least, t_of
+from sim.stats.luck import Luck, Source, added, t_of, welch
+from sim.stats.samples import (
+    Binomial,
+    Floats,
+    Mean,
+    Quantile,
+    Sample,
+    Share,
+    at_least,
+    by_games,
+    scaled_to,
+)
+
+
+def luck_of_sum(*terms: tuple[float, Sample]) -> Luck | None:
+    """Of a weighted sum of samples. None if no bot has learned in any of them."""
+    if not any(sample.luck for _, sample in terms):
+        return None
+    return added(
+        (weight, each.luck or Luck((Source(None, (each.error,), freedom_of(each)),)))
+        for weight, each in terms
+    )
 
 
 def difference(a: Sample, b: Sample, level: float = LEVEL, factor: float = 1.0) -> Estimate:
     """a − factor × b. For a positive b, "a is 5% higher" is this above 0 with factor 1.05.
 
     Welch's interval for two means. Otherwise the two intervals are combined in quadrature,
-    which for shares is Newcombe's method.
+    which for shares is Newcombe's method. Welch's interval between trainings may widen that.
     """
+    luck = luck_of_sum((1, a), (-factor, b))
+    if luck is None or isinstance(a, Quantile) or isinstance(b, Quantile):
+        return _difference(a, b, level, factor)
+    found = _difference(by_games(a), by_games(b), level, factor)
+    reach = luck.reach(level)
+    if found.bounds is None or reach == inf:
+        return Estimate(found.value)
+    low, high = found.value - reach, found.value + reach
+    if isinstance(a, Share) and isinstance(b, Share):
+        least, most = sorted(a.shift - factor * (b.shift + end) for end in (0, 1))
+        low, high = max(low, least), min(high, most + 1)
+    return _holding(found, low, high)
+
+
+def _holding(estimate: Estimate, low: float, high: float) -> Estimate:
+    assert estimate.bounds is not None
+    return between(estimate.value, min(low, estimate.bounds[0]), max(high, estimate.bounds[1]))
+
+
+def _share_trainings(a: Sample, b: Sample) -> bool:
+    return bool(a.luck and b.luck and a.luck.shares_trainings(b.luck))
+
+
+def _difference(a: Sample, b: Sample, level: float, factor: float) -> Estimate:
     value = a.value - factor * b.value
     if isinstance(a, Mean) and isinstance(b, Mean) and _varied(a) and _varied(b):
         error, freedom = welch([a.error, factor * b.error], [a.freedom, b.freedom])
@@ -27,6 +75,8 @@ def difference(a: Sample, b: Sample, level: float = LEVEL, factor: float = 1.0) 
     least, most = sorted(factor * bound for bound in second)
     low = value - hypot(a.value - first[0], most - factor * b.value)
     high = value + hypot(first[1] - a.value, factor * b.value - least)
+    if _share_trainings(a, b):  # a training that raises one of them may lower the other
+        low, high = first[0] - most, first[1] - least
     if factor == 1 and _whole(a) and _whole(b):
         low, high = floor(low + 1e-9), ceil(high - 1e-9)
     return between(value, low, high)
@@ -44,7 +94,13 @@ def ratio(a: Sample, b: Sample, level: float = LEVEL) -> Estimate | None:
     least, most = sorted(sign * bound for bound in top)
     divisor = (abs(b.value), *sorted(abs(bound) for bound in bottom))
     low = _least_ratio(sign * a.value, least, *divisor)
-    return between(value, low, -_least_ratio(-sign * a.value, -most, *divisor))
+    found = between(value, low, -_least_ratio(-sign * a.value, -most, *divisor))
+    if not _share_trainings(a, b):
+        return found
+    # Fieller's bounds take the two to be independent.
+    if (apart := difference(a, b, level, value).margin) is None:
+        return Estimate(value)
+    return _holding(found, value - apart / abs(b.value), value + apart / abs(b.value))
 
 
 def _least_ratio(a: float, a_low: float, b: float, b_low: float, b_high: float) -> float:
@@ -60,6 +116,8 @@ def p_value(a: Sample, b: Sample) -> float:
         return 1.0
     if isinstance(a, Quantile) and isinstance(b, Quantile):
         return _quantiles_apart(a, b)
+    if luck := luck_of_sum((1, a), (-1, b)):
+        return max(p_value(by_games(a), by_games(b)), luck.p_value(a.value - b.value))
     if isinstance(a, Share) and isinstance(b, Share):
         return _fisher(a.as_binomial, b.as_binomial) if a.shift == b.shift else _shares_apart(a, b)
     return _means_apart(a, b)
@@ -69,6 +127,11 @@ def p_against_fair(wins: float, games: float, fair: float) -> float:
     """The exact binomial test, twice the smaller tail, against a `fair` chance of winning."""
     tails = at_least(wins, games, fair), at_least(games - wins, games, 1 - fair)
     return min(2 * float(min(tails)), 1.0)
+
+
+def p_between_trainings(share: float, fair: float, luck: Luck | None) -> float:
+    """What the trainings say against a `fair` share: 0 if there are none, or if they all agree."""
+    return luck.p_value(float(scaled_to(fair, share))) if luck and luck.error else 0.0
 
 
 def standardised(a: Sample, b: Sample) -> float:
@@ -84,13 +147,6 @@ def holm(p_values: Sequence[float]) -> list[float]:
     adjusted = np.empty(len(p))
     adjusted[order] = np.maximum.accumulate(p[order] * np.arange(len(p), 0, -1))
     return np.minimum(adjusted, 1).tolist()
-
-
-def welch(errors: Sequence[float], freedoms: Sequence[float]) -> tuple[float, float]:
-    """The standard error of a sum, and its degrees of freedom."""
-    error = hypot(*errors)
-    parts = zip(errors, freedoms, strict=True)
-    return error, 1 / sum((part / error) ** 4 / freedom for part, freedom in parts)
 
 
 def _varied(mean: Mean) -> bool:

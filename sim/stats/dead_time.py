@@ -11,9 +11,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
+from sim.stats.luck import Luck, luck_of
 from sim.stats.means import Moments
 from sim.stats.samples import Floats, Mean
 from sim.stats.standings import Block, Flags, Ints
+from sim.stats.trainings import Split
 
 FEWEST = 50  # games with one winner that a fit needs
 FOLDS = 19  # a prime above any number of seats, so that no fold follows a rotation of the bots
@@ -32,6 +34,7 @@ class _Paths:
     starts: Ints
     steps: Ints
     folds: Ints
+    trainings: Ints
 
     def dead(self, decided: Flags) -> Floats:
         """Each game's share of dead steps, given which of the cells in the paths are decided."""
@@ -42,10 +45,12 @@ class _Paths:
 class DeadTime:
     """Takes blocks of games, then judges each fold by the fit to all the others."""
 
-    def __init__(self) -> None:
+    def __init__(self, split: Split) -> None:
+        self._split = split
         self._games = 0
         self._edges: tuple[Floats, Floats] | None = None
         self._surplus = np.zeros((FOLDS, CELLS))  # 10 × the leader's wins − 9 × checkpoints
+        self._by_training = np.zeros((split.count, CELLS))  # the same
         self._paths: list[_Paths] = []
 
     def add(self, block: Block) -> None:
@@ -61,8 +66,12 @@ class DeadTime:
         step = at - block.starts[game]
         cells = self._cells(block, at, step)
         led, won = leader > 0, block.won_by(leader, game)
-        surplus = np.bincount(folds[game] * CELLS + cells, won * 10.0 - led * 9.0, FOLDS * CELLS)
-        self._surplus += surplus.reshape(FOLDS, CELLS)
+        surplus, trainings = won * 10.0 - led * 9.0, self._split.training(block.numbers)
+        for sums, rows in ((self._surplus, folds), (self._by_training, trainings)):
+            if len(sums) > 1:
+                sums += np.bincount(rows[game] * CELLS + cells, surplus, sums.size).reshape(
+                    -1, CELLS
+                )
         cells[won == 0] = NOT_LEADING
         # Nobody's chance ends above 90% in a shared win, so it has no dead time to tell, as a draw.
         alone = block.won.sum(axis=0) == 1
@@ -71,9 +80,8 @@ class DeadTime:
             games, starts = np.unique(game[keep], return_index=True)
             left = (block.sizes[game[keep]] - 2 - step[keep]).astype(np.int32)
             steps = block.sizes[games] - 1
-            self._paths.append(
-                _Paths(cells[keep].astype(np.uint16), left, starts, steps, folds[games])
-            )
+            kept = cells[keep].astype(np.uint16)
+            self._paths.append(_Paths(kept, left, starts, steps, folds[games], trainings[games]))
 
     def sample(self) -> Mean | None:
         if sum(len(paths.steps) for paths in self._paths) < FEWEST:
@@ -84,8 +92,25 @@ class DeadTime:
             folds = np.repeat(paths.folds, np.diff(paths.starts, append=len(paths.cells)))
             moments.add(paths.dead(decided[folds, paths.cells]))
         mean = moments.mean(floor=0, ceiling=1)
+        if mean is None:
+            return None
         # The two errors come from the same games; their sum holds however they are correlated.
-        return mean and replace(mean, seen_error=mean.seen_error + self._error_of_fit())
+        return replace(mean, seen_error=mean.seen_error + self._error_of_fit(), luck=self._luck())
+
+    def _luck(self) -> Luck | None:
+        """A training is left out of both the fit and the mean."""
+        if self._split.count == 1:
+            return None
+        trainings = np.concatenate([paths.trainings for paths in self._paths])
+        held = np.bincount(trainings, minlength=self._split.count)
+        total = self._by_training.sum(axis=0)
+        whole, *rests = (
+            np.concatenate([paths.dead(fit[paths.cells]) for paths in self._paths])
+            for fit in _decided(np.vstack([total, total - self._by_training]))
+        )
+        kept = (dead[trainings != training] for training, dead in enumerate(rests))
+        means = (dead.mean() if len(dead) else np.nan for dead in kept)
+        return luck_of(self._split.key, whole.mean(), means, held)
 
     def _cells(self, block: Block, at: Ints, step: Ints) -> Ints:
         gap = -np.fmax.reduce(np.where(block.on_top, -np.inf, block.behind), axis=0)[at]

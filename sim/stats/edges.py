@@ -2,14 +2,16 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 
 from scipy.special import stdtr
 
-from sim.stats.contrast import freedom_of, holm, p_against_fair
+from sim.stats.contrast import freedom_of, holm, p_against_fair, p_between_trainings
 from sim.stats.estimate import ALPHA
-from sim.stats.samples import Sample, Share, share_of_parts
+from sim.stats.samples import Sample, Share, by_games, share_of_parts
 from sim.stats.summary import Edge, FirstTeamEdge, SeatEdge, VariantSummary
 from sim.stats.tally import Outcomes
+from sim.stats.trainings import Jackknife
 from sim.sweep.manifest import Variant
 
 
@@ -25,8 +27,25 @@ class _Test:
 def _p_of(edge: Sample) -> float:
     """Against an edge of 0."""
     if isinstance(edge, Share):
-        return p_against_fair(*edge.as_binomial, -edge.shift)
-    return 2 * float(stdtr(freedom_of(edge), -abs(edge.value) / edge.error))
+        p = p_against_fair(*edge.as_binomial, -edge.shift)
+        return max(p, p_between_trainings(edge.share, -edge.shift, edge.luck))
+    p = 2 * float(stdtr(freedom_of(edge), -abs(edge.value) / by_games(edge).error))
+    return max(p, edge.luck.p_value(edge.value)) if edge.luck else p
+
+
+def _seat_edge(seat: int, par: float, outcomes: Outcomes) -> Share | None:
+    return share_of_parts(outcomes.parts(seat), outcomes.won, -par)
+
+
+def _bot_edge(bot: str, par: float, outcomes: Outcomes) -> Share | None:
+    return share_of_parts(outcomes.bot_parts(bot), outcomes.won, -par)
+
+
+def _team_edge(name: str, outcomes: Outcomes) -> Share | None:
+    team = outcomes.teams.get(name)
+    if team is None or not team.contests:
+        return None
+    return share_of_parts(team.contested_wins, team.contests.total(), -team.par)
 
 
 def _adjusted_ps(tests: list[tuple[Variant, Sample, object]]) -> list[float]:
@@ -46,18 +65,20 @@ def _bots_stay(variant: Variant) -> bool:
     return len(set(variant.bots)) > 1 and not variant.rotate
 
 
-def _seat_tests(variant: Variant, outcomes: Outcomes) -> Iterator[_Test]:
-    seats = variant.seats
+def _seat_tests(variant: Variant, jackknife: Jackknife[Outcomes]) -> Iterator[_Test]:
+    seats, outcomes = variant.seats, jackknife.whole
     if seats == 1 or not outcomes.seats_have_par:
         return
     partners = outcomes.partners(seats)
     for seat, partner in enumerate(partners, start=1):
-        if edge := share_of_parts(outcomes.parts(seat), outcomes.won, -1 / seats):
+        if edge := jackknife.sample(partial(_seat_edge, seat, 1 / seats)):
             alike = partner if len(set(partners)) > 2 else 1
             yield _Test(variant, str(seat), edge, alike, _bots_stay(variant))
 
 
-def seat_edges(variants: list[Variant], outcomes: Mapping[str, Outcomes]) -> list[SeatEdge]:
+def seat_edges(
+    variants: list[Variant], outcomes: Mapping[str, Jackknife[Outcomes]]
+) -> list[SeatEdge]:
     """For the variants that have `outcomes`, whose seats may be counted from the first player."""
     given = (variant for variant in variants if variant.name in outcomes)
     tests = (test for variant in given for test in _seat_tests(variant, outcomes[variant.name]))
@@ -89,7 +110,7 @@ def _team_tests(each: VariantSummary) -> Iterator[_Test]:
     teams = [team for team in outcomes.teams.values() if team.contests]
     confounded = _bots_stay(each.variant) and not outcomes.seats_have_par
     for team in teams:
-        if edge := share_of_parts(team.contested_wins, team.contests.total(), -team.par):
+        if edge := each.jackknife.sample(partial(_team_edge, team.name)):
             yield _Test(each.variant, team.name, edge, len(teams) > 2 and team.name, confounded)
 
 
@@ -117,7 +138,7 @@ def _bot_tests(each: VariantSummary) -> Iterator[_Test]:
     confounded = not variant.rotate or variant.lacks_reordering
     for bot in bots:
         par = variant.bots.count(bot) / variant.seats
-        if edge := share_of_parts(outcomes.bot_parts(bot), outcomes.won, -par):
+        if edge := each.jackknife.sample(partial(_bot_edge, bot, par)):
             yield _Test(variant, bot, edge, len(bots) > 2 and bot, confounded)
 
 

@@ -13,7 +13,7 @@ from sim.stats.comparisons import Samples, judged
 from sim.stats.contrast import freedom_of
 from sim.stats.estimate import LEVEL, Estimate, between
 from sim.stats.relevance import comparable, kind_of
-from sim.stats.samples import Floats, Quantile
+from sim.stats.samples import Floats, Quantile, Sample, by_games
 from sim.stats.summary import Comparison, Effect, Interaction, MetricInfo, VariantSummary
 from sim.sweep.manifest import BOTS_AXIS, Manifest
 
@@ -33,6 +33,27 @@ class _Contrast:
         return between(value, value - reach, value + reach)
 
 
+def _cell(sample: Sample | None) -> tuple[float, ...]:
+    """The value and its games; then the variance and freedom between games, and trainings."""
+    if not sample or sample.games < FEWEST or isinstance(sample, Quantile):
+        return (np.nan,) * 6
+    own = by_games(sample).error ** 2, freedom_of(sample)
+    luck = (sample.luck.error**2, sample.luck.freedom) if sample.luck else own
+    return sample.value, sample.games, *own, *luck
+
+
+def _freedom(parts: Floats, freedoms: Floats) -> Floats:
+    """Welch's, for the sum of these variances."""
+    return 1 / ((parts / parts.sum(axis=0)) ** 2 / freedoms).sum(axis=0)
+
+
+def _student(value: Floats, variance: Floats, freedom: Floats) -> Floats:
+    """The reach of the interval, and the p-value."""
+    error = np.sqrt(variance)
+    p = 2 * stdtr(freedom, -np.abs(value) / error)
+    return np.array([-stdtrit(freedom, (1 - LEVEL) / 2) * error, p])
+
+
 class _Grid:
     """The variants of one line-up, as tables of variants by metrics."""
 
@@ -42,15 +63,8 @@ class _Grid:
         variants = [each.variant for each in summaries]
         self.variants, self.metrics, self._summaries = variants, list(metrics), summaries
         rows = [[samples[variant.name].get(name) for name in metrics] for variant in variants]
-        cells = [
-            [
-                (sample.value, sample.error**2, sample.games, freedom_of(sample))
-                if sample and sample.games >= FEWEST and not isinstance(sample, Quantile)
-                else (np.nan,) * 4
-                for sample in row
-            ]
-            for row in rows
-        ]
+        cells = [[_cell(sample) for sample in row] for row in rows]
+        self._learned = any(variant.trainings > 1 for variant in variants)
         self._tables = np.moveaxis(np.array(cells, dtype=float), 2, 0)
         self._infos = list(metrics.values())
         kinds: dict[object, int] = {}
@@ -74,7 +88,7 @@ class _Grid:
         # Variants with the same games are one sample, so their weights are added first.
         weights = np.bincount(self._first_alike, weights, len(weights)).astype(float)
         used = np.flatnonzero(np.abs(weights) > 1e-12)
-        values, variances, games, freedoms = self._tables[:, used]
+        values, games, variances, freedoms, lucks, luck_freedoms = self._tables[:, used]
         weights = weights[used, None]
         with np.errstate(all="ignore"):
             value = np.where(allowed, (weights * values).sum(axis=0), np.nan)
@@ -82,10 +96,12 @@ class _Grid:
             # With rare events, a small variant's own variance is too often too low.
             pooled = (variances * games**2).sum(axis=0) / games.sum(axis=0)
             variance = np.maximum(parts.sum(axis=0), pooled * (weights**2 / games).sum(axis=0))
-            freedom = 1 / ((parts / parts.sum(axis=0)) ** 2 / freedoms).sum(axis=0)
-            error = np.sqrt(variance)
-            p = 2 * stdtr(freedom, -np.abs(value) / error)
-        return _Contrast(value, -stdtrit(freedom, (1 - LEVEL) / 2) * error, p)
+            found = _student(value, variance, _freedom(parts, freedoms))
+            if self._learned:  # other rules have other trainings, so these too are independent
+                parts = weights**2 * lucks
+                between_them = _student(value, parts.sum(axis=0), _freedom(parts, luck_freedoms))
+                found = np.where(parts.any(axis=0), np.maximum(found, between_them), found)
+        return _Contrast(value, *found)
 
     def _comparable(self, used: np.ndarray) -> list[bool]:
         kinds, first = np.unique(self._kinds[used], return_index=True)

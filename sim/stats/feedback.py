@@ -12,9 +12,11 @@ from sim.stats.finish_line import near_finish_line
 from sim.stats.goes import LISTS, RARE_LISTS, Goes, has_long_goes, read_goes
 from sim.stats.lead_curves import LeadChange
 from sim.stats.like_goes import like_goes
+from sim.stats.luck import Luck
 from sim.stats.means import normal, ratio_of_sums
 from sim.stats.samples import Floats, Mean, z_of
 from sim.stats.standings import Block, Ints
+from sim.stats.trainings import Split
 
 NO_GOES = (
     "There is no snowball figure: it needs the standings after every go, which the earlier release "
@@ -80,11 +82,13 @@ class Feedback:
     games: pl.LazyFrame
     goes: pl.LazyFrame
     tags: list[str]
+    split: Split
     curve: list[LeadChange] = field(default_factory=list)
     note: str | None = None  # why there is no figure
     _left_out: float = 0.0  # the squared leads that are left out, minus those that are not
     _before_teams: float = 0.0  # the goes before the teams are known, beyond MANY_GOES
     _sums: list[Floats] = field(default_factory=list)
+    _numbers: list[Ints] = field(default_factory=list)  # of the games in those
 
     @cached_property
     def _long_goes(self) -> bool:
@@ -118,7 +122,7 @@ class Feedback:
         near = near_finish_line(goes, self._long_goes)
         counted = ~near & goes.teams_known
         self._before_teams += float((~goes.teams_known).sum()) - MANY_GOES * len(near)
-        kinds = like_goes(goes, about, counted)
+        kinds = like_goes(goes, about, counted, self.split)
         like = reduce(np.maximum, (np.bincount(kind)[kind] for kind in kinds))
         steps = goes.steps * (counted & (like > 1))
         # Measuring from the mean of a few like goes shrinks them, and rare goes would count less.
@@ -142,8 +146,9 @@ class Feedback:
             *(_products(old_leads, changes), _products(old_leads, leads) * steps),
         )
         if not self._sums:
-            self.curve = lead_curves.lead_changes(goes, leads, changes, steps)
+            self.curve = lead_curves.lead_changes(goes, leads, changes, steps, self.split)
         self._sums.append(np.array([goes.by_game(each) for each in sums]))
+        self._numbers.append(goes.block.numbers)
 
     def _lasting(self, sums: Floats, wider: float) -> Mean | None:
         """The slope by the leads of two rounds before, if it shows that the plain one is false.
@@ -163,7 +168,11 @@ class Feedback:
         if abs(plain - old) <= apart or old / (plain or 1) > 0.5 or abs(old) > abs(plain):
             return None
         error = hypot(wider * float(np.linalg.norm(parts)), INEXACT * (plain - old))
-        return normal(old, error, games, games - 1)
+        lasting = normal(old, error, games, games - 1)
+        return lasting and replace(lasting, luck=self._luck(old_products, old_squares))
+
+    def _luck(self, tops: Floats, bottoms: Floats) -> Luck | None:
+        return self.split.luck_of_ratio(np.concatenate(self._numbers), tops, bottoms)
 
     def measure(self) -> tuple[Mean | None, list[LeadChange], list[str]]:
         """The snowball, its curve, and what a reader must know of them."""
@@ -177,4 +186,5 @@ class Feedback:
         wider = float(sums[3].sum() / sums[1].sum())
         if lasting := self._lasting(sums[4:], wider):
             return lasting, [], [*notes, STREAKS]
-        return replace(slope, seen_error=wide.seen_error * wider), self.curve, notes
+        slope = replace(slope, seen_error=wide.seen_error * wider, luck=self._luck(*sums[:2]))
+        return slope, self.curve, notes

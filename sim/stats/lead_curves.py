@@ -6,9 +6,9 @@ import numpy as np
 
 from sim.stats.estimate import LEVEL, Estimate, between
 from sim.stats.goes import Goes
-from sim.stats.means import ratio_of_sums
-from sim.stats.samples import FEW, Floats, wilson
+from sim.stats.samples import FEW, Floats, widened, wilson
 from sim.stats.standings import Block, Ints
+from sim.stats.trainings import Split
 
 PHASES = (25, 50, 75)
 BINS = 15  # odd, so that one is centred on no lead
@@ -39,8 +39,8 @@ def phase_leads(block: Block) -> Floats:
     return np.array([*leads, block.shares])
 
 
-def win_chances(blocks: list[Floats], whole: bool) -> list[WinChance]:
-    """From each block's `phase_leads`.
+def win_chances(blocks: list[Floats], whole: bool, numbers: Ints, split: Split) -> list[WinChance]:
+    """From each block's `phase_leads`, and the `numbers` of all their games.
 
     Seats of one game in one bin count as no more than one game in Wilson's interval.
     """
@@ -53,26 +53,33 @@ def win_chances(blocks: list[Floats], whole: bool) -> list[WinChance]:
         seat, game = np.nonzero(np.isfinite(phase_lead) & (won > 0).any(axis=0))
         hits = won[seat, game]
         rows = np.array([[phase_lead[seat, game]], [hits], [np.ones(len(hits))]])
-        for lead, wins, seats in _binned(rows[0], rows[1], rows[2], game, whole):
+        for lead, places, wins, seats in _binned(rows[0], rows[1], rows[2], game, whole):
             chance = wins.sum() / seats.sum()
             games = seats.sum() ** 2 / (seats**2).sum()
             bounds = wilson(chance, np.sqrt(chance * (1 - chance)), games, LEVEL)
+            luck = split.luck_of_ratio(numbers[places], wins, seats)
+            bounds = widened(chance, bounds, luck, LEVEL)
             points.append(WinChance(phase, lead, between(chance, *bounds), len(seats)))
     return points
 
 
-def lead_changes(goes: Goes, leads: Floats, changes: Floats, steps: Floats) -> list[LeadChange]:
+def lead_changes(
+    goes: Goes, leads: Floats, changes: Floats, steps: Floats, split: Split
+) -> list[LeadChange]:
     """From each seat's lead and its change in each go, both measured from what is usual."""
     weights = steps * (goes.still_in & np.isfinite(leads) & np.isfinite(changes))
     bins = _binned(leads, changes, weights, goes.game, goes.block.whole)
-    means = ((lead, ratio_of_sums(changed, lasted)) for lead, changed, lasted in bins)
+    numbers = goes.block.numbers
+    means = (
+        (lead, split.ratio(numbers[at], changed, lasted)) for lead, at, changed, lasted in bins
+    )
     return [LeadChange(lead, mean.estimate()) for lead, mean in means if mean]
 
 
 def _binned(
     leads: Floats, values: Floats, weights: Floats, game: Ints, whole: bool
-) -> list[tuple[float, Floats, Floats]]:
-    """For each bin that enough games reach: its mean lead, and their sums of values and weights.
+) -> list[tuple[float, Ints, Floats, Floats]]:
+    """For each bin that enough games reach: its mean lead, they, and their values and weights.
 
     The three tables have a column for each entry of `game`. What has no weight is left out.
     """
@@ -95,7 +102,7 @@ def _binned(
         sums += np.bincount(cells, values[row][kept], sums.size).reshape(BINS, games)
         totals += np.bincount(bins, lead * weight, BINS)
     return [
-        (float(total / count.sum()), summed[count > 0], count[count > 0])
+        (float(total / count.sum()), np.flatnonzero(count), summed[count > 0], count[count > 0])
         for total, summed, count in zip(totals, sums, counts, strict=True)
         if np.count_nonzero(count) >= FEW
     ]

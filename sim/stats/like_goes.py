@@ -12,6 +12,7 @@ import polars as pl
 
 from sim.stats.goes import Goes
 from sim.stats.standings import Flags, Ints
+from sim.stats.trainings import Split
 from sim.sweep.tables import WATCHED_TAGS
 
 FEW_VALUES = 20  # a tag with no more than these is always used
@@ -47,7 +48,7 @@ def _values(trait: pl.Series) -> Ints:
     return _codes(pl.concat(items)).reshape(len(items), -1)
 
 
-def like_goes(goes: Goes, about: pl.DataFrame, counted: Flags) -> list[Ints]:
+def like_goes(goes: Goes, about: pl.DataFrame, counted: Flags, split: Split) -> list[Ints]:
     """For each side, a number for each go's kind. `about` has each game's bots, then its tags.
 
     A go that is not `counted` is like none that is.
@@ -58,6 +59,9 @@ def like_goes(goes: Goes, about: pl.DataFrame, counted: Flags) -> list[Ints]:
     groups, own = np.zeros(len(about), np.int64), []
     if teams:
         groups, kinds = teams.lineups, _joined(kinds, teams.lineups[goes.game] * counted)
+    if split.count > 1:  # one that plays a seat well has it both ahead and gaining
+        trainings = split.training(goes.block.numbers)
+        groups, kinds = _joined(groups, trainings), _joined(kinds, trainings[goes.game])
     for trait, fixed in _traits(goes, about):
         values = _values(trait)
         if np.mean(fixed) < SELDOM or len(np.unique(values)) > max(most, FEW_VALUES):

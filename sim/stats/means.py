@@ -5,9 +5,9 @@ from math import inf, isfinite, sqrt
 
 import numpy as np
 
+from sim.stats.luck import ROUNDING
 from sim.stats.samples import FEW, Floats, Mean, Share
 
-ROUNDING = 1e-12  # a relative error this small is the arithmetic's, not the games'
 LARGEST = 1e70  # its fourth power is still a float
 
 

@@ -4,16 +4,18 @@ Minutes follow turns closely, and every game's turns are known. Both estimators 
 correct for a sample that happens to be long or short, and neither assumes the relation's shape.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from math import hypot
 
 import numpy as np
 import polars as pl
 
-from sim.stats.means import Moments, normal, ratio_of_sums
+from sim.stats.means import Moments, normal
 from sim.stats.pace import Pace
 from sim.stats.samples import Floats, Mean, Quantile, quantile
 from sim.stats.time_simulation import ACTIVITIES, simulate_time
+from sim.stats.trainings import Jackknife, S, Split
 from sim.sweep.manifest import LOGS_KEPT
 from sim.sweep.schema import WAITS
 
@@ -42,14 +44,15 @@ class Minutes:
 
 def measure_minutes(
     games: pl.LazyFrame,
-    lengths: tuple[Floats, Floats],
+    lengths: Jackknife[tuple[Floats, Floats]],
+    split: Split,
     seats: int,
     pace: Pace,
     seed: str,
     scale: float = 1.0,
 ) -> Minutes:
     """`lengths` is the histogram of all games' turns. `scale` multiplies every duration."""
-    all_turns = Moments().add(*lengths).mean()
+    all_turns = Moments().add(*lengths.whole).mean()
     if all_turns is None:
         return Minutes()
     wanted = int(np.clip(TURNS_REPLAYED / max(all_turns.value, 1), FEWEST, LOGS_KEPT))
@@ -61,7 +64,15 @@ def measure_minutes(
     spent = np.array([each.spent for each in simulated]) * scale / 60
     waited = np.array([each.waited for each in simulated]) * scale / 60
     minutes, turns = spent.sum(axis=1), logged["turns"].to_numpy().astype(float)
-    mean = mean_minutes(minutes, turns, lengths)
+    numbers = logged["game"].to_numpy()
+    places = split.places(numbers)
+
+    def estimated(estimator: Callable[..., S]) -> S | None:
+        return places.beside(lengths).sample(
+            lambda at: estimator(minutes[at[0]], turns[at[0]], at[1]) if len(turns[at[0]]) else None
+        )
+
+    mean = estimated(mean_minutes)
     if mean is None:
         return Minutes()
     parts = spent.sum(axis=0) * (mean.value / minutes.sum() if minutes.any() else 0)
@@ -70,8 +81,8 @@ def measure_minutes(
         breakdown=dict(zip(ACTIVITIES, parts.tolist(), strict=True)),
         seconds_a_turn=60 * mean.value / all_turns.value if all_turns.value else None,
     )
-    waiting = ratio_of_sums(waited, minutes, floor=0, ceiling=1)
-    return Minutes(mean, median_minutes(minutes, turns, lengths), waiting, table_time)
+    waiting = split.ratio(numbers, waited, minutes, floor=0, ceiling=1)
+    return Minutes(mean, estimated(median_minutes), waiting, table_time)
 
 
 def mean_minutes(minutes: Floats, turns: Floats, lengths: tuple[Floats, Floats]) -> Mean | None:

@@ -2,19 +2,21 @@
 
 Every kind has a `value`, the number of `games` behind it, a standard `error` (infinite when
 there are too few games to know it), the `spread` between games, and `estimate(level)`.
+If a bot has learned, it has the `luck` of training too, which its error and intervals include.
 """
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from math import fsum, inf, sqrt
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import betainc, ndtri, stdtrit
+from scipy.special import betainc, ndtri, stdtr
 
 from sim.stats.estimate import LEVEL, Estimate, between
+from sim.stats.luck import Luck, t_of
 
 Floats = NDArray[np.float64]
 FEW = 10  # fewer games than this that all agree say nothing about how games vary
@@ -22,10 +24,6 @@ FEW = 10  # fewer games than this that all agree say nothing about how games var
 
 def z_of(level: float) -> float:
     return float(-ndtri((1 - level) / 2))
-
-
-def t_of(level: float, freedom: float) -> float:
-    return float(-stdtrit(freedom, (1 - level) / 2))
 
 
 def at_least(hits: Floats | float, games: float, chance: float) -> Floats:
@@ -51,6 +49,7 @@ class Share:
     games: int
     shift: float = 0.0
     split: float = 0.0
+    luck: Luck | None = None
     never_varied = False  # at 0 or 1, the other outcome has only not come up yet
 
     @property
@@ -72,7 +71,7 @@ class Share:
 
     @property
     def error(self) -> float:
-        return self._padded.spread / sqrt(self.games)
+        return _with_luck(self._padded.spread / sqrt(self.games), self.luck)
 
     @property
     def as_binomial(self) -> Binomial:
@@ -86,6 +85,7 @@ class Share:
     def estimate(self, level: float = LEVEL) -> Estimate:
         whole = sqrt(self.share * (1 - self.share))
         low, high = wilson(self.share, whole, self.as_binomial.games, level)
+        low, high = widened(self.share, (low, high), self.luck, level)
         return between(self.value, low + self.shift, high + self.shift)
 
 
@@ -96,6 +96,28 @@ def wilson(share: float, spread: float, games: float, level: float) -> tuple[flo
     reach = z * sqrt(games * spread**2 + z * z / 4) / (games + z * z)
     low = max(centre - reach, 0.0) if share > 0 else 0.0
     return low, min(centre + reach, 1.0) if share < 1 else 1.0
+
+
+def _with_luck(error: float, luck: Luck | None) -> float:
+    return max(error, luck.error) if luck else error
+
+
+def widened(
+    share: float, bounds: tuple[float, float], luck: Luck | None, level: float
+) -> tuple[float, float]:
+    """A share's bounds, or Wilson's for as many games as the trainings are worth, if farther."""
+    if not luck or not luck.error:
+        return bounds
+    if luck.error == inf:
+        return 0.0, 1.0
+    spread = sqrt(max(share * (1 - share), 0))
+    low, high = wilson(share, spread, (z_of(level) * spread / luck.reach(level)) ** 2, level)
+    return min(low, bounds[0]), max(high, bounds[1])
+
+
+def scaled_to(mark: float, share: Floats | float) -> Floats:
+    """How far a share lies above a mark, shrunk as its error would grow if it lay on the mark."""
+    return (share - mark) * np.sqrt(np.maximum(share * (1 - share), 0) / (mark * (1 - mark)))
 
 
 @dataclass(frozen=True)
@@ -109,6 +131,7 @@ class Mean:
     floor: float = -inf
     ceiling: float = inf
     zero_is_plain: bool = False  # as a score of 0 is, which is no count of something rare
+    luck: Luck | None = None
 
     @property
     def spread(self) -> float:
@@ -117,15 +140,17 @@ class Mean:
     @property
     def never_varied(self) -> bool:
         """Not so of a 0: that is a thing which has not happened yet, and keeps its interval."""
-        return self.games >= FEW and not self.seen_error and (self.value != 0 or self.zero_is_plain)
+        agreed = self.games >= FEW and not _with_luck(self.seen_error, self.luck)
+        return agreed and (self.value != 0 or self.zero_is_plain)
 
     @property
     def error(self) -> float:
         reach = self._reach(LEVEL)
-        return reach / z_of(LEVEL) if reach == inf or not self.seen_error else self.seen_error
+        error = reach / z_of(LEVEL) if reach == inf or not self.seen_error else self.seen_error
+        return _with_luck(error, self.luck)
 
     def estimate(self, level: float = LEVEL) -> Estimate:
-        reach = self._reach(level)
+        reach = max(self._reach(level), self.luck.reach(level) if self.luck else 0)
         if reach == inf:
             return Estimate(self.value)
         if self.never_varied:
@@ -156,6 +181,8 @@ class Quantile:
     counts: Floats
     q: float
     games: int
+    luck: Luck | None = None
+    cut_errors: Floats | None = None  # between trainings, of the share of games up to each value
 
     @cached_property
     def _up_to(self) -> Floats:
@@ -181,13 +208,35 @@ class Quantile:
 
     @property
     def never_varied(self) -> bool:
-        return self.games >= FEW and self.values[0] == self.values[-1]
+        agreed = self.games >= FEW and self.values[0] == self.values[-1]
+        return agreed and not (self.luck and self.luck.error)
+
+    def _counts_up_to(self, cuts: Floats) -> Floats:
+        return np.append(0, self._up_to)[np.searchsorted(self.values, cuts, side="right")]
+
+    def shares_up_to(self, cuts: Floats) -> Floats:
+        return self._counts_up_to(cuts) / self._up_to[-1]
 
     def tails(self, cuts: Floats) -> tuple[Floats, Floats]:
         """For each cut, p-values against "the quantile is above it" and "is at or below it"."""
-        total = self._up_to[-1]
-        up_to = np.append(0, self._up_to)[np.searchsorted(self.values, cuts, side="right")]
-        return at_least(up_to, total, self.q), at_least(total - up_to, total, 1 - self.q)
+        total, up_to = self._up_to[-1], self._counts_up_to(cuts)
+        above, below = at_least(up_to, total, self.q), at_least(total - up_to, total, 1 - self.q)
+        if self.luck is None:
+            return above, below
+        doubts = self._doubts[:, np.searchsorted(self.values, cuts, side="right")]
+        return np.maximum(above, doubts[0]), np.maximum(below, doubts[1])
+
+    @cached_property
+    def _doubts(self) -> Floats:
+        """The trainings' `tails`, for a cut below all values and then for each value."""
+        if self.luck is None or self.cut_errors is None:
+            return np.ones((2, len(self.values) + 1))
+        errors = np.append(0, self.cut_errors)
+        apart = scaled_to(self.q, np.append(0, self._up_to) / self._up_to[-1])
+        varied = errors > 1e-9
+        t = apart / np.where(varied, errors, 1)
+        above, below = (varied * stdtr(self.luck.freedom, each) for each in (-t, t))
+        return np.array([np.maximum.accumulate(above[::-1])[::-1], np.maximum.accumulate(below)])
 
     def estimate(self, level: float = LEVEL) -> Estimate:
         if self.never_varied:
@@ -201,6 +250,12 @@ class Quantile:
 
 
 Sample = Share | Mean | Quantile
+_Sample = TypeVar("_Sample", bound=Sample)
+
+
+def by_games(sample: _Sample) -> _Sample:
+    """As if the trainings made no difference."""
+    return replace(sample, luck=None) if sample.luck else sample
 
 
 def share(hits: int, games: int, shift: float = 0.0) -> Share | None:

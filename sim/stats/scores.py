@@ -7,7 +7,8 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import polars as pl
 
-from sim.stats.means import ROUNDING, Moments
+from sim.stats.luck import ROUNDING
+from sim.stats.means import Moments
 from sim.stats.samples import Floats, Quantile, Sample
 from sim.sweep.results import BY_SCORE, count_sides, scores_of, seats_that_won
 

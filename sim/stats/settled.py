@@ -11,6 +11,7 @@ from scipy.special import ndtri, owens_t
 from sim.stats.means import normal
 from sim.stats.same_result import sameness
 from sim.stats.samples import Mean
+from sim.stats.trainings import Split
 
 DEAL_MATTERS = (
     0.1  # with a `settled.0` above this, an advantage from the deal may pass for feedback
@@ -89,7 +90,7 @@ def _estimate(pairs: pl.DataFrame, kinds: pl.DataFrame) -> Mean | None:
     return normal(max(value, -1), error, len(pairs), len(pairs) - 1, floor=-1, ceiling=1)
 
 
-def measure_settled(games: pl.LazyFrame, twins: pl.LazyFrame, mixed: bool) -> Settled:
+def measure_settled(games: pl.LazyFrame, twins: pl.LazyFrame, mixed: bool, split: Split) -> Settled:
     """`mixed` says whether the seating of the bots differs from game to game."""
     asked = twins.select("failure").collect()
     if asked.is_empty():
@@ -100,6 +101,8 @@ def measure_settled(games: pl.LazyFrame, twins: pl.LazyFrame, mixed: bool) -> Se
             notes=[f"How early the game is decided is unknown, as a twin failed: {cause}."]
         )
     seating = pl.col("bots").list.join(",") if mixed else pl.lit("")
+    if split.count > 1:  # a twin has its game's training, and what that decides is not the deal's
+        seating = split.training(pl.col("game")).cast(pl.String) + ":" + seating
     result, cast = sameness(games, twins)
     played = twins.select("game", "percent", twin=result, cast=cast).collect()
     games = games.select("game", "turns", seating=seating + cast, result=result, cast=cast)

@@ -10,9 +10,10 @@ from sim.stats.dead_time import DeadTime
 from sim.stats.estimate import Estimate
 from sim.stats.feedback import Feedback
 from sim.stats.lead_curves import PHASES, LeadChange, WinChance
-from sim.stats.means import Moments, ratio_of_sums
+from sim.stats.means import Moments
 from sim.stats.samples import FEW, Floats, Mean, Share, share_of_parts
-from sim.stats.standings import Block, Flags, only_seat
+from sim.stats.standings import Block, Flags, Ints, only_seat
+from sim.stats.trainings import Split
 
 WEAK = 0.2  # a standing whose skill is surely under this barely predicts the winner
 NO_CHECKPOINTS = (
@@ -56,9 +57,9 @@ class Snowballing:
     one_side: bool = False  # all games were co-operative, and so there is nothing else
 
 
-def measure_snowballing(blocks: Iterable[Block], feedback: Feedback) -> Snowballing:
+def measure_snowballing(blocks: Iterable[Block], feedback: Feedback, split: Split) -> Snowballing:
     parts: list[dict[str, Floats]] = []
-    leads, dead_time = [], DeadTime()
+    leads, numbered, dead_time = [], [], DeadTime(split)
     stepped = teams = own_standings = lowest_wins = False
     with np.errstate(over="ignore", invalid="ignore"):
         for block in blocks:
@@ -69,6 +70,7 @@ def measure_snowballing(blocks: Iterable[Block], feedback: Feedback) -> Snowball
                 whole = block.whole
             parts.append(_step_sums(block) | _favourites(block) | _skill(block))
             leads.append(lead_curves.phase_leads(block))
+            numbered.append(block.numbers)
             stepped |= bool((block.sizes > 2).any())
             own_standings |= bool(block.teams and not block.teams.shared)
             dead_time.add(block)
@@ -76,18 +78,22 @@ def measure_snowballing(blocks: Iterable[Block], feedback: Feedback) -> Snowball
         if not parts:
             return Snowballing(one_side=teams)
         games = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+        numbers = np.concatenate(numbered)
         seats_in = games["seats_in"][np.isfinite(games["last"])]
         snowball, change_curve, notes = feedback.measure()
         return Snowballing(
             snowball=snowball,
-            volatility=ratio_of_sums(games["moved"], games["seat_steps"], floor=0),
-            lead_changes=Moments().add(games["lead_changes"]).mean(floor=0),
-            comebacks=_share_won(games["last"]),
+            volatility=split.ratio(numbers, games["moved"], games["seat_steps"], floor=0),
+            lead_changes=split.sample(_mean_count, numbers, games["lead_changes"]),
+            comebacks=split.sample(_share_won, numbers, games["last"]),
             last_seats_in=float(seats_in.mean()) if len(seats_in) else None,
             dead_time=dead_time.sample(),
-            leader_wins={phase: _share_won(games[f"leader {phase}"]) for phase in PHASES},
-            prediction=_prediction(games, lowest_wins) if stepped else None,
-            chance_curve=lead_curves.win_chances(leads, whole),
+            leader_wins={
+                phase: split.sample(_share_won, numbers, games[f"leader {phase}"])
+                for phase in PHASES
+            },
+            prediction=_prediction(games, lowest_wins, numbers, split) if stepped else None,
+            chance_curve=lead_curves.win_chances(leads, whole, numbers, split),
             change_curve=change_curve,
             notes=notes + [NO_CHECKPOINTS] * (not stepped and len(games["last"]) >= FEW),
             teams=teams,
@@ -119,6 +125,10 @@ def _favourites(block: Block) -> dict[str, Floats]:
     }
 
 
+def _mean_count(counts: Floats) -> Mean | None:
+    return Moments().add(counts).mean(floor=0)
+
+
 def _share_won(won: Floats) -> Share | None:
     parts, games = np.unique(won[np.isfinite(won)], return_counts=True)
     return share_of_parts(dict(zip(parts.tolist(), games.tolist(), strict=True)), games.sum())
@@ -142,9 +152,11 @@ def _skill(block: Block) -> dict[str, Floats]:
     }
 
 
-def _prediction(games: dict[str, Floats], lowest_wins: bool) -> Prediction | None:
+def _prediction(
+    games: dict[str, Floats], lowest_wins: bool, numbers: Ints, split: Split
+) -> Prediction | None:
     skill, reversed_skill = (
-        ratio_of_sums(games[name], games["most_skill"], ceiling=1)
+        split.ratio(numbers, games[name], games["most_skill"], ceiling=1)
         for name in ("skill", "reversed_skill")
     )
     if skill is None or reversed_skill is None:

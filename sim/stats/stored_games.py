@@ -21,6 +21,7 @@ from sim.stats.sql_measures import read_measure
 from sim.stats.standings import read_blocks
 from sim.stats.tags.measuring import SeatTags
 from sim.stats.tally import ColumnSums, Outcomes, count_outcomes, sum_columns
+from sim.stats.trainings import Jackknife, Split
 from sim.stats.turn_order import TurnOrder, count_turn_order
 from sim.sweep.manifest import Manifest, Measure, Variant
 from sim.sweep.tables import GAMES, GOES, TWINS
@@ -50,6 +51,12 @@ class StoredGames:
         self.manifest, self.variant = manifest, variant
         self._scan, self._pace_scale, self._context = scan, pace_scale, context
         self._measures: dict[tuple[str, str | None], ColumnSums] = {}
+        self.split = Split.of(variant)
+
+    @cached_property
+    def jackknife(self) -> "Jackknife[StoredGames]":
+        """Its `sample` gives any estimator's result with the luck of training."""
+        return self.split.jackknife(self, lambda training: _Rest(self, training))
 
     def measure(self, measure: Measure) -> ColumnSums:
         """A MeasureError if it fails on these games, or if we refuse one that a run has stored."""
@@ -107,12 +114,14 @@ class StoredGames:
         turns = float(np.average(self.lengths[0], weights=self.lengths[1]))
         seats = self.variant.seats
         tags = [counter.name for counter in self.manifest.game.counters if counter.tag]
-        feedback = Feedback(self.rows, self._scan(self.variant, GOES), tags)
-        return measure_snowballing(read_blocks(self.rows, self.games, seats, turns), feedback)
+        feedback = Feedback(self.rows, self._scan(self.variant, GOES), tags, self.split)
+        blocks = read_blocks(self.rows, self.games, seats, turns)
+        return measure_snowballing(blocks, feedback, self.split)
 
     @cached_property
     def settled(self) -> Settled:
-        return measure_settled(self.rows, self._scan(self.variant, TWINS), self.variant.rotate)
+        twins = self._scan(self.variant, TWINS)
+        return measure_settled(self.rows, twins, self.variant.rotate, self.split)
 
     @cached_property
     def turn_order(self) -> TurnOrder:
@@ -123,7 +132,8 @@ class StoredGames:
     def minutes(self) -> Minutes:
         return measure_minutes(
             self.rows,
-            self.lengths,
+            self.jackknife.map(lambda games: games.lengths),
+            self.split,
             self.variant.seats,
             read_pace(self.manifest.pace),
             seed=f"{self.manifest.seed} {self.variant.key}",
@@ -133,6 +143,21 @@ class StoredGames:
     @cached_property
     def rows(self) -> pl.LazyFrame:
         return self._scan(self.variant)
+
+
+class _Rest(StoredGames):
+    """A variant's games without those of one training."""
+
+    def __init__(self, whole: StoredGames, training: int) -> None:
+        def scan(variant: Variant, table: str = GAMES) -> pl.LazyFrame:
+            return whole.split.without(training, whole._scan(variant, table))
+
+        super().__init__(whole.manifest, scan, whole.variant)
+        self._whole = whole
+
+    @cached_property
+    def _measure_context(self) -> Context:
+        return self._whole._measure_context
 
 
 def calibration(manifest: Manifest, scan: Scan) -> float | None:

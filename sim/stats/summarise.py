@@ -8,6 +8,7 @@ from sim.stats.catalogue import run_metrics
 from sim.stats.comparisons import compare, flips
 from sim.stats.edges import bot_edges, first_team_edges, seat_edges, team_edges
 from sim.stats.effects import grid_effects
+from sim.stats.metrics import first_player_edge
 from sim.stats.pace import read_pace
 from sim.stats.samples import Sample
 from sim.stats.sql.columns import context_of
@@ -15,6 +16,7 @@ from sim.stats.sql.values import MeasureError
 from sim.stats.stored_games import Scan, calibration
 from sim.stats.summary import Summary, VariantSummary
 from sim.stats.variant_metrics import VariantMetrics
+from sim.stats.widening import clearly_differing, widening
 from sim.sweep.manifest import Manifest
 
 CUT_LIST = (
@@ -47,8 +49,8 @@ def summarise(
         shown.append(games.shown)
         has_par = games.outcomes.seats_have_par and not games.turn_order.goes_with_team
         if summary.starters.keys() - {1} and has_par:
-            by_order[variant.name] = games.turn_order.by_place
-        elif _start_is_a_teams(summary) and (edge := games.turn_order.edge()):
+            by_order[variant.name] = games.jackknife.map(lambda each: each.turn_order.by_place)
+        elif _start_is_a_teams(summary) and (edge := games.jackknife.sample(first_player_edge)):
             by_team[variant.name] = edge
     metrics = run_metrics(manifest, shown)
     # While seat 1 always moves first, the order's wins only repeat the seats'.
@@ -60,7 +62,7 @@ def summarise(
         metrics=metrics,
         variants=variants,
         comparisons=comparisons,
-        seat_edges=seat_edges(manifest.variants, {each.name: each.outcomes for each in variants}),
+        seat_edges=seat_edges(manifest.variants, {each.name: each.jackknife for each in variants}),
         order_edges=seat_edges(manifest.variants, by_order),
         team_edges=team_edges(variants),
         bot_edges=bot_edges(variants),
@@ -141,6 +143,7 @@ def _summarise(
     notes += _on_results(games)
     notes += [*games.turn_order.notes, *games.settled.notes, *games.snowballing.notes]
     notes += [FIXED_ORDER] * games.variant.lacks_reordering
+    widened = widening(samples)
     summary = VariantSummary(
         variant=games.variant,
         games=games.games,
@@ -154,5 +157,8 @@ def _summarise(
         starters=games.turn_order.starters,
         never_varied=[name for name, each in samples.items() if each and each.never_varied],
         idle={name: why for name in samples if (why := games.why_idle(name))},
+        widened=widened,
+        trainings_differ=clearly_differing(samples, widened),
+        rests=[each.outcomes for each in games.jackknife.rests],
     )
     return summary, samples

@@ -1,5 +1,6 @@
 """What measuring a run gives: all that a report needs, without the games."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -7,9 +8,11 @@ from sim.stats.estimate import Estimate
 from sim.stats.json_data import json_data
 from sim.stats.minutes import TableTime
 from sim.stats.pace import Pace
+from sim.stats.samples import Share, share
 from sim.stats.snowballing import Snowballing
 from sim.stats.tags.tables import TagTable
 from sim.stats.tally import Outcomes
+from sim.stats.trainings import Jackknife, Split
 from sim.sweep.manifest import Manifest, Variant
 
 # A share is from 0 to 1, and points are a signed difference of shares. Show both times 100.
@@ -49,6 +52,21 @@ class VariantSummary:
     # Metrics that cannot vary in such games, or only repeat another, each with a sentence on why.
     idle: dict[str, str] = field(default_factory=dict)
     tags: list[TagTable] = field(default_factory=list)  # one for each tag by seat
+    # Only if a bot has learned: how many times as wide its trainings made each metric's interval,
+    widened: dict[str, float] = field(default_factory=dict)
+    # the same for the metrics in which they clearly differ from each other, the most first,
+    trainings_differ: dict[str, float] = field(default_factory=dict)
+    rests: Sequence[Outcomes] = ()  # and the outcomes without each of them in turn
+
+    @property
+    def jackknife(self) -> Jackknife[Outcomes]:
+        return Jackknife(self.outcomes, self.rests, Split.of(self.variant).key)
+
+    def share_of(self, count: Callable[[Outcomes], int]) -> Estimate:
+        """The share of the games, of which there must be some, that `count` finds."""
+        found = self.jackknife.sample(lambda each: share(count(each), each.results.total()))
+        assert isinstance(found, Share)
+        return found.estimate()
 
     @property
     def name(self) -> str:
@@ -236,6 +254,7 @@ class Summary:
         """The content of summary.json."""
         edges = ("seat_edges", "order_edges", "team_edges", "bot_edges", "first_team_edges")
         tests = ("comparisons", *edges, "effects", "interactions", "flips")
+        auto = self.manifest.auto
         return {
             "game": self.manifest.game.name,
             "seed": self.manifest.seed,
@@ -243,7 +262,24 @@ class Summary:
             "variants": [_variant_json(variant) for variant in self.variants],
             **{name: json_data(getattr(self, name)) for name in tests},
             "pace": {**self.pace.model_dump(), "scale": self.pace_scale},
+            **({"auto": auto.model_dump(mode="json")} if auto else {}),
         }
+
+
+def _players_json(summary: VariantSummary) -> dict[str, Any]:
+    """Only what applies, so nothing unless a bot is `auto` or has learned."""
+    variant, found = summary.variant, dict[str, Any]()
+    if list(variant.players) != variant.bots:
+        found["players"] = list(variant.players)
+    if variant.trainings > 1 or variant.lessons:
+        found["trainings"] = variant.trainings
+        found["trainings_differ"] = summary.trainings_differ
+    if variant.lessons:
+        found["lessons"] = {
+            bot: [each.model_dump(exclude={"digest"}) for each in lessons]
+            for bot, lessons in variant.lessons.items()
+        }
+    return found
 
 
 def _variant_json(summary: VariantSummary) -> dict[str, Any]:
@@ -251,6 +287,7 @@ def _variant_json(summary: VariantSummary) -> dict[str, Any]:
         "name": summary.name,
         "rules": summary.variant.rules,
         "bots": summary.variant.bots,
+        **_players_json(summary),
         "games": summary.games,
         "games_asked": summary.variant.games,
         "twins": summary.variant.twinned,

@@ -54,13 +54,13 @@ class VariantMetrics(StoredGames):
     def sample(self, metric: str | Measure) -> Sample | None:
         """A metric by name, or any measure. None if it cannot be had from these games."""
         if isinstance(metric, Measure):
-            return self.measure(metric).sample()
+            return self.jackknife.sample(lambda games: games.measure(metric).sample())
         name = self._info(metric).name
         if name in self.manifest.measures:
             return self.sample(self.manifest.measures[name])
         family, dot, member = name.partition(".")
-        estimator = FAMILIES[family].estimator
-        return estimator(self, member) if dot else estimator(self)
+        estimator, keys = FAMILIES[family].estimator, [member] if dot else []
+        return self.jackknife.sample(lambda games: estimator(games, *keys))
 
     def estimate(self, metric: str | Measure) -> Estimate | None:
         sample = self.sample(metric)

@@ -15,6 +15,7 @@ LONG_DEAD_TIME = 0.25  # of a game, at the low end of the interval
 MANY_DRAWS = 0.25  # of all games, likewise
 WIDE_MARGIN = 0.05  # on a seat's share of wins; 400 games bring any share within it
 EXPECTED = 10  # games that would have ended so, going by other variants, for an absence to be news
+MISSED = 0.01  # the chance that all of a variant's trainings lack an ending, likewise
 NO_WINNER_ENDING = "no_winner"  # every game of OpenSpiel's has it, also one that cannot be lost
 CLEAR = 1.5  # margins from the mark, about three standard errors: these are not adjusted by Holm
 
@@ -95,6 +96,12 @@ def finished_games(variants: Side) -> int:
     return sum(each.games - each.outcomes.unfinished for each in variants)
 
 
+def _trainings_without(side: Side, ending: str) -> float:
+    """The share of these variants' trainings in whose games an ending never happened."""
+    same = [rest.ended(ending) == v.outcomes.ended(ending) for v in side for rest in v.rests]
+    return sum(same) / max(len(same), 1)
+
+
 def _without(summary: Summary, ending: str) -> Side:
     """The variants in which an ending never happened, unless that may well be luck."""
     told = {each.name for each in (*never_won(summary), *never_lost(summary))}
@@ -103,7 +110,9 @@ def _without(summary: Summary, ending: str) -> Side:
     absent = [v for v in summary.variants if not v.outcomes.ended(ending) and v.name not in told]
     if seen := [each for each in summary.variants if each.outcomes.ended(ending)]:
         rate = sum(each.outcomes.ended(ending) for each in seen) / finished_games(seen)
-        return [each for each in absent if rate * finished_games([each]) >= EXPECTED]
+        absent = [each for each in absent if rate * finished_games([each]) >= EXPECTED]
+        lacking = _trainings_without(seen, ending)
+        return [v for v in absent if not v.rests or lacking**v.variant.trainings < MISSED]
     return absent if finished_games(absent) >= ENOUGH else []
 
 
@@ -119,12 +128,29 @@ def missing_endings(summary: Summary) -> list[tuple[Side, list[str]]]:
     ]
 
 
+def _side_wins(each: VariantSummary) -> list[str]:
+    names = [f"team_wins.{team}" for team in each.outcomes.teams]
+    return names or [f"seat_wins.{seat + 1}" for seat in range(each.variant.seats)]
+
+
+def _margin(each: VariantSummary, metric: str) -> float:
+    share = each.metrics.get(metric)
+    return (share and share.margin) or 1.0
+
+
 def seat_margin(each: VariantSummary) -> float:
     """How far off a seat's share of the wins can be, or with teams a team's."""
-    names = [f"team_wins.{team}" for team in each.outcomes.teams]
-    names = names or [f"seat_wins.{seat + 1}" for seat in range(each.variant.seats)]
-    shares = (each.metrics.get(name) for name in names)
-    return max((share and share.margin) or 1.0 for share in shares)
+    return max(_margin(each, name) for name in _side_wins(each))
+
+
+def _needs_trainings(each: VariantSummary) -> bool:
+    differing = (name for name in _side_wins(each) if name in each.trainings_differ)
+    return any(_margin(each, name) > WIDE_MARGIN for name in differing)
+
+
+def too_few_trainings(summary: Summary) -> Side:
+    """The variants whose shares of wins are vague because their trainings differ."""
+    return [v for v in summary.variants if kind_of(summary, v) != "score" and _needs_trainings(v)]
 
 
 def too_few_games(summary: Summary) -> Side:
@@ -135,7 +161,7 @@ def too_few_games(summary: Summary) -> Side:
         if (
             each.games < ENOUGH
             if kind_of(summary, each) == "score"
-            else seat_margin(each) > WIDE_MARGIN
+            else seat_margin(each) > WIDE_MARGIN and not _needs_trainings(each)
         )
     ]
 

@@ -13,7 +13,6 @@ from sim.loading.openspiel.quirks import ONLY_RANDOM
 from sim.loading.openspiel.released import EARLIER
 from sim.stats.changes import Side, at_level
 from sim.stats.estimate import Estimate
-from sim.stats.samples import Share
 from sim.stats.summary import Comparison, Effect, Interaction, MetricInfo, Summary, VariantSummary
 from sim.sweep.manifest import BOTS_AXIS, NAMED_AXIS
 
@@ -57,7 +56,7 @@ def of_kind(summary: Summary, *kinds: Kind) -> Side:
 
 def win_rate(each: VariantSummary) -> Estimate:
     """Of a co-operative variant, whatever its one team is called in each game."""
-    return Share(each.outcomes.won, each.games).estimate()
+    return each.share_of(lambda outcomes: outcomes.won)
 
 
 def players_axis(summary: Summary, variants: Side) -> str | None:

@@ -118,7 +118,7 @@ def _surprise(table: TagTable, pair: Matchup) -> float:
     odds: dict[str, dict[str, tuple[float, float]]] = {pair.value: {}, pair.rival: {}}
     for each in table.matchups:
         wins, losses = (each.games * p + 0.5 for p in (each.share.value, 1 - each.share.value))
-        variance = 1 / wins + 1 / losses
+        variance = (1 / wins + 1 / losses) * each.widened**2
         odds.get(each.value, {})[each.rival] = log(wins / losses), variance
         odds.get(each.rival, {})[each.value] = log(losses / wins), variance
     ours, theirs = odds.values()

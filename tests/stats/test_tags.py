@@ -14,6 +14,7 @@ from sim.stats.tags.reading import Block
 from sim.stats.tags.standouts import judge_values
 from sim.stats.tags.sums import TagSums
 from sim.stats.tags.tables import MOST_VALUES
+from sim.stats.trainings import Jackknife
 from tests.stats.factions import (
     FIVE,
     deal,
@@ -250,7 +251,7 @@ def test_equal_factions_seldom_give_a_finding(seats, mirrors):
         weights = np.tile([3.0, 1, 1, 1][:seats], (500, 1))
         games = block(deal(rng, 500, seats, 5, mirrors), winners(rng, weights, draws=0.2))
         lopsided = abs(Swaps(games).z).max() > 3.023  # 5% over two families of ten tests
-        found += lopsided or any(each.direction for each in judge_values(games, families=2))
+        found += lopsided or any(each.direction for each in judge_values(Jackknife(games), 2))
     assert found <= 20
 
 

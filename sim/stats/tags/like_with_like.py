@@ -6,8 +6,9 @@ A row is a side, or a pair of seats. The *cell* of a row says which seats, teams
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import ndtr
+from scipy.special import ndtr, ndtri
 
+from sim.stats.luck import Luck
 from sim.stats.samples import Floats
 from sim.stats.tags.reading import Ints
 
@@ -54,6 +55,13 @@ def error_of(between_games: Floats, within_cells: Floats) -> Floats:
 def z_scores(totals: Floats, errors: Floats) -> Floats:
     """0 where nothing varied."""
     return np.divide(totals, errors, out=np.zeros(totals.shape), where=errors > 1e-6)
+
+
+def tempered(z: float, value: float, luck: Luck | None) -> float:
+    """The z-score of a value, or the one that is as doubtful as its trainings are, if less."""
+    if luck is None or not z:
+        return z
+    return float(np.copysign(min(abs(z), -ndtri(luck.p_value(value) / 2)), z))
 
 
 def two_sided(z: float) -> float:

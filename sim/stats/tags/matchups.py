@@ -6,10 +6,20 @@ from itertools import combinations
 import numpy as np
 
 from sim.stats.estimate import ALPHA, LEVEL, Estimate, between
+from sim.stats.luck import Luck
 from sim.stats.samples import Floats, Sample, z_of
-from sim.stats.tags.like_with_like import cells_of, centred, error_of, sums_by, two_sided, z_scores
+from sim.stats.tags.like_with_like import (
+    cells_of,
+    centred,
+    error_of,
+    sums_by,
+    tempered,
+    two_sided,
+    z_scores,
+)
 from sim.stats.tags.reading import NONE, Block, Ints
 from sim.stats.tags.tables import Matchup
+from sim.stats.trainings import Jackknife
 
 EVEN = 0.1  # a match-up is even if its share is shown to be this close to a half
 
@@ -42,26 +52,37 @@ class Swaps:
         self.z = z_scores(self.totals, self.errors)
         self.tests = int(np.count_nonzero(swaps))
 
-    def share(self, pair: tuple[int, int], level: float = LEVEL) -> Estimate | None:
+    def lead(self, pair: tuple[int, int]) -> tuple[float, float]:
+        """How far the first value's share lies above a half, and the weight of the evidence."""
+        swaps = self.swaps[pair]
+        return self.totals[pair] / swaps / 2 if swaps else np.nan, swaps
+
+    def share(
+        self, pair: tuple[int, int], luck: Luck | None, level: float = LEVEL
+    ) -> Estimate | None:
         """The first value's share of the pair's wins. None if the two never swapped places."""
         if not self.swaps[pair]:
             return None
-        value = 0.5 + self.totals[pair] / self.swaps[pair] / 2
+        value = 0.5 + self.lead(pair)[0]
         reach = z_of(level) * self.errors[pair] / self.swaps[pair] / 2
         if not reach:
             return Estimate(float(value))
+        reach = max(reach, luck.reach(level) if luck else 0)
         return between(value, max(value - reach, 0), min(value + reach, 1))
 
-    def judge(self, plain: Matchup, pair: tuple[int, int], wins: Sample, families: int) -> Matchup:
-        """`families` is how many such sets of tests share the chance of a false finding."""
-        z = self.z[pair]
-        p = min(two_sided(z) * self.tests * families, 1.0) if z > 0 else 1.0
-        # An even match-up is picked out from among all of a value's rivals.
-        level = max(LEVEL, 1 - 2 * ALPHA / (len(self.z) - 1))
-        even = all(map(_is_even, (wins.estimate(level), self.share(pair, level))))
-        return replace(
-            plain, adjusted_share=self.share(pair), p_adjusted=p, even=even and p >= ALPHA
-        )
+
+def judge_matchup(
+    jackknife: Jackknife[Swaps], plain: Matchup, pair: tuple[int, int], wins: Sample, families: int
+) -> Matchup:
+    """`families` is how many such sets of tests share the chance of a false finding."""
+    swaps, luck = jackknife.whole, jackknife.luck(lambda each: each.lead(pair))
+    z = tempered(swaps.z[pair], swaps.lead(pair)[0], luck)
+    p = min(two_sided(z) * swaps.tests * families, 1.0) if z > 0 else 1.0
+    # An even match-up is picked out from among all of a value's rivals.
+    level = max(LEVEL, 1 - 2 * ALPHA / (len(swaps.z) - 1))
+    even = all(map(_is_even, (wins.estimate(level), swaps.share(pair, luck, level))))
+    share = swaps.share(pair, luck)
+    return replace(plain, adjusted_share=share, p_adjusted=p, even=even and p >= ALPHA)
 
 
 def _is_even(share: Estimate | None) -> bool:

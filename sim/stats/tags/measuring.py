@@ -2,18 +2,20 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
-from itertools import combinations
+from functools import cached_property, partial
+from itertools import chain, combinations
 
 import polars as pl
 
 from sim.stats.samples import Sample
-from sim.stats.tags.matchups import Swaps
+from sim.stats.tags.matchups import Swaps, judge_matchup
 from sim.stats.tags.origins import origin_of
 from sim.stats.tags.reading import NONE, Block, read_blocks, spell, values_of
 from sim.stats.tags.standouts import Judged, judge_values
 from sim.stats.tags.sums import TagSums
 from sim.stats.tags.tables import MOST_VALUES, Matchup, SeatWins, TagTable, ValueWins
+from sim.stats.trainings import Jackknife
+from sim.stats.widening import widened_by
 from sim.sweep.manifest import CounterInfo, GameInfo, Manifest, Variant
 
 
@@ -50,11 +52,11 @@ class SeatTags:
 
     def wins(self, key: str) -> Sample | None:
         tag, place = self._find(key)
-        return None if place is None else tag.summed[0].wins(place)
+        return None if place is None else tag.summed[0].sample(lambda sums: sums.wins(place))
 
     def edge(self, key: str) -> Sample | None:
         tag, place = self._find(key)
-        return None if place is None else tag.summed[0].edge(place)
+        return None if place is None else tag.summed[0].sample(lambda sums: sums.edge(place))
 
     @cached_property
     def tables(self) -> list[TagTable]:
@@ -74,33 +76,37 @@ class _Tag:
         self.names = [spell(value) for value in self.values]
 
     @cached_property
-    def summed(self) -> tuple[TagSums, Block]:
+    def summed(self) -> tuple[Jackknife[TagSums], Jackknife[Block]]:
         """The sums over all games, and the games that are tested."""
-        of, sums = self.of, TagSums(len(self.values), self.of.variant.seats, self.together)
+        of = self.of
         blocks = read_blocks(
             of.rows, of.games, of.variant, self.info.name, self.values, self.together
         )
-        sums.add(first := next(blocks))
-        for block in blocks:
-            sums.add(block)
+        first = next(blocks)
+        sums = first.map(lambda _: TagSums(len(self.values), of.variant.seats, self.together))
+        for block in chain([first], blocks):
+            sums.beside(block).map(lambda pair: TagSums.add(*pair))
         return sums, first
 
     def table(self) -> TagTable:
         of, name = self.of, self.info.name
         if self.omitted:
             return TagTable(name, "unknown", "seats", omitted=self.omitted)
-        sums, tested = self.summed
+        sums, blocks = self.summed[0].whole, self.summed[1]
+        tested = blocks.whole
         origin = origin_of(name, of.tried.get(name, ""), of.manifest.game, of.goes, tested)
         # What play itself decides goes with winning as a matter of course, so it gets no verdict.
         judging = origin != "play"
-        judged = judge_values(tested, self._families) if judging else [Judged()] * tested.count
+        judged = judge_values(blocks, self._families) if judging else [Judged()] * tested.count
         teams = (tested.teams != NONE).any()
         return TagTable(
             tag=name,
             origin=origin,
             sides="together" if self.together else "teams" if teams else "seats",
             values=[self._value(place, each) for place, each in enumerate(judged)],
-            matchups=[] if self.together else self._matchups(Swaps(tested) if judging else None),
+            matchups=[]
+            if self.together
+            else self._matchups(blocks.map(Swaps) if judging else None),
             absent=[value for value in self.info.names if value not in self.names],
             without_value=sums.blank / (sums.games * of.variant.seats),
         )
@@ -115,14 +121,14 @@ class _Tag:
         return tables * (1 if self.together else 2) * (2 if compared else 1)
 
     def _value(self, place: int, judged: Judged) -> ValueWins:
-        sums = self.summed[0]
-        wins = sums.credit.sample(place)
+        jackknife = self.summed[0]
+        sums, wins = jackknife.whole, jackknife.sample(lambda sums: sums.credit.sample(place))
         par = sums.without(place) if self.together else sums.par.sample(place)
         assert wins is not None
         by_seat = [
-            SeatWins(seat, there.games, there.estimate())
-            for seat, ratios in enumerate(sums.by_seat, start=1)
-            if (there := ratios.sample(place))
+            SeatWins(seat + 1, there.games, there.estimate())
+            for seat in range(len(sums.by_seat))
+            if (there := jackknife.sample(partial(TagSums.in_seat, value=place, seat=seat)))
         ]
         found = ValueWins(self.names[place], wins.games, wins.estimate(), None, by_seat)
         return replace(
@@ -135,12 +141,19 @@ class _Tag:
             p_adjusted=judged.p_adjusted,
         )
 
-    def _matchups(self, swaps: Swaps | None) -> list[Matchup]:
-        found, pairs, families = [], self.summed[0].pairs, self._families
+    def _matchups(self, swaps: Jackknife[Swaps] | None) -> list[Matchup]:
+        found, families = [], self._families
+
+        def beating(a: int, b: int) -> Sample | None:
+            return self.summed[0].sample(lambda sums: sums.pairs.sample((a, b)))
+
         for a, b in combinations(range(len(self.names)), 2):
-            if (wins := pairs.sample((a, b))) and wins.value < 0.5:
-                a, b, wins = b, a, pairs.sample((b, a))
+            if (wins := beating(a, b)) and wins.value < 0.5:
+                a, b, wins = b, a, beating(b, a)
             if wins:
                 plain = Matchup(self.names[a], self.names[b], wins.games, wins.estimate())
-                found.append(swaps.judge(plain, (a, b), wins, families) if swaps else plain)
+                plain = replace(plain, widened=widened_by(wins))
+                found.append(
+                    judge_matchup(swaps, plain, (a, b), wins, families) if swaps else plain
+                )
         return found

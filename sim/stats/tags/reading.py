@@ -1,7 +1,7 @@
 """A tag's values, and the games that have them as arrays of games by seats."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from sim.stats.samples import Floats
 from sim.stats.tags.tables import MOST_VALUES, TESTED, Omitted
+from sim.stats.trainings import Jackknife, Split
 from sim.sweep.manifest import CounterInfo, Variant
 from sim.sweep.results import RESULT_COLUMNS, seats_that_won
 from sim.sweep.schema import TEAMS
@@ -30,6 +31,10 @@ class Block:
     teams: Ints
     bots: Ints
     together: bool  # whether all play on one side
+
+    def only(self, games: Bools) -> "Block":
+        arrays = ("values", "won", "teams", "bots")
+        return replace(self, **{name: getattr(self, name)[games] for name in arrays})
 
     @cached_property
     def sides(self) -> Ints:
@@ -124,13 +129,13 @@ def read_blocks(
     tag: str,
     values: Sequence[Value],
     together: bool,
-) -> Iterator[Block]:
+) -> Iterator[Jackknife[Block]]:
     """The first block is the games that are tested."""
     seats, bots = variant.seats, list(dict.fromkeys(variant.bots))
-    mixed = len(bots) > 1
-    for batch in _batches(rows.select(tag, *RESULT_COLUMNS, *["bots"] * mixed), games):
+    mixed, split = len(bots) > 1, Split.of(variant)
+    for batch in _batches(rows.select("game", tag, *RESULT_COLUMNS, *["bots"] * mixed), games):
         teams = sorted(batch[TEAMS].explode().drop_nulls().unique())
-        yield Block(
+        block = Block(
             count=len(values),
             values=_numbered(batch[tag], seats, values),
             won=seats_that_won(batch, seats).T,
@@ -138,6 +143,8 @@ def read_blocks(
             bots=_numbered(batch["bots" if mixed else tag], seats, bots if mixed else []),
             together=together,
         )
+        rests = split.places(batch["game"].to_numpy()).rests
+        yield Jackknife(block, [*map(block.only, rests)], split.key)
 
 
 def _numbered(lists: pl.Series, seats: int, known: Sequence[Value]) -> Ints:

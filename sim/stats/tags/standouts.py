@@ -5,14 +5,26 @@ compared again among sides that had as many such partners and rivals, and so on.
 """
 
 from dataclasses import dataclass
+from operator import itemgetter
+from typing import NamedTuple
 
 import numpy as np
 
 from sim.stats.estimate import ALPHA, LEVEL, Estimate, between
+from sim.stats.luck import Luck
 from sim.stats.samples import Floats, z_of
-from sim.stats.tags.like_with_like import cells_of, centred, error_of, sums_by, two_sided, z_scores
+from sim.stats.tags.like_with_like import (
+    cells_of,
+    centred,
+    error_of,
+    sums_by,
+    tempered,
+    two_sided,
+    z_scores,
+)
 from sim.stats.tags.reading import NONE, Block, Bools, Ints
 from sim.stats.tags.tables import Tie
+from sim.stats.trainings import Jackknife
 
 
 @dataclass(frozen=True)
@@ -69,20 +81,58 @@ class _Sides:
         return (having & self.members).sum(axis=1), having.sum(axis=1)
 
 
-def judge_values(block: Block, families: int) -> list[Judged]:
+class _Excess(NamedTuple):
+    """By value."""
+
+    totals: Floats
+    errors: Floats
+    lucks: list[Luck | None]  # of the total for each side that had it
+    z: Floats
+
+
+def _excess(jackknife: Jackknife[_Sides | None], *set_aside: list[int]) -> _Excess:
+    """Among sides that had as many partners and rivals with each group of values set aside."""
+
+    def cells_in(sides: _Sides) -> Ints:
+        company = [count for values in set_aside for count in sides.company(values)]
+        return cells_of(sides.cells, *company) if company else sides.cells
+
+    def edges_in(sides: _Sides | None) -> Floats:
+        """Values by: the edge, or NaN if it cannot be told from its cell, and its sides."""
+        if sides is None:
+            return np.full((len(totals), 2), np.nan)
+        cells, counts = cells_in(sides), np.bincount(sides.held, minlength=len(totals))
+        edges = np.where(sides.fixed_by(cells), np.nan, sides.excess(cells)[0] / counts.clip(1))
+        return np.column_stack([edges, counts])
+
+    assert jackknife.whole is not None
+    totals, errors = jackknife.whole.excess(cells_in(jackknife.whole))
+    z = z_scores(totals, errors)
+    if not jackknife.rests:
+        return _Excess(totals, errors, [None] * len(z), z)
+    edges = jackknife.map(edges_in)
+    lucks = [edges.luck(itemgetter(value)) for value in range(len(z))]
+    return _Excess(totals, errors, lucks, np.array([*map(tempered, z, edges.whole[:, 0], lucks)]))
+
+
+def judge_values(blocks: Jackknife[Block], families: int) -> list[Judged]:
     """`families` is how many such sets of tests share the chance of a false finding."""
-    sides = _Sides(block)
-    totals, errors = sides.excess(sides.cells)
-    ties, overall = _ties(sides), z_scores(totals, errors)
+    jackknife = blocks.map(lambda each: _Sides(each) if len(each.values) else None)
+    block, sides = blocks.whole, jackknife.whole
+    assert sides is not None
+    ties, (totals, errors, lucks, overall) = _ties(sides), _excess(jackknife)
     counts = np.bincount(sides.held, minlength=block.count)
-    verdicts = _set_aside(sides, overall, totals / counts.clip(1), families * ties.count(None))
+    verdicts = _set_aside(jackknife, overall, totals / counts.clip(1), families * ties.count(None))
     above_par = sums_by(sides.held, sides.results[sides.holders], block.count)
     judged = []
     for value, count in enumerate(counts):
         seating, edge = None, None
         if count and not ties[value]:
             mean, reach = totals[value] / count, z_of(LEVEL) * errors[value] / count
-            edge = between(mean, mean - reach, mean + reach) if reach else Estimate(float(mean))
+            if reach and (luck := lucks[value]):
+                reach = max(reach, luck.reach(LEVEL))
+            known = 0 < reach < np.inf
+            edge = between(mean, mean - reach, mean + reach) if known else Estimate(float(mean))
             seating = float(above_par[value] / count - mean)
         judged.append(Judged(ties[value], seating, edge, *verdicts.get(value, (0, None))))
     return judged
@@ -105,7 +155,7 @@ def _ties(sides: _Sides) -> list[Tie | None]:
 
 
 def _set_aside(
-    sides: _Sides, overall: Floats, edges: Floats, tests: int
+    jackknife: Jackknife[_Sides | None], overall: Floats, edges: Floats, tests: int
 ) -> dict[int, tuple[int, float]]:
     """By value, the direction of a verdict and its adjusted p-value. `overall` has z-scores."""
     verdicts: dict[int, tuple[int, float]] = {}
@@ -123,7 +173,6 @@ def _set_aside(
         # One that only beats those that are left, and is at par in all, is not strong.
         if direction * overall[value] > z_of(LEVEL):
             verdicts[value] = direction, p
-        cells = cells_of(sides.cells, *sides.company(above), *sides.company(below))
-        z = z_scores(*sides.excess(cells))
+        z = _excess(jackknife, above, below).z
         z[above + below] = 0
     return verdicts

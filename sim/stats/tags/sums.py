@@ -21,6 +21,8 @@ class TagSums:
         self.pairs = Ratios(values, values)
 
     def add(self, block: Block) -> None:
+        if not len(block.values):
+            return
         self.games += len(block.values)
         self.won += int(block.won.any(axis=1).sum())
         self.blank += int((block.values < 0).sum())
@@ -52,11 +54,14 @@ class TagSums:
     def wins(self, value: int) -> Sample | None:
         return (self.credit if self.together else self.shares).sample(value)
 
+    def in_seat(self, value: int, seat: int) -> Sample | None:
+        return self.by_seat[seat].sample(value)
+
     def edge(self, value: int) -> Sample | None:
         if not self.together:
             return self.edges.excess(value, 1 / len(self.by_seat))
-        having, others = self.credit.sample(value), self.without(value)
-        if having is None or others is None:
+        having = self.credit.sample(value)
+        if having is None or (others := self.without(value)) is None:
             return None
         error, freedom = hypot(having.error, others.error), min(having.games, others.games) - 1
         return Mean(having.value - others.value, error, self.games, freedom, -1.0, 1.0)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from sim.stats.estimate import ALPHA, Estimate
+from sim.stats.json_data import NOT_IN_JSON
 
 MOST_VALUES = 30  # of a tag in one variant; past that it has no table and no metrics
 UNEVEN = 0.01  # of wins; seats and bots that bring a value less than this are not worth a word
@@ -51,6 +52,7 @@ class Matchup:
     adjusted_share: Estimate | None = None  # had the two swapped seats, teams and bots evenly
     p_adjusted: float = 1.0
     even: bool = False  # shown to be close, which is more than not shown to be lopsided
+    widened: float = field(default=1.0, metadata=NOT_IN_JSON)  # `share`'s interval, by trainings
 
     @property
     def lopsided(self) -> bool:

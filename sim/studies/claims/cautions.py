@@ -2,15 +2,17 @@
 
 from collections import Counter
 from dataclasses import replace
+from functools import partial
 from math import inf
 
 import polars as pl
 
-from sim.stats.contrast import difference
+from sim.stats.contrast import difference, luck_of_sum
 from sim.stats.estimate import Estimate
 from sim.stats.samples import Quantile, Share, quantile, share_of_parts
 from sim.stats.settled import DEAL_MATTERS
 from sim.stats.sql_measures import measure_expression
+from sim.stats.stored_games import StoredGames
 from sim.stats.tally import split_alike
 from sim.stats.variant_metrics import VariantMetrics
 from sim.studies.claims.results import CheckResult, Note
@@ -79,6 +81,10 @@ def _baseline(result: CheckResult, name: str) -> list[Note]:
     return [Note("baseline_below_zero" if base.bounds[1] < 0 else "baseline_may_be_zero", [name])]
 
 
+def _share_of_won(bot: str, games: StoredGames) -> Share | None:
+    return share_of_parts(games.outcomes.bot_parts(bot), games.outcomes.won)
+
+
 def _first_bot(subject: Subject, sides: list[VariantMetrics]) -> list[Note]:
     """Comparing a better bot's wins says little unless it is better, and can still gain."""
     if subject.family != FIRST_BOT or len(sides) != 2:
@@ -88,7 +94,10 @@ def _first_bot(subject: Subject, sides: list[VariantMetrics]) -> list[Note]:
     parts = sum((side.outcomes.bot_parts(bot) for side in sides), Counter[float]())
     if (sample := share_of_parts(parts, won)) is None:
         return []
-    wins, fair = sample.estimate(), sides[0].variant.bots.count(bot) / sides[0].variant.seats
+    own = (side.jackknife.sample(partial(_share_of_won, bot)) for side in sides)
+    luck = luck_of_sum(*((each.games / won, each) for each in own if each))
+    wins = replace(sample, luck=luck).estimate()
+    fair = sides[0].variant.bots.count(bot) / sides[0].variant.seats
     if (wins.low or 0) <= fair:
         return [Note("bot_not_stronger", [bot])]
     return [Note("bot_wins_nearly_all", [bot])] * (wins.value > NEARLY_ALL)
@@ -120,7 +129,8 @@ def of_the_deal(subject: Subject, shown: list[VariantMetrics]) -> list[Note]:
     """No twins are played for a claim about `snowball`, but those of its table may be read."""
     if subject.family != "snowball":
         return []
-    deals = [games.settled.by_phase.get(0) for games in shown if games.variant.twinned]
+    twinned = (games.jackknife for games in shown if games.variant.twinned)
+    deals = [each.sample(lambda games: games.settled.by_phase.get(0)) for each in twinned]
     matters = any(deal and (deal.estimate().low or 0) > DEAL_MATTERS for deal in deals)
     return [Note("deal_may_snowball")] * matters
 

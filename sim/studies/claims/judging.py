@@ -9,6 +9,7 @@ from sim.stats.estimate import Estimate
 from sim.stats.samples import Sample
 from sim.stats.sql.values import MeasureError
 from sim.stats.variant_metrics import VariantMetrics
+from sim.stats.widening import CLEARLY, p_of_no_luck
 from sim.studies.claims.cautions import cautions
 from sim.studies.claims.comparing import Evidence, compare
 from sim.studies.claims.plan import Check, Claim
@@ -54,6 +55,7 @@ def _weigh_one(
         subject=subject,
         form=check.form,
         flaws=flaws,
+        trainings_differ=any(p_of_no_luck(each) * len(samples) < CLEARLY for each in samples),
         why_null=next(filter(None, map(subject.why_null, played)), ""),
         never_varied=len(samples) == len(played) <= 2
         and all(each.never_varied for each in samples),

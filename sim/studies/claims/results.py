@@ -105,6 +105,12 @@ class CheckResult:
     # that of the worst.
     members: Sequence["CheckResult"] = ()
     why_null: str = ""  # a sentence, if no number of these games would give a value
+    trainings_differ: bool = False  # clearly, in this metric, on some side
+
+    @property
+    def needs_trainings(self) -> bool:
+        """Whether more trainings would do more for a verdict than more games."""
+        return self.trainings_differ and self.verdict == "inconclusive"
 
     @property
     def verdict(self) -> Verdict:

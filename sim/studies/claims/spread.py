@@ -7,7 +7,8 @@ import numpy as np
 from scipy.special import chdtri
 
 from sim.stats.estimate import Estimate, between
-from sim.stats.samples import Floats, Mean, Sample, Share, t_of, z_of
+from sim.stats.luck import t_of
+from sim.stats.samples import Floats, Mean, Quantile, Sample, Share, z_of
 
 FEWEST_VALUES, MOST_VALUES = 10, 1_000
 
@@ -16,6 +17,8 @@ def _noise(sample: Sample) -> float:
     """An estimate of the sampling variance, unbiased for a share or a mean."""
     if sample.games < 2:
         return np.inf
+    if sample.luck and not isinstance(sample, Quantile):
+        return sample.luck.error**2
     if isinstance(sample, Share):
         return sample.spread**2 / (sample.games - 1)
     return (sample.seen_error if isinstance(sample, Mean) else sample.error) ** 2

@@ -1,43 +1,19 @@
-"""Who sits where in the games of one variant's ladder, and what those games add up to."""
+"""Who sits where in the games of one variant's ladder."""
 
-from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
 from math import ceil
 
-import polars as pl
-
-from sim.engine.contract.result import Result
 from sim.engine.play.game import Game
 from sim.loading.exposure import seat_bias
-from sim.stats.tally import sum_columns
-from sim.studies.ladder.scores import Rung, VariantRungs
-from sim.studies.ladder.sides import Places, rung_of
-from sim.studies.ladder.together import Record, VariantRecords
+from sim.studies.ladder.counting import count_record, count_rung
+from sim.studies.ladder.scores import VariantRungs
+from sim.studies.ladder.sides import Places
+from sim.studies.ladder.together import VariantRecords
 from sim.sweep.manifest import Variant
 from sim.sweep.partners import fixed_teams, holding
 from sim.sweep.plan import make_variant
-from sim.sweep.results import RESULT_COLUMNS, read_result
 from sim.sweep.run import Run
-from sim.sweep.schema import LOWEST_WINS, SCORES
-
-
-def _results(games: pl.LazyFrame, by: pl.Expr) -> Counter[tuple[int, Result]]:
-    counts = games.group_by(by.alias("by"), *RESULT_COLUMNS).len().collect(engine="streaming")
-    tally = Counter[tuple[int, Result]]()
-    for row in counts.iter_rows(named=True):
-        tally[row["by"], read_result(row)] += row["len"]
-    return tally
-
-
-def _record(run: Run, match: Variant) -> Record:
-    games, counts = run.scan(match), Counter[str]()
-    for (_, result), count in _results(games, pl.col("game") * 0).items():
-        counts["wins" if result.winners else "losses" if result.finished else "unfinished"] += count
-    columns = {SCORES: pl.col(SCORES).list.first(), LOWEST_WINS: pl.col(LOWEST_WINS)}
-    scores, lowest = (each.moments for each in sum_columns(games, match.games, columns).values())
-    ends = counts["wins"], counts["losses"], counts["unfinished"]
-    return Record(match.bots[0], *ends, scores.mean(), lowest.total > lowest.games / 2)
 
 
 @dataclass(frozen=True)
@@ -61,22 +37,15 @@ class Matches:
         biases = (seat_bias(match.hidden_choices or []) for match in self.to_play)
         return next(filter(None, biases), [])
 
-    def _rung(self, run: Run, weaker: str, stronger: str, matches: list[Variant]) -> Rung:
-        first_seat = (pl.col("bots").list.eval(pl.element() == stronger)).list.arg_max() + 1
-        firsts = [place[0] for place in self.places]
-        results = _results(pl.concat(map(run.scan, matches)), first_seat)
-        tally = {(firsts.index(seat), result): games for (seat, result), games in results.items()}
-        return rung_of(stronger, weaker, self.places, tally)
-
     def rungs(self, run: Run) -> VariantRungs:
         each = zip(pairwise(self.bots), self.lineups, strict=True)
-        rungs = [self._rung(run, *pair, matches) for pair, matches in each]
+        rungs = [count_rung(run, matches, self.places, *pair) for pair, matches in each]
         return VariantRungs(
             self.variant.name, self.variant.rules, rungs, self.variant.notes, self.cautions
         )
 
     def records(self, run: Run) -> VariantRecords:
-        records = [_record(run, match) for match in self.to_play]
+        records = [count_record(run, match) for match in self.to_play]
         return VariantRecords(
             self.variant.name, self.variant.rules, records, self.variant.notes, self.cautions
         )

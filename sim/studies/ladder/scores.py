@@ -6,10 +6,18 @@ from math import hypot, sqrt
 from statistics import fmean
 from typing import Any, Literal, Protocol
 
-from sim.stats.contrast import difference, holm, p_against_fair, p_value
+from sim.stats.contrast import (
+    difference,
+    holm,
+    luck_of_sum,
+    p_against_fair,
+    p_between_trainings,
+    p_value,
+)
 from sim.stats.estimate import ALPHA, LEVEL, Estimate, between
 from sim.stats.json_data import json_data
-from sim.stats.samples import Mean, wilson
+from sim.stats.luck import Luck
+from sim.stats.samples import Mean, by_games, widened, wilson
 from sim.sweep.manifest import Manifest
 
 MANY_UNDECIDED = 0.1  # of a rung's games
@@ -34,6 +42,7 @@ class Rung:
     shared_wins: int = 0
     seating: Seating = "seats"
     partnered: int = 0  # games in which the stronger bot had a weaker one on its team
+    luck: Luck | None = None  # of `share`, if either bot has learned
 
     @property
     def games(self) -> int:
@@ -54,21 +63,32 @@ class Rung:
         return share / (share + (1 - share) / (self.seats - 1))
 
     @property
+    def share(self) -> float:
+        return self._share()[0]
+
+    @property
+    def _bounds(self) -> tuple[float, float]:
+        return wilson(*self._share(), self.games, LEVEL)
+
+    @property
     def score(self) -> Estimate:
-        share, spread = self._share()
-        bounds = wilson(share, spread, self.games, LEVEL)
-        return between(*(self._head_to_head(part) for part in (share, *bounds)))
+        bounds = widened(self.share, self._bounds, self.luck, LEVEL)
+        return between(*(self._head_to_head(part) for part in (self.share, *bounds)))
 
     @property
     def sample(self) -> Mean:
         """The score, for comparing. As for any share, two wins and two losses widen its error."""
         share, spread = self._share(added=2)
         slope = (self.seats - 1) / (1 + (self.seats - 2) * share) ** 2
-        error = slope * spread / sqrt(self.games)
-        return Mean(self.score.value, error, self.games, max(self.games - 1, 1), 0, 1)
+        error, luck = slope * spread / sqrt(self.games), self.luck and self.luck.times(slope)
+        return Mean(self.score.value, error, self.games, max(self.games - 1, 1), 0, 1, luck=luck)
 
     @property
     def p_value(self) -> float:
+        return max(self._p_of_games, p_between_trainings(self.share, 1 / self.seats, self.luck))
+
+    @property
+    def _p_of_games(self) -> float:
         """If the bots are equal, the stronger takes each won game with a chance of 1 / seats."""
         return p_against_fair(self.wins, self.wins + self.losses, 1 / self.seats)
 
@@ -96,9 +116,10 @@ class VariantRungs:
     def sample(self) -> Mean:
         """The mean of the rungs' scores."""
         samples = [rung.sample for rung in self.rungs]
-        error = hypot(*(sample.error for sample in samples)) / len(samples)
+        error = hypot(*(by_games(sample).error for sample in samples)) / len(samples)
         games, freedom = sum(s.games for s in samples), sum(s.freedom for s in samples)
-        return Mean(fmean(sample.value for sample in samples), error, games, freedom, 0, 1)
+        luck = luck_of_sum(*((1 / len(samples), sample) for sample in samples))
+        return Mean(fmean(each.value for each in samples), error, games, freedom, 0, 1, luck=luck)
 
     @property
     def dealt(self) -> bool:

@@ -15,7 +15,7 @@ import numpy as np
 from scipy.special import ndtr
 
 from sim.engine.contract.result import Result
-from sim.stats.estimate import LEVEL, Estimate, between
+from sim.stats.estimate import LEVEL
 from sim.stats.samples import Floats, z_of
 from sim.studies.ladder.scores import Rung
 
@@ -73,15 +73,14 @@ class SidesRung(Rung):
         return float(shares.mean()), sqrt(max((squares - shares**2).mean(), 0))
 
     @property
-    def score(self) -> Estimate:
+    def _bounds(self) -> tuple[float, float]:
         """Price and Bonett's interval: two wins and two losses are spread over the places."""
         centre, spread = self._share(added=2)
         reach = z_of(LEVEL) * spread / sqrt(self.games + 4)
-        ends = max(centre - reach, 0), min(centre + reach, 1)
-        return between(*(self._head_to_head(part) for part in (self._share()[0], *ends)))
+        return max(centre - reach, 0), min(centre + reach, 1)
 
     @property
-    def p_value(self) -> float:
+    def _p_of_games(self) -> float:
         """If the bots are equal, any game could as well have had the stronger one in another place.
 
         This is the normal form of that permutation test, with Hoeffding's variance. It gives away

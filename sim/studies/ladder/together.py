@@ -6,10 +6,11 @@ from itertools import pairwise
 from math import isfinite
 from typing import Any, Literal, NamedTuple
 
-from sim.stats.contrast import difference, freedom_of, p_value, welch
+from sim.stats.contrast import difference, freedom_of, luck_of_sum, p_value
 from sim.stats.estimate import Estimate
 from sim.stats.json_data import json_data
-from sim.stats.samples import Mean, Sample, Share
+from sim.stats.luck import Luck, welch
+from sim.stats.samples import Mean, Sample, Share, by_games
 from sim.studies.ladder.scores import MANY_UNDECIDED, Comparison, adjust
 from sim.sweep.manifest import Manifest
 
@@ -26,6 +27,7 @@ class Record:
     unfinished: int
     score: Mean | None = None  # over the games that have one
     lowest_wins: bool = False
+    luck: Luck | None = None  # of the win rate, if the bot has learned
 
     @property
     def games(self) -> int:
@@ -33,7 +35,7 @@ class Record:
 
     @property
     def win_rate(self) -> Share:
-        return Share(self.wins, self.games)
+        return Share(self.wins, self.games, luck=self.luck)
 
     @property
     def many_unfinished(self) -> bool:
@@ -81,8 +83,11 @@ class Step:
         a, b = self._samples
         if not isfinite(a.error + b.error):
             return Mean(a.value - b.value, 0, 1, 0)
-        error, freedom = welch([a.error, b.error], [freedom_of(a), freedom_of(b)])
-        return Mean(a.value - b.value, error, a.games + b.games, freedom)
+        error, freedom = welch(
+            [by_games(a).error, by_games(b).error], [freedom_of(a), freedom_of(b)]
+        )
+        luck = luck_of_sum((1, a), (-1, b))
+        return Mean(a.value - b.value, error, a.games + b.games, freedom, luck=luck)
 
     def to_json(self) -> dict[str, Any]:
         bots = {"stronger": self.upper.bot, "weaker": self.lower.bot}
@@ -137,7 +142,7 @@ class OneSidedLadder:
         }
 
 
-def _measure(records: list[Record]) -> Measure:
+def measure_of(records: list[Record]) -> Measure:
     """A game is only about its score if it has one, and is either always won or never."""
     alike = not any(each.losses for each in records) or not any(each.wins for each in records)
     return "score" if alike and all(each.score for each in records) else "win_rate"
@@ -145,7 +150,7 @@ def _measure(records: list[Record]) -> Measure:
 
 def judge_steps(played: list[VariantRecords]) -> OneSidedLadder:
     """Test each step against 0 and each variant's gains against the first's, as one family."""
-    measure, variants = _measure([record for each in played for record in each.records]), []
+    measure, variants = measure_of([record for each in played for record in each.records]), []
     for name, rules, records, notes, cautions in played:
         steps = [Step(*pair, measure) for pair in pairwise(records)]
         climb = Step(records[0], records[-1], measure) if len(steps) > 1 else steps[0]
