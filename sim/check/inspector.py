@@ -52,6 +52,11 @@ class Inspector:
         self.seed = (seed + 2**63) % 2**64 - 2**63
         self.settings = Settings(game, given or {}, self.findings)
         self.lineup = [game.bot_name(name) for name in lineup]
+        if made := next(filter(game.may_learn, self.lineup), None):
+            raise InputError(
+                f"{made} is made for a run, so check cannot seat it. A sweep with --bots {made} "
+                "stops at any fault of the game, and says how to see it again."
+            )
         if len(self.lineup) > self.settings.first.seats:
             raise InputError(f"--bots has more bots than the {self.settings.first.seats} seats")
         self.hiding, self.choosing, self.outcomes = Hiding(self.slow), Choosing(), Outcomes(game)

@@ -1,14 +1,14 @@
 """Cutting the missing games into batches, by how long they turn out to take."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import pairwise
 from math import ceil
-from statistics import fmean
 
 from sim.sweep.manifest import STANDINGS_KEPT, Variant
-from sim.sweep.tables import GAMES, TWIN_PHASES, TWINS
+from sim.sweep.run import Run
+from sim.sweep.tables import GAMES, TABLES, TWIN_PHASES, TWINS
 
 MOST_GAMES = 50_000  # in a batch
 MOST_WITH_STANDINGS = 2_000
@@ -46,6 +46,12 @@ def todos_for(variant: Variant, missing: Mapping[str, list[range]]) -> list[Todo
         lacking = (table for table, gaps in missing.items() if any(first in gap for gap in gaps))
         waiting[tuple(lacking)].append(range(first, end))
     return [Todo(variant, gaps, tables) for tables, gaps in waiting.items() if tables]
+
+
+def todos_in(run: Run, variants: Iterable[Variant]) -> list[Todo]:
+    """All that a run lacks of these variants."""
+    gaps = ((each, {table: run.missing(each, table) for table in TABLES}) for each in variants)
+    return [todo for each in gaps for todo in todos_for(*each)]
 
 
 class Backlog:
@@ -97,13 +103,3 @@ class Backlog:
         measured = self._by_bots.setdefault(frozenset(todo.variant.players), [0, 0])
         measured[0] += games * todo.plays
         measured[1] += seconds
-
-    def seconds_left(self) -> float | None:
-        """Of one worker's time, or None before any game has ended."""
-        measures = [self._measure(todo) for todo in self.todos]
-        paces = [seconds / games if games else None for games, seconds in measures]
-        if not (known := [pace for pace in paces if pace is not None]):
-            return None
-        usual = fmean(known)
-        pairs = zip(self.todos, paces, strict=True)
-        return sum((todo.total - todo.done) * (usual if p is None else p) for todo, p in pairs)

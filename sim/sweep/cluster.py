@@ -10,8 +10,9 @@ from typing import Any
 
 from sim.engine.play.game import Game
 from sim.inputs.errors import InputError, RulesweepError
-from sim.sweep.jobs import Job, JobResult
+from sim.sweep.jobs import Done, Task, Value
 from sim.sweep.parcels import Answer, Parcel, check_unsent, pack, paths_of, with_files, work
+from sim.sweep.trainings import Learned
 from sim.sweep.workers import Workers
 
 CONNECT_SECONDS = 5
@@ -50,6 +51,7 @@ class Cluster(Workers):
         self._checked = self._staffed = time.monotonic()
         self._waiting = False
         self._packing = threading.Lock()
+        self._trainings: dict[str, Any] = {}  # Dask's futures, by the digest of what they hold
         try:
             self._refuse_strangers()
         except BaseException:
@@ -71,12 +73,18 @@ class Cluster(Workers):
                 what = "no rulesweep" if digest == "none" else "other rulesweep code"
                 raise RulesweepError(f"the worker {worker} has {what}; install the same as here")
 
-    def submit(self, job: Job) -> Future[JobResult]:
-        result: Future[JobResult] = Future()
+    def _held(self, learned: Learned) -> Any:
+        """A training goes to the scheduler once, which hands it to each worker that needs it."""
+        if learned.digest not in self._trainings:
+            self._trainings[learned.digest] = self.client.submit(bytes, learned.content())
+        return self._trainings[learned.digest]
+
+    def submit(self, task: Task[Value]) -> Future[Done[Value]]:
+        result: Future[Done[Value]] = Future()
 
         def send() -> None:
             parcel = self.parcel
-            remote = self.client.submit(work, parcel, job, pure=False)
+            remote = self.client.submit(work, parcel, task, contents, pure=False)
             remote.add_done_callback(lambda done: deliver(parcel, done))
 
         def deliver(parcel: Parcel, remote: Any) -> None:
@@ -91,10 +99,11 @@ class Cluster(Workers):
                 result.set_exception(self._lost(f"{type(error).__name__}: {error}"))
 
         self._check_scheduler()
+        contents = {each.digest: self._held(each) for each in task.trainings.values()}
         send()
         return result
 
-    def _result_of(self, sent: Parcel, answer: Answer) -> JobResult | None:
+    def _result_of(self, sent: Parcel, answer: Answer) -> Done[Any] | None:
         """None if the worker sought files that it had not been sent. They are packed now."""
         if unsent := [path for path in paths_of(answer.carried) if path not in sent.files]:
             with self._packing:

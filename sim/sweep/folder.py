@@ -9,6 +9,7 @@ from pathlib import Path
 
 import polars as pl
 
+from sim.engine.contract.bots import AUTO
 from sim.engine.play.game import Game
 from sim.inputs.errors import InputError
 from sim.loading.openspiel.released import stored_misreading
@@ -16,6 +17,7 @@ from sim.sweep.batch_files import BatchFile, encode
 from sim.sweep.cut_lists import cut_lists
 from sim.sweep.data_files import changed_file, follow_move, names_read
 from sim.sweep.manifest import DataFile, Manifest, Variant
+from sim.sweep.plan import seat_pick
 from sim.sweep.resuming import files_if_the_same, users_code_changed
 from sim.sweep.run import (
     LEDGER,
@@ -29,12 +31,12 @@ from sim.sweep.run import (
 )
 from sim.sweep.schema import DETAILS
 from sim.sweep.tables import GAMES, TABLES
-from sim.sweep.training_files import TrainingFile, learned_by
+from sim.sweep.training_files import TRIAL, TrainingFile, learned_by
+from sim.sweep.trainings import LostTraining
 from sim.sweep.unscored import goes_without_scores
 from sim.sweep.workers import interruptibly
 
 RUNS = Path("runs")
-TRIAL = "auto"  # the kind of the run that settles `auto`, and its folder inside the one it serves
 _OURS = ("summary.json", "summary.csv", "report.html", "report.md", f"{GAMES}/*.parquet", MANIFEST)
 _OTHER_CODE = "games that were played by other code"
 _OTHER_DATA = f"{_OTHER_CODE} or data"
@@ -67,7 +69,7 @@ def _difference(old: Manifest, new: Manifest, played: set[str]) -> str | None:
     counts = {v.key: v.trainings for v in old.variants if v.key in played and not v.stand_ins}
     for variant in new.variants:
         if counts.get(variant.key, variant.trainings) != variant.trainings:
-            return f"a run with --trainings {counts[variant.key]}"
+            return f"games that {counts[variant.key]} trainings shared"
     return None
 
 
@@ -109,7 +111,10 @@ class FolderFinder:
                 return f"games of an earlier release, which {fault}"
         if (key := (folder, old.rulesweep_code)) not in self._compared:
             compare = partial(files_if_the_same, Run(folder, old, quiet=True), self.game)
-            self._compared[key] = interruptibly(compare)
+            try:
+                self._compared[key] = interruptibly(compare)
+            except LostTraining as lost:
+                return f"games of {lost.what}"
         if self._compared[key] is not None:
             return None
         if cut := [name for each in old.variants for name in cut_lists(old, self.game, each)]:
@@ -246,15 +251,16 @@ def _drop_copies(run: Run) -> None:
                     (run.path / file.name).unlink()
 
 
-def inherit(variant: Variant, earlier: Variant) -> None:
+def inherit(game: Game, variant: Variant, earlier: Variant) -> None:
     """Give a variant the players that have been settled for another with its key."""
     if earlier.stand_ins and not variant.stand_ins:
-        variant.stand_ins, variant.trainings = earlier.stand_ins, earlier.trainings
+        seat_pick(game, variant, earlier.stand_ins[AUTO])
+        variant.trainings = earlier.trainings
     if (variant.players, variant.trainings) == (earlier.players, earlier.trainings):
         variant.lessons = earlier.lessons
 
 
-def _carry_over(folder: Path, manifest: Manifest) -> None:
+def _carry_over(game: Game, folder: Path, manifest: Manifest) -> None:
     """Keep what the stored games rest on. Without any, `auto` picks anew, for the run as asked."""
     old, played = read_manifest(folder), {file.key for file in BatchFile.all_in(folder)}
     if played:
@@ -267,7 +273,7 @@ def _carry_over(folder: Path, manifest: Manifest) -> None:
         manifest.bot_code = old.bot_code | manifest.bot_code
         manifest.bot_sources = old.bot_sources | manifest.bot_sources
     for variant in manifest.variants:
-        inherit(variant, earlier.get(variant.key, variant))
+        inherit(game, variant, earlier.get(variant.key, variant))
 
 
 def _drop_unchecked(folder: Path, manifest: Manifest) -> None:
@@ -289,7 +295,7 @@ def open_trial(game: Game, parent: Run) -> Run:
     shared = {name: getattr(parent.manifest, name) for name in (*kept, "bot_code", "bot_sources")}
     manifest = Manifest(kind=TRIAL, variants=[], data_files=[], **shared)
     unchanged = FolderFinder(game, manifest, False).is_unchanged(folder)
-    return take_over(folder, manifest, not unchanged, unchanged)
+    return take_over(game, folder, manifest, not unchanged, unchanged)
 
 
 def check_trial_folder(folder: Path) -> None:
@@ -301,13 +307,13 @@ def check_trial_folder(folder: Path) -> None:
         raise InputError(f"{stranger} is in the way of auto's trial; choose another --out")
 
 
-def take_over(folder: Path, manifest: Manifest, fresh: bool, unchanged: bool) -> Run:
+def take_over(game: Game, folder: Path, manifest: Manifest, fresh: bool, unchanged: bool) -> Run:
     """The run in a locked folder, with whatever of it is stored there already and still holds."""
     if fresh:
         for file in BatchFile.all_in(folder):  # the other tables are then unusable
             (folder / file.name).unlink()
     elif (folder / MANIFEST).exists():
-        _carry_over(folder, manifest)
+        _carry_over(game, folder, manifest)
     if not unchanged:
         _drop_unchecked(folder, manifest)
     remove_written(folder)  # they are made again from the games, and must not outlive a change

@@ -1,10 +1,17 @@
-"""One batch of work, in a form that can go to another process or machine."""
+"""One piece of work, in a form that can go to another process or machine."""
 
 import time
-from dataclasses import dataclass, field
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from typing import Any, Generic, TypeVar
+from weakref import WeakSet
 
 import polars as pl
 
+from sim import learning
+from sim.engine.contract.breaches import GameError
 from sim.engine.contract.primitives import Ints
 from sim.engine.play.batch import Batch, Play, Played, new_stop
 from sim.engine.play.game import Game
@@ -16,16 +23,33 @@ from sim.sweep.goes import goes_frame, play_with_goes
 from sim.sweep.manifest import LOGS_KEPT, STANDINGS_KEPT, Variant
 from sim.sweep.rows import games_frame
 from sim.sweep.tables import GAMES, GOES, TWINS
+from sim.sweep.training_files import Training
+from sim.sweep.trainings import Learned, choosers, learners
 from sim.sweep.twins import twins_frame
+
+Value = TypeVar("Value")
+_can_learn: WeakSet[Game] = WeakSet()  # those for which this process has compiled the learner
 
 
 @dataclass(frozen=True)
-class Job:
+class Task(ABC, Generic[Value]):
+    """Anything that a worker does for a variant."""
+
     variant: Variant
-    stream: int
-    first: int
-    end: int
-    tables: tuple[str, ...] = (GAMES,)  # those that lack these games
+    trainings: Mapping[Training, Learned] = field(default_factory=dict, kw_only=True)  # that play
+
+    @abstractmethod
+    def do(self, game: Game, stop: Ints) -> Value: ...
+
+
+@dataclass(frozen=True)
+class Done(Generic[Value]):
+    value: Value
+    seconds: float
+    files: FilesRead  # all that its worker has read so far
+
+
+Order = tuple[Task[Any], Callable[[Done[Any]], None]]  # with what becomes of its result
 
 
 @dataclass(frozen=True)
@@ -36,13 +60,53 @@ class JobResult:
     contents: dict[str, bytes]  # a Parquet file for each of the job's tables
     seconds: float  # spent in play
     fault: str | None
-    files: FilesRead = field(default_factory=FilesRead)  # all that its worker has read so far
+
+
+@dataclass(frozen=True)
+class Job(Task[JobResult]):
+    stream: int
+    first: int
+    end: int
+    tables: tuple[str, ...] = (GAMES,)  # those that lack these games
+
+    def do(self, game: Game, stop: Ints) -> JobResult:
+        seconds = 0.0
+
+        def timed(batch: Batch) -> Played:
+            nonlocal seconds
+            began = time.perf_counter()
+            played = game.play(batch)
+            seconds += time.perf_counter() - began
+            return played
+
+        frames, played = play_job(game, self, stop, timed)
+        fault = explain_job(game, self, played) if played.fault else None
+        if GAMES in frames:
+            frames[GAMES] = as_stored(game, frames[GAMES])
+        contents = {table: encode(frame) for table, frame in frames.items()}
+        return JobResult(len(played.rows), contents, seconds, fault)
+
+
+def prepare_for(game: Game, variant: Variant) -> None:
+    """Do what comes before any game or training, so that it is not timed as one."""
+    rules = game.rules(variant.rules)
+    game.prepare(rules, variant.players)
+    if learners(game, variant) and game not in _can_learn:
+        with suppress(GameError):  # a fault is for the run's own trainings to meet, and to name
+            learning.prepare(game, rules)
+        _can_learn.add(game)
+
+
+def perform(game: Game, task: Task[Value], stop: Ints) -> Done[Value]:
+    began = time.perf_counter()
+    value = task.do(game, stop)
+    return Done(value, time.perf_counter() - began, files_read(game))
 
 
 def batch_for(game: Game, job: Job, stop: Ints | None = None) -> Batch:
-    variant = job.variant
+    variant, rules = job.variant, game.rules(job.variant.rules)
     return Batch(
-        game.rules(variant.rules),
+        rules,
         tuple(variant.bots),
         job.first,
         job.end,
@@ -53,7 +117,15 @@ def batch_for(game: Game, job: Job, stop: Ints | None = None) -> Batch:
         new_stop() if stop is None else stop,
         variant.reorder,
         stand_ins=variant.stand_ins,
+        trainings=choosers(game, rules, variant, job.trainings),
     )
+
+
+def explain_job(game: Game, job: Job, played: Played) -> str:
+    """A job's fault. Its line is sought in Python, where its trainings must then look ahead."""
+    batch = batch_for(game, job)
+    in_python = choosers(game.in_python(), batch.rules, job.variant, job.trainings)
+    return explain_fault(game, replace(batch, trainings=in_python), played)
 
 
 def play_job(
@@ -73,21 +145,3 @@ def play_job(
         TWINS: lambda: twins_frame(game, play, batch, games),
     }
     return {table: makers[table]() for table in job.tables}, played
-
-
-def do_job(game: Game, job: Job, stop: Ints | None = None) -> JobResult:
-    seconds = 0.0
-
-    def timed(batch: Batch) -> Played:
-        nonlocal seconds
-        began = time.perf_counter()
-        played = game.play(batch)
-        seconds += time.perf_counter() - began
-        return played
-
-    frames, played = play_job(game, job, stop, timed)
-    fault = explain_fault(game, batch_for(game, job), played) if played.fault else None
-    if GAMES in frames:
-        frames[GAMES] = as_stored(game, frames[GAMES])
-    contents = {table: encode(frame) for table, frame in frames.items()}
-    return JobResult(len(played.rows), contents, seconds, fault, files_read(game))

@@ -9,12 +9,15 @@ import tempfile
 import threading
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
+from sim.engine.play.batch import new_stop
 from sim.engine.play.game import Game
 from sim.inputs.errors import RulesweepError
 from sim.loading import explain_error, files_read, game_files, load_game, our_version
 from sim.loading.reads import FilesRead, Read
-from sim.sweep.jobs import Job, JobResult, do_job
+from sim.sweep.jobs import Done, Task, perform, prepare_for
+from sim.sweep.trainings import Learned
 
 
 @dataclass(frozen=True)
@@ -31,7 +34,7 @@ class Parcel:
 
 @dataclass(frozen=True)
 class Answer:
-    outcome: JobResult | Exception
+    outcome: Done[Any] | Exception
     carried: FilesRead  # what the game sought in the parcel, by the paths on the user's machine
     elsewhere: FilesRead  # what it sought on the worker's own disk
 
@@ -112,7 +115,7 @@ def _unpack(parcel: Parcel) -> tuple[Game, Path]:
     return game, Path(scratch.name).resolve()
 
 
-def _answer(outcome: JobResult | Exception, game: Game, folder: Path, parcel: Parcel) -> Answer:
+def _answer(outcome: Done[Any] | Exception, game: Game, folder: Path, parcel: Parcel) -> Answer:
     root = Path(next(iter(parcel.files), "/")).anchor
     carried, elsewhere, found = FilesRead(), FilesRead(), files_read(game)
 
@@ -126,15 +129,18 @@ def _answer(outcome: JobResult | Exception, game: Game, folder: Path, parcel: Pa
     return Answer(outcome, carried, elsewhere)
 
 
-def work(parcel: Parcel, job: Job) -> Answer:
-    """Runs on a worker."""
+def work(parcel: Parcel, task: Task[Any], contents: dict[str, bytes]) -> Answer:
+    """Runs on a worker. `contents` has the files of the task's trainings, by their digests."""
+    sent = {name: Learned(t.digest, contents[t.digest]) for name, t in task.trainings.items()}
     with _unpacking:
         game, folder = _unpack(parcel)
-    outcome: JobResult | Exception
+    outcome: Done[Any] | Exception
     try:
         with _unpacking:
-            game.prepare(game.rules(job.variant.rules), job.variant.players)
-        outcome = replace(do_job(game, job), files=FilesRead())
+            prepare_for(game, task.variant)
+        outcome = replace(
+            perform(game, replace(task, trainings=sent), new_stop()), files=FilesRead()
+        )
     except RulesweepError as error:
         outcome = error
     except Exception as error:  # such as a validator's or a book's, for want of a file

@@ -11,22 +11,26 @@ LINES_APART = 60.0
 _log = logging.getLogger("rulesweep")
 
 
-def time_left(seconds: float | None) -> str:
-    if seconds is None:
-        return "timing the first games"
+def span(seconds: float) -> str:
+    """A time to two figures at most, as no forecast is better."""
     for unit, size in (("days", 86_400), ("h", 3_600), ("min", 60)):
         if seconds >= 2 * size:
-            return f"about {seconds / size:.0f} {unit} left"
-    return f"about {max(seconds, 1):.0f} s left"
+            return f"{float(f'{seconds / size:.2g}'):,.12g} {unit}"
+    return f"{max(seconds, 1):.0f} s"
+
+
+def is_shown() -> bool:
+    """Whether rulesweep's notes are being shown."""
+    return _log.isEnabledFor(logging.INFO)
 
 
 class Meter:
-    """Follows `total` games. It says nothing unless rulesweep's notes are being shown."""
+    """Follows `total` games or trainings. It says nothing unless notes are being shown."""
 
-    def __init__(self, total: int) -> None:
-        self.total, self.bar = total, None
+    def __init__(self, total: int, things: str, prefix: str = "") -> None:
+        self.total, self.things, self.prefix, self.bar = total, things, prefix, None
         self.next_line = time.monotonic() + FIRST_LINE
-        if total and _log.isEnabledFor(logging.INFO) and sys.stderr.isatty():
+        if total and is_shown() and sys.stderr.isatty():
             from rich.console import Console
             from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
 
@@ -50,10 +54,17 @@ class Meter:
         if self.bar:
             self.bar.stop()
 
-    def show(self, done: int, seconds_left: float | None) -> None:
-        text = f"{done:,} of {self.total:,} games, {time_left(seconds_left)}"
+    def say(self, lines: list[str]) -> None:
+        """Lines that stay, above any bar. They stand for the next line of progress."""
+        _log.info("%s", "\n".join(lines))
+        self.next_line = time.monotonic() + LINES_APART
+
+    def show(self, done: int, left: str | None, begun: float = 0.0) -> None:
+        """`left` is the time, once it is known. `begun` sums the shares of unfinished things."""
+        rest = f"{left} left" if left else f"timing the first {self.things}"
+        text = f"{self.prefix}{done:,} of {self.total:,} {self.things}, {rest}"
         if self.bar:
-            self.bar.update(self.task, completed=done, description=text)
-        elif seconds_left is not None and done < self.total and time.monotonic() > self.next_line:
+            self.bar.update(self.task, completed=done + begun, description=text)
+        elif left and done < self.total and time.monotonic() > self.next_line:
             _log.info("%s", text)
             self.next_line = time.monotonic() + LINES_APART

@@ -2,23 +2,26 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 
 import polars as pl
 
 from sim.engine.contract.breaches import GameError
 from sim.engine.contract.joint_moves import picks_in
+from sim.engine.play.batch import Played
 from sim.engine.play.game import Game, Table
 from sim.inputs.errors import InputError, MissingFile
-from sim.loading import explain_fault, load_game, our_version
+from sim.loading import load_game, our_version
 from sim.loading.openspiel.released import EARLIER
 from sim.sweep.cut_lists import may_have_cut_lists
 from sim.sweep.data_files import changed_file
-from sim.sweep.jobs import Job, batch_for
+from sim.sweep.jobs import Job, batch_for, explain_job
 from sim.sweep.manifest import Variant
 from sim.sweep.results import read_result
 from sim.sweep.resuming import users_code_changed
 from sim.sweep.rows import games_frame
 from sim.sweep.run import Run
+from sim.sweep.trainings import TrainingStore, needed
 from sim.sweep.workers import interruptibly
 
 
@@ -44,26 +47,30 @@ def stored_game(run: Run) -> Game:
         raise InputError(f"{error}\n{mend}") from None
 
 
+def _has_learned(run: Run, game: Game, variant: Variant, index: int) -> bool:
+    trainings = needed(game, variant, range(index, index + 1))
+    return bool(trainings) and all(map(TrainingStore(run).find, trainings))
+
+
 class Replay:
     """`row` is the game as it went this time, and `faithful` says if that is the stored one."""
 
     def __init__(self, run: Run, game: Game, variant: Variant, index: int) -> None:
         self.game, self.variant, self.index = game, variant, index
         found = run.scan(variant).filter(pl.col("game") == index).collect()
+        self.file_change = changed_file(run.manifest, game, variant.players)  # "a.csv has changed"
+        change = f"{self.file_change} since this run.\n" if self.file_change else ""
         if found.is_empty():
-            there = "was not played yet" if 0 <= index < variant.games else "does not exist"
+            asked = 0 <= index < variant.games
+            if asked and _has_learned(run, game, variant, index):
+                self._play(run, change)  # only the run's own training can show a fault in it again
+            there = "was not played yet" if asked else "does not exist"
             raise InputError(
                 f"game {index} of {variant.name} {there}; its games count from 0 "
                 f"to {variant.games - 1}"
             )
         self.stored = found.row(0, named=True)
-        self.file_change = changed_file(run.manifest, game, variant.players)  # "a.csv has changed"
-        change = f"{self.file_change} since this run.\n" if self.file_change else ""
-        batch = batch_for(game, Job(variant, run.stream(variant), index, index + 1))
-        self._batch = replace(batch, standings_until=index + 1, logs_until=index + 1)
-        played = interruptibly(lambda: game.play(self._batch))
-        if played.fault:
-            raise GameError(change + explain_fault(game, self._batch, played))
+        played = self._play(run, change)
         self.row = games_frame(game, variant.name, self._batch, played).row(0, named=True)
         self._choices: list[int] = played.log["choice"].tolist()
         self.moves = len(self._choices)
@@ -82,6 +89,16 @@ class Replay:
         ours_changed = run.manifest.rulesweep_code != our_version()  # news only if the game differs
         theirs_changed = bool(change) or users_code_changed(run.manifest, game, variant.players)
         self.code_changed = theirs_changed or (ours_changed and not self.faithful)
+
+    def _play(self, run: Run, change: str) -> Played:
+        game, variant, index = self.game, self.variant, self.index
+        recover = partial(TrainingStore(run).recovered, game, variant, range(index, index + 1))
+        job = Job(variant, run.stream(variant), index, index + 1, trainings=interruptibly(recover))
+        self._batch = replace(batch_for(game, job), standings_until=index + 1, logs_until=index + 1)
+        played = interruptibly(lambda: game.play(self._batch))
+        if played.fault:
+            raise GameError(change + explain_job(game, job, played))
+        return played
 
     def steps(self) -> Iterator[Step]:
         """The start, then each move."""

@@ -13,12 +13,13 @@ from sim.inputs.errors import InputError
 from sim.loading import built_in_names, files_read, load_game
 from sim.loading.late_reading import may_read_in_play
 from sim.sweep.data_files import as_stored
-from sim.sweep.jobs import Job, play_job
+from sim.sweep.jobs import Job, play_job, prepare_for
 from sim.sweep.manifest import DataFile, Manifest, Variant
 from sim.sweep.plan import has_todays_key
 from sim.sweep.run import Run
 from sim.sweep.schema import DETAILS
 from sim.sweep.tables import GAMES, TABLES
+from sim.sweep.trainings import TrainingStore
 from sim.sweep.unscored import goes_without_scores, misses_scores
 
 SECONDS = 10.0  # of play, after which a comparison stops, once it has a game of each variant
@@ -64,12 +65,14 @@ def _sample(run: Run, variants: list[Variant], needs_all: Callable[[], bool]) ->
         yield job
 
 
-def _comes_out_the_same(run: Run, game: Game, job: Job) -> bool:
+def _comes_out_the_same(store: TrainingStore, game: Game, job: Job) -> bool:
+    run = store.run
     asked = {"games": job.end, "twins": job.end}  # some may lie past those asked for
     variant, slot = job.variant.model_copy(update=asked), run.slot(job.variant)
     tables = tuple(table for table in TABLES if run.holds(table, slot, job.first, job.end))
-    game.prepare(game.rules(variant.rules), variant.players)
-    frames, played = play_job(game, replace(job, tables=tables))
+    prepare_for(game, variant)
+    trainings = store.recovered(game, variant, range(job.first, job.end))
+    frames, played = play_job(game, replace(job, tables=tables, trainings=trainings))
     unscored = goes_without_scores(run, variant)
     for table, again in frames.items():
         stored = run.scan(variant, table).filter(pl.col("game") >= job.first).collect()
@@ -100,9 +103,9 @@ def files_if_the_same(run: Run, game: Game) -> list[DataFile] | None:
         unrecorded = run.manifest.data_files is None
         return unrecorded and (bool(files_read(game).inputs()) or may_read_in_play(game))
 
-    compared = 0
+    compared, store = 0, TrainingStore(run)
     for job in _sample(run, variants, needs_all):
-        if not _comes_out_the_same(run, game, job):
+        if not _comes_out_the_same(store, game, job):
             return None
         compared += job.end - job.first
     _log.info(

@@ -1,22 +1,26 @@
 """Playing the games that a run's folder lacks."""
 
 import logging
+import shlex
 import time
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from contextlib import ExitStack, contextmanager
 from copy import copy
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 from sim.engine.contract.breaches import GameError
 from sim.engine.play.game import Game
 from sim.inputs.errors import InputError, RulesweepError
-from sim.sweep.backlog import Backlog, Todo, todos_for
+from sim.learning import Trainee
+from sim.sweep.backlog import Backlog, Todo, todos_in
 from sim.sweep.batch_files import BatchFile
+from sim.sweep.course import Course, Slice
 from sim.sweep.data_files import DataWatch
 from sim.sweep.folder import (
-    TRIAL,
     FolderFinder,
     add_batch,
     align_columns,
@@ -27,11 +31,15 @@ from sim.sweep.folder import (
     save_manifest,
     take_over,
 )
-from sim.sweep.jobs import Job, JobResult
-from sim.sweep.manifest import Manifest, Variant
-from sim.sweep.progress import Meter
+from sim.sweep.forecast import Paces
+from sim.sweep.herald import Herald
+from sim.sweep.jobs import Done, Job, JobResult, Order, Value, prepare_for
+from sim.sweep.manifest import Lesson, Manifest, Variant
+from sim.sweep.outlook import Outlook
 from sim.sweep.run import Run, locked
-from sim.sweep.tables import GAMES, TABLES
+from sim.sweep.tables import GAMES
+from sim.sweep.training_files import TRIAL
+from sim.sweep.trainings import TrainingStore, needed
 from sim.sweep.unscored import like_its_run
 from sim.sweep.workers import Processes, Threads, Workers, interruptibly, usable_cores
 
@@ -60,7 +68,7 @@ def prepare(game: Game, variants: Iterable[Variant]) -> None:
     def each() -> None:
         for variant in variants:
             if not is_unsettled(game, variant):
-                game.prepare(game.rules(variant.rules), variant.players)
+                prepare_for(game, variant)
 
     interruptibly(each)
 
@@ -90,7 +98,9 @@ class Session:
     ) -> None:
         self.game, self.run, self.workers, self.cluster = game, run, workers, cluster
         self.settle = settle
-        self._home = run  # which keeps the trainings and the list of data files, also for a trial
+        self._home = run  # which lists the data files, also for a trial
+        self._paces = Paces()
+        self._herald = Herald(run.manifest.kind)
         self.games_played = 0
         self.seconds_in_play = 0.0  # summed over the workers
         self._local: dict[type[Workers], Workers] = {}
@@ -111,13 +121,14 @@ class Session:
         with locked(folder):
             trial = copy(self)
             trial.run, trial.settle = open_trial(self.game, self.run), None
+            trial._herald = Herald(TRIAL)
             yield trial
 
     def _settle(self, variants: Sequence[Variant]) -> None:
         """Give these variants, and those of the run with the same keys, the same players."""
         run, stored = self.run, {each.key: each for each in self.run.manifest.variants}
         for variant in variants:
-            inherit(variant, earlier := stored.get(variant.key, variant))
+            inherit(self.game, variant, earlier := stored.get(variant.key, variant))
             differs = variant.trainings != earlier.trainings or variant.players != earlier.players
             if differs and run.files[variant.key]:
                 raise InputError(
@@ -132,7 +143,8 @@ class Session:
         for known in run.manifest.variants:
             asked = settled.get(known.key, known)
             if (known.stand_ins, known.trainings) != (asked.stand_ins, asked.trainings):
-                known.stand_ins, known.trainings, changed = asked.stand_ins, asked.trainings, True
+                inherit(self.game, known, asked)
+                known.trainings, changed = asked.trainings, True
         if changed:
             save_manifest(run)
 
@@ -149,19 +161,36 @@ class Session:
             manifest.variants = list((known | changed).values())
             save_manifest(self.run)
         self._check_data()
-        backlog = Backlog(
-            [
-                todo
-                for each in asked.values()
-                for todo in todos_for(each, {t: self.run.missing(each, t) for t in TABLES})
-            ]
-        )
+        backlog = Backlog(todos_in(self.run, asked.values()))
         if again := sum(todo.total for todo in backlog.todos if GAMES not in todo.tables):
             _log.info("%s stored games are played again, for their goes or twins.", f"{again:,}")
-        if backlog.total:
-            workers = self.cluster or self._local_workers([todo.variant for todo in backlog.todos])
-            with Meter(backlog.total) as meter:
-                self._work_off(backlog, workers, meter)
+        store = TrainingStore(self.run)
+        wanted = {t: v for v in asked.values() for t in needed(self.game, v, range(v.games))}
+        course = Course(store, {t: variant for t, variant in wanted.items() if not store.find(t)})
+        busy = [t.variant for t in backlog.todos] + [p.variant for p in course.pupils.values()]
+        if not busy:
+            self._note_lessons(store, variants)
+            return
+        workers = self.cluster or self._local_workers(busy)
+        outlook = Outlook(
+            self.game, self.run, [*asked.values()], self._paces, course, backlog, workers
+        )
+        self._herald.begin(outlook)
+        self._train(outlook, workers)
+        self._note_lessons(store, variants)
+        self._play(outlook, workers)
+
+    def _note_lessons(self, store: TrainingStore, variants: Sequence[Variant]) -> None:
+        """Before any game, so that the run knows which very trainings its games rest on."""
+        lessons: dict[str, dict[str, list[Lesson]]] = {}
+        for variant in sorted(variants, key=lambda each: each.games):
+            variant.lessons = lessons.get(variant.key, variant.lessons)
+            lessons[variant.key] = store.lessons(self.game, variant)
+        stale = any(lessons.get(v.key, v.lessons) != v.lessons for v in self.run.manifest.variants)
+        for variant in (*variants, *self.run.manifest.variants):
+            variant.lessons = lessons.get(variant.key, variant.lessons)
+        if stale:
+            save_manifest(self.run)
 
     def _local_workers(self, variants: list[Variant]) -> Workers:
         game = self.game
@@ -173,26 +202,64 @@ class Session:
             self._local[kind] = kind(game, self.workers)
         return self._local[kind]
 
-    def _work_off(self, backlog: Backlog, workers: Workers, meter: Meter) -> None:
+    def _train(self, outlook: Outlook, workers: Workers) -> None:
+        course = outlook.course
+
+        def take(seconds: float) -> Order | None:
+            if (piece := course.take(seconds)) is None:
+                return None
+            return piece, partial(finish, piece)
+
+        def finish(piece: Slice, done: Done[Trainee | bytes | GameError]) -> None:
+            if isinstance(done.value, GameError):
+                again = f"The variant was {piece.variant.name}. To see it again:"
+                raise GameError(f"{done.value} {again}\n  {self.run.manifest.command}")
+            course.record(piece.training, done.value, done.seconds)
+
+        if course.pupils:
+            with self._herald.meter(len(course.pupils), "trainings") as meter:
+                self._work_off(workers, take, partial(self._herald.show_training, meter))
+
+    def _play(self, outlook: Outlook, workers: Workers) -> None:
+        backlog, store = outlook.backlog, outlook.course.store
+
+        def take(seconds: float) -> Order | None:
+            if (taken := backlog.take(seconds, workers.size)) is None:
+                return None
+            (todo, games), stream = taken, self.run.stream(taken[0].variant)
+            trainings = store.carried(needed(self.game, todo.variant, games))
+            job = Job(
+                todo.variant, stream, games.start, games.stop, todo.tables, trainings=trainings
+            )
+            return job, partial(self._store, backlog, todo, games.start)
+
+        with self._herald.meter(backlog.total, "games") as meter:
+            self._work_off(workers, take, partial(self._herald.show_games, meter))
+
+    def _work_off(
+        self, workers: Workers, take: Callable[[float], Order | None], show: Callable[[], None]
+    ) -> None:
+        """Keep the workers busy with what `take` gives, which is told how long a piece may take."""
         began, shown = time.monotonic(), 0.0
-        in_play: dict[Future[JobResult], tuple[Todo, range]] = {}
+        in_play: dict[Future[Done[Any]], Order] = {}
         while True:
             seconds = min(max((time.monotonic() - began) / 30, SHORTEST_BATCH), LONGEST_BATCH)
-            while len(in_play) <= workers.size and (taken := backlog.take(seconds, workers.size)):
-                todo, games = taken
-                stream = self.run.stream(todo.variant)
-                job = Job(todo.variant, stream, games.start, games.stop, todo.tables)
-                in_play[workers.submit(job)] = taken
+            while len(in_play) <= workers.size and (order := self._herald.probe() or take(seconds)):
+                in_play[workers.submit(order[0])] = order
             if not in_play:
                 return
             for future in wait(in_play, timeout=0.25, return_when=FIRST_COMPLETED).done:
-                self._store(backlog, *in_play.pop(future), future, in_play)
+                task, finish = in_play.pop(future)
+                done = self._result(task.variant, future)
+                self._data.add(done.files)
+                self._check_data(in_play)
+                finish(done)
             workers.check()
             if time.monotonic() - shown >= 0.2:  # the estimate goes through every variant
-                left, shown = backlog.seconds_left(), time.monotonic()
-                meter.show(backlog.done, None if left is None else left / workers.size)
+                show()
+                shown = time.monotonic()
 
-    def _check_data(self, in_play: Collection[Future[JobResult]] = ()) -> None:
+    def _check_data(self, in_play: Collection[Future[Done[Any]]] = ()) -> None:
         """Stop if a file has changed since it was read. Else note the files, before their games."""
         if self._data.change():  # it may yet turn out that the game wrote it, on another worker
             for future in wait(in_play, timeout=LONGEST_BATCH).done:
@@ -207,33 +274,35 @@ class Session:
             self._home.manifest.data_files = files
             save_manifest(self._home)
 
-    def _store(
-        self,
-        backlog: Backlog,
-        todo: Todo,
-        games: range,
-        future: Future[JobResult],
-        in_play: Collection[Future[JobResult]],
-    ) -> None:
-        kept = f"The finished games are kept in {self.run.path}."
+    @property
+    def _kept(self) -> str:
+        return f"The finished games are kept in {self.run.path}."
+
+    def _result(self, variant: Variant, future: Future[Done[Value]]) -> Done[Value]:
         try:
-            result = future.result()
+            return future.result()
         except BrokenExecutor:
             raise RulesweepError(
-                f"a worker died while {todo.variant.name} was in play: memory ran out, it was "
-                f"killed, or the game's or a bot's code ended it. {kept}"
+                f"a worker died while {variant.name} was in play: memory ran out, it was "
+                f"killed, or the game's or a bot's code ended it. {self._kept}"
             ) from None
-        self._data.add(result.files)
-        self._check_data(in_play)
-        slot, end = self.run.slot(todo.variant), games.start + result.games
+
+    def _store(self, backlog: Backlog, todo: Todo, first: int, done: Done[JobResult]) -> None:
+        result, variant = done.value, todo.variant
+        slot, end = self.run.slot(variant), first + result.games
         for table, content in result.contents.items():
-            stored = like_its_run(self.run, todo.variant, table, content)
-            add_batch(self.run, table, slot, games.start, end, stored)
+            stored = like_its_run(self.run, variant, table, content)
+            add_batch(self.run, table, slot, first, end, stored)
         backlog.record(todo, result.games, result.seconds)
+        self._paces.add_batch(variant, result.games * todo.plays, done.seconds)
         self.games_played += result.games
         self.seconds_in_play += result.seconds
         if result.fault:
-            raise GameError(f"{result.fault}\nThat was in the variant {todo.variant.name}. {kept}")
+            replay = ("replay", str(self.run.path), "--variant", variant.name, "--game", str(end))
+            again = f"\n  To see it again: rulesweep {shlex.join(replay)}" * bool(variant.lessons)
+            raise GameError(
+                f"{result.fault}{again}\nThat was in the variant {variant.name}. {self._kept}"
+            )
 
 
 @contextmanager
@@ -259,7 +328,7 @@ def open_session(
         stack.enter_context(locked(folder))
         finder.check_folder(folder)  # another run may have been there meanwhile
         manifest.data_files = finder.data_files(folder)
-        run = take_over(folder, manifest, options.fresh, finder.is_unchanged(folder))
+        run = take_over(game, folder, manifest, options.fresh, finder.is_unchanged(folder))
         session = Session(game, run, options.workers or usable_cores(), cluster, settle)
         session.prepared.update(variant.key for variant in untried)
         stack.callback(session.close)

@@ -9,6 +9,7 @@ from sim.sweep.batch_files import digest_of
 from sim.sweep.manifest import Variant
 
 FOLDER = "learned"
+TRIAL = "auto"  # the kind of the run that settles `auto`, and its folder inside the one it serves
 _NAME = re.compile(r"([0-9a-f]{16})-(learned(?:_\d+)?)-(\d+)-([0-9a-f]{12})\.npz")
 
 

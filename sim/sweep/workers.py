@@ -17,7 +17,7 @@ from sim.engine.play.batch import new_stop
 from sim.engine.play.game import Game
 from sim.inputs.errors import RulesweepError
 from sim.loading import load_game
-from sim.sweep.jobs import Job, JobResult, do_job
+from sim.sweep.jobs import Done, Task, perform, prepare_for
 
 Value = TypeVar("Value")
 
@@ -45,7 +45,7 @@ class Workers(ABC):
     size: int  # how many batches it plays at once
 
     @abstractmethod
-    def submit(self, job: Job) -> Future[JobResult]: ...
+    def submit(self, task: Task[Value]) -> Future[Done[Value]]: ...
 
     @abstractmethod
     def close(self) -> None:
@@ -60,8 +60,8 @@ class Threads(Workers):
         self.game, self.size, self.stop = game, size, new_stop()
         self.pool = ThreadPoolExecutor(size)
 
-    def submit(self, job: Job) -> Future[JobResult]:
-        return self.pool.submit(do_job, self.game, job, self.stop)
+    def submit(self, task: Task[Value]) -> Future[Done[Value]]:
+        return self.pool.submit(perform, self.game, task, self.stop)
 
     def close(self) -> None:
         self.stop[0] = 1
@@ -99,15 +99,15 @@ _loaded: dict[str, Game] = {}  # a worker process serves one game, as it first f
 
 
 def _work(
-    source: str, bots: dict[str, str], codes: tuple[str, dict[str, str]], job: Job
-) -> JobResult:
+    source: str, bots: dict[str, str], codes: tuple[str, dict[str, str]], task: Task[Value]
+) -> Done[Value]:
     if source not in _loaded:
         _loaded[source] = load_game(source, bots=bots)
     game = _loaded[source]
     if (game.code, game.bot_code) != codes:
         raise RulesweepError(f"the code of {game.name} or of a bot changed during the run")
-    game.prepare(game.rules(job.variant.rules), job.variant.players)  # not to be timed as play
-    return do_job(game, job)
+    prepare_for(game, task.variant)
+    return perform(game, task, new_stop())
 
 
 class Processes(Workers):
@@ -122,11 +122,11 @@ class Processes(Workers):
             env={"POLARS_MAX_THREADS": "1"},
         )
 
-    def submit(self, job: Job) -> Future[JobResult]:
+    def submit(self, task: Task[Value]) -> Future[Done[Value]]:
         game = self.game
         codes = game.code, game.bot_code
         with _deaf_to_ctrl_c():  # this may start the workers
-            return self.pool.submit(_work, game.source, game.bot_sources, codes, job)
+            return self.pool.submit(_work, game.source, game.bot_sources, codes, task)
 
     def close(self) -> None:
         self.pool.shutdown(kill_workers=True)

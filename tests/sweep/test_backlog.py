@@ -1,4 +1,3 @@
-import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -7,8 +6,8 @@ from sim.sweep.batch_files import BatchFile, gaps
 from sim.sweep.manifest import Variant
 
 
-def line(waiting, bot="random"):
-    return Todo(Variant(name="", key="", rules={}, bots=[bot], rotate=False, games=0), waiting)
+def line(waiting):
+    return Todo(Variant(name="", key="", rules={}, bots=["random"], rotate=False, games=0), waiting)
 
 
 def test_gaps_are_what_no_file_holds():
@@ -28,12 +27,3 @@ def test_every_missing_game_is_taken_once(sizes):
         taken[each] += games
         backlog.record(each, len(games), paces[each] * len(games))
     assert taken == wanted
-
-
-def test_the_time_left_goes_by_each_line_ups_own_pace():
-    quick, slow, unstarted = line([range(101)]), line([range(101)], "x"), line([range(100)], "x")
-    backlog = Backlog([quick, slow, unstarted])
-    assert backlog.seconds_left() is None
-    backlog.record(quick, 1, 0.01)
-    backlog.record(slow, 1, 2.0)
-    assert backlog.seconds_left() == pytest.approx(1 + 200 + 200)

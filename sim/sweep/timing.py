@@ -1,0 +1,171 @@
+"""How long a variant's games take, found in about a second even if one of them takes minutes."""
+
+import threading
+import time
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
+from statistics import fmean
+from typing import NamedTuple
+
+from sim.engine.contract.bots import search_budget
+from sim.engine.contract.primitives import Ints
+from sim.engine.play.batch import Batch, new_stop
+from sim.engine.play.game import Game, Table
+from sim.learning import Trainee
+from sim.loading.faults import Trial
+from sim.sweep.batch_files import digest_of, encode
+from sim.sweep.jobs import Job, Task, batch_for, play_job
+from sim.sweep.manifest import Variant
+from sim.sweep.tables import GAMES, GOES
+from sim.sweep.trainings import Learned, needed, train
+
+ENOUGH = 0.1  # seconds of play, on which a pace can be trusted
+PATIENCE = 0.6  # seconds, for each way of timing
+NEGLIGIBLE = 2.0  # seconds for a whole sweep, which then needs no careful timing
+SMALL_SEARCH = 50  # simulations; a larger search is timed at a smaller size, and scaled up
+SMALL_TRAINING = 16  # games; it plays badly, but about as fast as the real one
+SAMPLED_GAMES = 3
+_GOLDEN = 0.618034  # its multiples lie evenly over a game, however few there is time for
+
+
+class Pace(NamedTuple):
+    each: float  # seconds of one worker for a game
+    seconds: float  # that it was timed for
+
+
+class Timing(NamedTuple):
+    pace: Pace | None = None
+    move: float | None = None  # seconds for a random move; only of a sweep that is not short
+
+
+@contextmanager
+def _stop_after(seconds: float) -> Iterator[Ints]:
+    stop = new_stop()
+    timer = threading.Timer(seconds, stop.fill, [1])
+    timer.daemon = True
+    timer.start()
+    try:
+        yield stop
+    finally:
+        timer.cancel()
+
+
+def _whole_games(game: Game, job: Job, plays: float, patience: float) -> Pace | None:
+    """Of ever larger batches, stored as real ones are. None if no game ends in time."""
+    with _stop_after(patience) as stop:
+        batch, began = batch_for(game, job, stop), time.perf_counter()
+        if not len(game.play(batch).rows):
+            return None
+        took = time.perf_counter() - began
+    pace, size = Pace(took, took), 1
+    while pace.seconds < 2 * ENOUGH and pace.each * plays > NEGLIGIBLE and size < plays / 50:
+        size = max(min(8 * size, round(3 * ENOUGH / pace.each)), size + 1)
+        began = time.perf_counter()
+        with _stop_after(patience) as stop:
+            frames, played = play_job(game, replace(job, end=job.first + size), stop)
+        if len(played.rows) < size:
+            break
+        for frame in frames.values():
+            encode(frame)
+        took = time.perf_counter() - began
+        pace = Pace(took / size, took)
+    return pace
+
+
+def _choices(game: Game, variant: Variant, stream: int) -> list[list[Table]]:
+    """Where a few random games offer more than one move."""
+    rules, games, began = game.rules(variant.rules), list[list[Table]](), time.perf_counter()
+    while len(games) < SAMPLED_GAMES and time.perf_counter() - began < PATIENCE / 2:
+        games.append([])
+        for table in Trial(rules, (), stream, len(games)).positions(game):
+            if time.perf_counter() - began > 5 * PATIENCE:
+                raise TimeoutError
+            if len(table.legal_moves()) > 1:
+                games[-1].append(table.copy())
+    return games
+
+
+def _single_moves(game: Game, variant: Variant, stream: int) -> Pace:
+    """Ask the bots for moves here and there in random games, and count how many a game has."""
+    games = _choices(game, variant, stream)
+    tables = [
+        table for each in zip(*(_spread(each) for each in games), strict=False) for table in each
+    ]
+    seats = Counter(bot for bot in variant.players if not game.learns(bot))
+    for bot in seats if game.runs_compiled else ():
+        tables[0].copy().choose(bot)  # this may compile
+    took: list[float] = []
+    began = time.perf_counter()
+    for table in tables:
+        took.append(0.0)
+        for bot, count in seats.items():
+            asked = time.perf_counter()
+            table.choose(bot)
+            took[-1] += (time.perf_counter() - asked) * count / variant.seats
+        if time.perf_counter() - began > PATIENCE:
+            break
+    return Pace(fmean(took) * fmean(map(len, games)), time.perf_counter() - began)
+
+
+def _spread(tables: list[Table]) -> list[Table]:
+    """From the middle of a game, where a search costs about its mean, to all over it."""
+    return [tables[int((0.5 + k * _GOLDEN) % 1 * len(tables))] for k in range(len(tables))]
+
+
+def _with_searches(variant: Variant, scale: float) -> Variant:
+    budgets = ((bot, search_budget(bot)) for bot in variant.players)
+    bots = [f"mcts:{max(round(budget * scale), 1)}" if budget else bot for bot, budget in budgets]
+    return variant.model_copy(update={"bots": bots, "stand_ins": {}})
+
+
+def _a_random_move(game: Game, variant: Variant) -> float | None:
+    batch = Batch(game.rules(variant.rules), ("random",) * variant.seats, end=1_000)
+    with _stop_after(ENOUGH) as stop:
+        began = time.perf_counter()
+        games = len(game.play(replace(batch, stop=stop)).rows)
+        took = time.perf_counter() - began
+    counted = min(games, 20)
+    moves = len(game.play(replace(batch, end=counted, logs_until=counted)).log)
+    return took / games / (moves / counted) if moves else None
+
+
+@dataclass(frozen=True)
+class Probe(Task[Timing]):
+    """Plays for the clock alone. Nothing of it is stored, and a fault is left to the real games."""
+
+    stream: int
+    plays: int  # of the whole sweep, twins included
+
+    def do(self, game: Game, stop: Ints) -> Timing:
+        pace = move = None
+        with suppress(Exception):
+            pace = self._pace(game) if self.plays else None
+            if not (game.runs_compiled or (pace and pace.each * self.plays < 10 * NEGLIGIBLE)):
+                move = _a_random_move(game, self.variant)
+        return Timing(pace, move)
+
+    def _pace(self, game: Game) -> Pace | None:
+        variant, trainings = self.variant.model_copy(update={"trainings": 1}), {}
+        for training in needed(game, variant, range(1)):
+            content = train(game, variant, Trainee(games=SMALL_TRAINING, stream=self.stream))
+            trainings[training] = Learned(digest_of(content), content)
+        first = variant.games // 2  # the earliest games keep more, and so take longer
+        job = Job(variant, self.stream, first, first + 1, (GAMES, GOES), trainings=trainings)
+        only_learned = all(map(game.learns, variant.players))
+
+        def at(scale: float) -> Pace | None:
+            scaled = replace(job, variant=_with_searches(variant, scale))
+            pace = _whole_games(game, scaled, self.plays / scale, PATIENCE * (1 + 9 * only_learned))
+            if pace is None and not only_learned:
+                pace = _single_moves(game, scaled.variant, self.stream)
+            return pace and Pace(pace.each / scale, pace.seconds)
+
+        scale = SMALL_SEARCH / max(
+            SMALL_SEARCH, *filter(None, map(search_budget, variant.players)), 0
+        )
+        pace = at(scale)
+        if pace and (larger := min(PATIENCE / 2 / pace.each, 1.0)) > 2 * scale:
+            return at(larger)
+        return pace
