@@ -79,10 +79,45 @@ class Lesson(BaseModel):
     digest: str = ""  # of its file in learned/; the variant's games rest on those very bytes
 
 
+class Bout(BaseModel):
+    """How the bot that `auto` picked did against one rival, by the trial's `measure`."""
+
+    rival: str
+    games: int  # in a game with one side, of each of the two
+    value: float
+    low: float | None  # the 95% interval allows for the bout's having stopped once it was clear
+    high: float | None
+    lost_under: list[str] = []  # the rules under which the rival was clearly better
+
+
+class LeftOut(BaseModel):
+    """A bot that `auto` could not pick."""
+
+    bot: str
+    reason: Literal["too_dear", "refused", "failed"]
+    times: float | None = None  # what it would cost, as a multiple of what there was
+    under: str = ""  # the rules under which it failed
+    message: str = ""
+
+
 class Pick(BaseModel):
     """The bot that plays as `auto` in a run, and the trial that chose it."""
 
     bot: str
+    # Its score against a rival, as on a ladder; or with one side, what it gains on the rival.
+    measure: Literal["head_to_head", "win_rate", "score"] = "head_to_head"
+    bouts: list[Bout] = []  # the closest first
+    left_out: list[LeftOut] = []
+    tried_under: list[str] = []  # the rules of the bouts
+    quick: bool = False  # whether it had the small allowance of a game's default bot
+
+    @property
+    def par(self) -> float:
+        """What a bout between equals gives."""
+        return 0.5 if self.measure == "head_to_head" else 0.0
+
+    def beats(self, rival: str) -> bool:
+        return any(b.rival == rival and b.low is not None and b.low > self.par for b in self.bouts)
 
 
 class Variant(BaseModel):

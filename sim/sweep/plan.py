@@ -95,6 +95,10 @@ def label(value: Any) -> str:
     return "/".join(line.strip() for line in show(value).strip().splitlines())
 
 
+def written(changes: dict[str, Any]) -> str:
+    return " ".join(f"{rule}={label(value)}" for rule, value in changes.items()) or "default rules"
+
+
 def read_lineup(game: Game, typed: Sequence[str]) -> tuple[str, ...]:
     """A line-up's shortest spelling: its last bot fills the remaining seats."""
     names = [game.bot_name(name) for name in typed] or [game.default_bot]
@@ -116,6 +120,11 @@ def _notes(game: Game, rules: GameRules, bots: list[str], exposed: list[str]) ->
     if set(bots) != {"random"} and (warning := exposure(game, exposed)):
         notes.append(warning)
     return notes
+
+
+def names_auto(typed: Iterable[Sequence[str] | None]) -> bool:
+    """Whether the user has asked for `auto`, which may otherwise play as a game's default."""
+    return any(fold(name.strip()) == AUTO for lineup in typed for name in lineup or ())
 
 
 def drop_default_note(variants: Iterable[Variant], typed: Iterable[Sequence[str] | None]) -> None:

@@ -25,10 +25,10 @@ from sim.sweep.partners import partner_notes
 from sim.sweep.plan import (
     drop_default_note,
     game_info,
-    label,
     make_variant,
     read_lineup,
     rule_values,
+    written,
 )
 
 MOST_VARIANTS = 20_000  # in all the checks of a file, counted once for each
@@ -80,10 +80,6 @@ class Claim:
     @property
     def variants(self) -> list[Variant]:
         return [variant for check in self.checks for variant in check.variants] + self.fixed_games
-
-
-def written(changes: Changes) -> str:
-    return " ".join(f"{rule}={label(value)}" for rule, value in changes.items()) or "default rules"
 
 
 def _lineup_name(bots: Sequence[str]) -> str:

@@ -1,0 +1,1 @@
+"""`auto`: a short trial picks the strongest bot that a run can afford."""
