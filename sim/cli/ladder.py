@@ -34,7 +34,7 @@ def ladder(
     from sim.inputs.arguments import read_assignments
     from sim.report.terminal.ladder import print_ladder
     from sim.studies.ladder.plan import plan_ladder
-    from sim.workflows.ladder import run_ladder
+    from sim.workflows.ladder import run_ladder, to_json
 
     read_seed, options = common.read_play_options(seed, out, workers, scheduler, fresh)
     given: dict[str, Any] = {"sweep": read_assignments(assignments or []), "games": games}
@@ -42,8 +42,8 @@ def ladder(
     run, result = run_ladder(plan_ladder(game, given, rungs), options, pages=not no_report)
     place = common.place(run.path, not no_report, "scores")
     if as_json:
-        common.print_json(result.to_json(run.manifest))
+        common.print_json(to_json(run, result))
         common.note(place)
     else:
-        print_ladder(run.manifest.title, result, common.console())
+        print_ladder(run.manifest, result, common.console())
         common.say(f"\n{place}")

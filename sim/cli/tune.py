@@ -42,7 +42,7 @@ def tune(
     from sim.report.prose import tune as words
     from sim.report.terminal.tune import print_tuned
     from sim.studies.tune.request import read_request
-    from sim.workflows.tune import run_tuning
+    from sim.workflows.tune import run_tuning, to_json
 
     read_seed, options = common.read_play_options(seed, out, workers, scheduler, fresh)
     given: dict[str, Any] = {
@@ -55,7 +55,7 @@ def tune(
     }
     folder, tuned = run_tuning(read_request(game, given, targets or [], budget), options)
     if as_json:
-        common.print_json(tuned.to_json())
+        common.print_json(to_json(tuned))
         common.note(f"{words.conclusion(tuned)}\nGames and metrics: {folder}")
     else:
         print_tuned(tuned, common.console())

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from math import isinf
 from typing import Any
 
+from sim.report.bots_json import bots_json
 from sim.report.prose import claims as words
 from sim.report.prose.claim_notes import facts, of_check, sentences
 from sim.report.prose.claim_tests import requirement, subject_label
@@ -35,7 +36,7 @@ def _claim(claim: ClaimResult, findings: Findings) -> dict[str, Any]:
         "checks": [_check(claim, check) for check in claim.checks],
         "notes": [unmarked(note) for note in facts(claim) + sentences(claim, claim.left_out)],
         "shown": [_row(claim, row) for row in claim.rows],
-    }
+    } | bots_json(findings.manifest)
 
 
 def _check(claim: ClaimResult, check: CheckResult) -> dict[str, Any]:

@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -17,11 +18,14 @@ from sim.stats.catalogue import check_measuring
 from sim.stats.notable_games import Notable, notable_games
 from sim.stats.summarise import summarise
 from sim.stats.summary import Summary
+from sim.studies.auto.effort import Demand
+from sim.studies.auto.trial import settle
 from sim.studies.precision import catch_up, first_games, play_to_precision
 from sim.studies.trust_in_leads import standing_fault
 from sim.sweep.cut_lists import cut_lists, may_have_cut_lists
 from sim.sweep.hidden_choices import note_hidden_choices
 from sim.sweep.manifest import Manifest
+from sim.sweep.plan import names_auto
 from sim.sweep.replay import Replay, stored_game
 from sim.sweep.request import Request, command_for
 from sim.sweep.run import Run, locked, read_manifest, run_folder
@@ -73,6 +77,14 @@ def _publish(run: Run, game: Game | None, pages: bool) -> Summary:
     return summary
 
 
+def _demand(request: Request) -> Demand:
+    """With a precision, each variant is taken to need the games of an even game."""
+    variants = request.manifest.variants
+    if request.manifest.precision:
+        variants = [each.model_copy(update={"games": 4 * each.games}) for each in variants]
+    return Demand.of(request.game, variants, quick=not names_auto(request.sweep.bots))
+
+
 def sweep(request: Request, options: Options, pages: bool) -> tuple[Run, Summary]:
     """Play what the folder lacks, then summarise it, and with `pages` write the report."""
     manifest = request.manifest
@@ -82,7 +94,8 @@ def sweep(request: Request, options: Options, pages: bool) -> tuple[Run, Summary
         for variant in manifest.variants:
             variant.games = first_games(manifest.precision)
     options = replace(options, out=options.out or request.out, workers=request.sweep.workers)
-    with open_session(request.game, manifest, request.name, options) as session:
+    settle_auto = partial(settle, _demand(request))
+    with open_session(request.game, manifest, request.name, options, settle_auto) as session:
         began = time.perf_counter()
         if manifest.precision:
             play_to_precision(session, manifest.precision)

@@ -8,10 +8,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from sim.report.claims_json import to_json
+from sim.studies.auto.strength import as_played
 from sim.studies.claims.conclusions import find
 from sim.studies.claims.played import Games
 from sim.studies.claims.request import Study
 from sim.studies.claims.results import Findings
+from sim.studies.claims.with_auto import settle_claims
 from sim.sweep.folder import slug
 from sim.sweep.plan import new_manifest
 from sim.sweep.session import Options, Session, open_session, prepare
@@ -41,7 +43,9 @@ def run_studies(
     with ExitStack() as stack:
         for study, session in zip(studies, _open(studies, options, stack), strict=True):
             run = session.run
-            findings = find(study, Games(run.manifest, run.scan, session.play))
+            settle_claims(study, session)
+            games = Games(run.manifest, run.scan, session.play)
+            findings = replace(find(study, games), manifest=as_played(run.manifest, games.read))
             session.close()
             document = json.dumps(to_json([findings]), indent=1, allow_nan=False)
             run.write("claims.json", document + "\n")

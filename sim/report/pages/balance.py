@@ -6,6 +6,7 @@ from sim.engine.play.game import Game
 from sim.report.figures import effects, from_game, grid, leads, length, settled
 from sim.report.figures.chart import Chart, attempt
 from sim.report.figures.coin_toss import coin_toss
+from sim.report.pages import bots
 from sim.report.pages.replay import Replays, highlights
 from sim.report.pages.results import fairness_of_sides, scoring, winning_together
 from sim.report.pages.sections import (
@@ -27,6 +28,7 @@ from sim.report.prose.findings import has_more, non_findings, opening
 from sim.report.prose.fitting import fitted
 from sim.report.prose.interactions import independent, interactions
 from sim.report.prose.text import Statement, counted, named
+from sim.report.prose.trainings import who_played
 from sim.stats.summary import Summary
 from sim.studies.kinds import of_kind, one_side
 from sim.sweep.run import Run
@@ -44,6 +46,7 @@ def write_report(run: Run, summary: Summary, game: Game | None, replays: Replays
     scores, by_score = scoring(summary), bool(of_kind(summary, "score"))
     sections = [
         _variants(summary, columns),
+        _bots(summary),
         winning_together(summary),
         *[scores] * by_score,
         _changes(summary),
@@ -103,6 +106,12 @@ def _variants(summary: Summary, columns: list[headline.Column]) -> Section:
             blocks.append(Points("The baselines of the other line-ups", others))
     title = "The variants" if len(summary.variants) > 1 else "The numbers"
     return Section("variants", title, blocks, "Table")
+
+
+def _bots(summary: Summary) -> Section:
+    blocks: list[Block] = [Points("", told)] if (told := who_played(summary)) else []
+    blocks += filter(None, [bots.trial_table(summary.manifest)])
+    return Section("bots", bots.TITLE, blocks, "Bots")
 
 
 def _changes(summary: Summary) -> Section:

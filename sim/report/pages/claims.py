@@ -1,6 +1,7 @@
 """The claims report, as one HTML file and as Markdown with figures."""
 
 from sim.report.figures.claims import draw_claim
+from sim.report.pages.bots import page_values
 from sim.report.pages.templating import write_pages
 from sim.report.prose import claim_notes, claim_tests
 from sim.report.prose import claims as words
@@ -16,6 +17,7 @@ def write_report(run: Run, findings: Findings) -> None:
     figures = {paths[claim.form.id]: draw_claim(claim) for claim in claims if claim.checks}
     prose = {"words": words, "tests": claim_tests, "notes": claim_notes}
     values = {"title": findings.manifest.title, "findings": findings}
+    values |= page_values(findings.manifest)
     write_pages(
         run, "claims", figures, paths=paths, how_to_read=how_to_read(findings), **values, **prose
     )

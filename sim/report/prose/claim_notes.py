@@ -34,6 +34,10 @@ _SENTENCES: dict[str, str] = {
     "alone can make this difference.",
     "no_stronger_bot": "It has no check with a stronger bot.",
     "stronger_bot_assumed": "That {names} plays better is assumed; rulesweep ladder can tell.",
+    "stronger_bot_is_the_same": "It has no check with a stronger bot: auto picked {names}, so the "
+    "same bot would have played both checks.",
+    "stronger_bot_is_weaker": "It has no check with a stronger bot: {names} would have played it, "
+    "and is no stronger than the bot of the main check.",
     "no_other_reading": "[readings] lists no other value of {names}.",
     "reading_refused": "It cannot be checked with {names}: {note.cause}.",
     "proof_refused": "There are no bounds for {names}: {note.cause}.",

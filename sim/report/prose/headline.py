@@ -7,7 +7,8 @@ from statistics import median_high
 from sim.report.prose import numbers
 from sim.report.prose.fitting import leads
 from sim.report.prose.metric_words import words_for
-from sim.report.prose.text import counted, listed, plain
+from sim.report.prose.text import counted, plain
+from sim.report.prose.together import bots_of
 from sim.stats.settled import DEAL_MATTERS
 from sim.stats.summary import MetricInfo, Summary, VariantSummary
 from sim.studies.decided import settling
@@ -162,8 +163,7 @@ def what_was_played(summary: Summary) -> str:
     games = f"{counts[0]:,} to " * (len(counts) > 1) + counted(counts[-1], "game")
     if len(variants) > 1:
         games = f"{counted(len(variants), 'variant')}, {games} each"
-    bots = dict.fromkeys(plain(bot) for each in variants for bot in each.variant.bots)
-    return f"{games}, played by {listed(list(bots), 4)} bots"
+    return f"{games}, played by {bots_of(variants)}"
 
 
 def bots_key(summary: Summary) -> str:

@@ -1,5 +1,6 @@
 """Sentences on a co-operative game: how often it is won, and how it is lost."""
 
+from sim.report.prose.bots import players
 from sim.report.prose.numbers import number, true_range, value
 from sim.report.prose.text import Statement, counted, listed, named, plain, quoted
 from sim.stats.changes import Side
@@ -18,12 +19,11 @@ ALL_OR_NONE = (
 
 def bots_of(variants: Side) -> str:
     """As in "sensible and random bots"."""
-    bots = dict.fromkeys(plain(bot) for each in variants for bot in each.variant.bots)
-    return f"{listed(list(bots), 4)} bots"
+    return f"{listed(players([each.variant for each in variants]), 4)} bots"
 
 
 def at_random(each: VariantSummary) -> bool:
-    return set(each.variant.bots) == {"random"}
+    return set(each.variant.players) == {"random"}
 
 
 def whose_result(each: VariantSummary) -> str:

@@ -15,6 +15,7 @@ from sim.report.prose.fitting import WIN_RATE, fitted, leads, role_of
 from sim.report.prose.headline import ALWAYS, Cell, Column
 from sim.report.prose.scores import lowest_wins
 from sim.report.prose.text import ASCII, Statement, counted, parts, plain
+from sim.report.prose.trainings import who_played
 from sim.stats.summary import Summary
 
 MOST_FINDINGS = 5
@@ -36,6 +37,7 @@ def print_summary(summary: Summary, console: Console) -> None:
     if has_more(summary, MOST_FINDINGS):
         out.line("The report has further, smaller findings.", "dim")
     out.statements("Warnings", cautions(summary), "!", "yellow")
+    out.statements("Bots", who_played(summary), "•", "cyan")
     out.table(summary)
 
 

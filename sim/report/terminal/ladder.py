@@ -4,15 +4,17 @@ from rich.console import Console
 
 from sim.report.prose.any_ladder import words_for
 from sim.report.prose.text import plain, unmarked
+from sim.report.terminal.bots import print_bots
 from sim.report.terminal.columns import in_columns
 from sim.studies.ladder.scores import Ladder
 from sim.studies.ladder.together import OneSidedLadder
+from sim.sweep.manifest import Manifest
 
 
-def print_ladder(title: str, ladder: Ladder | OneSidedLadder, console: Console) -> None:
+def print_ladder(manifest: Manifest, ladder: Ladder | OneSidedLadder, console: Console) -> None:
     words = words_for(ladder)
     first, *others = words.headings(ladder)
-    console.print(f"{plain(title)}: {words.played(ladder)}", style="bold")
+    console.print(f"{plain(manifest.title)}: {words.played(ladder)}", style="bold")
     for variant in ladder.variants:
         heading = variant.name if len(ladder.variants) > 1 else first
         table = in_columns([heading, *others], words.rows(ladder, variant))
@@ -23,3 +25,4 @@ def print_ladder(title: str, ladder: Ladder | OneSidedLadder, console: Console) 
     console.print(f"\n{words.meaning(ladder)}", style="dim")
     for sentence in words.findings(ladder) + words.warnings(ladder):
         console.print(f"\n{unmarked(sentence)}")
+    print_bots(manifest, console)

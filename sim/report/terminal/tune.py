@@ -4,6 +4,7 @@ from rich.console import Console
 
 from sim.report.prose import tune as words
 from sim.report.prose.text import plain
+from sim.report.terminal.bots import print_bots
 from sim.report.terminal.columns import in_columns
 from sim.studies.tune.study import Tuned
 
@@ -24,4 +25,5 @@ def print_tuned(tuned: Tuned, console: Console) -> None:
     console.print(f"\n{words.key(tuned)}", style="dim")
     for note in tuned.best[0].notes:
         console.print(f"\nNote: {plain(note)}")
+    print_bots(tuned.manifest, console)
     console.print(f"\n{plain(words.conclusion(tuned))}")

@@ -1,9 +1,8 @@
 """Which bots enter the trial: those that can play the run's rules, and that it can afford."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from math import ceil
 from statistics import fmean
-from typing import Literal
 
 import polars as pl
 
@@ -35,9 +34,7 @@ def spread(variants: Sequence[Variant], most: int) -> list[Variant]:
     return [variants[place] for place in sorted(places)]
 
 
-def first_failure(
-    trial: Session, variants: list[Variant]
-) -> tuple[Variant, RulesweepError] | None:
+def first_failure(trial: Session, variants: list[Variant]) -> tuple[Variant, RulesweepError] | None:
     """Play them, with one training each. Which fails first does not depend on the workers."""
     for variant in variants:
         variant.trainings = 1

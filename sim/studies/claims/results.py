@@ -37,6 +37,8 @@ Reason = Literal[
     # What is missing from a claim's checks
     "no_stronger_bot",
     "stronger_bot_assumed",
+    "stronger_bot_is_the_same",
+    "stronger_bot_is_weaker",
     "no_other_reading",
     "reading_refused",
     "proof_refused",

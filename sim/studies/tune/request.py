@@ -2,7 +2,7 @@
 
 import shlex
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, Any
 
 import numpy as np
@@ -15,21 +15,32 @@ from sim.inputs.forms import Form
 from sim.loading import load_game
 from sim.stats.catalogue import check_measuring
 from sim.stats.summary import MetricInfo
+from sim.studies.auto.effort import Demand
 from sim.studies.members import pick_metrics
 from sim.studies.poor_standing import reads_standing
 from sim.studies.sense import why_senseless
+from sim.studies.tune.finalists import FINALISTS
 from sim.studies.tune.search import opening
 from sim.studies.tune.space import Axis, Point, Space, is_number
 from sim.studies.tune.targets import Target, read_targets
 from sim.sweep.kinds import kind_of_game, tried_results
 from sim.sweep.manifest import Manifest
-from sim.sweep.plan import default_games, make_variant, new_manifest, read_lineup, rule_values
+from sim.sweep.plan import (
+    default_games,
+    make_variant,
+    names_auto,
+    new_manifest,
+    read_lineup,
+    rule_values,
+)
 from sim.sweep.request import flags
 from sim.sweep.spec import MAX_GAMES, Sweep
+from sim.sweep.tables import TWIN_PHASES
 
 MOST_RULES = 20  # that vary
 MOST_VALUES = 10_000  # of one rule
 LEAST_BUDGET = 100
+USUALLY_TRIED = 300  # variants, where there are more
 SWEPT_VARIANTS = 50  # the default budget is what a sweep of so many variants would play
 
 
@@ -51,6 +62,19 @@ class Request:
     twins: bool  # whether a target needs them
     on_standing: list[str]  # the targets' metrics that rest on the standing
     metrics: dict[str, MetricInfo]  # or families, one for each target
+
+
+def demand_of(request: Request) -> Demand:
+    """What the search will ask of `auto`, if that plays."""
+    game, space = request.game, request.space
+    variants = [
+        make_variant(game, game.rules(request.fixed | space.setting(point)), request.lineup, 1)
+        for point in request.opening
+    ]
+    demand = Demand.of(game, variants, quick=not names_auto(request.sweep.bots))
+    a_game = demand.games / len(variants) * (1 + len(TWIN_PHASES) * request.twins)
+    rule_sets = min(space.size, USUALLY_TRIED) + FINALISTS
+    return replace(demand, games=request.budget * a_game, rule_sets=rule_sets)
 
 
 def _check_value(game: Game, rule: str, value: Any) -> None:

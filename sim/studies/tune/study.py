@@ -17,6 +17,7 @@ from sim.stats.sql.values import MeasureError
 from sim.stats.stored_games import calibration
 from sim.stats.summary import MetricInfo
 from sim.stats.variant_metrics import VariantMetrics
+from sim.studies.auto.strength import as_played
 from sim.studies.members import Members, is_family, members_of
 from sim.studies.poor_standing import Flaw, flaw_of
 from sim.studies.sense import Doubt, doubts, why_senseless, with_tag_origins
@@ -25,7 +26,7 @@ from sim.studies.tune.request import Request
 from sim.studies.tune.search import Search
 from sim.studies.tune.space import Point
 from sim.studies.tune.targets import Samples, Target, Verdict
-from sim.sweep.manifest import Variant
+from sim.sweep.manifest import Manifest, Variant
 from sim.sweep.partners import partner_notes
 from sim.sweep.plan import drop_default_note, label, make_variant
 from sim.sweep.session import Session
@@ -77,6 +78,7 @@ class Tuned:
     best: list[Best]
     games_played: int
     variants_tried: int
+    manifest: Manifest  # with only the variants of the finalists
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -209,4 +211,5 @@ def tune(request: Request, session: Session) -> Tuned:
     finalists = confirm(search, games.fresh, request.budget - games.played)
     session.close()
     best = [_best(request, finalist, games.last[finalist.point]) for finalist in finalists]
-    return Tuned(request, best, games.played, len(search.seen))
+    shown = as_played(session.run.manifest, (games.last[f.point].variant.key for f in finalists))
+    return Tuned(request, best, games.played, len(search.seen), shown)

@@ -13,6 +13,7 @@ _CHECKS = (
     notes.search_bias,
     play.no_contest,
     trust.random_bots,
+    trust.weak_bots,
     fairness.team_edges,
     fairness.first_team,
     fairness.order_edges,

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from sim.report.prose import together
+from sim.report.prose import bots, together
 from sim.report.prose.cautions.scope import only_where, where
 from sim.report.prose.metric_words import noun
 from sim.report.prose.numbers import amount, at_most, decimals
@@ -16,6 +16,7 @@ from sim.studies.decided import deal_may_snowball
 from sim.studies.diagnosis import ENOUGH
 from sim.studies.kinds import has_teams, kind_of, of_kind, only_random_can_play
 from sim.studies.trust_in_leads import trusted
+from sim.sweep.manifest import Variant
 
 GAMES_FOR_2_POINTS = 2400
 
@@ -39,9 +40,16 @@ def random_bots(summary: Summary) -> Iterator[Statement]:
         yield Statement(
             f"The bots move at random, so the {what} says little about how hard the game is"
             f"{only_where(summary, found)}.",
-            "Run the sweep again with --bots mcts:50, or with a bot of your own."
-            * (not any(map(only_random_can_play, found))),
+            "Run the sweep again with --bots auto, or with a bot of your own."
+            * (not any(only_random_can_play(each) or each.variant.stand_ins for each in found)),
         )
+
+
+def weak_bots(summary: Summary) -> list[Statement]:
+    def among(variants: list[Variant]) -> str:
+        return where(summary, [summary.variant(each.name) for each in variants])
+
+    return bots.doubts(summary.manifest, among)
 
 
 def too_few(summary: Summary) -> Iterator[Statement]:
