@@ -57,7 +57,7 @@ def test_each_kind_of_claim_makes_its_own_kind_of_test():
 
 def test_a_claim_gets_its_stronger_extra_and_reading_checks():
     chosen = [text for text in ABOUT_PIG if "[[claim.check]]" in text or "[readings]" in text]
-    checks = results(chosen, "--budget", 2)["first-player-ahead"]["checks"]
+    checks = results(['bots = "scripted"', *chosen], "--budget", 2)["first-player-ahead"]["checks"]
     assert [(check["kind"], check["bots"][0], check["reading"]) for check in checks] == [
         ("main", "scripted", {}),
         ("stronger", "mcts:40", {}),

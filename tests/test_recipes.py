@@ -139,7 +139,7 @@ def test_each_kind_passes_its_check_and_the_sweep_that_it_suggests(kind):
     _, sweep_line = (line.strip() for line in said.splitlines()[1:])
     assert f"#     {sweep_line}\n" in Path("mine.py").read_text("utf-8")
     assert as_json("check", "mine.py", "--seconds", 0.2)["problems"] == []
-    assert run_commands(sweep_line)
+    assert run_commands(f"{sweep_line} --bots scripted")
 
 
 def test_a_kind_that_there_is_not_is_refused_and_nothing_is_written():

@@ -30,7 +30,7 @@ def claims(
 ) -> None:
     """Put playtest claims to the test.
 
-    Each claim is checked with the scripted bots, then with a stronger bot and under each other
+    Each claim is checked with the usual bots, then with a stronger bot and under each other
     reading of the rules. The same command again plays only what is missing.
     """
     from sim.report.claims_json import to_json

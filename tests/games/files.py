@@ -2,6 +2,7 @@
 
 import json
 import textwrap
+import re
 from pathlib import Path
 
 from typer.testing import CliRunner
@@ -12,8 +13,9 @@ from sim.engine.contract.teams import NAMES
 from sim.engine.play.batch import Batch
 
 ROOT = Path(__file__).parents[2]
-PLAIN, COMPILED = (
-    (ROOT / "sim/cli/templates" / f"{kind}.txt").read_text() for kind in ("race", "compiled")
+PLAIN, COMPILED = (  # with `scripted` as their default bot
+    re.sub("@default_bot.*\n", "", (ROOT / "sim/cli/templates" / f"{kind}.txt").read_text())
+    for kind in ("race", "compiled")
 )
 
 # Kuhn's poker, without its stakes: the higher card wins unless its holder folds.

@@ -79,7 +79,8 @@ class TrialBouts:
                 due[pair] = matches
         if not due:
             return False
-        if failure := first_failure(self.trial, _to_play(sum(due.values(), []))):
+        every = [each for matches in due.values() for each in matches]
+        if failure := first_failure(self.trial, _to_play(every)):
             self._blame(*failure)
         else:
             for pair, matches in due.items():
@@ -87,7 +88,7 @@ class TrialBouts:
         return True
 
     def _blame(self, variant: Variant, error: RulesweepError) -> None:
-        """Only a bot of the game's own can be at fault. Of two, it is any that fails with random."""
+        """Only the game's own bots are blamed: of two, any that fails against `random` too."""
         suspects = [bot for bot in dict.fromkeys(variant.bots) if bot in self.trial.game.bots]
         if not suspects:
             raise error

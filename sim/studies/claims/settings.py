@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Self
 
+from sim.engine.contract.bots import AUTO
 from sim.engine.play.game import Game
 from sim.inputs.errors import InputError
 from sim.inputs.forms import about
@@ -27,8 +28,9 @@ class Settings:
     def usual(cls, game: Game) -> Self:
         slow = "scripted" in game.bots and game.holds_gil((game.default_bot,))
         stronger: tuple[str, ...] = ()
-        with suppress(InputError):  # not every game can be searched
-            stronger = (game.bot_name(STRONGER_IN_PYTHON if slow else STRONGER),)
+        if game.declared_bot in (None, "scripted", AUTO):  # any other may be stronger itself
+            with suppress(InputError):  # not every game can be searched
+                stronger = (game.bot_name(STRONGER_IN_PYTHON if slow else STRONGER),)
         return cls((game.default_bot,), 5 * default_games(game), stronger)
 
     def under(self, game: Game, form: Playing) -> Self:
@@ -37,7 +39,8 @@ class Settings:
             if form.bots == ():
                 raise InputError("somebody has to play; name a bot, or leave this key out")
             bots = read_lineup(game, form.bots) if form.bots else self.bots
-        stronger = self.stronger_bots if bots == self.bots else ()
+        as_usual = self.assumed and self.bots == (game.declared_bot,) and bots == ("scripted",)
+        stronger = self.stronger_bots if bots == self.bots or as_usual else ()
         if form.stronger_bots is not None:
             with about("stronger_bots"):
                 stronger = form.stronger_bots and read_lineup(game, form.stronger_bots)
