@@ -17,7 +17,7 @@ LOOKS = (36, 108, 324, 972, 1944)  # a bout's games, each time that it is looked
 WIDER = z_of(1 - ALPHA / len(LOOKS)) / z_of(LEVEL)  # so that an interval holds at every look
 
 
-def _pooled(estimates: Sequence[Estimate], par: float = 0.0) -> Lead:
+def pooled(estimates: Sequence[Estimate], par: float = 0.0) -> Lead:
     """The mean over several sets of rules. Each end of its interval comes from their own."""
     value = fmean(each.value for each in estimates) - par
     ends = [(each.value, *(each.bounds or (-inf, inf))) for each in estimates]
@@ -123,7 +123,7 @@ class TrialBouts:
         estimates = self._scores.get(pair) or [
             Step(cheaper, dearer, self.measure).gain for cheaper, dearer in self._records[pair]
         ]
-        leads = [_pooled(estimates, par), *(_pooled([each], par) for each in estimates)]
+        leads = [pooled(estimates, par), *(pooled([each], par) for each in estimates)]
         whole, *parts = leads if pair[1] == bot else map(_reversed, leads)
         return whole, parts
 

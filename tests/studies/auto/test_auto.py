@@ -1,0 +1,212 @@
+"""`auto` in each command, on a game whose best bot is known. Its allowance is cut to be quick."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+import sim
+from sim.loading import load_game
+from sim.studies.auto import entrants
+from sim.sweep.request import read_request
+from sim.sweep.run import read_manifest
+from sim.sweep.session import Options
+from sim.workflows.auto import default_pick
+from tests.commands import as_json, refusal, rulesweep
+from tests.games.hidden_choices import GAMES as HIDDEN
+from tests.pages import words
+
+PICKS = Path(__file__).with_name("picks.py").read_text("utf-8")
+QUICK = ("--workers", 1, "--no-report")
+WITHOUT_BOTS = "BOTS = {}\n"
+OPTED_IN = 'from sim.engine import default_bot\nState = default_bot("auto")(State)\n'
+
+
+@pytest.fixture(autouse=True)
+def small(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(entrants, "MOST_EFFORT", 40_000)
+    monkeypatch.setattr(entrants, "LEAST_EFFORT", 10_000)
+    monkeypatch.setattr(entrants, "MOST_TRIAL_EFFORT", 10_000)
+
+
+def game(more=""):
+    Path("picks.py").write_text(PICKS + more, "utf-8")
+    return "picks.py"
+
+
+def sweep(more="", rules=None, **options):
+    options = {"bots": "auto", "workers": 1, "report": False, "twins": 0} | options
+    return sim.run_sweep(game(more), rules, **options)
+
+
+def pick(run):
+    return read_manifest(run.path).auto
+
+
+def printed(run):
+    return words(rulesweep("report", run.path, "--no-report").stdout)
+
+
+def test_the_best_bot_plays_and_the_report_says_why():
+    run = sweep(report=True)
+    assert (pick(run).bot, [bout.rival for bout in pick(run).bouts if bout.low > 0.5]) == (
+        "five",
+        ["middling", "random"],
+    )
+    assert {each.bot: each.reason for each in pick(run).left_out} == {
+        "mcts:50": "too_dear",
+        "learned": "too_dear",
+    }
+    assert run.games()["bots"][0].to_list() == ["auto", "auto"]
+    assert run.games()["result.scores"].explode().min() >= 12  # only a 5 is ever picked
+    said = printed(run)
+    assert "played by auto (five) bots" in said and "random play" not in said
+    assert "auto picked “five”, which beat every other bot in its trial." in said
+    assert "“mcts:50” and “learned” were left out as too slow for this run." in said
+    for page in ("report.md", "report.html"):
+        assert "which beat every other bot" in (run.path / page).read_text("utf-8")
+
+
+def test_the_pick_depends_on_no_worker_and_outlasts_a_larger_sweep():
+    first = sweep(out="one")
+    assert pick(sweep(out="two", workers=2)) == pick(first) == default_pick("picks.py", Options())
+    before = pick(first)
+    assert pick(sweep(rules={"worth": [1, -1]}, out="one")) == before
+    assert pick(sweep(rules={"worth": [1, -1]}, out="new")) != before
+
+
+def test_a_bot_that_fails_under_any_variant_is_left_out():
+    run = sweep(rules={"top": [5, 4, 6, 7, 8]})
+    assert pick(run).bot == "middling"
+    assert "left out “five”: a game with it failed under top=4." in printed(run)
+    assert "illegal move 5" in printed(run)
+
+
+def test_a_bot_that_fails_only_against_another_is_left_out_alone():
+    fussy = "BOTS['fussy'] = lambda state: 5 // (state.points[1 - state.mover] not in range(1, 6))\n"
+    found = pick(sweep(fussy))
+    assert found.bot == "five"
+    assert [each.bot for each in found.left_out if each.reason == "failed"] == ["fussy"]
+
+
+def test_a_fault_that_stops_every_bot_is_an_error():
+    with pytest.raises(sim.RulesweepError, match="ZeroDivisionError"):
+        sweep("def redraw(state, rules, seat, rng):\n    1 / 0\n")
+
+
+def test_a_bot_that_is_good_only_under_the_baseline_is_not_taken_on_trust():
+    run = sweep(rules={"worth": [1, -1, -2]})
+    assert pick(run).bot != "five"
+    run = sweep(rules={"worth": [1, 2, -1]}, out="other")
+    assert "under worth=-1. One bot plays all the variants" in printed(run)
+
+
+def test_where_choices_do_nothing_the_report_says_so():
+    assert "is not shown to beat random play" in printed(sweep(rules={"worth": 0}))
+
+
+@pytest.mark.parametrize(
+    ("rules", "measure"),
+    [
+        ({"goal": 28}, "win_rate"),
+        ({"players": 1}, "score"),
+        ({"players": 4, "partners": True}, "head_to_head"),
+        ({"players": [1, 3]}, "head_to_head"),
+    ],
+)
+def test_each_kind_of_game_has_its_own_measure(rules, measure):
+    found = pick(sweep(rules=rules))
+    assert (found.bot, found.measure, found.beats("random")) == ("five", measure, True)
+
+
+def test_a_larger_sweep_gets_a_smaller_search(monkeypatch):
+    monkeypatch.setattr(entrants, "MOST_EFFORT", 200_000)
+    monkeypatch.setattr(entrants, "MOST_TRIAL_EFFORT", 150_000)
+    monkeypatch.setattr(entrants, "LEARNERS", ("learned:1000000",))
+    assert pick(sweep(WITHOUT_BOTS, games=10)).bot == "mcts:10"
+    run = sweep(WITHOUT_BOTS, games=1_000, out="large")
+    assert pick(run).bot == "random" and "found no bot that plays better" in printed(run)
+
+
+def test_a_learner_is_picked_and_trained_as_often_as_asked(monkeypatch):
+    monkeypatch.setattr(entrants, "MOST_EFFORT", 100_000)
+    monkeypatch.setattr(entrants, "MOST_TRIAL_EFFORT", 20_000)
+    monkeypatch.setattr(entrants, "LEARNERS", ("learned:1000000", "learned:400"))
+    run = sweep(WITHOUT_BOTS, trainings=2)
+    (variant,) = read_manifest(run.path).variants
+    assert (variant.players[0], variant.trainings) == ("learned:400", 2)
+    assert "“learned:400” was trained 2 times, on 400 games against itself." in printed(run)
+    assert "random play" not in printed(run)
+
+
+def test_a_game_can_make_auto_its_default_which_then_spends_less():
+    run = sweep(OPTED_IN, bots=None)
+    assert (pick(run).bot, pick(run).quick) == ("five", True)
+    assert "Name auto as the bot, with --fresh" in printed(run)
+    assert "no scripted bot" not in printed(run)
+    assert not pick(sweep(OPTED_IN, fresh=True)).quick
+
+
+def test_a_default_bot_is_checked_and_scripted_keeps_its_meaning():
+    loaded = load_game(game(OPTED_IN + "BOTS['scripted'] = five\n"))
+    assert (loaded.default_bot, loaded.bot_name("scripted")) == ("auto", "scripted")
+    assert "did you mean five" in refusal("games", game(OPTED_IN.replace('"auto"', '"fiv"')))
+    assert "with the name of a bot" in refusal("games", game(OPTED_IN.replace('("auto")', "")))
+
+
+def test_a_games_own_auto_wins_and_any_other_game_is_pointed_to_ours():
+    assert pick(sweep("BOTS['auto'] = middling\n")) is None
+    (variant,) = read_request(game(), {}).manifest.variants
+    assert variant.bots[0] == "mcts:50" and "The bot auto finds the strongest" in variant.notes[0]
+
+
+def test_trainings_are_in_a_key_only_where_they_can_matter():
+    def key(bots, **options):
+        return read_request(game(), {"bots": bots} | options).manifest.variants[0].key
+
+    assert key("five", trainings=3) == key("five")
+    for bots in ("auto", "five,learned:50"):
+        assert key(bots, trainings=3) != key(bots) == key(bots, trainings=8)
+    assert "trainings" in refusal("sweep", game(), "--trainings", 1)
+    assert "type it as --trainings" in refusal("sweep", game(), "trainings=3")
+
+
+def test_a_rule_may_be_called_trainings():
+    source = game("class Rules(Rules):\n    trainings: int = variant(1, doc='Drills.')\n")
+    manifest = read_request(source, {"sweep": {"trainings": "1,2"}, "trainings": 3}).manifest
+    assert [variant.rules["trainings"] for variant in manifest.variants] == [1, 2]
+    assert "trainings=1,2 --games 40 --trainings 3" in manifest.command
+
+
+def test_a_ladder_tells_that_auto_is_one_of_its_other_rungs():
+    ladder = ("ladder", game(), "--games", 20, "--workers", 1, "--out", "run", "--rungs")
+    found = as_json(*ladder, "random,five,auto")
+    assert found["auto"]["bot"] == "five"
+    assert "are the very same bot" in Path("run/report.md").read_text("utf-8")
+    assert "auto" not in as_json(*ladder, "random,five", "--no-report")
+
+
+@pytest.mark.parametrize(
+    ("bots", "stronger", "checks", "note"),
+    [
+        ("middling", "auto", 2, None),
+        ("five", "auto", 1, "auto picked five, so the same bot would have played both"),
+        ("auto", "middling", 1, "middling would have played it, and is no stronger"),
+        ("mcts:2", "auto", 2, "That five plays better is assumed"),
+    ],
+)
+def test_a_stronger_check_does_not_pretend(bots, stronger, checks, note):
+    lines = [f"bots = '{bots}'", f"stronger_bots = '{stronger}'", "budget = 30", "[[claim]]"]
+    lines += ["id = 'short'", "says = 'It is short.'", "metric = 'turns'", "at_most = 9"]
+    Path("picks.claims.toml").write_text("\n".join(lines), "utf-8")
+    (claim,) = as_json("claims", game(), *QUICK)["claims"]
+    assert (claim["auto"]["bot"], len(claim["checks"])) == ("five", checks)
+    assert [note in each for each in claim["notes"]] == [True] * bool(note)
+
+
+def test_tune_gives_all_its_variants_the_one_pick():
+    tune = ("tune", game(), "top=5..7", "--target", "turns=..9", "--budget", 200, "--out", "run")
+    assert "auto picked five" in words(rulesweep(*tune, "--bots", "auto", *QUICK).stdout)
+    assert {each.players for each in read_manifest(Path("run")).variants} == {("five", "five")}
+    assert json.loads(Path("run/summary.json").read_text("utf-8"))["auto"]["bot"] == "five"
