@@ -152,8 +152,9 @@ def _doubts_on_pick(manifest: Manifest, pick: Pick) -> Iterator[Statement]:
             f"it copes. Check what matters with {named(bout.rival)} too.",
         )
     for each in (each for each in pick.left_out if each.reason == "failed"):
+        under = f" under {named(each.under)}" * bool(each.under)
         yield Statement(
-            f"{AUTO} left out {named(each.bot)}: a game with it failed under {named(each.under)}.",
+            f"{AUTO} left out {named(each.bot)}: a game with it failed{under}.",
             plain(each.message),
         )
     if any(pick.bot in variant.bots for variant in manifest.variants):

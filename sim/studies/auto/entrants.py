@@ -12,6 +12,7 @@ from sim.engine.contract.rules import GameRules
 from sim.engine.play.game import SMALL_SEARCH
 from sim.inputs.errors import InputError, RulesweepError
 from sim.learning import most_effort
+from sim.loading import explain_error
 from sim.studies.auto.effort import BOOK, Demand, Length, effort_of_a_game
 from sim.sweep.manifest import MOST_EFFORT, MOST_TRIAL_EFFORT, LeftOut, Variant
 from sim.sweep.plan import make_variant, written
@@ -57,6 +58,7 @@ class Entrants:
         self.left_out: list[LeftOut] = []
         self.failures: list[RulesweepError] = []
         self.spent = 0.0
+        self._anyway: str | None = None  # enters whatever it costs
         self._rules = [self._rules_of(variant) for variant in tried]
         self._screened = spread(demand.variants, MOST_SCREENED)
         self.allowance = self.for_trial = float(MOST_EFFORT)
@@ -81,10 +83,17 @@ class Entrants:
                 self.left_out.append(self._too_dear(bot))
             elif bot not in self.game.bot_sources:
                 self._screen(bot)
-        search = self._strongest(SEARCHES, SMALL_SEARCH)
-        if search in SEARCHES[: SEARCHES.index(SMALL_SEARCH)]:  # which may do as well, for less
-            self._screen(SMALL_SEARCH)
-        self._strongest([bot for bot in LEARNERS if self.game.learns(bot)], LEARNED)
+        learners = [bot for bot in LEARNERS if self.game.learns(bot)]
+        families = {
+            usual: family
+            for usual, family in ((SMALL_SEARCH, SEARCHES), (LEARNED, learners))
+            if self._can_play(usual if usual in family else family[0])
+        }
+        if families and len(self.lengths) == 1:  # a slow run is better than one of random play
+            self._anyway = min((family[-1] for family in families.values()), key=self._times)
+        for usual, family in families.items():
+            if self._strongest(family, usual) in SEARCHES[: SEARCHES.index(SMALL_SEARCH)]:
+                self._screen(SMALL_SEARCH)  # which may do as well, for less
 
     @property
     def is_cut(self) -> bool:
@@ -120,16 +129,14 @@ class Entrants:
         return LeftOut(bot=bot, reason="too_dear", times=round(self._times(bot), 2))
 
     def _strongest(self, family: Sequence[str], usual: str) -> str | None:
-        """Admit the first that is affordable. Of those before it, name the usual or the next."""
+        """Admit the first that is affordable. Of those before it, name the usual or the last."""
         dear: dict[str, LeftOut] = {}
         found = None
-        if self._refused(usual if usual in family else family[0]):
-            return None
         for bot in family:
-            if self._times(bot) <= 1:
+            if bot == self._anyway or self._times(bot) <= 1:
                 if not self._screen(bot):
                     break
-                if self._times(bot) <= OVERRUN:
+                if bot == self._anyway or self._times(bot) <= OVERRUN:
                     found = bot
                     break
             dear[bot] = self._too_dear(bot)
@@ -137,11 +144,17 @@ class Entrants:
         self.left_out += [dear.get(usual) or list(dear.values())[-1]] if dear else []
         return found
 
-    def _refused(self, bot: str) -> bool:
+    def _can_play(self, bot: str) -> bool:
+        """The game may refuse it. To price a learner is to run the game's code, which may fail."""
         try:
-            self.game.bot_name(bot)
-        except InputError as error:
+            self._times(self.game.bot_name(bot))
+        except RulesweepError as error:
             self.leave_out(bot, error)
+        except Exception as error:
+            if (explained := explain_error(error)) is None:
+                raise
+            self.leave_out(bot, GameError(explained))
+        else:
             return True
         return False
 
