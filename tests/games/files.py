@@ -1,8 +1,8 @@
 """Users' files to test with, and the command line in this process."""
 
 import json
-import textwrap
 import re
+import textwrap
 from pathlib import Path
 
 from typer.testing import CliRunner

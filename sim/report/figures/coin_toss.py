@@ -24,7 +24,11 @@ def coin_toss(summary: Summary, scan: Scan, game: Game) -> Chart | None:
     curves = [
         (each, points)
         for each in by_leader(among)
-        if (points := against_coin(scan(each.variant), fair, game.rules(each.variant.rules)))
+        if (
+            points := against_coin(
+                scan(each.variant), fair, game.rules(each.variant.rules), each.variant
+            )
+        )
     ]
     if not curves:
         return None

@@ -3,7 +3,6 @@
 from sim.report.prose.fitting import team_words
 from sim.report.prose.numbers import amount, at_most, decimals, number, true_range, value
 from sim.report.prose.text import Statement, counted, listed, named
-from sim.stats.samples import Share
 from sim.stats.summary import Edge, Summary, VariantSummary
 from sim.stats.teams import Team
 from sim.studies.diagnosis import ENOUGH, first_team_verdict, only_starter, real_edges
@@ -134,7 +133,7 @@ def _size(one: Team) -> str:
 def shared_wins(each: VariantSummary) -> Statement | None:
     if not (count := each.outcomes.shared):
         return None
-    shared = Share(count, each.games).estimate()
+    shared = each.share_of(lambda outcomes: outcomes.shared)
     claim = f"The win is shared in {value(shared, 'share')} of games."
     if each.games < ENOUGH:
         claim = f"The win was shared in {count} of {counted(each.games, 'game')}."

@@ -85,7 +85,9 @@ def test_a_bot_that_fails_under_any_variant_is_left_out():
 
 
 def test_a_bot_that_fails_only_against_another_is_left_out_alone():
-    fussy = "BOTS['fussy'] = lambda state: 5 // (state.points[1 - state.mover] not in range(1, 6))\n"
+    fussy = (
+        "BOTS['fussy'] = lambda state: 5 // (state.points[1 - state.mover] not in range(1, 6))\n"
+    )
     found = pick(sweep(fussy))
     assert found.bot == "five"
     assert [each.bot for each in found.left_out if each.reason == "failed"] == ["fussy"]
@@ -121,13 +123,13 @@ def test_each_kind_of_game_has_its_own_measure(rules, measure):
     assert (found.bot, found.measure, found.beats("random")) == ("five", measure, True)
 
 
-def test_a_larger_sweep_gets_a_smaller_search(monkeypatch):
-    monkeypatch.setattr(entrants, "MOST_EFFORT", 200_000)
+def test_less_time_gets_a_smaller_search_but_not_random_play(monkeypatch):
+    monkeypatch.setattr(entrants, "MOST_EFFORT", 300_000)
     monkeypatch.setattr(entrants, "MOST_TRIAL_EFFORT", 150_000)
     monkeypatch.setattr(entrants, "LEARNERS", ("learned:1000000",))
-    assert pick(sweep(WITHOUT_BOTS, games=10)).bot == "mcts:10"
-    run = sweep(WITHOUT_BOTS, games=1_000, out="large")
-    assert pick(run).bot == "random" and "found no bot that plays better" in printed(run)
+    assert pick(sweep(WITHOUT_BOTS, games=10)).bot == "mcts:25"
+    monkeypatch.setattr(entrants, "MOST_EFFORT", 1_000)  # too little for any
+    assert pick(sweep(WITHOUT_BOTS, games=10, fresh=True)).bot == "mcts:10"
 
 
 def test_a_learner_is_picked_and_trained_as_often_as_asked(monkeypatch):
