@@ -179,9 +179,10 @@ def make_variant(
     changes = game.changes(rules)
     words = [f"{rule}={label(value)}" for rule, value in changes.items()]
     words += [f"bots={','.join(short)}", *["fixed_seats"] * (len(short) > 1 and fixed_seats)]
+    asked = trainings if trainings != TRAININGS and any(map(game.may_learn, bots)) else None
+    words += [f"({asked} trainings)"] if asked else []
     words += [f"({purpose})"] if purpose else []
     exposed, choices = exposed_fields(game, rules), hidden_choices(game, rules, bots)
-    asked = trainings if trainings != TRAININGS and any(map(game.may_learn, bots)) else None
     return Variant(
         name=name or " ".join(words),
         key=_key(changes, bots, rotate, purpose, asked),

@@ -66,6 +66,7 @@ def _pace(given: Any) -> Any:
 TomlTable = Annotated[dict[str, Any], BeforeValidator(_table)]
 Lineups = Annotated[Any, BeforeValidator(read_lineups)]
 Games = Annotated[int, Field(ge=1, le=MAX_GAMES)]
+Trainings = Annotated[int, Field(ge=2, le=MAX_TRAININGS)]
 Seed = Annotated[int, Field(ge=-(2**63), le=2**64)]
 Workers = Annotated[int, Field(ge=1, le=MAX_WORKERS)]
 
@@ -80,7 +81,7 @@ class Sweep(Form):
     games: Games | None = None
     precision: Annotated[float, Field(ge=0.00002, le=0.5)] | None = None
     twins: Annotated[int, Field(ge=0, le=MAX_GAMES)] | None = None
-    trainings: Annotated[int, Field(ge=2, le=MAX_TRAININGS)] = TRAININGS
+    trainings: Trainings = TRAININGS
     seed: Seed = 1
     bots: Lineups = []
     fixed_seats: bool = False

@@ -210,6 +210,8 @@ def depends_on(claim: ClaimResult) -> str:
             sentences.append(f"With {sound} that standing does predict the winner.")
     if claim.verdict == "inconclusive":
         sentences.append(f"{counted(deciding.games, 'game')} a variant could not decide it.")
+        if deciding.needs_trainings:
+            sentences[-1] += " The bot’s trainings differ, so raise trainings, not only the budget."
         if others and len(undecided) == others:
             return f"{sentences[0]} Nor could any other check."
         reached = [verdict for verdict in OPPOSITE if claim.others(verdict)]

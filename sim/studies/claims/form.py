@@ -7,7 +7,8 @@ from pydantic import BeforeValidator, Field, model_validator
 from sim.inputs.errors import InputError, fold, shorten
 from sim.inputs.forms import Form, about
 from sim.inputs.values import show
-from sim.sweep.spec import Games, Seed, TomlTable, read_lineups, read_measures
+from sim.sweep.manifest import TRAININGS
+from sim.sweep.spec import Games, Seed, TomlTable, Trainings, read_lineups, read_measures
 
 MOST_CLAIMS = 200  # in a file
 MOST_EXTRA_CHECKS = 20  # of a claim
@@ -158,6 +159,7 @@ class FileForm(Playing):
     game: str | None = None
     title: Name = None
     seed: Seed = 1
+    trainings: Trainings = TRAININGS
     rules: TomlTable = Field(default_factory=dict)
     readings: TomlTable = Field(default_factory=dict)
     measures: Annotated[Any, BeforeValidator(read_measures)] = Field(default_factory=dict)

@@ -128,7 +128,8 @@ class Planner:
 
     def _variant(self, changes: Changes, bots: Sequence[str], games: int) -> Variant:
         self.planned += 1
-        variant = make_variant(self.game, self.game.rules(self.fixed | changes), bots, games)
+        rules = self.game.rules(self.fixed | changes)
+        variant = make_variant(self.game, rules, bots, games, trainings=self.file.trainings)
         variant.notes += partner_notes(self.game, variant)
         return variant
 

@@ -25,6 +25,7 @@ _CHECKS = (
     play.dead_time,
     tag_cautions,
     trust.too_few,
+    trust.too_few_trainings,
     trust.flips,
     trust.poor_standing,
     trust.deal_or_snowball,

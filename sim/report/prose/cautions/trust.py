@@ -15,6 +15,7 @@ from sim.studies import diagnosis
 from sim.studies.decided import deal_may_snowball
 from sim.studies.diagnosis import ENOUGH
 from sim.studies.kinds import has_teams, kind_of, of_kind, only_random_can_play
+from sim.studies.precision import out_of_reach
 from sim.studies.trust_in_leads import trusted
 from sim.sweep.manifest import Variant
 
@@ -73,6 +74,24 @@ def too_few(summary: Summary) -> Iterator[Statement]:
         )
         yield Statement(
             claim, f"{known} With --games {GAMES_FOR_2_POINTS} it is known to 2 points."
+        )
+
+
+def too_few_trainings(summary: Summary) -> Iterator[Statement]:
+    if short := out_of_reach(summary):
+        found = [each.variant for each in short]
+        yield Statement(
+            f"The precision that was asked for was not reached{where(summary, found)}.",
+            "The bot’s trainings differ by so much that a share of wins can be off by "
+            f"{at_most(max(each.margin for each in short), 'points')}, and more games would hardly "
+            f"help. About --trainings {max(each.trainings for each in short)} would reach it.",
+        )
+    elif found := list(diagnosis.too_few_trainings(summary)):
+        margin = at_most(max(map(diagnosis.seat_margin, found)), "points")
+        yield Statement(
+            f"There are too few trainings{only_where(summary, found)} to tell small differences.",
+            f"They differ by so much that a share of wins can be off by {margin}. Four times the "
+            "--trainings, with four times the games, would about halve that.",
         )
 
 
