@@ -64,8 +64,8 @@ def like_goes(goes: Goes, about: pl.DataFrame, counted: Flags, split: Split) -> 
         groups, kinds = _joined(groups, trainings), _joined(kinds, trainings[goes.game])
     for trait, fixed in _traits(goes, about):
         values = _values(trait)
-        if np.mean(fixed) < SELDOM or len(np.unique(values)) > max(most, FEW_VALUES):
-            continue  # it keeps changing, or nearly every game has its own
+        if np.mean(fixed) < SELDOM or len(np.unique(values)) > max(most // split.count, FEW_VALUES):
+            continue  # it keeps changing, or nearly every game of a training has its own
         joint = reduce(_joined, values, groups)
         if len(values) == 1 or joint.max() < most:
             groups, kinds = joint, _joined(kinds, (joint[goes.game] + 1) * fixed)

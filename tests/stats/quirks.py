@@ -1,7 +1,4 @@
-"""Made-up games of a bot whose trainings each have quirks of their own, and how to measure them.
-
-The figures in docs/metrics.md come from `python -m tests.stats.quirks`.
-"""
+"""Made-up games of a bot whose trainings each have quirks of their own."""
 
 import numpy as np
 import polars as pl
