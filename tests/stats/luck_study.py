@@ -1,14 +1,18 @@
 """The figures on the luck of training in docs/metrics.md.
 
-python -m tests.stats.luck_study nothing|grid|power|odd [SWEEPS]
+python -m tests.stats.luck_study nothing|grid|real|power|odd [SWEEPS]
 """
 
 import sys
 from collections import Counter, defaultdict
+from pathlib import Path
 from statistics import fmean
+from tempfile import TemporaryDirectory
+from types import SimpleNamespace
 
 import numpy as np
 
+from sim import run_sweep
 from sim.stats.contrast import difference, p_value
 from sim.stats.estimate import ALPHA
 from sim.stats.means import Moments
@@ -16,6 +20,7 @@ from sim.stats.samples import by_games, share
 from sim.stats.summarise import summarise
 from sim.stats.trainings import Split
 from sim.sweep.manifest import Variant
+from sim.sweep.run import Run
 from tests.stats.made_up import made_up_grid, made_up_run
 from tests.stats.quirks import TRAININGS, races, tosses, trained
 
@@ -32,25 +37,48 @@ def findings(summary):
     return {
         "finding": any(each.significant for each in tests),
         "seat edge": any(each.significant for each in summary.seat_edges),
+        "trainings differ": bool(summary.variants[0].trainings_differ),
     }
 
 
+def _measure(runs):
+    """Sweeps of rules that do nothing, with and without regard to the trainings."""
+    found, estimates = defaultdict(Counter), defaultdict(lambda: defaultdict(list))
+    for run in runs:
+        for count in (1, TRAININGS):
+            summary = summarise(trained(run, count).manifest, run.scan)
+            found[count].update(["sweeps", *(k for k, had in findings(summary).items() if had)])
+            for each in summary.variants:
+                for name, estimate in each.metrics.items():
+                    estimates[count][name] += [estimate] if estimate else []
+    for count, by_metric in estimates.items():
+        print(f"as {count} trainings: {dict(found[count])}\n  ", _coverage(by_metric), flush=True)
+
+
 def _repeat(make, sweeps):
-    """Sweeps of rules that do nothing, measured with and without regard to the trainings."""
     for quirk in (0.0, 0.05):
+        print("quirk", quirk)
         rng = np.random.default_rng(1)
-        found, estimates = defaultdict(Counter), defaultdict(lambda: defaultdict(list))
-        for _ in range(sweeps):
-            run = make(rng, quirk)
-            for count in (1, TRAININGS):
-                summary = summarise(trained(run, count).manifest, run.scan)
-                found[count].update(name for name, had in findings(summary).items() if had)
-                for each in summary.variants:
-                    for name, estimate in each.metrics.items():
-                        estimates[count][name] += [estimate] if estimate else []
-        for count, by_metric in estimates.items():
-            print(f"quirk {quirk}, as {count} trainings, of {sweeps}: {dict(found[count])}")
-            print("  ", _coverage(by_metric), flush=True)
+        _measure(make(rng, quirk) for _ in range(sweeps))
+
+
+def real(sweeps):
+    """The learner itself. Each pair of one long sweep's variants is measured as a sweep."""
+    game, colours = Path(__file__).with_name("short_pig.py"), list(range(2 * sweeps))
+    with TemporaryDirectory() as folder:
+        options = {"bots": "learned:256", "games": 800, "workers": 1, "report": False}
+        run = Run.open(
+            run_sweep(game, {"colour": colours}, out=Path(folder, "run"), **options).path
+        )
+        variants = run.manifest.variants
+
+        def pair(a, b):
+            both = [v.model_copy(update={"baseline": to}) for v, to in ((a, None), (b, a.name))]
+            return SimpleNamespace(
+                manifest=run.manifest.model_copy(update={"variants": both}), scan=run.scan
+            )
+
+        _measure(map(pair, variants[::2], variants[1::2]))
 
 
 def _coverage(by_metric):
@@ -127,5 +155,5 @@ def odd(sweeps):
 
 
 if __name__ == "__main__":
-    study = {each.__name__: each for each in (nothing, grid, power, odd)}[sys.argv[1]]
+    study = {each.__name__: each for each in (nothing, grid, real, power, odd)}[sys.argv[1]]
     study(int(sys.argv[2]) if sys.argv[2:] else 100)
