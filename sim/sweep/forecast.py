@@ -9,7 +9,7 @@ from sim.sweep.backlog import Todo
 from sim.sweep.manifest import Variant
 from sim.sweep.timing import ENOUGH, Pace, Timing
 
-PLAIN_MOVE = 8e-6  # seconds; what a move's worth of effort takes in a compiled game
+PLAIN_MOVE = 8e-6  # seconds; a unit of effort, unless the game's own moves take longer
 OUTGROWN = 4  # a batch this many times all before it is rid of their fixed costs, and replaces them
 
 
@@ -29,17 +29,19 @@ def lineup(variant: Variant) -> frozenset[str]:
     return frozenset(variant.players)
 
 
+def spread(variants: Sequence[Variant], most: int) -> list[Variant]:
+    """The first, the last, and others evenly between."""
+    places = {round(k * (len(variants) - 1) / max(most - 1, 1)) for k in range(most)}
+    return [variants[place] for place in sorted(places)]
+
+
 def to_probe(variants: Sequence[Variant], workers: int) -> list[Variant]:
     """A few of each line-up, from the first to the last. The others are taken to be like them."""
     by_lineup: dict[frozenset[str], list[Variant]] = defaultdict(list)
     for variant in {variant.key: variant for variant in variants}.values():
         by_lineup[lineup(variant)].append(variant)
     count = max(max(2 * workers, 3) // max(len(by_lineup), 1), 1)
-    return [
-        each[place]
-        for each in by_lineup.values()
-        for place in sorted({round(k * (len(each) - 1) / max(count - 1, 1)) for k in range(count)})
-    ]
+    return [variant for each in by_lineup.values() for variant in spread(each, count)]
 
 
 class Paces:
@@ -52,7 +54,7 @@ class Paces:
         self._lineups: dict[str, frozenset[str]] = {}
 
     def add_probe(self, variant: Variant, timing: Timing) -> None:
-        self.move = timing.move or self.move
+        self.move = max(timing.move or 0.0, self.move)
         if timing.pace:
             self._probed[variant.key], self._lineups[variant.key] = timing.pace, lineup(variant)
 

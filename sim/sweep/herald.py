@@ -14,8 +14,16 @@ from sim.sweep.training_files import TRIAL
 
 FIRST_WORD = 1.5  # seconds of work before a forecast, so that real batches have a say in it
 SHORT = 2.0  # seconds left, which need no forecast
-OVERDUE = 10.0  # seconds without a forecast, which are explained
+OVERDUE = 8.0  # seconds without a forecast, which are explained
 OFF = 2.0  # times too long or too short, at which the forecast of a long sweep is made again
+
+
+def _untimed(outlook: Outlook) -> str:
+    plays = sum(todo.total * todo.plays for todo in outlook.backlog.todos)
+    return (
+        f"Still timing the first moves. There are {plays:,} games and twins to play, so each "
+        f"second that a game takes makes {span(plays / outlook.workers)} in all."
+    )
 
 
 class Herald:
@@ -84,7 +92,7 @@ class Herald:
         games, training = outlook.paces.cost(outlook.backlog.todos), outlook.course.seconds_left()
         if self._unanswered or games is None or training is None:
             if spent > OVERDUE and self._told is None and not self._excused:
-                meter.say(["The sweep's time is told as soon as its first moves have been timed."])
+                meter.say([_untimed(outlook)])
                 self._excused = True
             return
         left = (games.total + sum(training.values())) / outlook.workers

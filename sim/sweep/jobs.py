@@ -60,6 +60,7 @@ class JobResult:
     contents: dict[str, bytes]  # a Parquet file for each of the job's tables
     seconds: float  # spent in play
     fault: str | None
+    plays: int  # the games again, their twins, and any that were played to check those
 
 
 @dataclass(frozen=True)
@@ -70,13 +71,14 @@ class Job(Task[JobResult]):
     tables: tuple[str, ...] = (GAMES,)  # those that lack these games
 
     def do(self, game: Game, stop: Ints) -> JobResult:
-        seconds = 0.0
+        seconds, plays = 0.0, 0
 
         def timed(batch: Batch) -> Played:
-            nonlocal seconds
+            nonlocal seconds, plays
             began = time.perf_counter()
             played = game.play(batch)
             seconds += time.perf_counter() - began
+            plays += len(played.rows)
             return played
 
         frames, played = play_job(game, self, stop, timed)
@@ -84,7 +86,7 @@ class Job(Task[JobResult]):
         if GAMES in frames:
             frames[GAMES] = as_stored(game, frames[GAMES])
         contents = {table: encode(frame) for table, frame in frames.items()}
-        return JobResult(len(played.rows), contents, seconds, fault)
+        return JobResult(len(played.rows), contents, seconds, fault, plays)
 
 
 def prepare_for(game: Game, variant: Variant) -> None:

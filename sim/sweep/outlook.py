@@ -136,7 +136,8 @@ class Outlook:
         )
         width = max(len(option) for option, _, _ in worthwhile)
         return [
-            f"  {option:{width}}  saves about {self._span(now - then)}; {price}"
+            f"  {option:{width}}  saves {self._span(now - then)}, "
+            f"leaving {self._span(then)}; {price}"
             for option, then, price in worthwhile
         ]
 

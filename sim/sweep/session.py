@@ -44,6 +44,7 @@ from sim.sweep.unscored import like_its_run
 from sim.sweep.workers import Processes, Threads, Workers, interruptibly, usable_cores
 
 SHORTEST_BATCH, LONGEST_BATCH = 0.5, 30.0  # seconds; what an interruption can cost each worker
+SHOWN_APART = 0.2  # seconds; an estimate goes through every variant
 _log = logging.getLogger("rulesweep")
 
 
@@ -218,7 +219,8 @@ class Session:
 
         if course.pupils:
             with self._herald.meter(len(course.pupils), "trainings") as meter:
-                self._work_off(workers, take, partial(self._herald.show_training, meter))
+                # A large trainee that waited for a worker would block the pipe, even at Ctrl-C.
+                self._work_off(workers, take, partial(self._herald.show_training, meter), spare=0)
 
     def _play(self, outlook: Outlook, workers: Workers) -> None:
         backlog, store = outlook.backlog, outlook.course.store
@@ -234,17 +236,23 @@ class Session:
             return job, partial(self._store, backlog, todo, games.start)
 
         with self._herald.meter(backlog.total, "games") as meter:
-            self._work_off(workers, take, partial(self._herald.show_games, meter))
+            self._work_off(workers, take, partial(self._herald.show_games, meter), spare=1)
 
     def _work_off(
-        self, workers: Workers, take: Callable[[float], Order | None], show: Callable[[], None]
+        self,
+        workers: Workers,
+        take: Callable[[float], Order | None],
+        show: Callable[[], None],
+        spare: int,
     ) -> None:
         """Keep the workers busy with what `take` gives, which is told how long a piece may take."""
         began, shown = time.monotonic(), 0.0
         in_play: dict[Future[Done[Any]], Order] = {}
         while True:
             seconds = min(max((time.monotonic() - began) / 30, SHORTEST_BATCH), LONGEST_BATCH)
-            while len(in_play) <= workers.size and (order := self._herald.probe() or take(seconds)):
+            while len(in_play) < workers.size + spare:
+                if (order := self._herald.probe() or take(seconds)) is None:
+                    break
                 in_play[workers.submit(order[0])] = order
             if not in_play:
                 return
@@ -255,7 +263,7 @@ class Session:
                 self._check_data(in_play)
                 finish(done)
             workers.check()
-            if time.monotonic() - shown >= 0.2:  # the estimate goes through every variant
+            if time.monotonic() - shown >= SHOWN_APART:
                 show()
                 shown = time.monotonic()
 
@@ -294,7 +302,7 @@ class Session:
             stored = like_its_run(self.run, variant, table, content)
             add_batch(self.run, table, slot, first, end, stored)
         backlog.record(todo, result.games, result.seconds)
-        self._paces.add_batch(variant, result.games * todo.plays, done.seconds)
+        self._paces.add_batch(variant, result.plays, done.seconds)
         self.games_played += result.games
         self.seconds_in_play += result.seconds
         if result.fault:

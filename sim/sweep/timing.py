@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
+from itertools import chain
 from statistics import fmean
 from typing import NamedTuple
 
@@ -24,9 +25,10 @@ from sim.sweep.trainings import Learned, needed, train
 ENOUGH = 0.1  # seconds of play, on which a pace can be trusted
 PATIENCE = 0.6  # seconds, for each way of timing
 NEGLIGIBLE = 2.0  # seconds for a whole sweep, which then needs no careful timing
-SMALL_SEARCH = 50  # simulations; a larger search is timed at a smaller size, and scaled up
-SMALL_TRAINING = 16  # games; it plays badly, but about as fast as the real one
+SMALL_SEARCH = 8  # simulations; a larger search is timed at a smaller size, and scaled up
+SMALL_TRAINING = 2  # games; it plays badly, but about as fast as the real one
 SAMPLED_GAMES = 3
+MANY = 200  # games of a sweep, beside which one more does not count
 _GOLDEN = 0.618034  # its multiples lie evenly over a game, however few there is time for
 
 
@@ -52,18 +54,23 @@ def _stop_after(seconds: float) -> Iterator[Ints]:
         timer.cancel()
 
 
-def _whole_games(game: Game, job: Job, plays: float, patience: float) -> Pace | None:
+def _one_game(game: Game, job: Job, stop: Ints) -> Pace | None:
+    batch, began = batch_for(game, job, stop), time.perf_counter()
+    ended = len(game.play(batch).rows)
+    took = time.perf_counter() - began
+    return Pace(took, took) if ended else None
+
+
+def _whole_games(game: Game, job: Job, plays: float) -> Pace | None:
     """Of ever larger batches, stored as real ones are. None if no game ends in time."""
-    with _stop_after(patience) as stop:
-        batch, began = batch_for(game, job, stop), time.perf_counter()
-        if not len(game.play(batch).rows):
+    with _stop_after(PATIENCE) as stop:
+        if (pace := _one_game(game, job, stop)) is None:
             return None
-        took = time.perf_counter() - began
-    pace, size = Pace(took, took), 1
+    size = 1
     while pace.seconds < 2 * ENOUGH and pace.each * plays > NEGLIGIBLE and size < plays / 50:
         size = max(min(8 * size, round(3 * ENOUGH / pace.each)), size + 1)
         began = time.perf_counter()
-        with _stop_after(patience) as stop:
+        with _stop_after(PATIENCE) as stop:
             frames, played = play_job(game, replace(job, end=job.first + size), stop)
         if len(played.rows) < size:
             break
@@ -75,25 +82,25 @@ def _whole_games(game: Game, job: Job, plays: float, patience: float) -> Pace | 
 
 
 def _choices(game: Game, variant: Variant, stream: int) -> list[list[Table]]:
-    """Where a few random games offer more than one move."""
+    """Where a few random games offer more than one move. Empty if even those are slow."""
     rules, games, began = game.rules(variant.rules), list[list[Table]](), time.perf_counter()
     while len(games) < SAMPLED_GAMES and time.perf_counter() - began < PATIENCE / 2:
         games.append([])
         for table in Trial(rules, (), stream, len(games)).positions(game):
             if time.perf_counter() - began > 5 * PATIENCE:
-                raise TimeoutError
+                return games[:-1]
             if len(table.legal_moves()) > 1:
                 games[-1].append(table.copy())
     return games
 
 
-def _single_moves(game: Game, variant: Variant, stream: int) -> Pace:
+def _single_moves(game: Game, variant: Variant, stream: int) -> Pace | None:
     """Ask the bots for moves here and there in random games, and count how many a game has."""
-    games = _choices(game, variant, stream)
-    tables = [
-        table for each in zip(*(_spread(each) for each in games), strict=False) for table in each
-    ]
     seats = Counter(bot for bot in variant.players if not game.learns(bot))
+    games = _choices(game, variant, stream) if set(seats) - {"random"} else []
+    tables = list(chain.from_iterable(zip(*map(_spread, games), strict=False)))
+    if not tables:
+        return None
     for bot in seats if game.runs_compiled else ():
         tables[0].copy().choose(bot)  # this may compile
     took: list[float] = []
@@ -136,36 +143,38 @@ class Probe(Task[Timing]):
     """Plays for the clock alone. Nothing of it is stored, and a fault is left to the real games."""
 
     stream: int
-    plays: int  # of the whole sweep, twins included
+    plays: int  # of the whole sweep, twins included; with 0, only a random move is timed
 
     def do(self, game: Game, stop: Ints) -> Timing:
         pace = move = None
         with suppress(Exception):
-            pace = self._pace(game) if self.plays else None
+            pace = self._pace(game, stop) if self.plays else None
             if not (game.runs_compiled or (pace and pace.each * self.plays < 10 * NEGLIGIBLE)):
                 move = _a_random_move(game, self.variant)
         return Timing(pace, move)
 
-    def _pace(self, game: Game) -> Pace | None:
+    def _job(self, game: Game) -> Job:
         variant, trainings = self.variant.model_copy(update={"trainings": 1}), {}
         for training in needed(game, variant, range(1)):
             content = train(game, variant, Trainee(games=SMALL_TRAINING, stream=self.stream))
             trainings[training] = Learned(digest_of(content), content)
         first = variant.games // 2  # the earliest games keep more, and so take longer
-        job = Job(variant, self.stream, first, first + 1, (GAMES, GOES), trainings=trainings)
-        only_learned = all(map(game.learns, variant.players))
+        return Job(variant, self.stream, first, first + 1, (GAMES, GOES), trainings=trainings)
+
+    def _pace(self, game: Game, stop: Ints) -> Pace | None:
+        job = self._job(game)
 
         def at(scale: float) -> Pace | None:
-            scaled = replace(job, variant=_with_searches(variant, scale))
-            pace = _whole_games(game, scaled, self.plays / scale, PATIENCE * (1 + 9 * only_learned))
-            if pace is None and not only_learned:
-                pace = _single_moves(game, scaled.variant, self.stream)
+            scaled = replace(job, variant=_with_searches(job.variant, scale))
+            pace = _whole_games(game, scaled, self.plays / scale)
+            pace = pace or _single_moves(game, scaled.variant, self.stream)
+            if pace is None and self.plays >= MANY:
+                pace = _one_game(game, scaled, stop)
             return pace and Pace(pace.each / scale, pace.seconds)
 
-        scale = SMALL_SEARCH / max(
-            SMALL_SEARCH, *filter(None, map(search_budget, variant.players)), 0
-        )
-        pace = at(scale)
-        if pace and (larger := min(PATIENCE / 2 / pace.each, 1.0)) > 2 * scale:
-            return at(larger)
-        return pace
+        largest = max(search_budget(bot) or 0 for bot in job.variant.players)
+        pace = at(scale := SMALL_SEARCH / max(largest, SMALL_SEARCH))
+        if pace is None or pace.each * self.plays < NEGLIGIBLE:
+            return pace
+        larger = min(PATIENCE / 2 / pace.each, 1.0)
+        return at(larger) if larger > 2 * scale else pace

@@ -134,6 +134,7 @@ def test_every_study_gives_its_local_results_with_a_users_bot_and_files(
     farm.add_worker()
     for words in [
         ("sweep", COIN, "--bots", bot, "--games", 20),
+        ("sweep", COIN, "--bots", f"learned:4,{bot}", "--trainings", 2, "--games", 20),
         ("ladder", COIN, "--rungs", f"random,{bot}", "--games", 20),
         ("tune", COIN, "length=10,20", "--bots", bot, "--target", "turns=8..12", "--budget", 2000),
         ("claims", claims, "--quick"),
