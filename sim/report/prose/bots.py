@@ -80,13 +80,15 @@ def _why(pick: Pick) -> str:
 def _times(each: LeftOut) -> str:
     times = each.times or 1
     if times < 1.1:
-        return "a little more than"
+        return "just over"
     return f"about {float(f'{times:.2g}'):,.{int(times < 10)}f} times"
 
 
 def _left_out(pick: Pick) -> Iterator[Statement]:
     if dear := [each for each in pick.left_out if each.reason == "too_dear"]:
-        costs = listed([f"{named(each.bot)} would take {_times(each)} that" for each in dear])
+        first, *others = dear
+        costs = [f"{named(first.bot)} would take {_times(first)} the time that there is"]
+        costs += [f"{named(each.bot)} {_times(each)} that time" for each in others]
         has = (
             "As this game’s default, auto keeps a run short"
             if pick.quick
@@ -100,7 +102,7 @@ def _left_out(pick: Pick) -> Iterator[Statement]:
         yield Statement(
             f"{listed([named(each.bot) for each in dear])} {'was' if len(dear) == 1 else 'were'} "
             "left out as too slow for this run.",
-            f"{has}, and {costs}. {more}",
+            f"{has}: {listed(costs)}. {more}",
         )
     if refused := [each for each in pick.left_out if each.reason == "refused"]:
         names = listed([named(each.bot) for each in refused])

@@ -9,7 +9,7 @@ from math import inf
 from typing import NamedTuple, Protocol
 
 CLOSE = 0.03  # a lead that is surely smaller than this is not worth more games
-AS_GOOD = 0.02  # a cheaper bot is taken if its worst bout is within this of the best bot's
+AS_GOOD = 0.03  # a cheaper bot is taken if its worst bout is within this of the best bot's
 Pair = tuple[str, str]
 
 
