@@ -109,6 +109,7 @@ class Pick(BaseModel):
     bouts: list[Bout] = []  # the closest first
     left_out: list[LeftOut] = []
     tried_under: list[str] = []  # the rules of the bouts
+    undecided: bool = False  # whether no game between two bots had a winner
     quick: bool = False  # whether it had the small allowance of a game's default bot
 
     @property

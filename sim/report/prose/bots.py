@@ -10,6 +10,7 @@ from sim.stats.estimate import Estimate
 from sim.stats.summary import Unit
 from sim.studies.auto.strength import Learning, learnings, pick_of, weak_bout
 from sim.sweep.manifest import Bout, LeftOut, Manifest, Pick, Variant
+from sim.sweep.plan import written
 
 Where = Callable[[list[Variant]], str]  # as in " with target=30"
 MOST_RIVALS = 6  # that a sentence names
@@ -18,6 +19,10 @@ _NEARLY_RANDOM = (
     "Either choices count for little in this game, or the bot has not found those that do. Read "
     "the results as those of nearly random play, and check them with a bot of your own or a "
     "large search, such as mcts:400."
+)
+_ALL_DRAWN = (
+    "No game of the trial had a winner, so it could not rank the bots. If the players win or lose "
+    "together, put them on one team with set_teams."
 )
 
 
@@ -113,14 +118,14 @@ def _span(numbers: Sequence[int]) -> str:
     return f"{min(numbers):,} to " * (min(numbers) < max(numbers)) + f"{max(numbers):,}"
 
 
-def _trained(bot: str, found: list[Learning]) -> Statement:
+def _trained(bot: str, found: list[Learning], last: bool) -> Statement:
     counts = _span([len(each.lessons) for each in found])
     games = _span([lesson.games for each in found for lesson in each.lessons])
     each = " for each set of rules" * (len(found) > 1)
     return Statement(
         f"{named(bot)} was trained {counts} times{each}, on {games} games against itself.",
         "The trainings share the games, and every interval and test includes the differences "
-        "between them.",
+        "between them." * last,
     )
 
 
@@ -131,7 +136,8 @@ def about(manifest: Manifest) -> list[Statement]:
         evidence = _against(pick, pick.bouts) if pick.bouts else ""
         found += [Statement(f"{AUTO} picked {named(pick.bot)}, {_why(pick)}.", evidence)]
         found += _left_out(pick)
-    return found + [_trained(bot, each) for bot, each in learnings(manifest).items()]
+    learners = learnings(manifest)
+    return found + [_trained(bot, each, bot == [*learners][-1]) for bot, each in learners.items()]
 
 
 def _doubts_on_pick(manifest: Manifest, pick: Pick) -> Iterator[Statement]:
@@ -145,7 +151,7 @@ def _doubts_on_pick(manifest: Manifest, pick: Pick) -> Iterator[Statement]:
         hardly = "hardly beats" if pick.beats("random") else "is not shown to beat"
         yield Statement(
             f"{bot}, which {AUTO} picked, {hardly} random play.",
-            f"{_against(pick, [bout])} {_NEARLY_RANDOM}",
+            f"{_against(pick, [bout])} {_ALL_DRAWN if pick.undecided else _NEARLY_RANDOM}",
         )
     for bout in (each for each in pick.bouts if each.lost_under and len(pick.tried_under) > 1):
         yield Statement(
@@ -166,6 +172,14 @@ def _doubts_on_pick(manifest: Manifest, pick: Pick) -> Iterator[Statement]:
         )
 
 
+def _under(some: list[Learning], every: list[Learning]) -> str:
+    """By the rules that set them apart."""
+    first = every[0].variant.rules
+    varied = [rule for rule in first if any(e.variant.rules[rule] != first[rule] for e in every)]
+    names = (written({rule: each.variant.rules[rule] for rule in varied}) for each in some)
+    return f" under {listed([*map(named, dict.fromkeys(names))], 2)}"
+
+
 def _doubts_on_learning(
     manifest: Manifest, bot: str, every: list[Learning], where: Where | None
 ) -> Iterator[Statement]:
@@ -174,7 +188,7 @@ def _doubts_on_learning(
         variants = [v for v in manifest.variants if v.training_key in keys and bot in v.players]
         if len(some) == len(every):
             return ""
-        return where(variants) if where else f" under {len(some)} of {len(every)} sets of rules"
+        return where(variants) if where else _under(some, every)
 
     pick = pick_of(manifest)
     told = pick and pick.bot == bot and weak_bout(pick)

@@ -41,6 +41,7 @@ class TrialBouts:
         self._records: dict[Pair, list[list[Record]]] = {}
         self._games: dict[Pair, int] = {}
         self._paid: dict[str, int] = {}  # games, by the key of their variant
+        self._won = False  # whether any game between two bots has had a winner
 
     @property
     def bots(self) -> list[str]:
@@ -109,7 +110,13 @@ class TrialBouts:
         if self.one_sided:
             self._records[pair] = [each.records(run).records for each in matches]
         else:
-            self._scores[pair] = [each.rungs(run).rungs[0].score for each in matches]
+            rungs = [each.rungs(run).rungs[0] for each in matches]
+            self._scores[pair] = [rung.score for rung in rungs]
+            self._won |= any(rung.draws + rung.unfinished < rung.games for rung in rungs)
+
+    @property
+    def undecided(self) -> bool:
+        return bool(self._scores) and not self._won
 
     @property
     def measure(self) -> Measure:

@@ -44,6 +44,7 @@ def _hold(trial: Session, demand: Demand) -> Pick:
         bouts=sorted(results, key=lambda bout: bout.value),
         left_out=entrants.left_out,
         tried_under=[entrants.name_of(each) for each in tried],
+        undecided=bouts.undecided,
         quick=entrants.is_cut,
     )
 

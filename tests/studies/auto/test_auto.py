@@ -107,6 +107,8 @@ def test_a_bot_that_is_good_only_under_the_baseline_is_not_taken_on_trust():
 
 def test_where_choices_do_nothing_the_report_says_so():
     assert "is not shown to beat random play" in printed(sweep(rules={"worth": 0}))
+    drawn = sweep("def finish_by_score(state, scores):\n    finish(state, NOBODY)\n", out="drawn")
+    assert pick(drawn).bot == "middling" and "No game of the trial had a winner" in printed(drawn)
 
 
 @pytest.mark.parametrize(
