@@ -1,5 +1,7 @@
 """Random streams: SplitMix64, with one stream for a game's chance and one for each of its bots."""
 
+from functools import lru_cache
+
 from sim.engine.contract.kernels import in_python_as, kernel
 from sim.engine.contract.primitives import add64, multiply64
 
@@ -25,15 +27,11 @@ def _scramble(word: int) -> int:
     return word ^ ((word >> 31) & 0x1_FFFF_FFFF)
 
 
-def scramble_unsigned(word: int) -> int:
-    """`_scramble` for Python, whose numbers do not wrap around."""
-    word = (word ^ word >> 30) * 0xBF58476D1CE4E5B9 & _MASK
-    word = (word ^ word >> 27) * 0x94D049BB133111EB & _MASK
-    return word ^ word >> 31
-
-
 def _mix_in_python(hashed: int, value: int) -> int:
-    word = scramble_unsigned((int(hashed) * _FIRST + (int(value) + 1) * _STRIDE) & _MASK)
+    word = (int(hashed) * _FIRST + (int(value) + 1) * _STRIDE) & _MASK
+    word = (word ^ word >> 30) * _FIRST & _MASK
+    word = (word ^ word >> 27) * _SECOND & _MASK
+    word ^= word >> 31
     return word - 2**64 if word >> 63 else word
 
 
@@ -44,6 +42,14 @@ def mix(hashed: int, value: int) -> int:
     return _scramble(add64(multiply64(hashed, _FIRST), multiply64(add64(value, 1), _STRIDE)))
 
 
+_start_of_game = lru_cache(1, typed=True)(_mix_in_python)  # its streams are asked for in a row
+
+
+def _stream_start_in_python(stream: int, game: int, seat: int) -> int:
+    return _mix_in_python(_start_of_game(stream, game), seat)
+
+
+@in_python_as(_stream_start_in_python)
 @kernel(inline=True)
 def stream_start(stream: int, game: int, seat: int) -> int:
     """The first word of one seat's stream, or of CHANCE's, in one game of a variant."""

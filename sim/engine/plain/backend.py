@@ -8,20 +8,21 @@ from typing import Any
 
 from sim.engine.contract.bots import QUICK_MOVE_ARGUMENTS, Search, arguments_of
 from sim.engine.contract.breaches import Breach, never_ends, no_legal_move
+from sim.engine.contract.chance import NO_TRAIL
 from sim.engine.contract.primitives import Ints
 from sim.engine.contract.records import layout
 from sim.engine.contract.state import MAX_SEATS
-from sim.engine.plain import copying
+from sim.engine.plain import copying, hurrying
 from sim.engine.plain.joint_search import JointSearch
 from sim.engine.plain.referee import Referee
-from sim.engine.plain.spelling import spell
+from sim.engine.plain.spelling import Speller, spell
 from sim.engine.plain.states import StateMaker
 from sim.engine.play import loop
 from sim.engine.play.backend import SearchBackend
 from sim.engine.play.dice import Dice
 from sim.engine.play.game import Game
 from sim.engine.play.list_counters import list_shape
-from sim.engine.play.python_bots import follow
+from sim.engine.play.python_bots import by_name, follow
 from sim.engine.play.search import PLAYOUT_LIMIT, search
 from sim.engine.play.tree import MAX_DEPTH, Edge, Node, Note, Step, Tally, Tree, new_tree, slots_for
 from sim.engine.play.workspace import (
@@ -61,6 +62,11 @@ class _Slots(dict[int, Any]):
         return self.size
 
 
+def _view(array: Any) -> Any:
+    """Python reads and writes single numbers through this several times faster."""
+    return memoryview(array)
+
+
 def _workspace(game: Game, bots: tuple[str, ...], stop: Ints) -> Workspace:
     """With lists and objects in place of arrays and records, which Python is slow to read."""
     players = [_Player() for _ in bots]
@@ -80,7 +86,7 @@ def _workspace(game: Game, bots: tuple[str, ...], stop: Ints) -> Workspace:
     }
     empty: dict[str, Any] = {"memories": {}, "moves": [], "books": (), "offered": ()}
     rngs = [Dice() for _ in range(len(bots) + 1)]
-    return Workspace(players, rngs, stop=stop, tree=tree._replace(**lists), **empty)
+    return Workspace(players, rngs, stop=_view(stop), tree=tree._replace(**lists), **empty)
 
 
 def _numbers(given: Any, count: int, part: str, each: str) -> list[float]:
@@ -96,7 +102,7 @@ class PlainBackend(Referee, SearchBackend):
 
     PLAIN = SIDES = True
     copy_of, assign = staticmethod(copying.copy_of), staticmethod(copying.assign)
-    reseed, below = staticmethod(Dice.restart), staticmethod(Dice._randbelow)
+    below, hurry = staticmethod(Dice._randbelow), hurrying.hurry
 
     def __init__(
         self,
@@ -113,11 +119,21 @@ class PlainBackend(Referee, SearchBackend):
         self.HIDDEN, self.RATED = bool(game.part("redraw")), bool(game.part("rate_moves"))
         self.bots: dict[int, Any] = game.python_bots(rules, bots)
         self.work = _workspace(game, bots, stop)
+        for player in self.work.players:
+            player.ask = None  # for `hurry`: the bot itself, if nothing has to be made for it
+            if bot := self.bots.get(player.kind):
+                player.blind = bot.is_blind(self.HIDDEN)
+                player.streamless = player.blind and "rng" not in bot.names
+                player.ask = bot.ask if {"memory", "table"}.isdisjoint(bot.names) else None
+        self._weights: Any = self.work.tree.weights
         self._tags = [name for name, each in game.counters.items() if each.tag][:MOST_TAGS]
         self._shape = cache(partial(list_shape, game, rules))
         self.last_move: Any = None
-        self._quick = game.part("quick_move")
-        self._quick_arguments = self._quick and arguments_of(self._quick, QUICK_MOVE_ARGUMENTS)
+        quick = game.part("quick_move")
+        names = arguments_of(quick, QUICK_MOVE_ARGUMENTS) if quick else []
+        self._quick = quick and by_name(quick, names, ", ".join(QUICK_MOVE_ARGUMENTS))
+        self._quick_takes_moves = "moves" in names
+        self._spell = Speller()
         self._unended = (0, 0)  # playouts in a row that did not end, and the finishes before them
 
     def play(self, record: Progress, recording: Recording) -> Status:
@@ -125,6 +141,10 @@ class PlainBackend(Referee, SearchBackend):
         progress, names = _Progress(), layout(Progress).names or ()
         vars(progress).update({name: getattr(record, name).item() for name in names})
         follow(self.bots, progress)
+        tables = {
+            n: _view(table) for n, table in recording._asdict().items() if not table.dtype.names
+        }
+        recording = recording._replace(**tables | {"seatings": recording.seatings.tolist()})
         try:
             blank = self.states.new(self.rules.seats)
             return loop.play(self, self.work, progress, recording, blank, self.rules)
@@ -139,9 +159,8 @@ class PlainBackend(Referee, SearchBackend):
 
     def legal_moves(self, state: Any, rules: Any, moves: Any) -> int:
         moves[:] = self.checked_moves(state, rules)
-        weights = self.work.tree.weights
-        if len(moves) > len(weights):
-            weights[:] = [0] * len(moves)
+        if len(moves) > len(self._weights):
+            self._weights[:] = [0] * len(moves)
         return len(moves)
 
     def standing(self, state: Any, rules: Any, seat: int) -> Any:
@@ -163,9 +182,12 @@ class PlainBackend(Referee, SearchBackend):
     def rate_moves(self, state: Any, rules: Any, moves: Any, weights: Any) -> None:
         given = self.game.module.rate_moves(state, rules, moves)
         # `weights` is a slice, and the slice of a list is a copy.
-        self.work.tree.weights[: len(moves)] = _numbers(given, len(moves), "rate_moves", "move")
+        self._weights[: len(moves)] = _numbers(given, len(moves), "rate_moves", "move")
 
     # The rest of the backend.
+
+    def reseed(self, rng: Dice, word: int) -> None:
+        rng.restart(word, NO_TRAIL)
 
     def place_of(self, move: Any, moves: Any, count: int) -> int:
         """Named tuples of two classes can be equal, so a move of the same class comes first."""
@@ -208,11 +230,12 @@ class PlainBackend(Referee, SearchBackend):
 
     def mix(self, hashed: int, move: Any) -> int:
         """Differs between processes, which only moves a node to another slot of the table."""
-        return hash((hashed, spell(move)))
+        return hash((hashed, self._spell.move(move)))
 
     def movers_key(self, tree: Tree, history: int, state: Any, rules: Any) -> int:
         secret = spell(self.secret(state, rules, state.mover))
-        return hash((history, state.mover, secret, *sorted(map(spell, self.listed(state, rules)))))
+        moves = sorted(map(self._spell.move, self.listed(state, rules)))
+        return hash((history, state.mover, secret, *moves))
 
     def pick_together(self, root: int, depth: int, history: int, state: Any, rng: Any) -> Any:
         return self._joint.pick(root, depth, history, state, rng)
@@ -230,10 +253,8 @@ class PlainBackend(Referee, SearchBackend):
         if state.__rulesweep_choosers__ and not alone:
             return self._joint.playout_move(state, rng)
         if self._quick:
-            given = {"state": state, "rules": rules, "rng": rng}
-            if "moves" in self._quick_arguments:
-                given["moves"] = list(self.listed(state, rules))
-            return self._quick(**{name: given[name] for name in self._quick_arguments})
+            offered = self._quick_takes_moves and list(self.listed(state, rules))
+            return self._quick(state, rules, offered, rng)
         legal = self.listed(state, rules)
         if not legal:
             raise no_legal_move(

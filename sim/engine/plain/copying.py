@@ -2,7 +2,7 @@
 
 import copy
 from collections import Counter, OrderedDict, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from enum import Enum
 from random import Random
 from types import FunctionType, ModuleType, NoneType
@@ -36,46 +36,52 @@ class _NeedsIds(Exception):
 
 
 def _copy(value: Any, memo: Memo) -> Any:
-    """Two names for one list in the original are two names for one list in the copy."""
-    kind = type(value)
-    if kind in _ATOMS:
-        return value
-    if kind is tuple:
-        return _tuple(value, memo)
+    """Two names for one thing in the original are two names for one thing in the copy."""
     twin = memo.copies.get(memo.key(value))
-    return _COPIERS[kind](value, memo) if twin is None else twin
+    return _COPIERS[type(value)](value, memo) if twin is None else twin
+
+
+def _fill(twin: Any, entries: Iterable[tuple[Any, Any]], memo: Memo) -> None:
+    """Deepen the shallow copy of a list or a dict, given the original's places and items.
+
+    Most of a state is short lists of what can be shared, so those are copied without a call.
+    """
+    atoms, key, remember = _ATOMS, memo.key, memo.copies.setdefault
+    for place, item in entries:
+        if type(item) is list:
+            new = item.copy()
+            twin[place] = first = remember(key(item), new)
+            if first is not new:
+                continue
+            for part in item:
+                if type(part) in atoms:
+                    continue
+                if type(part) is tuple:
+                    for inner in part:
+                        if type(inner) not in atoms:
+                            break
+                    else:
+                        continue
+                elif type(part) is not list and _shared.issuperset(map(identity, item)):
+                    break
+                _fill(new, enumerate(item), memo)
+                break
+        elif type(item) in atoms:
+            continue
+        elif type(item) is tuple:
+            twin[place] = _tuple(item, memo)
+        else:
+            twin[place] = _copy(item, memo)
+
+
+def _items(items: Iterable[Any], memo: Memo) -> list[Any]:
+    copies = list(items)
+    _fill(copies, enumerate(copies), memo)
+    return copies
 
 
 def _list(value: list[Any], memo: Memo) -> list[Any]:
-    """Most of a state is lists, so this is called directly, and looks in the memo itself."""
-    twin, key = value.copy(), memo.key
-    if (first := memo.copies.setdefault(key(value), twin)) is not twin:
-        return first
-    for item in value:
-        if type(item) not in _ATOMS:
-            break
-    else:
-        return twin
-    if type(item) is tuple or type(item) is list or not _shared.issuperset(map(identity, value)):
-        twin[:] = _items(value, memo)
-    return twin
-
-
-def _items(items: Any, memo: Memo) -> list[Any]:
-    copies = []
-    for item in items:
-        kind = type(item)
-        if kind is tuple:
-            for part in item:
-                if type(part) not in _ATOMS:
-                    item = tuple(_items(item, memo))
-                    break
-        elif kind is list:
-            item = _list(item, memo)
-        elif kind not in _ATOMS:
-            item = _copy(item, memo)
-        copies.append(item)
-    return copies
+    return _items([value], memo)[0]
 
 
 def _dict(value: dict[Any, Any], memo: Memo) -> dict[Any, Any]:
@@ -85,16 +91,8 @@ def _dict(value: dict[Any, Any], memo: Memo) -> dict[Any, Any]:
         for key, item in value.items():
             twin[_copy(key, memo)] = _copy(item, memo)
     elif not _only_atoms(map(type, value.values())):
-        _fill(twin, value, memo)
+        _fill(twin, value.items(), memo)
     return twin
-
-
-def _fill(twin: dict[Any, Any], value: dict[Any, Any], memo: Memo) -> None:
-    for key, item in value.items():
-        if type(item) is list:
-            twin[key] = _list(item, memo)
-        elif type(item) not in _ATOMS:
-            twin[key] = _copy(item, memo)
 
 
 def _set(value: set[Any], memo: Memo) -> set[Any]:
@@ -104,16 +102,21 @@ def _set(value: set[Any], memo: Memo) -> set[Any]:
 
 
 def _tuple(value: tuple[Any, ...], memo: Memo) -> tuple[Any, ...]:
-    if _only_atoms(map(type, value)):
+    for item in value:
+        if type(item) not in _ATOMS:
+            break
+    else:
         return value
-    return tuple.__new__(type(value), _items(value, memo))
+    items = list(value)
+    _fill(items, enumerate(value), memo)
+    return tuple(items) if type(value) is tuple else tuple.__new__(type(value), items)
 
 
 def _object(value: Any, memo: Memo) -> Any:
     twin = memo.copies[memo.key(value)] = object.__new__(type(value))
     fields = twin.__dict__
     fields.update(value.__dict__)
-    _fill(fields, value.__dict__, memo)
+    _fill(fields, value.__dict__.items(), memo)
     return twin
 
 
@@ -190,30 +193,25 @@ class _Copiers(dict[type, Callable[[Any, Memo], Any]]):
 _COPIERS = _Copiers()
 
 
-def _made(source: Any, target: Any) -> Any:
-    """A copy of `source`, which is `target` unless that is None."""
-    memo, kind = Memo(), type(source)
+def copy_of(value: Any, target: Any = None) -> Any:
+    """A copy that shares nothing changeable with `value`. An object `target` becomes that copy."""
+    memo, kind = Memo(), type(value)
     memo.copies, memo.key, memo.waiting = {}, id if kind in _by_id else identity, []
     try:
         if target is None:
-            twin = _COPIERS[kind](source, memo)
+            twin = _COPIERS[kind](value, memo)
         else:
-            twin = memo.copies[memo.key(source)] = target
-            memo.waiting.append((target, source))
-        for each, value in memo.waiting:  # it grows meanwhile
-            fields = each.__dict__ = value.__dict__.copy()
-            _fill(fields, value.__dict__, memo)
+            twin = memo.copies[memo.key(value)] = target
+            memo.waiting.append((target, value))
+        for each, original in memo.waiting:  # it grows meanwhile
+            fields = each.__dict__ = original.__dict__.copy()
+            _fill(fields, fields.items(), memo)
         return twin
     except _NeedsIds:
         _by_id.add(kind)
-    return _made(source, target)
-
-
-def copy_of(value: Any) -> Any:
-    """A copy that shares nothing changeable with `value`."""
-    return _made(value, None)
+    return copy_of(value, target)
 
 
 def assign(target: Any, source: Any) -> None:
-    """Make the object `target` such a copy of `source`."""
-    _made(source, target)
+    """Make the object `target` a copy of `source`."""
+    copy_of(source, target)

@@ -1,6 +1,6 @@
 """Telling objects apart by identity, which is quicker than to hash or inspect them again."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 # Like `id`, this differs for any two objects that are alive. But `id` announces each call to the
@@ -21,3 +21,6 @@ class Identities(set[int]):
         known._alive.append(value)
         known.add(identity(value))
         return known
+
+    def has_all(self, values: Iterable[Any]) -> bool:
+        return self.issuperset(map(identity, values))

@@ -1,6 +1,6 @@
 """A plain game's rules, with checks on what they return."""
 
-from collections.abc import Iterable, Set
+from collections.abc import Callable, Iterable, Set
 from enum import Enum
 from functools import cache
 from typing import Any, cast
@@ -21,7 +21,8 @@ from sim.engine.contract.result import (
 )
 from sim.engine.contract.state import OVER
 from sim.engine.contract.teams import team_names_in
-from sim.engine.plain.copying import copy_of
+from sim.engine.plain.copying import copy_of, is_frozen
+from sim.engine.plain.identities import Identities
 from sim.engine.plain.spelling import SIMPLE, is_value, spell
 from sim.engine.play.game import Game
 from sim.inputs.errors import shorten
@@ -36,6 +37,15 @@ def _unchecked(referee: type) -> list[str]:
     return [name for name, part in parts.items() if getattr(referee, name) is part.default]
 
 
+def _in_order(moves: Any) -> list[Any]:
+    if isinstance(moves, str) or not isinstance(moves, Iterable):
+        raise Breach(
+            f"legal_moves returned {shorten(repr(moves))}, but must return a list of moves",
+            "legal_moves",
+        )
+    return sorted(moves, key=spell) if isinstance(moves, Set) else list(moves)
+
+
 class Referee(Parts):
     """A plain game's parts under one set of rules. Unchecked ones are called directly."""
 
@@ -47,14 +57,16 @@ class Referee(Parts):
         for name in _unchecked(cast(type, type(self))):
             if function := game.part(name):
                 setattr(self, name, function)
+        self.tallies = self._tally is not None
         self.seats = range(seats)
         self.endings = range(UNFINISHED, len(game.endings) - 1)
         self.finishes = 0  # in real games and in playouts
-        self._values: set[Any] = set()
+        self._values: set[Any] = set()  # moves that have been checked
+        self._frozen = Identities()  # those from lists with dataclasses, which are slow to hash
+        self.are_known: Callable[[list[Any]], bool] = self._values.issuperset  # the quicker of them
 
     def start(self, state: Any, rules: Any, rng: Rng) -> None:
-        self._check_result(self._start(state, rules, rng), state, "start")
-        self._settle(state, "start")
+        self.check_after("start", self._start(state, rules, rng), state)
 
     def apply(self, state: Any, rules: Any, move: Any, rng: Rng) -> None:
         if state.__rulesweep_choosers__:
@@ -65,8 +77,7 @@ class Referee(Parts):
         result = self._apply(state, rules, move, rng)
         usual = state.ending is None and state.mover in self.seats
         if result is not None or not usual or state.__rulesweep_choosers__:
-            self._check_result(result, state, "apply")
-            self._settle(state, "apply")
+            self.check_after("apply", result, state)
         return None
 
     def tally(self, state: Any, rules: Any, move: Any) -> None:
@@ -98,25 +109,28 @@ class Referee(Parts):
     def listed(self, state: Any, rules: Any) -> list[Any]:
         """The legal moves, in an order that is the same in every process."""
         moves = self._legal_moves(state, rules)
-        if type(moves) is list:
-            return moves
-        if isinstance(moves, str) or not isinstance(moves, Iterable):
-            raise Breach(
-                f"legal_moves returned {shorten(repr(moves))}, but must return a list of moves",
-                "legal_moves",
-            )
-        return sorted(moves, key=spell) if isinstance(moves, Set) else list(moves)
+        return moves if type(moves) is list else _in_order(moves)
 
     def checked_moves(self, state: Any, rules: Any) -> list[Any]:
         """`listed`, where each move has to mean the same in a copy of the state."""
-        moves = self.listed(state, rules)
-        if SIMPLE.issuperset(map(type, moves)):
-            return moves
+        return self.checked(self._legal_moves(state, rules))
+
+    def checked(self, moves: Any) -> list[Any]:
+        """`checked_moves`, from what `legal_moves` has returned."""
+        if type(moves) is not list:
+            moves = _in_order(moves)
         try:
-            if self._values.issuperset(moves):
+            if self.are_known(moves) or self._values.issuperset(moves):
                 return moves
         except TypeError:  # it cannot be hashed, which is reported below
             pass
+        if not SIMPLE.issuperset(map(type, moves)):
+            self._check_values(moves)
+        if len(self._values) < _MOVES_REMEMBERED:
+            self._values.update(moves)
+        return moves
+
+    def _check_values(self, moves: list[Any]) -> None:
         for move in moves:
             if not is_value(move):
                 raise Breach(
@@ -124,16 +138,15 @@ class Referee(Parts):
                     "a number, text, an enum, a frozen dataclass or a tuple of those",
                     "legal_moves",
                 )
-        if len(self._values) < _MOVES_REMEMBERED:
-            self._values.update(moves)
-        return moves
+        if any(is_frozen(type(move)) for move in moves):
+            for move in moves:
+                self._frozen = self._frozen.including(move)
+            self.are_known = self._frozen.has_all
 
-    @staticmethod
-    def _check_result(result: Any, state: Any, part: str) -> None:
+    def check_after(self, part: str, result: Any, state: Any) -> None:
+        """Of what `start` or `apply` has returned, and how it has left the state."""
         if result is not state and isinstance(result, type(state)):
             raise Breach(f"{part} returned a new state, but must change the one it is given", part)
-
-    def _settle(self, state: Any, part: str) -> None:
         last = len(self.seats) - 1
         if (teams := state.__rulesweep_teams__) and not 0 < teams >> 4 * last < 16:
             raise flawed(Flaw.TEAMS, part, f", of which there are {last + 1}")

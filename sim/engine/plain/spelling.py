@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from sim.engine.plain.copying import is_frozen
+from sim.engine.plain.identities import MOST_REMEMBERED, identity
 
 SIMPLE = frozenset({int, float, bool, str, bytes, NoneType})
 _DEEPEST = 40
@@ -50,21 +51,58 @@ def spell(value: Any) -> str:
     if type(value) in SIMPLE:
         return repr(value)
     seen: dict[int, Any] = {}
-    waiting = [value]  # grows by what lies too deep to be spelt in its place
-    return " ".join(_spell(item, seen, waiting, 0) for item in waiting)
+    waiting: list[Any] = []  # what lies too deep to be spelt in its place
+    text = _spell(value, seen, waiting, 0)
+    for item in waiting:  # it grows meanwhile
+        text += " " + _spell(item, seen, waiting, 0)
+    return text
+
+
+class Speller:
+    """Spells moves, and each frozen dataclass among them only once."""
+
+    def __init__(self) -> None:
+        self._known: dict[int, tuple[str, Any]] = {}  # with the move, which keeps its identity
+
+    def move(self, move: Any) -> str:
+        if _is_flat(move):
+            return repr(move)
+        if known := self._known.get(identity(move)):
+            return known[0]
+        text = spell(move)
+        if is_value(move):
+            if len(self._known) >= MOST_REMEMBERED:
+                self._known.clear()
+            self._known[identity(move)] = text, move
+        return text
+
+
+def _is_flat(value: Any) -> bool:
+    """Whether `repr` spells it."""
+    if type(value) is not tuple and type(value) is not list:
+        return type(value) in SIMPLE
+    for item in value:  # noqa: SIM110  (a generator would take twice as long)
+        if type(item) not in SIMPLE:
+            return False
+    return True
 
 
 def _spell(value: Any, seen: dict[int, Any], waiting: list[Any], depth: int) -> str:
     kind = type(value)
-    if kind in SIMPLE or (kind in (list, tuple) and SIMPLE.issuperset(map(type, value))):
+    if _is_flat(value):
         return repr(value)
     if isinstance(value, Enum):
         return f"{kind.__name__}.{value.name}"
-    if id(value) in seen:
+    if identity(value) in seen:
         return f"<the same {kind.__name__}>"
     if depth > _DEEPEST:
         waiting.append(value)
         return "..."
+    if kind is list or kind is tuple:  # the usual case, which needs none of the tests below
+        if kind is list:
+            seen[identity(value)] = value
+        parts = [repr(i) if _is_flat(i) else _spell(i, seen, waiting, depth + 1) for i in value]
+        return f"{kind.__name__}({', '.join(parts)})"
     inner = partial(_spell, seen=seen, waiting=waiting, depth=depth + 1)
     if isinstance(value, Set):
         return f"{{{', '.join(sorted(map(inner, value)))}}}"
@@ -75,7 +113,7 @@ def _spell(value: Any, seen: dict[int, Any], waiting: list[Any], depth: int) -> 
         nameless = kind.__repr__ is object.__repr__ or callable(value)
         return getattr(value, "__qualname__", kind.__name__) if nameless else repr(value)
     if not (isinstance(value, tuple) or is_frozen(kind)):
-        seen[id(value)] = value
+        seen[identity(value)] = value
     if isinstance(value, list | tuple):
         return f"{kind.__name__}({', '.join(map(inner, value))})"
     items = (f"{inner(key)}: {inner(item)}" for key, item in held.items())

@@ -118,6 +118,8 @@ class StateMaker:
             value = getattr(state, name)
             if not counter.is_list:
                 row[name] = _stored(name, counter, value)
+            elif not counter.names and _is_int_by_seat(value, seats):
+                row[name] = value.copy()
             elif (items := items_of(value)) is None:
                 raise _bad_counter(name, value, "a list")
             elif len(items) == seats or not shape(name).cut:
@@ -126,6 +128,16 @@ class StateMaker:
                 row[name] = [_stored(name, counter, item) for item in items[:seats]]
             else:
                 raise not_by_seat(name, items, seats)
+
+
+def _is_int_by_seat(value: Any, seats: int) -> bool:
+    """Whether this is the usual list, which is stored as it is."""
+    if type(value) is not list or len(value) != seats:
+        return False
+    for item in value:  # noqa: SIM110  (a generator would take twice as long)
+        if type(item) is not int or not NEVER < item < -NEVER:
+            return False
+    return True
 
 
 def _bad_counter(name: str, value: Any, wanted: str) -> Breach:

@@ -17,13 +17,14 @@ from sim.engine.contract.parts import Parts
 from sim.engine.contract.primitives import Ints
 from sim.engine.play import margins, shares
 from sim.engine.play.tree import Tree
-from sim.engine.play.workspace import Player, Workspace
+from sim.engine.play.workspace import Player, Progress, Status, Workspace
 
 
 class Backend(Parts, ABC):
     """A game's parts, and all else in the loop that depends on how states and moves are held."""
 
     MAX_MOVES: int
+    PLAIN = False  # whether it can `hurry`, and can call `at_once`
 
     @abstractmethod
     def copy_of(self, state: Any, /) -> Any: ...
@@ -62,6 +63,13 @@ class Backend(Parts, ABC):
     def run_search(self, work: Workspace, player: Player, view: Any, rules: Any) -> int:
         """The move that `mcts` makes from `view`."""
 
+    def hurry(self, progress: Progress, seating: Any, state: Any, most: int) -> Status:
+        """Make the remaining moves, up to `most`, of a PLAIN game that keeps no record of them.
+
+        Returns DONE once the mover is no seat, and leaves the rest to the loop.
+        """
+        raise NotImplementedError
+
     @abstractmethod
     def changed_tags(self, state: Any, seen: Ints) -> int:
         """A bit for each tag whose hash is not the one in `seen`, which is brought up to date."""
@@ -72,14 +80,13 @@ class Backend(Parts, ABC):
 
 
 class SearchBackend(Backend):
-    """What the search needs besides."""
+    """What the search needs besides. Only a PLAIN game needs the last three methods."""
 
     HIDDEN: bool  # whether the game has a `redraw`
     RATED: bool  # whether it has `rate_moves`
     SIDES: bool  # whether it can have teams or scores, and so needs these three kernels
     take_note, by_margin = staticmethod(margins.take_note), staticmethod(margins.by_margin)
     pool_by_team = staticmethod(shares.pool_by_team)
-    PLAIN: bool  # whether it can call `at_once`, and so needs the last three methods
 
     @abstractmethod
     def mix(self, hashed: int, move: int) -> int:

@@ -4,7 +4,7 @@ from typing import Any
 
 from sim.engine.contract.chance import CHANCE, Rng, stream_start
 from sim.engine.contract.joint_moves import TOGETHER, whose_go
-from sim.engine.contract.kernels import kernel, never_inlined
+from sim.engine.contract.kernels import in_python_as, kernel, never_inlined
 from sim.engine.contract.primitives import bit_count
 from sim.engine.contract.result import Flaw, clear_result, flaw_in, winning_seats
 from sim.engine.contract.state import OVER
@@ -39,18 +39,23 @@ def choose(
     searches = player.kind == SEARCH
     if searches and is_forced(game, work.moves, count):
         return work.moves[0]
-    seat, view = state.mover, game.copy_of(state)
-    game.redraw(view, rules, seat, work.rngs[seat])
+    seat, view = state.mover, state
+    if not player.blind:
+        view = game.copy_of(state)
+        game.redraw(view, rules, seat, work.rngs[seat])
     if searches:
         return game.run_search(work, player, view, rules)
     return game.run_bot(work, player, view, rules, count)
 
 
 @kernel(inline=True)
-def deal(game: Backend, work: Workspace, progress: Progress, state: Any, rules: Any) -> Rng:
+def deal(
+    game: Backend, work: Workspace, progress: Progress, seating: Any, state: Any, rules: Any
+) -> Rng:
     """Start a game from a blank state, and return the stream of its chance."""
     for seat in range(rules.seats):
-        game.reseed(work.rngs[seat], stream_start(progress.stream, progress.game, seat))
+        if not work.players[seating[seat]].streamless:
+            game.reseed(work.rngs[seat], stream_start(progress.stream, progress.game, seat))
         game.forget(work, seat)
     chance = work.rngs[rules.seats]
     game.reseed(chance, stream_start(progress.stream, progress.game, CHANCE))
@@ -78,6 +83,17 @@ def become_twin(game: Backend, work: Workspace, progress: Progress, state: Any, 
         place -= still_in
 
 
+def _hurry_in_python(game: Backend, *arguments: Any) -> Status:
+    return game.hurry(*arguments) if game.PLAIN else Status.DONE
+
+
+@in_python_as(_hurry_in_python)
+@kernel(inline=True)
+def hurry(game: Backend, progress: Progress, seating: Any, state: Any, most: int) -> Status:
+    """See `Backend.hurry`. Compiled, there is nothing to gain."""
+    return Status.DONE
+
+
 @kernel(inline=True)
 def play_game(
     game: Backend,
@@ -89,9 +105,9 @@ def play_game(
     rules: Any,
 ) -> Status:
     """Play the game numbered `progress.game`, and say how that went."""
-    chance, moves, seats = deal(game, work, progress, state, rules), work.moves, rules.seats
-    row = progress.game - progress.first
+    row, moves, seats = progress.game - progress.first, work.moves, rules.seats
     seating = recording.seatings[min(row, len(recording.seatings) - 1)]
+    chance = deal(game, work, progress, seating, state, rules)
     fork = int(recording.forks[row]) if len(recording.forks) else NO_FORK
     measured = progress.game < progress.standings_until
     logged = progress.game < progress.logs_until
@@ -99,7 +115,7 @@ def play_game(
     going, passed, out_at_go = OVER, False, 0  # whose go it is; whether another has had one
     in_round = False  # whether the go has passed on since the last checkpoint
     waiting, reached = True, -1  # for play to start, and then for the fork
-    for _ in range(progress.move_limit):
+    for made_so_far in range(progress.move_limit):
         if waiting and not state.setting_up:
             if reached < 0:
                 recording.starters[row] = whose_go(state)
@@ -109,6 +125,10 @@ def play_game(
             reached, waiting = state.turns, state.turns < fork
             if not waiting and fork != NO_FORK and 0 <= state.mover < seats:
                 become_twin(game, work, progress, state, rules)
+            if not (waiting or measured or logged):
+                status = hurry(game, progress, seating, state, progress.move_limit - made_so_far)
+                if status != Status.DONE:
+                    return status
         # Take the standings: at the start, for each checkpoint passed, and at the end.
         if measured and not state.setting_up:
             due = state.checkpoints - taken if taken >= 0 else 1

@@ -11,24 +11,34 @@ Chooser = Callable[[Any, list[Any], Dice], Any]  # from a seat's view and its le
 Trainings = Mapping[str, Sequence[Chooser]]  # of each bot that learns, under one set of rules
 
 
+def by_name(function: Any, names: Sequence[str], offered: str, **fixed: Any) -> Any:
+    """A function that takes the `offered` arguments, and passes on the `names` of those or `fixed`.
+
+    It is written out, since a call with a dict takes several times as long.
+    """
+    text = f"lambda {offered}: function({', '.join(f'{name}={name}' for name in names)})"
+    return eval(compile(text, __file__, "eval"), {"function": function, **fixed})
+
+
 class PythonBot:
     """Gives a bot the arguments that it names."""
 
     def __init__(self, name: str, game: Any, rules: Any) -> None:
         self.name, self.game, self.rules = name, game, rules
-        self.function: Callable[..., Any] = game.bots[name].function
-        self.book, self.names = (
-            game.book(name, rules),
-            arguments_of(self.function, PYTHON_ARGUMENTS),
-        )
+        function = game.bots[name].function
+        self.names, book = arguments_of(function, PYTHON_ARGUMENTS), game.book(name, rules)
+        offered = "state, moves, rng, memory, seat, table"
+        self.ask = by_name(function, self.names, offered, rules=rules, book=book)
+        self._takes_table = "table" in self.names
+
+    def is_blind(self, redraws: bool) -> bool:
+        """Whether it plays the same without a view. To redraw one moves its seat's stream on."""
+        return {"state", "table"}.isdisjoint(self.names) and not (redraws and "rng" in self.names)
 
     def __call__(self, view: Any, moves: list[Any], rng: Dice, memory: Any) -> Any:
         """Its move, from `view`, in which all that its seat cannot see has been redrawn."""
-        given = {"state": view, "rules": self.rules, "moves": moves, "rng": rng}
-        given |= {"memory": memory, "book": self.book, "seat": int(view.mover)}
-        if "table" in self.names:
-            given["table"] = self.game.table_at(view, self.rules, rng.getrandbits(63))
-        return self.function(**{name: given[name] for name in self.names})
+        table = self._takes_table and self.game.table_at(view, self.rules, rng.getrandbits(63))
+        return self.ask(view, moves, rng, memory, int(view.mover), table)
 
 
 class LearnedBot:

@@ -8,7 +8,7 @@ another's hand, and a node's moves never change.
 from math import log, sqrt
 from typing import Any
 
-from sim.engine.contract.chance import Rng
+from sim.engine.contract.chance import NO_TRAIL, Rng
 from sim.engine.contract.joint_moves import TOGETHER, whose_go
 from sim.engine.contract.kernels import kernel
 from sim.engine.contract.state import OVER
@@ -130,15 +130,16 @@ def descend(
 ) -> tuple[int, int]:
     """Follow the tree to its rim. Returns the depth, and the outcome of a proven node there."""
     depth, history, searcher = 0, 0, trial.mover
+    blank_trail = NO_TRAIL if game.HIDDEN else 0
     for _ in range(MAX_DEPTH):
         if game.PLAIN and trial.__rulesweep_choosers__ and whose_go(trial) == TOGETHER:
             depth, history, move, fresh = game.pick_together(root, depth, history, trial, rng)
-            rng.trail = 0
+            rng.trail = blank_trail
             game.apply(trial, rules, move, rng)
         elif tree.advice.model_rivals and trial.mover != searcher:
             move, fresh = game.playout_move(trial, rules, tree.moves, rng), False
             tree.path[depth - 1].certain = False
-            rng.trail = 0
+            rng.trail = blank_trail
             game.apply(trial, rules, move, rng)
         else:
             slot = root
@@ -153,7 +154,7 @@ def descend(
             step = tree.path[depth]
             step.node, step.edge = slot, select(game, tree, slot, rng)
             move, fresh = tree.edges[step.edge].move, tree.edges[step.edge].visits == 0
-            rng.trail = 0
+            rng.trail = blank_trail
             game.apply(trial, rules, move, rng)
             step.certain = not game.HIDDEN and rng.trail == 0
             if game.PLAIN:
@@ -273,6 +274,7 @@ def search(game: SearchBackend, work: Workspace, budget: int, view: Any, rules: 
         reuses -= 1
         game.assign(trial, world)
         depth, outcome = descend(game, tree, root, trial, rules, horizon, rng)
+        rng.trail = NO_TRAIL
         if outcome == OPEN:
             outcome = play_out(game, tree, trial, rules, horizon, rng)
         else:

@@ -30,6 +30,8 @@ class Player:
     budget: int  # a search's simulations
     book_start: int  # where its book lies in `Workspace.books`
     book_end: int
+    blind: bool  # nothing that it is given depends on its view of the state, so none is made
+    streamless: bool  # nor does it draw any numbers
 
 
 def kinds_of(bots: Sequence[str], own: Iterable[str]) -> dict[str, int]:
