@@ -10,8 +10,8 @@ LOGS_KEPT = 200  # games of a variant that keep their table log
 MOST_TWINNED = 5_000  # games of a variant that get twins, unless the user asks for more
 TRAININGS = 8  # of a bot that learns, for each variant, unless the user asks for another number
 # What `auto` may spend, in moves of a plain game: about ten minutes on two cores in all.
-MOST_EFFORT = 130_000_000  # on a run's games, twins and trainings
-MOST_TRIAL_EFFORT = 20_000_000  # on the games of its trial, before those
+MOST_EFFORT = 90_000_000  # on a run's games, twins and trainings
+MOST_TRIAL_EFFORT = 15_000_000  # on the games of its trial, before those
 NAMED_AXIS = "variants"  # the axis that a file's named variants make
 BOTS_AXIS = "bots"  # the axis that several line-ups make
 TEAMS_CALL, SCORES_CALL = "set_teams", "finish_by_score"

@@ -122,10 +122,12 @@ def _trained(bot: str, found: list[Learning], last: bool) -> Statement:
     counts = _span([len(each.lessons) for each in found])
     games = _span([lesson.games for each in found for lesson in each.lessons])
     each = " for each set of rules" * (len(found) > 1)
+    once = counts == "1"
+    often = "once" if once else f"{counts} times"
     return Statement(
-        f"{named(bot)} was trained {counts} times{each}, on {games} games against itself.",
+        f"{named(bot)} was trained {often}{each}, on {games} games against itself.",
         "The trainings share the games, and every interval and test includes the differences "
-        "between them." * last,
+        "between them." * (last and not once),
     )
 
 

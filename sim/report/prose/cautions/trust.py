@@ -72,8 +72,9 @@ def too_few(summary: Summary) -> Iterator[Statement]:
             if worst.games
             else f"No game has been played{where(summary, [worst])}."
         )
+        unless = ", if the bot’s trainings agree" * (worst.variant.trainings > 1)
         yield Statement(
-            claim, f"{known} With --games {GAMES_FOR_2_POINTS} it is known to 2 points."
+            claim, f"{known} With --games {GAMES_FOR_2_POINTS} it is known to 2 points{unless}."
         )
 
 
