@@ -95,7 +95,7 @@ def test_a_bot_that_fails_only_against_another_is_left_out_alone():
 
 def test_a_fault_that_stops_every_bot_is_an_error():
     with pytest.raises(sim.RulesweepError, match="ZeroDivisionError"):
-        sweep("def redraw(state, rules, seat, rng):\n    1 / 0\n")
+        sweep(WITHOUT_BOTS + "def redraw(state, rules, seat, rng):\n    1 / 0\n")
 
 
 def test_a_bot_that_is_good_only_under_the_baseline_is_not_taken_on_trust():
