@@ -31,8 +31,9 @@ class Herald:
 
     outlook: Outlook  # of the work in hand
 
-    def __init__(self, kind: str) -> None:
-        self.kind, self.forecasts = kind, kind in ("sweep", TRIAL) and is_shown()
+    def __init__(self, kind: str, quick: bool = False) -> None:
+        self.kind, self.quick = kind, quick
+        self.forecasts = kind in ("sweep", TRIAL) and is_shown()
         self._began: float | None = None
         self._unsent: list[Probe] = []
         self._unanswered = 0
@@ -48,7 +49,7 @@ class Herald:
             variants = to_probe([todo.variant for todo in todos], outlook.workers)
             plays = sum(todo.total * todo.plays for todo in todos)
             if self.kind == TRIAL:
-                variants, plays = variants[:1], 0
+                variants, plays = variants[: not self.quick], 0
             self._unsent = [Probe(each, outlook.run.stream(each), plays) for each in variants]
             self._unanswered = len(variants)
 
@@ -110,13 +111,12 @@ class Herald:
         return whole > OFF * self._told or whole < self._told / OFF or 1.2 * self._told < LONG
 
     def _of_the_trial(self, meter: Meter) -> None:
-        if self._told is None and not self._unanswered:
-            per_effort = self.outlook.paces.move / self.outlook.workers
-            self._told = MOST_TRIAL_EFFORT * per_effort
-            meter.say(
-                [
-                    f"auto first tries the bots against each other, for up to about "
-                    f"{span(self._told)} and a few trainings. It picks one that should then need "
-                    f"at most {span(MOST_EFFORT * per_effort)}."
-                ]
-            )
+        if self._told is not None or self._unanswered:
+            return
+        per_effort = self.outlook.paces.move / self.outlook.workers
+        self._told = MOST_TRIAL_EFFORT * per_effort
+        times = (
+            f" That takes at most about {span(self._told)} and a few trainings, and usually far "
+            f"less. It picks a bot that should then need at most {span(MOST_EFFORT * per_effort)}."
+        )
+        meter.say([f"auto first tries the bots against each other.{times * (not self.quick)}"])

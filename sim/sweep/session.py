@@ -39,7 +39,7 @@ from sim.sweep.outlook import Outlook
 from sim.sweep.run import Run, locked
 from sim.sweep.tables import GAMES
 from sim.sweep.training_files import TRIAL
-from sim.sweep.trainings import TrainingStore, needed
+from sim.sweep.trainings import TrainingStore, learners, needed
 from sim.sweep.unscored import like_its_run
 from sim.sweep.workers import Processes, Threads, Workers, interruptibly, usable_cores
 
@@ -114,15 +114,18 @@ class Session:
             self._local.popitem()[1].close()
 
     @contextmanager
-    def trial(self) -> Iterator["Session"]:
-        """A session on the run that settles `auto`. It shares the workers and the trainings."""
+    def trial(self, quick: bool = False) -> Iterator["Session"]:
+        """A session on the run that settles `auto`. It shares the workers and the trainings.
+
+        A `quick` one has far less than the whole budget, and so gets no times.
+        """
         folder = self.run.path / TRIAL
         check_trial_folder(folder)
         make_folder(folder)
         with locked(folder):
             trial = copy(self)
             trial.run, trial.settle = open_trial(self.game, self.run), None
-            trial._herald = Herald(TRIAL)
+            trial._herald = Herald(TRIAL, quick)
             yield trial
 
     def _settle(self, variants: Sequence[Variant]) -> None:
@@ -184,13 +187,13 @@ class Session:
     def _note_lessons(self, store: TrainingStore, variants: Sequence[Variant]) -> None:
         """Before any game, so that the run knows which very trainings its games rest on."""
         lessons: dict[str, dict[str, list[Lesson]]] = {}
+        before = [each.lessons for each in self.run.manifest.variants]
         for variant in sorted(variants, key=lambda each: each.games):
             variant.lessons = lessons.get(variant.key, variant.lessons)
             lessons[variant.key] = store.lessons(self.game, variant)
-        stale = any(lessons.get(v.key, v.lessons) != v.lessons for v in self.run.manifest.variants)
         for variant in (*variants, *self.run.manifest.variants):
             variant.lessons = lessons.get(variant.key, variant.lessons)
-        if stale:
+        if before != [each.lessons for each in self.run.manifest.variants]:
             save_manifest(self.run)
 
     def _local_workers(self, variants: list[Variant]) -> Workers:
@@ -307,7 +310,8 @@ class Session:
         self.seconds_in_play += result.seconds
         if result.fault:
             replay = ("replay", str(self.run.path), "--variant", variant.name, "--game", str(end))
-            again = f"\n  To see it again: rulesweep {shlex.join(replay)}" * bool(variant.lessons)
+            again = f"\n  To see it again: rulesweep {shlex.join(replay)}"
+            again *= bool(learners(self.game, variant))  # any other fault names `check`
             raise GameError(
                 f"{result.fault}{again}\nThat was in the variant {variant.name}. {self._kept}"
             )

@@ -14,6 +14,7 @@ from sim.inputs.errors import InputError, RulesweepError
 from sim.learning import most_effort
 from sim.loading import explain_error
 from sim.studies.auto.effort import BOOK, Demand, Length, effort_of_a_game
+from sim.sweep.forecast import spread
 from sim.sweep.manifest import MOST_EFFORT, MOST_TRIAL_EFFORT, LeftOut, Variant
 from sim.sweep.plan import make_variant, written
 from sim.sweep.session import Session
@@ -27,12 +28,6 @@ FEWEST_GAMES = 200  # that the trial must be able to afford of a bot
 QUICK = 20  # as a game's default, `auto` may cost so many times what random play would,
 LEAST_EFFORT = 1_000_000  # or this
 OVERRUN = 2  # times the allowance, at which a bot whose games prove long is left out after all
-
-
-def spread(variants: Sequence[Variant], most: int) -> list[Variant]:
-    """The first, the last, and others evenly between."""
-    places = {round(i * (len(variants) - 1) / (most - 1)) for i in range(most)}
-    return [variants[place] for place in sorted(places)]
 
 
 def first_failure(trial: Session, variants: list[Variant]) -> tuple[Variant, RulesweepError] | None:

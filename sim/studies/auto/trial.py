@@ -6,10 +6,11 @@ from collections.abc import Iterable
 from sim.engine.play.game import Game
 from sim.studies.auto.bouts import TrialBouts
 from sim.studies.auto.effort import Demand
-from sim.studies.auto.entrants import Entrants, spread
+from sim.studies.auto.entrants import Entrants
 from sim.studies.auto.race import race
 from sim.studies.ladder.matches import plan_matches
 from sim.sweep.folder import save_manifest
+from sim.sweep.forecast import spread
 from sim.sweep.manifest import Pick, Variant
 from sim.sweep.plan import seat_pick
 from sim.sweep.session import Session
@@ -55,7 +56,7 @@ def settle(demand: Demand, session: Session, variants: Iterable[Variant]) -> Non
     if not demand.variants:
         return
     if manifest.auto is None:
-        with session.trial() as trial:
+        with session.trial(demand.quick) as trial:
             manifest.auto = _hold(trial, demand)
         save_manifest(session.run)
         _log.info("auto picks %s.", manifest.auto.bot)
