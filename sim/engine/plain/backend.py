@@ -15,8 +15,9 @@ from sim.engine.contract.state import MAX_SEATS
 from sim.engine.plain import copying, hurrying
 from sim.engine.plain.joint_search import JointSearch
 from sim.engine.plain.referee import Referee
-from sim.engine.plain.spelling import Speller, spell
+from sim.engine.plain.spelling import MoveSpeller, spell
 from sim.engine.plain.states import StateMaker
+from sim.engine.plain.stencil import Stencil
 from sim.engine.play import loop
 from sim.engine.play.backend import SearchBackend
 from sim.engine.play.dice import Dice
@@ -101,8 +102,9 @@ class PlainBackend(Referee, SearchBackend):
     """A line-up at a plain game."""
 
     PLAIN = SIDES = True
-    copy_of, assign = staticmethod(copying.copy_of), staticmethod(copying.assign)
-    below, hurry = staticmethod(Dice._randbelow), hurrying.hurry
+    copy_of = staticmethod(copying.copy_of)
+    below = staticmethod(Dice._randbelow)
+    hurry, hurry_playout = hurrying.hurry, hurrying.hurry_playout
 
     def __init__(
         self,
@@ -123,17 +125,18 @@ class PlainBackend(Referee, SearchBackend):
             player.ask = None  # for `hurry`: the bot itself, if nothing has to be made for it
             if bot := self.bots.get(player.kind):
                 player.blind = bot.is_blind(self.HIDDEN)
-                player.streamless = player.blind and "rng" not in bot.names
+                player.keeps_nothing = player.blind and {"rng", "memory"}.isdisjoint(bot.names)
                 player.ask = bot.ask if {"memory", "table"}.isdisjoint(bot.names) else None
         self._weights: Any = self.work.tree.weights
         self._tags = [name for name, each in game.counters.items() if each.tag][:MOST_TAGS]
         self._shape = cache(partial(list_shape, game, rules))
         self.last_move: Any = None
+        self._stencils: dict[str, Stencil] = {}  # of the states that are copied again and again
         quick = game.part("quick_move")
         names = arguments_of(quick, QUICK_MOVE_ARGUMENTS) if quick else []
         self._quick = quick and by_name(quick, names, ", ".join(QUICK_MOVE_ARGUMENTS))
-        self._quick_takes_moves = "moves" in names
-        self._spell = Speller()
+        self.has_quick_move, self._quick_takes_moves = bool(quick), "moves" in names
+        self._spell_move = MoveSpeller().spell
         self._unended = (0, 0)  # playouts in a row that did not end, and the finishes before them
 
     def play(self, record: Progress, recording: Recording) -> Status:
@@ -147,6 +150,7 @@ class PlainBackend(Referee, SearchBackend):
         recording = recording._replace(**tables | {"seatings": recording.seatings.tolist()})
         try:
             blank = self.states.new(self.rules.seats)
+            self._stencils["blank"] = Stencil(blank)
             return loop.play(self, self.work, progress, recording, blank, self.rules)
         except SystemExit:
             raise Breach("the game called exit; to end a game, call finish") from None
@@ -186,6 +190,12 @@ class PlainBackend(Referee, SearchBackend):
 
     # The rest of the backend.
 
+    def assign(self, target: Any, source: Any) -> None:
+        for stencil in self._stencils.values():
+            if stencil.source is source:
+                return stencil.assign_to(target)
+        return copying.assign(target, source)
+
     def reseed(self, rng: Dice, word: int) -> None:
         rng.restart(word, NO_TRAIL)
 
@@ -216,6 +226,8 @@ class PlainBackend(Referee, SearchBackend):
 
     def run_search(self, work: Workspace, player: Player, view: Any, rules: Any) -> Any:
         self._joint = JointSearch(self, work.tree, rules, view.mover, self.playout_move)
+        if self.HIDDEN:  # each guess starts from the view
+            self._stencils["view"] = Stencil(view)
         return search(self, work, player.budget, view, rules)
 
     def changed_tags(self, state: Any, seen: Ints) -> int:
@@ -230,11 +242,11 @@ class PlainBackend(Referee, SearchBackend):
 
     def mix(self, hashed: int, move: Any) -> int:
         """Differs between processes, which only moves a node to another slot of the table."""
-        return hash((hashed, self._spell.move(move)))
+        return hash((hashed, self._spell_move(move)))
 
     def movers_key(self, tree: Tree, history: int, state: Any, rules: Any) -> int:
         secret = spell(self.secret(state, rules, state.mover))
-        moves = sorted(map(self._spell.move, self.listed(state, rules)))
+        moves = sorted(map(self._spell_move, self.listed(state, rules)))
         return hash((history, state.mover, secret, *moves))
 
     def pick_together(self, root: int, depth: int, history: int, state: Any, rng: Any) -> Any:

@@ -193,6 +193,16 @@ class _Copiers(dict[type, Callable[[Any, Memo], Any]]):
 _COPIERS = _Copiers()
 
 
+def is_shared(value: Any) -> bool:
+    """Whether it is an atom, or a frozen dataclass that earlier copies have shared."""
+    return type(value) in _ATOMS or identity(value) in _shared
+
+
+def is_ordinary_object(value: Any) -> bool:
+    """Whether its copy is just a new object with copies of its fields."""
+    return _COPIERS[type(value)] in (_object, _object_later)
+
+
 def copy_of(value: Any, target: Any = None) -> Any:
     """A copy that shares nothing changeable with `value`. An object `target` becomes that copy."""
     memo, kind = Memo(), type(value)

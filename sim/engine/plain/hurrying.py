@@ -1,18 +1,20 @@
-"""The rest of a game of which nothing more is recorded, played with as few calls as possible.
+"""The moves of which nothing is recorded, made with as few calls as possible.
 
-This makes the same moves as `loop.play_game`, which takes about three times as long over each,
-apart from the game's own code. The tests compare the two.
+These are the same moves that `loop.play_game` and `search.play_out` would make. The tests compare
+them. In both functions, `game` is a `PlainBackend`.
 """
 
 from typing import Any
 
+from sim.engine.contract.state import OVER
 from sim.engine.plain.copying import copy_of
+from sim.engine.play.dice import Dice
 from sim.engine.play.loop import choose
 from sim.engine.play.workspace import RANDOM, Progress, Status
 
 
 def hurry(game: Any, progress: Progress, seating: Any, state: Any, most: int) -> Status:
-    """Make up to `most` moves. `game` is a `PlainBackend`."""
+    """See `Backend.hurry`."""
     work, rules, module = game.work, game.rules, game.game.module
     legal_moves, apply, are_known = module.legal_moves, module.apply, game.are_known
     stop, chance, tallies = work.stop, work.rngs[-1], game.tallies
@@ -67,3 +69,23 @@ def hurry(game: Any, progress: Progress, seating: Any, state: Any, most: int) ->
         if not usual or state.__rulesweep_choosers__:
             game.check_after("apply", result, state)
     return Status.ENDLESS
+
+
+def hurry_playout(game: Any, state: Any, last: int, most: int, rng: Dice) -> int:
+    """See `SearchBackend.hurry_playout`."""
+    if game.has_quick_move or state.mover == OVER or state.__rulesweep_choosers__:
+        return most
+    rules, seats, module, below = game.rules, game.seats, game.game.module, rng._randbelow
+    legal_moves, apply = module.legal_moves, module.apply
+    for left in range(most, 0, -1):
+        if state.checkpoints >= last:
+            return left
+        moves = legal_moves(state, rules)
+        if type(moves) is not list or not moves:
+            return left
+        result = apply(state, rules, moves[below(len(moves))], rng)
+        usual = result is None and state.ending is None and state.mover in seats
+        if not usual or state.__rulesweep_choosers__:
+            game.check_after("apply", result, state)
+            return left - 1
+    return 0

@@ -58,13 +58,13 @@ def spell(value: Any) -> str:
     return text
 
 
-class Speller:
+class MoveSpeller:
     """Spells moves, and each frozen dataclass among them only once."""
 
     def __init__(self) -> None:
         self._known: dict[int, tuple[str, Any]] = {}  # with the move, which keeps its identity
 
-    def move(self, move: Any) -> str:
+    def spell(self, move: Any) -> str:
         if _is_flat(move):
             return repr(move)
         if known := self._known.get(identity(move)):

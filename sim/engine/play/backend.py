@@ -80,7 +80,7 @@ class Backend(Parts, ABC):
 
 
 class SearchBackend(Backend):
-    """What the search needs besides. Only a PLAIN game needs the last three methods."""
+    """What the search needs besides. Only a PLAIN game needs the last four methods."""
 
     HIDDEN: bool  # whether the game has a `redraw`
     RATED: bool  # whether it has `rate_moves`
@@ -101,6 +101,13 @@ class SearchBackend(Backend):
         """The game's `quick_move`, or a random one. `moves` is only scratch space.
 
         Where several choose at once, it picks for them all, and returns the move that is made last.
+        """
+
+    @abstractmethod
+    def hurry_playout(self, state: Any, last: int, most: int, rng: Any) -> int:
+        """Make random moves before the checkpoint `last`, until anything is unusual.
+
+        Returns how many of `most` moves are left, which the search may go on to make.
         """
 
     @abstractmethod

@@ -54,9 +54,9 @@ def deal(
 ) -> Rng:
     """Start a game from a blank state, and return the stream of its chance."""
     for seat in range(rules.seats):
-        if not work.players[seating[seat]].streamless:
+        if not work.players[seating[seat]].keeps_nothing:
             game.reseed(work.rngs[seat], stream_start(progress.stream, progress.game, seat))
-        game.forget(work, seat)
+            game.forget(work, seat)
     chance = work.rngs[rules.seats]
     game.reseed(chance, stream_start(progress.stream, progress.game, CHANCE))
     clear_result(state)

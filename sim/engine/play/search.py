@@ -10,7 +10,7 @@ from typing import Any
 
 from sim.engine.contract.chance import NO_TRAIL, Rng
 from sim.engine.contract.joint_moves import TOGETHER, whose_go
-from sim.engine.contract.kernels import kernel
+from sim.engine.contract.kernels import in_python_as, kernel
 from sim.engine.contract.state import OVER
 from sim.engine.play.backend import SearchBackend
 from sim.engine.play.margins import has_margins
@@ -166,6 +166,17 @@ def descend(
     return depth, OPEN
 
 
+def _hurry_in_python(game: SearchBackend, trial: Any, last: int, most: int, rng: Rng) -> int:
+    return game.hurry_playout(trial, last, most, rng) if game.PLAIN else most
+
+
+@in_python_as(_hurry_in_python)
+@kernel(inline=True)
+def hurry_playout(game: SearchBackend, trial: Any, last: int, most: int, rng: Rng) -> int:
+    """See `SearchBackend.hurry_playout`. Compiled, there is nothing to gain."""
+    return most
+
+
 @kernel(inline=True)
 def play_out(
     game: SearchBackend, tree: Tree, trial: Any, rules: Any, horizon: int, rng: Rng
@@ -176,7 +187,7 @@ def play_out(
     """
     last = min(horizon, trial.checkpoints + tree.advice.playout_steps)
     moves, was_over = tree.moves, trial.mover == OVER
-    for _ in range(PLAYOUT_LIMIT):
+    for _ in range(hurry_playout(game, trial, last, PLAYOUT_LIMIT, rng)):
         if trial.mover == OVER or trial.checkpoints >= last:
             break
         game.apply(trial, rules, game.playout_move(trial, rules, moves, rng), rng)

@@ -31,7 +31,7 @@ class Player:
     book_start: int  # where its book lies in `Workspace.books`
     book_end: int
     blind: bool  # nothing that it is given depends on its view of the state, so none is made
-    streamless: bool  # nor does it draw any numbers
+    keeps_nothing: bool  # nor has it a stream or a memory, which a new game would have to reset
 
 
 def kinds_of(bots: Sequence[str], own: Iterable[str]) -> dict[str, int]:
