@@ -241,7 +241,7 @@ def improve(
     """A few passes over the decisions, each in a new order and in several steps."""
     _measure_inputs(net, optimiser, inputs, decisions, seed, knobs)
     count = len(decisions)
-    parts = max(count // int(knobs[K_PART]), 1)
+    parts = min(int(knobs[K_PART]), count)
     for again in range(int(knobs[K_PASSES])):
         for i in range(count):
             other = (mix(mix(seed, again), i) >> 1 & 0xFFFF_FFFF) % (i + 1)

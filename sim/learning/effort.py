@@ -19,7 +19,7 @@ def effort_of(game: Game, found: Survey, moves: int, practice: Practice) -> int:
 
 
 def match_games(played: int) -> int:
-    return min(max(played // 16, 16), 600)
+    return min(max(played // 16, min(played, 64)), 600)
 
 
 def effort_of_a_move(game: Game, rules: GameRules) -> int:

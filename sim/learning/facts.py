@@ -26,7 +26,6 @@ FACT = np.dtype((np.record, np.dtype([("key", "i8"), ("thing", "i8"), ("amount",
 # In place of a thing: an input, a number that moves are compared with, and the start of a move.
 INPUT, NUMBER, NEXT_MOVE = range(3)
 LARGE = 256  # a whole number from here up may be a set of bits
-_LONGEST_NAME = 40  # longer text is taken for prose
 _MOST_PARTS = 3  # of a value such as (suit, rank). One with more is a row of a card sheet.
 _pack = struct.Struct("=qqd").pack
 START_OF_MOVE = _pack(0, NEXT_MOVE, 0.0)
@@ -101,14 +100,14 @@ def traits(value: Any, column: str = "", in_row: bool = False) -> Iterator[Trait
         names = isinstance(number, int) and abs(number) < LARGE and not in_row
         yield Trait(column, words(number) if names else None, size_of(number))
         return
-    if not (column and isinstance(value, str) and len(value) > _LONGEST_NAME):
-        yield Trait(column, words(value), None)
+    yield Trait(column, words(value), None)
     if isinstance(value, frozenset):
         for item in sorted(value, key=words):
             yield from traits(item, f"{column}.*", in_row)
     parts = columns(value)
-    for name, part in parts.items():
-        yield from traits(part, f"{column}.{name}", in_row or len(parts) > _MOST_PARTS)
+    for place, (name, part) in enumerate(parts.items()):
+        if not (place and isinstance(part, str) and len(part.split()) > 2):  # a card's text
+            yield from traits(part, f"{column}.{name}", in_row or len(parts) > _MOST_PARTS)
 
 
 def readings(trait: Trait) -> Iterator[tuple[str, float]]:

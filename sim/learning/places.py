@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 
 from sim.engine.contract.rules import GameRules
+from sim.engine.plain.copying import is_frozen
+from sim.engine.plain.identities import identity
 from sim.engine.plain.spelling import contents, is_value
 from sim.learning.facts import (
     FACT,
@@ -26,6 +28,7 @@ BY_SEAT, BOARD, ROW, PILE = "by seat", "board", "row", "pile"  # what a list can
 LONGEST_ROW = 4  # such as a trick. Each of its places is read, from either end.
 MOST_ITEMS = 2048  # of one list or mapping
 _DEEPEST = 8
+_BYTES = range(0, 64, 8)
 _MEMORABLE = 6  # a list up to this long is remembered whole
 
 
@@ -94,6 +97,8 @@ class Place(dict[Any, bytes]):
         self.by_key: dict[Any, Place] = _Made(self._at_key)
         self._cells: list[Place] = []
         self._short: dict[tuple[Any, ...], bytes] | None = {}
+        self._cards: dict[int, bytes] = {}  # by identity, as a dataclass is slow to hash
+        self._held: list[Any] = []  # those cards, so that no other object takes their identity
         self._flat = True  # whether its lists have held only what can be looked up
 
     def read(self, value: Any) -> bytes:
@@ -111,8 +116,10 @@ class Place(dict[Any, bytes]):
     def __missing__(self, value: Any) -> bytes:
         if not is_value(value):
             return self._changeable(value)
-        facts = b"".join(self._facts(value))
-        if type(number_in(value)) is not float:  # few of those come twice
+        facts, number = b"".join(self._facts(value)), number_in(value)
+        if isinstance(number, int) and abs(number) >= LARGE:
+            facts += b"".join([self.parts[Place._byte, at, number >> at & 255] for at in _BYTES])
+        elif not isinstance(number, float):  # few of those come twice
             self[value] = facts
             self.view.remembered += 1
         return facts
@@ -123,11 +130,12 @@ class Place(dict[Any, bytes]):
         for trait in traits(value) if value is not None else ():
             yield from self._inputs(trait)
             yield from self._links(trait)
-        number = number_in(value)
-        if isinstance(number, int) and abs(number) >= LARGE:
-            name = f"{self.path.exact} bit"
-            bits = (bit for bit in range(64) if number >> bit & 1)
-            yield from (fact(f"{name} {bit}", 1.0) for bit in bits)
+
+    def _byte(self, first: int, byte: int) -> bytes:
+        """A large number may be a set of bits, such as a board."""
+        bits = (first + bit for bit in range(8) if byte >> bit & 1)
+        names = (f"{self.path.exact} bit {bit}" for bit in bits)
+        return b"".join(fact(n, 1.0) for n in names if self.view.knows(self.path.general, n))
 
     def _inputs(self, trait: Trait) -> Iterable[bytes]:
         path, knows = self.path, self.view.knows
@@ -222,7 +230,7 @@ class Place(dict[Any, bytes]):
     def _list(self, items: list[Any]) -> bytes:
         if self.view.lengths is not None:
             self.view.lengths.setdefault(self.path.address, set()).add(len(items))
-        elif self._short is not None and len(items) <= _MEMORABLE:
+        elif self._short is not None and self.shape != PILE and len(items) <= _MEMORABLE:
             try:
                 return self._short[whole := tuple(items)]
             except TypeError:
@@ -253,7 +261,20 @@ class Place(dict[Any, bytes]):
             last = range(-len(items), 1) if shape == ROW and len(items) <= LONGEST_ROW else (-1,)
             facts = [parts[Place._at_end, index].read(items[index]) for index in last]
             facts.append(parts[Place._length,][len(items)])
-        return b"".join(facts + self._each([parts[Place._in_pile,]] * len(items), items))
+        pile = parts[Place._in_pile,]
+        if items and is_frozen(type(items[0])):
+            return b"".join(facts + pile._each_card(items))
+        return b"".join(facts + self._each([pile] * len(items), items))
+
+    def _each_card(self, items: list[Any]) -> list[bytes]:
+        facts: list[Any] = list(map(self._cards.get, map(identity, items)))
+        for place, item in enumerate(items if None in facts else ()):
+            if facts[place] is None:
+                facts[place] = self.read(item)
+                if len(self._held) < MOST_ITEMS and is_value(item):
+                    self._cards[identity(item)] = facts[place]
+                    self._held.append(item)
+        return facts
 
     def _each(self, places: list["Place"], items: list[Any]) -> list[bytes]:
         if self._flat:

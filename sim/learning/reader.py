@@ -4,8 +4,7 @@ from collections.abc import Callable
 from inspect import signature
 from typing import Any
 
-import numpy as np
-
+from sim.engine.compiled.game import CompiledGame
 from sim.engine.contract.learner_inputs import learner_inputs
 from sim.engine.contract.result import side_of
 from sim.engine.contract.rules import GameRules
@@ -50,6 +49,7 @@ class Reader:
     def __init__(self, game: Game, rules: GameRules, layout: Layout) -> None:
         self.game, self.rules, self.layout = game, rules, layout
         self.seats = [self._new_seat(seat) for seat in range(rules.seats)]
+        self._names = game.state_type.names if isinstance(game, CompiledGame) else None
         self._moves: dict[tuple[type, Any], bytes] = {}
         offers = [(f"{n}()", f, [*signature(f).parameters]) for n, f in self._offered().items()]
         self._of_position = [offer for offer in offers if "move" not in offer[2]]
@@ -75,8 +75,8 @@ class Reader:
         seat = self.seats[mover]
         if seat.view.remembered > _MOST_REMEMBERED:
             seat = self.seats[mover] = self._new_seat(mover)
-        if isinstance(view, np.void):
-            fields: Any = zip(view.dtype.names, view.item(), strict=True)
+        if self._names:
+            fields: Any = zip(self._names, view.item(), strict=True)
         else:
             fields = vars(view).items()
         places, facts = seat.fields, [fact("position", 1.0)]

@@ -12,6 +12,7 @@ from sim.engine.contract.rules import GameRules
 from sim.engine.contract.state import MAX_SEATS, OVER
 from sim.engine.play.game import Game
 from sim.learning.facts import FACT, INPUT
+from sim.learning.knobs import K
 from sim.learning.places import BOARD, BY_SEAT, LONGEST_ROW, PILE, ROW, Layout
 from sim.learning.reader import Reader
 from sim.learning.rulebook import Rulebook
@@ -92,7 +93,9 @@ def _guesses(reader: Reader, views: list[tuple[Any, Any]]) -> set[str]:
 
     guessed = apart(pairs)
     real = apart((pairs[i][0], pairs[i - len(pairs) // 2][1]) for i in range(len(pairs)))
-    return {name for name, squares in guessed.items() if name and squares > MOSTLY * real[name]}
+    return {
+        name for name, squares in guessed.items() if name and squares > K["mostly"] * real[name]
+    }
 
 
 def _survey(game: Game, rules: GameRules) -> Survey:
@@ -111,7 +114,7 @@ _made: WeakKeyDictionary[Game, dict[str, Survey]] = WeakKeyDictionary()
 
 
 def survey(game: Game, rules: GameRules) -> Survey:
-    made, key = _made.setdefault(game, {}), rules.model_dump_json()
+    made, key = _made.setdefault(game, {}), rules.model_dump_json() + str(K["mostly"])
     if key not in made:
         made[key] = _survey(game, rules)
     return made[key]

@@ -88,11 +88,8 @@ class _Lesson:
             return self._finish()
         practice, before = Practice(self.book, self.eyes, self.net), self.book.moves_made
         most, stream = trainee.games or MOST_GAMES, mix(trainee.stream, _PRACTICE)
-        while (
-            trainee.played < most
-            and len(practice.decisions) < K["batch"]
-            and len(practice.ends) < 512
-        ):
+        size = min(max(most * self.survey.moves / K["steps"], 32), K["batch"])
+        while trainee.played < most and len(practice.decisions) < size and len(practice.ends) < 512:
             practice.play(stream, trainee.played)
             trainee.played += 1
         left = 1 - trainee.share

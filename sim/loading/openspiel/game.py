@@ -29,7 +29,9 @@ class SpielGame(PlainGame):
     """Where OpenSpiel cannot redraw what is hidden, no bot that looks at the state may play."""
 
     def _refuse_peeking(self, rules: Any, bots: tuple[str, ...]) -> None:
-        if rules.exposed and (bot := next((b for b in bots if b != "random"), None)):
+        if rules.exposed and (
+            bot := next((b for b in bots if b != "random" and not self.is_auto(b)), None)
+        ):
             raise InputError(
                 f"{bot} cannot play {self.name}: OpenSpiel cannot redraw this game's hidden "
                 "information, so the bot would see it; use --bots random"
