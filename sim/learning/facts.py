@@ -130,16 +130,15 @@ def move_facts(move: Any) -> bytes:
     """What a move is, what it names, and the numbers in it."""
     parts = list(columns(move).values())
     kind = f"move {type(move).__name__} {len(parts)}" if parts else "move"
-    facts = [START_OF_MOVE, fact(kind, 1.0)]
+    facts = [START_OF_MOVE, fact(kind, 1.0), fact(f"{kind} is {words(move)}", 1.0)]
     for trait in traits(move):
         name = kind + trait.column
-        facts += [fact(name + tail, amount) for tail, amount in readings(trait)]
         if trait.thing is not None:
             facts.append(fact(name, 1.0, trait.thing))
-            if trait.size in (0, 1):
+            if trait.column:
                 facts.append(fact(f"{name}={trait.thing}", 1.0))
         if trait.size is not None:
-            facts.append(fact(name, trait.size, NUMBER))
+            facts += [fact(name, trait.size, NUMBER), *[fact(name, trait.size)] * bool(trait.size)]
     for place, row, column in _cells(move) if len(parts) <= _MOST_PARTS + 1 else ():
         for down in range(-2, 3):
             for across in range(-2, 3):

@@ -38,6 +38,7 @@ class Layout:
 
     lists: dict[str, str] = field(default_factory=dict)  # by address; any other is a PILE
     guesses: set[str] = field(default_factory=set)  # what is mostly made up by `redraw`
+    tactical: bool = False  # whether it hides nothing, and can end by a move without chance
 
 
 class Viewpoint:

@@ -3,18 +3,18 @@
 import threading
 from collections.abc import Callable
 from functools import cache
+from math import fsum
 from typing import Any
 
 import numpy as np
 
-from sim.engine.compiled.game import CompiledGame
 from sim.engine.contract.rules import GameRules
 from sim.engine.play.dice import Dice
 from sim.engine.play.game import Game
 from sim.learning.facts import FACT
 from sim.learning.inputs import Inputs, new_inputs, new_scratch, weigh, with_room
 from sim.learning.network import Network, network_of, new_layers
-from sim.learning.outlook import NO_FIELDS, NO_RECORDS, Outlook
+from sim.learning.outlook import NO_FIELDS, NO_RECORDS, outlook_for
 from sim.learning.places import Layout
 from sim.learning.reader import Reader
 
@@ -31,8 +31,7 @@ class Eyes(threading.local):
 
     def __init__(self, game: Game, rules: GameRules, layout: Layout) -> None:
         self.reader, self.weigh = Reader(game, rules, layout), compiled_weigh()
-        self.outlook = Outlook(game, rules) if isinstance(game, CompiledGame) else None
-        self.fields = self.outlook.fields if self.outlook else NO_FIELDS
+        self.outlook = outlook_for(game, rules)
         self.scratch, self.layers, self.chances = new_scratch(), new_layers(), np.zeros(64)
         self.inputs: Inputs = new_inputs(0, 0)  # of the latest decision, or of all that are kept
 
@@ -42,7 +41,7 @@ class Eyes(threading.local):
         """The distinct moves, their chances, and what the position is worth to the mover."""
         position = self.reader.position(view)
         moves, of_moves = self.reader.moves(view, moves)
-        records = self.outlook.records(view, moves, dice) if self.outlook else NO_RECORDS
+        records = self.outlook.records(view, moves, dice)
         if not keep:
             self.inputs.count[0] = 0
         self.inputs = with_room(self.inputs, len(moves))
@@ -50,13 +49,22 @@ class Eyes(threading.local):
             self.chances = np.zeros(2 * len(moves))
         facts, work = np.frombuffer(position + of_moves, FACT), (self.scratch, self.layers)
         worth = self.weigh(
-            net, self.inputs, *work, facts, records, self.fields, self.chances, sharpness, keep
+            net,
+            self.inputs,
+            *work,
+            facts,
+            records,
+            self.outlook.fields,
+            self.chances,
+            sharpness,
+            keep,
         )
         return moves, self.chances[: len(moves)].tolist(), worth
 
 
 def pick(chances: list[float], dice: Dice) -> int:
-    left = dice.random()
+    """A place, drawn in proportion to these numbers."""
+    left = dice.random() * fsum(chances)
     for place, chance in enumerate(chances):
         left -= chance
         if left < 0:

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 from math import fsum
-from typing import Any
+from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -32,9 +32,14 @@ class Survey:
     options: float  # distinct legal moves
 
 
-def _positions(book: Rulebook) -> tuple[list[tuple[Any, Any, list[Any]]], float]:
-    """Two views and the moves of positions all through the games, and those games' length."""
-    found, games, every = [], 0, 1
+class _Seen(NamedTuple):
+    positions: list[tuple[Any, Any, list[Any]]]  # from all through the games: two views, the moves
+    moves: float  # in a game
+    sure_end: bool  # whether some game was ended by a move without chance
+
+
+def _play(book: Rulebook) -> _Seen:
+    found, games, every, sure_end = [], 0, 1, False
     while games < GAMES and book.moves_made < MOST_MOVES:
         state, games = book.start(_STREAM, games), games + 1
         for _ in range(LONGEST_GAME):
@@ -45,8 +50,10 @@ def _positions(book: Rulebook) -> tuple[list[tuple[Any, Any, list[Any]]], float]
                 found.append((book.view(state), book.view(state), moves))
             if len(found) == 2 * POSITIONS:
                 found, every = book.dice.sample(found, POSITIONS), 2 * every
+            book.chance.trail, alone = 0, not state.__rulesweep_choosers__
             book.make(state, book.dice.choice(moves))
-    return found, book.moves_made / games
+            sure_end |= bool(alone and state.mover == OVER and not book.chance.trail)
+    return _Seen(found, book.moves_made / games, sure_end)
 
 
 def _shape(lengths: set[int], seats: int, compiled: bool) -> str:
@@ -99,8 +106,9 @@ def _guesses(reader: Reader, views: list[tuple[Any, Any]]) -> set[str]:
 
 
 def _survey(game: Game, rules: GameRules) -> Survey:
-    positions, moves = _positions(Rulebook(game, rules))
+    positions, moves, sure_end = _play(Rulebook(game, rules))
     layout = Layout(_lists(game, rules, [view for view, _, _ in positions]))
+    layout.tactical = sure_end and not game.part("redraw")
     if game.part("redraw"):
         pairs = [(one, other) for one, other, _ in positions]
         layout.guesses = _guesses(Reader(game, rules, layout), pairs)

@@ -17,6 +17,8 @@ from sim.learning.inputs import index_rows
 from sim.learning.network import FIRST_INPUT, MOST_ROWS, WIDTH, Network, network_of
 from sim.learning.places import Layout
 from sim.learning.policy import Eyes, pick
+from sim.learning.tactics import careful_pick
+from sim.learning.knobs import K
 
 VERSION = 1  # of the file, and of how it is played: a stored training keeps its moves for ever
 SHARPNESS = 2.0
@@ -36,7 +38,7 @@ def eyes_for(game: Game, rules: GameRules, layout: Layout) -> Eyes:
 
 
 def _as_json(layout: Layout) -> dict[str, Any]:
-    return {"lists": layout.lists, "guesses": sorted(layout.guesses)}
+    return {"lists": layout.lists, "guesses": sorted(layout.guesses), "tactical": layout.tactical}
 
 
 def ready(keys: Any, weights: Any) -> Network:
@@ -55,6 +57,11 @@ class Chooser:
         if len(moves) == 1:
             return moves[0]
         moves, chances, _ = self.eyes.look(self.net, view, moves, dice, self.sharpness, False)
+        if K.get("cut"):
+            least = K["cut"] * max(chances)
+            chances = [c if c >= least else c * (c / least) * (c / least) for c in chances]
+        if K.get("tac", 1) and self.eyes.reader.layout.tactical and not view.__rulesweep_choosers__:
+            return moves[careful_pick(self.eyes.outlook, view, moves, chances, dice)]
         return moves[pick(chances, dice)]
 
 
@@ -95,7 +102,7 @@ class Trained:
             fits = FIRST_INPUT <= len(keys) <= MOST_ROWS and weights.shape == (*keys.shape, WIDTH)
             if not (fits and keys.ndim == 1 and np.isfinite(weights).all()):
                 raise ValueError
-            layout = Layout(dict(about["lists"]), set(about["guesses"]))
+            layout = Layout(dict(about["lists"]), set(about["guesses"]), bool(about["tactical"]))
             return cls(keys, weights, layout, *(kind(about[n]) for n, kind in _ABOUT.items()))
         except InputError:
             raise

@@ -192,8 +192,7 @@ def _bound_to(game: SearchBackend) -> list[Any]:
         return loop.decide(game, work, state, rules)
 
     @kernel
-    def try_moves(state: Any, rules: Any, moves: Ints, rng: Rng, results: Any) -> None:
-        word = rng.word
+    def try_moves(state: Any, rules: Any, moves: Ints, word: int, rng: Rng, results: Any) -> None:
         assign(results[0], state)
         for i in range(len(moves)):
             rng.word = word

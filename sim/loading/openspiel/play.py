@@ -3,6 +3,8 @@
 import re
 from typing import Any
 
+import numpy as np
+
 from sim.engine import (
     NOBODY,
     UNFINISHED,
@@ -13,6 +15,7 @@ from sim.engine import (
     end_turn,
     finish,
     finish_by_score,
+    learner_input,
     set_teams,
 )
 from sim.engine.play.dice import Dice
@@ -125,6 +128,18 @@ def secret(state: State, rules: SpielRules, seat: int) -> str:
         return state.spiel.state.information_state_string(seat)
     provided = rules.kind.provides_observation_string
     return state.spiel.state.observation_string(seat) if provided else ""
+
+
+@learner_input
+def observed(state: State, rules: SpielRules, seat: int) -> Any:
+    """All that the seat remembers if something is hidden, and otherwise what it sees now."""
+    spiel, kind = state.spiel.state, rules.kind
+    only_way = not kind.provides_observation_tensor
+    if kind.provides_information_state_tensor and (rules.hidden or only_way):
+        return np.array(spiel.information_state_tensor(seat))
+    if not only_way:
+        return np.array(spiel.observation_tensor(seat))
+    return dict(enumerate(secret(state, rules, seat) if rules.hidden else str(spiel)))
 
 
 def describe(state: State, rules: SpielRules, move: int) -> str:
