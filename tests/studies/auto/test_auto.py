@@ -166,6 +166,13 @@ def test_a_games_own_auto_wins_and_any_other_game_is_pointed_to_ours():
     assert variant.bots[0] == "mcts:50" and "The bot auto finds the strongest" in variant.notes[0]
 
 
+def test_where_only_random_may_play_the_others_are_left_out():
+    pytest.importorskip("pyspiel")
+    run = sim.run_sweep("openspiel:liars_dice", bots="auto", games=4, workers=1, report=False)
+    assert (pick(run).bot, {each.reason for each in pick(run).left_out}) == ("random", {"refused"})
+    assert "“mcts:50” and “learned” cannot play this game." in printed(run)
+
+
 def test_the_notes_on_a_variant_go_by_the_bot_that_was_picked():
     Path("sealed.py").write_text(SEALED, "utf-8")
     for bot, biased in (("mcts:10", True), ("learned", False)):
