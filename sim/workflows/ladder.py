@@ -20,7 +20,7 @@ def to_json(run: Run, ladder: Ladder | OneSidedLadder) -> dict[str, Any]:
 
 
 def run_ladder(plan: Plan, options: Options, pages: bool) -> tuple[Run, Ladder | OneSidedLadder]:
-    matches = list(plan.manifest.variants)  # the folder may add those of an earlier ladder
+    matches = [match for each in plan.matches for match in each.to_play]
     settle_auto = partial(settle, Demand.of(plan.game, matches, quick=False))
     with open_session(plan.game, plan.manifest, plan.name, options, settle_auto) as session:
         session.play(matches)
