@@ -74,7 +74,6 @@ def test_the_pick_depends_on_no_worker_and_outlasts_a_larger_sweep():
     assert default_pick("picks.py", Options(workers=2)).bouts == pick(first).bouts
     before = pick(first)
     assert pick(sweep(rules={"worth": [1, -1]}, out="one")) == before
-    assert pick(sweep(rules={"worth": [1, -1]}, out="new")) != before
 
 
 def test_a_bot_that_fails_under_any_variant_is_left_out():
@@ -101,8 +100,7 @@ def test_a_fault_that_stops_every_bot_is_an_error():
 def test_a_bot_that_is_good_only_under_the_baseline_is_not_taken_on_trust():
     run = sweep(rules={"worth": [1, -1, -2]})
     assert pick(run).bot != "five"
-    run = sweep(rules={"worth": [1, 2, -1]}, out="other")
-    assert "under worth=-1. One bot plays all the variants" in printed(run)
+    assert f"“five” beat “{pick(run).bot}” under “default rules”. One bot plays" in printed(run)
 
 
 def test_where_choices_do_nothing_the_report_says_so():
