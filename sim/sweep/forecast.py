@@ -10,6 +10,7 @@ from sim.sweep.manifest import Variant
 from sim.sweep.timing import ENOUGH, Pace, Timing
 
 PLAIN_MOVE = 8e-6  # seconds; a unit of effort, unless the game's own moves take longer
+LARGE = 1_000  # games of a batch
 OUTGROWN = 4  # a batch this many times all before it is rid of their fixed costs, and replaces them
 
 
@@ -58,7 +59,9 @@ class Paces:
         if timing.pace:
             self._probed[variant.key], self._lineups[variant.key] = timing.pace, lineup(variant)
 
-    def add_batch(self, variant: Variant, plays: int, seconds: float) -> None:
+    def add_batch(self, variant: Variant, plays: int, in_play: float, in_all: float) -> None:
+        """What a small batch spends outside play is a fixed cost, and says nothing of the rest."""
+        seconds = in_all if plays >= LARGE else in_play
         before = self._played.get(variant.key)
         if before and plays < OUTGROWN * (earlier := before.seconds / before.each):
             plays, seconds = plays + round(earlier), seconds + before.seconds

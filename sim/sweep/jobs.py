@@ -126,8 +126,10 @@ def batch_for(game: Game, job: Job, stop: Ints | None = None) -> Batch:
 def explain_job(game: Game, job: Job, played: Played) -> str:
     """A job's fault. Its line is sought in Python, where its trainings must then look ahead."""
     batch = batch_for(game, job)
-    in_python = choosers(game.in_python(), batch.rules, job.variant, job.trainings)
-    return explain_fault(game, replace(batch, trainings=in_python), played)
+    if job.trainings:
+        in_python = choosers(game.in_python(), batch.rules, job.variant, job.trainings)
+        batch = replace(batch, trainings=in_python)
+    return explain_fault(game, batch, played)
 
 
 def play_job(

@@ -175,7 +175,8 @@ class Outlook:
             smaller = {bot: f"mcts:{_round(budget / FEWER)}" for bot, budget in budgets.items()}
             searching = self._cost([v for v in variants if budgets.keys() & v.bots], anew=True)
             yield instead(smaller), cost.total - searching.total * (1 - 1 / FEWER), "it plays worse"
-        if len(bots) == 1 and AUTO not in bots and self.game.is_auto(AUTO):
+        priced = bool(budgets) or all(map(self.game.learns, bots))  # it takes other bots for quick
+        if len(bots) == 1 and priced and self.game.is_auto(AUTO):
             then = (MOST_EFFORT + MOST_TRIAL_EFFORT) * self.paces.move
             yield f"--bots {AUTO}", then, "it picks the strongest bot that there is time for"
         pupils = self.course.pupils.items()

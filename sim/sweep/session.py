@@ -216,7 +216,7 @@ class Session:
 
         def finish(piece: Slice, done: Done[Trainee | bytes | GameError]) -> None:
             if isinstance(done.value, GameError):
-                again = f"The variant was {piece.variant.name}. To see it again:"
+                again = f"It did so for the variant {piece.variant.name}. To see it again:"
                 raise GameError(f"{done.value} {again}\n  {self.run.manifest.command}")
             course.record(piece.training, done.value, done.seconds)
 
@@ -305,7 +305,7 @@ class Session:
             stored = like_its_run(self.run, variant, table, content)
             add_batch(self.run, table, slot, first, end, stored)
         backlog.record(todo, result.games, result.seconds)
-        self._paces.add_batch(variant, result.plays, done.seconds)
+        self._paces.add_batch(variant, result.plays, result.seconds, done.seconds)
         self.games_played += result.games
         self.seconds_in_play += result.seconds
         if result.fault:

@@ -16,10 +16,9 @@ from sim.engine.play.batch import Batch, new_stop
 from sim.engine.play.game import Game, Table
 from sim.learning import Trainee
 from sim.loading.faults import Trial
-from sim.sweep.batch_files import digest_of, encode
-from sim.sweep.jobs import Job, Task, batch_for, play_job
+from sim.sweep.batch_files import digest_of
+from sim.sweep.jobs import Job, Task, batch_for
 from sim.sweep.manifest import Variant
-from sim.sweep.tables import GAMES, GOES
 from sim.sweep.trainings import Learned, needed, train
 
 ENOUGH = 0.1  # seconds of play, on which a pace can be trusted
@@ -54,31 +53,25 @@ def _stop_after(seconds: float) -> Iterator[Ints]:
         timer.cancel()
 
 
-def _one_game(game: Game, job: Job, stop: Ints) -> Pace | None:
+def _pace_of(game: Game, job: Job, stop: Ints) -> Pace | None:
+    """None if it is stopped before its last game has ended."""
     batch, began = batch_for(game, job, stop), time.perf_counter()
-    ended = len(game.play(batch).rows)
+    games = len(game.play(batch).rows)
     took = time.perf_counter() - began
-    return Pace(took, took) if ended else None
+    return Pace(took / games, took) if games == job.end - job.first else None
 
 
 def _whole_games(game: Game, job: Job, plays: float) -> Pace | None:
-    """Of ever larger batches, stored as real ones are. None if no game ends in time."""
-    with _stop_after(PATIENCE) as stop:
-        if (pace := _one_game(game, job, stop)) is None:
-            return None
-    size = 1
-    while pace.seconds < 2 * ENOUGH and pace.each * plays > NEGLIGIBLE and size < plays / 50:
-        size = max(min(8 * size, round(3 * ENOUGH / pace.each)), size + 1)
-        began = time.perf_counter()
+    """Of ever larger batches. None if no game ends in time."""
+    pace, size = None, 1
+    while True:
         with _stop_after(PATIENCE) as stop:
-            frames, played = play_job(game, replace(job, end=job.first + size), stop)
-        if len(played.rows) < size:
-            break
-        for frame in frames.values():
-            encode(frame)
-        took = time.perf_counter() - began
-        pace = Pace(took / size, took)
-    return pace
+            if (timed := _pace_of(game, replace(job, end=job.first + size), stop)) is None:
+                return pace
+        pace = timed
+        if pace.seconds >= 2 * ENOUGH or pace.each * plays < NEGLIGIBLE or size > plays / 50:
+            return pace
+        size = max(min(8 * size, round(3 * ENOUGH / pace.each)), size + 1)
 
 
 def _choices(game: Game, variant: Variant, stream: int) -> list[list[Table]]:
@@ -159,7 +152,7 @@ class Probe(Task[Timing]):
             content = train(game, variant, Trainee(games=SMALL_TRAINING, stream=self.stream))
             trainings[training] = Learned(digest_of(content), content)
         first = variant.games // 2  # the earliest games keep more, and so take longer
-        return Job(variant, self.stream, first, first + 1, (GAMES, GOES), trainings=trainings)
+        return Job(variant, self.stream, first, first + 1, trainings=trainings)
 
     def _pace(self, game: Game, stop: Ints) -> Pace | None:
         job = self._job(game)
@@ -169,7 +162,7 @@ class Probe(Task[Timing]):
             pace = _whole_games(game, scaled, self.plays / scale)
             pace = pace or _single_moves(game, scaled.variant, self.stream)
             if pace is None and self.plays >= MANY:
-                pace = _one_game(game, scaled, stop)
+                pace = _pace_of(game, scaled, stop)
             return pace and Pace(pace.each / scale, pace.seconds)
 
         largest = max(search_budget(bot) or 0 for bot in job.variant.players)

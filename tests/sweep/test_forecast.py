@@ -146,7 +146,7 @@ def test_a_forecast_is_made_once_unless_it_proves_far_off(tmp_path, monkeypatch)
     while order := herald.probe():
         order[1](SimpleNamespace(value=Timing()))
     for now[0], each, forecasts in [(2, 0, 0), (3, 0, 1), (9, 1.5, 1), (99, 9, 2), (199, 9, 2)]:
-        sweep.paces.add_batch(sweep.variants[0], 10 * bool(each), 10 * each)
+        sweep.paces.add_batch(sweep.variants[0], 10 * bool(each), 10 * each, 10 * each)
         herald.show_games(meter)
         assert len(said) == forecasts
     assert said[1][0].startswith("The rest will take")
@@ -160,11 +160,20 @@ def test_the_time_left_goes_by_each_line_ups_own_pace():
     )
     todos = [Todo(each, [range(100)]) for each in (quick, slow)]
     todos.append(Todo(like_it, [range(100)], (GAMES, TWINS)))
-    paces.add_batch(quick, 1, 0.5)  # mostly fixed costs, which the next batch outgrows
-    paces.add_batch(quick, 50, 0.5)
+    paces.add_batch(quick, 1, 0.5, 0.5)  # mostly fixed costs, which the next batch outgrows
+    paces.add_batch(quick, 50, 0.5, 0.9)
     assert paces.cost(todos) is None
-    paces.add_batch(slow, 1, 2.0)
+    paces.add_batch(slow, 1, 2.0, 2.5)
     assert paces.cost(todos) == pytest.approx((0, 1 + 200 + 200, 800))
+
+
+def test_storing_a_batch_counts_only_once_it_is_large():
+    game, paces = load_game(PIG), Paces()
+    variant = make_variant(game, game.rules(), ["random"], 100)
+    paces.add_batch(variant, 10, 0.0001, 0.3)
+    assert paces.reckoner()(variant) == pytest.approx(1e-5)
+    paces.add_batch(variant, 20_000, 0.2, 0.4)
+    assert paces.reckoner()(variant) == pytest.approx(2e-5)
 
 
 def test_a_real_sweep_makes_its_forecast(tmp_path, monkeypatch):
