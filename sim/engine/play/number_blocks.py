@@ -1,8 +1,7 @@
 """SplitMix64's numbers, many at a time. `contract.chance` draws the same ones one by one."""
 
 from collections.abc import Callable, Sequence
-from functools import cache
-from struct import Struct
+from struct import Struct, pack
 
 import numpy as np
 
@@ -30,17 +29,20 @@ def _in_an_array(word: int, size: int) -> list[int]:
     return words.tolist()
 
 
-@cache
 def _lanes(size: int) -> tuple[int, int, int, Callable[[bytes], tuple[int, ...]]]:
     """With 1, a word's mask, and the strides to it in each lane. And what reads the lanes."""
-    ones = sum(1 << 128 * lane for lane in range(size))
-    strides = sum(int(stride) << 128 * lane for lane, stride in enumerate(_STRIDES[-size:]))
+    ones = int.from_bytes((b"\1" + bytes(15)) * size, "little")
+    strides = int.from_bytes(pack("<" + "Q8x" * size, *_STRIDES[-size:].tolist()), "little")
     return ones, ones * MASK, strides, Struct("<" + "Q8x" * size).unpack
+
+
+# All at once, because trial games count lines of Python, and must count alike in every process.
+_LANES = {size: _lanes(size) for size in range(1, _FEW)}
 
 
 def _in_one_number(word: int, size: int) -> tuple[int, ...]:
     """The words lie side by side in a long number. Each has a lane of 128 bits, for products."""
-    ones, mask, strides, read = _lanes(size)
+    ones, mask, strides, read = _LANES[size]
     words = (word * ones + strides) & mask
     words = ((words ^ words >> 30) & mask) * FIRST & mask
     words = ((words ^ words >> 27) & mask) * SECOND & mask
