@@ -102,6 +102,7 @@ DOUBTFUL = [
     *("faction[winner - 1] = 'orcs'", "faction[0] = 'orcs'", "substr(side, 0, 2) = 'no'"),
     *("turns BETWEEN 9 AND 2", "9 < turns < 2", "log(2, turns)", "variant = 'players=3'"),
     *("bots[winner] = 'mcts:5'", "array_contains(bots, 'my/bot.py:wise')"),
+    *("bots[1] = 'auto'", "bots[1] = 'learned'", "bots[1] = 'learned:64'"),
     *("bots[1] LIKE 'mcts:5%'", "ends_with(bots[1], 'wise')", "upper(bots[1]) = 'MCTS:5'"),
 ]
 

@@ -16,7 +16,7 @@ _UNLISTED = (
     ". This older run does not list the values that never came up; "
     "running its sweep again adds them"
 )
-_ANY_BOT = r"random|mcts:[1-9]\d*|.+\.(?i:py):\w+"
+_ANY_BOT = r"random|auto|learned|(?:mcts|learned):[1-9]\d*|.+\.(?i:py):\w+"
 _ANY_VARIANT = r".+=.*"
 
 
