@@ -66,7 +66,7 @@ def real(sweeps):
     """The learner itself. Each pair of one long sweep's variants is measured as a sweep."""
     game, colours = Path(__file__).with_name("short_pig.py"), list(range(2 * sweeps))
     with TemporaryDirectory() as folder:
-        options = {"bots": "learned:256", "games": 800, "workers": 1, "report": False}
+        options = {"bots": "learned:16", "twins": 0, "workers": 1, "report": False}
         run = Run.open(
             run_sweep(game, {"colour": colours}, out=Path(folder, "run"), **options).path
         )

@@ -7,7 +7,7 @@ DEFAULT_GAMES = 400
 
 class Rules(GameRules):
     players: int = variant(2, ge=2, le=2, doc="How many play.")
-    goal: int = variant(15, ge=1, doc="Points that win.")
+    goal: int = variant(30, ge=1, doc="Points that win.")
     colour: int = variant(0, doc="Of the box. It changes nothing.")
 
 
