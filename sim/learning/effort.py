@@ -5,7 +5,7 @@ from sim.engine.play.game import Game
 from sim.learning.practice import Practice
 from sim.learning.survey import Survey, survey
 
-BUDGET = 2_000_000  # of a training whose length is not given
+BUDGET = 4_000_000  # of a training whose length is not given
 MOST_GAMES = 16_384  # of such a training
 
 
@@ -16,10 +16,6 @@ def _of_a_decision(found: Survey, options: float) -> float:
 def effort_of(game: Game, found: Survey, moves: int, practice: Practice) -> int:
     options = sum(decision[1] for decision in practice.decisions) / max(len(practice.decisions), 1)
     return moves + round(2 * len(practice.decisions) * _of_a_decision(found, options))
-
-
-def match_games(played: int) -> int:
-    return min(max(played // 16, min(played, 64)), 600)
 
 
 def effort_of_a_move(game: Game, rules: GameRules) -> int:

@@ -14,15 +14,23 @@ class Match(NamedTuple):
     par: float  # what the other gets in its place
     error: float  # of the difference
 
+    @property
+    def most(self) -> float:
+        """By how much the player may be better."""
+        return self.score - self.par + 2 * self.error
+
     def gains(self, least: float) -> bool:
         """Whether the player is clearly better, and by at least this much."""
         return self.score - self.par > max(least, 2 * self.error)
 
 
-def match(book: Rulebook, player: Player, other: Player | None, stream: int, games: int) -> Match:
-    """About this many games. Where all play for one score, the better score on a deal wins."""
+def match(book: Rulebook, player: Player, other: Player | None, stream: int, deals: int) -> Match:
+    """Each deal is played with the player and without.
+
+    Where all play for one score, the better score on a deal wins it.
+    """
     seats, pairs = book.seats, []
-    for deal in range(max(games // 2, 2)):
+    for deal in range(deals):
         seat = deal % seats
         side = side_of(book.start(stream, deal), seats, seat)
         seated = [player if side >> each & 1 else other for each in range(seats)]

@@ -66,9 +66,9 @@ class Practice:
                 ahead = trust * ahead + (1 - trust) * self.worths[place]
         return targets
 
-    def learn(
-        self, optimiser: Optimiser, rewards: Rewards, seed: int, rate: float, curiosity: float
-    ) -> None:
+    def learn(self, optimiser: Optimiser, rewards: Rewards, seed: int, left: float) -> None:
+        """`left` is the share of the training that is still to come."""
+        rate, curiosity = K["rate"] * min(2 * left, 1), K["cur_end"] + (K["cur"] - K["cur_end"]) * left
         if not (count := len(self.decisions)):
             return
         decisions = np.array(self.decisions, DECISION)

@@ -13,21 +13,25 @@ from sim.engine.contract.rules import GameRules
 from sim.engine.play.game import Game
 from sim.inputs.errors import InputError
 from sim.learning.descent import new_optimiser, randomise
-from sim.learning.effort import BUDGET, MOST_GAMES, effort_of, match_games
+from sim.learning.effort import BUDGET, MOST_GAMES, effort_of
 from sim.learning.knobs import K
-from sim.learning.matches import match
+from sim.learning.matches import Match, match
 from sim.learning.network import FIRST_INPUT
-from sim.learning.places import Layout
-from sim.learning.policy import compiled_weigh
-from sim.learning.practice import Practice, compiled_improve
+from sim.learning.practice import Practice
 from sim.learning.rewards import Rewards
-from sim.learning.rulebook import Rulebook
+from sim.learning.rulebook import Player, Rulebook
 from sim.learning.survey import survey
 from sim.learning.trained import Chooser, Trained, eyes_for, ready
 from sim.loading.faults import problem_from
 
 _PRACTICE, _DESCENT, _WEIGHTS, _MATCH = range(4)  # a training's random streams
-CLEARLY_BETTER = 0.05  # in share of wins
+STEPS = 100  # that a training should have at least, so a short one takes small steps
+FEWEST_DECISIONS, MOST_DECISIONS = 32, 1024  # of a step
+FIRST_LOOK = 1 / 16  # of its budget. From there, each time that this doubles, it plays its old self.
+LEAST_GAIN = 0.02  # in share of wins; a training that surely gains less in a doubling winds down
+CLEAR_GAIN = 0.05  # one that gains this in its second half was still improving
+FEWEST_FOR_A_LOOK, MOST_IN_A_MATCH = 100, 300  # deals
+_KEPT = ("drift", "spread", "mean", "square", "steps")  # of the optimiser, from step to step
 
 
 @dataclass
@@ -38,10 +42,12 @@ class Trainee:
     stream: int
     played: int = 0
     effort: int = 0
-    share: float = 0.0  # of its games or its budget
+    share: float = 0.0  # of its games or its budget that is spent
+    span: float = 1.0  # the share at which it will end
+    next_look: float = FIRST_LOOK
+    earlier: tuple[Any, Any] | None = None  # the keys and weights at the last look
     rows: dict[str, Any] = field(default_factory=dict)  # those in use, of all its arrays
     rewards: Rewards = field(default_factory=Rewards)
-    halfway: tuple[Any, Any] | None = None  # the keys and weights that it had then
     trained: Trained | None = None
 
     @property
@@ -53,19 +59,17 @@ class Trainee:
         return self.trained
 
 
-class _Lesson:
+class _Training:
     """A trainee at work."""
 
     def __init__(self, game: Game, rules: GameRules, trainee: Trainee) -> None:
         self.trainee = replace(trainee, rewards=replace(trainee.rewards))
         self.game, self.survey, self.book = game, survey(game, rules), Rulebook(game, rules)
-        self.layout: Layout = self.survey.layout
-        self.eyes, self.optimiser = eyes_for(game, rules, self.layout), new_optimiser()
+        self.eyes, self.optimiser = eyes_for(game, rules, self.survey.layout), new_optimiser()
         if rows := trainee.rows:
             self.net = ready(rows["keys"], rows["weights"])
-            for name, array in self.optimiser._asdict().items():
-                if name in rows:
-                    array[: len(rows[name])] = rows[name]
+            for name in _KEPT:
+                getattr(self.optimiser, name)[: len(rows[name])] = rows[name]
         else:
             self.net = ready(np.zeros(FIRST_INPUT), 0)
             randomise(self.net, mix(trainee.stream, _WEIGHTS))
@@ -76,51 +80,61 @@ class _Lesson:
 
     def paused(self) -> Trainee:
         if self.trainee.done:
-            return replace(self.trainee, rows={}, halfway=None)
-        kept = ("drift", "spread", "mean", "square", "steps")
-        rows = {name: getattr(self.optimiser, name)[: self.net.used[0]].copy() for name in kept}
+            return replace(self.trainee, rows={}, earlier=None)
+        rows = {name: getattr(self.optimiser, name)[: self.net.used[0]].copy() for name in _KEPT}
         rows["keys"], rows["weights"] = self._learned()
         return replace(self.trainee, rows=rows)
 
     def step(self) -> None:
         trainee = self.trainee
-        if trainee.share >= 1:
-            return self._finish()
-        practice, before = Practice(self.book, self.eyes, self.net), self.book.moves_made
-        most, stream = trainee.games or MOST_GAMES, mix(trainee.stream, _PRACTICE)
-        size = min(max(most * self.survey.moves / K["steps"], 32), K["batch"])
-        while trainee.played < most and len(practice.decisions) < size and len(practice.ends) < 512:
-            practice.play(stream, trainee.played)
+        if trainee.share >= trainee.span:
+            self._finish()
+        elif trainee.share >= trainee.next_look:
+            self._look_back()
+        else:
+            self._practise()
+
+    def _practise(self) -> None:
+        trainee, before = self.trainee, self.book.moves_made
+        practice, most = Practice(self.book, self.eyes, self.net), trainee.games or MOST_GAMES
+        size = min(max(most * self.survey.moves / K["steps"], FEWEST_DECISIONS), K["batch"])
+        while trainee.played < most and max(len(practice.decisions), len(practice.ends)) < size:
+            practice.play(mix(trainee.stream, _PRACTICE), trainee.played)
             trainee.played += 1
-        left = 1 - trainee.share
-        rate, curiosity = (
-            K["rate"] * min(2 * left, 1),
-            K["cur_end"] + (K["cur"] - K["cur_end"]) * left,
-        )
         seed = mix(mix(trainee.stream, _DESCENT), trainee.played)
-        practice.learn(self.optimiser, trainee.rewards, seed, rate, curiosity)
+        practice.learn(self.optimiser, trainee.rewards, seed, 1 - trainee.share / trainee.span)
         trainee.effort += effort_of(self.game, self.survey, self.book.moves_made - before, practice)
-        trainee.share = min(
-            max(trainee.played / most, 0 if trainee.games else trainee.effort / BUDGET), 1
-        )
-        if trainee.halfway is None and trainee.share >= 0.5:
-            trainee.halfway = self._learned()
+        of_budget = 0 if trainee.games else trainee.effort / BUDGET
+        trainee.share = min(max(trainee.played / most, of_budget), 1)
+
+    def _deals(self) -> int:
+        played = self.trainee.played
+        return min(max(played // 24, min(played // 2, 32), 2), MOST_IN_A_MATCH)
+
+    def _match(self, other: Player | None) -> Match:
+        stream = mix(mix(self.trainee.stream, _MATCH), self.trainee.played)
+        return match(self.book, Chooser(self.eyes, self.net), other, stream, self._deals())
+
+    def _against_earlier(self) -> Match:
+        earlier = self.trainee.earlier
+        return self._match(Chooser(self.eyes, ready(*earlier)) if earlier else None)
+
+    def _look_back(self) -> None:
+        trainee = self.trainee
+        may_stop = trainee.earlier and not trainee.games and self._deals() >= FEWEST_FOR_A_LOOK
+        if may_stop and self._against_earlier().most < LEAST_GAIN:
+            trainee.span = min(1.5 * trainee.share, 1.0)
+        trainee.earlier, trainee.next_look = self._learned(), 2 * trainee.next_look
 
     def _finish(self) -> None:
-        trainee, bot = self.trainee, Chooser(self.eyes, self.net)
-        assert trainee.halfway is not None
-        stream, games = mix(trainee.stream, _MATCH), match_games(trainee.played)
-        earlier = match(self.book, bot, Chooser(self.eyes, ready(*trainee.halfway)), stream, games)
-        score, par, _ = match(self.book, bot, None, stream, games)
-        improving = earlier.gains(CLEARLY_BETTER)
-        trainee.trained = Trained(
-            *self._learned(), self.layout, trainee.played, improving, score, par
-        )
+        trainee, (score, par, _) = self.trainee, self._match(None)
+        improving = self._against_earlier().gains(CLEAR_GAIN)
+        layout, games = self.survey.layout, trainee.played
+        trainee.trained = Trained(*self._learned(), layout, games, improving, score, par)
 
 
 def prepare(game: Game, rules: GameRules) -> None:
     """Compile all that a training needs."""
-    compiled_weigh(), compiled_improve()
     teach(game, rules, Trainee(1, 0), 0.0)
 
 
@@ -130,12 +144,12 @@ def teach(
     """Go on for a step or more, until the time is up. What is learned does not depend on that."""
     deadline = time.monotonic() + seconds
     try:
-        lesson = _Lesson(game, rules, trainee)
-        while not lesson.trainee.done:
-            lesson.step()
+        training = _Training(game, rules, trainee)
+        while not training.trainee.done:
+            training.step()
             if time.monotonic() >= deadline or (stop is not None and stop[0]):
                 break
-        return lesson.paused()
+        return training.paused()
     except InputError:
         raise
     except (Exception, SystemExit) as error:  # the game's own code, so anything can happen
