@@ -35,11 +35,16 @@ START_OF_MOVE = _pack(0, NEXT_MOVE, 0.0)
 def key_of(name: str) -> int:
     """The same in every process, unlike Python's hash."""
     digest = blake2b(name.encode("utf-8", "surrogatepass"), digest_size=8).digest()
-    return int.from_bytes(digest, "little", signed=True) | 4  # neither 0 nor one of the three marks
+    return int.from_bytes(digest, "little", signed=True) & ~7 | 4  # the low bits are for the marks
 
 
 def fact(name: str, amount: float, thing: str | int = INPUT) -> bytes:
     return _pack(key_of(name), key_of(thing) if isinstance(thing, str) else thing, amount)
+
+
+def like_numbers(column: str) -> int:
+    """In place of NUMBER, for a card's column, which is only compared with the same of another."""
+    return key_of(column.rpartition(".")[2]) | NUMBER
 
 
 def number_in(value: Any) -> int | float | None:
@@ -92,13 +97,14 @@ class Trait(NamedTuple):
     column: str  # "" for the whole
     thing: str | None  # what it is, if that can tell it from others
     size: float | None  # if it is a number
+    in_row: bool = False  # of a card sheet
 
 
 def traits(value: Any, column: str = "", in_row: bool = False) -> Iterator[Trait]:
     """A value and all its parts. The numbers in a card's row are amounts, and name nothing."""
     if (number := number_in(value)) is not None:
         names = isinstance(number, int) and abs(number) < LARGE and not in_row
-        yield Trait(column, words(number) if names else None, size_of(number))
+        yield Trait(column, words(number) if names else None, size_of(number), in_row)
         return
     yield Trait(column, words(value), None)
     if isinstance(value, frozenset):
@@ -139,6 +145,8 @@ def move_facts(move: Any) -> bytes:
                 facts.append(fact(f"{name}={trait.thing}", 1.0))
         if trait.size is not None:
             facts += [fact(name, trait.size, NUMBER), *[fact(name, trait.size)] * bool(trait.size)]
+            if trait.in_row:
+                facts.append(fact(name, trait.size, like_numbers(trait.column)))
     for place, row, column in _cells(move) if len(parts) <= _MOST_PARTS + 1 else ():
         for down in range(-2, 3):
             for across in range(-2, 3):

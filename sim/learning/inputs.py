@@ -131,7 +131,7 @@ def _join(net: Network, inputs: Inputs, scratch: Scratch, facts: Any, i: int, gr
         other = facts[scratch.links[link]]
         if other.thing == part.thing:
             key, amount = mix(part.key, other.key), other.amount
-            if part.thing == NUMBER:
+            if part.thing & NUMBER:
                 key, amount = mix(key, int(min(max(part.amount - amount, -_FAR), _FAR))), 1.0
             _add_to_move(net, inputs, scratch, key, amount, grows)
         link = scratch.earlier[link]

@@ -18,6 +18,7 @@ from sim.learning.facts import (
     Trait,
     fact,
     key_of,
+    like_numbers,
     number_in,
     readings,
     traits,
@@ -156,7 +157,8 @@ class Place(dict[Any, bytes]):
         if path.general not in known:
             return
         if trait.size is not None and path.alone and not self.in_pile:
-            yield fact(path.exact + trait.column, trait.size, NUMBER)
+            kind = like_numbers(trait.column) if trait.in_row else NUMBER
+            yield fact(path.exact + trait.column, trait.size, kind)
         if path.keys and not self.in_pile:
             key = words(path.keys[0] if len(path.keys) == 1 else path.keys)
             name = path.address + trait.column

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from sim.engine.contract.breaches import Breach, no_legal_move
-from sim.engine.contract.chance import CHANCE, stream_start
+from sim.engine.contract.chance import CHANCE, NO_TRAIL, stream_start
 from sim.engine.contract.result import Flaw, flaw_in, flawed
 from sim.engine.contract.rules import GameRules
 from sim.engine.contract.state import OVER
@@ -45,7 +45,7 @@ class Rulebook:
     def start(self, stream: int, index: int) -> Any:
         self.backend.reseed(self.chance, stream_start(stream, index, CHANCE))
         self.backend.reseed(self.guessing, stream_start(stream, index, 0))
-        self.dice.restart(stream_start(stream, index, 1))
+        self.dice.restart(stream_start(stream, index, 1), NO_TRAIL)
         state = self.backend.copy_of(self.blank)
         self.backend.start(state, self.rules, self.chance)
         return state

@@ -21,7 +21,7 @@ from sim.learning.tactics import careful_pick
 from sim.learning.knobs import K
 
 VERSION = 1  # of the file, and of how it is played: a stored training keeps its moves for ever
-SHARPNESS = 2.0
+SHARPNESS = 1.0
 _LARGEST = 8 * MOST_ROWS * WIDTH  # bytes of one of the file's arrays
 
 _eyes: WeakKeyDictionary[Game, dict[str, Eyes]] = WeakKeyDictionary()
