@@ -1,4 +1,4 @@
-"""The `learned` bot: it learns any game by playing against itself. docs/learned.md has the method."""
+"""The `learned` bot: it learns a game by playing against itself. See docs/learned.md."""
 
 from sim.learning.effort import effort_of_a_move, most_effort
 from sim.learning.trained import Trained

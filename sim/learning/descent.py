@@ -45,7 +45,14 @@ DECISION = np.dtype(
         ),
     )
 )
-K_PASSES, K_PART, K_CLIP, K_WORTH, K_INPUT, K_MOVE, K_LEAST, K_NOISE, K_DECAY, K_EPS = range(10)
+PASSES, PARTS = 2, 4  # over a batch, and steps in each pass
+CLIP = 0.2  # how far a batch may move a pick's chance, as a share of it
+WORTH_WEIGHT = 0.7  # of the error in a position's worth, against the loss of its moves
+FIRST_SIZE = 0.03  # of the weights of a position's input
+POSITION_PACE, MOVE_PACE = 0.15, 0.8  # of the rate, for those of a position's input and of a move's
+LEAST_VARIANCE = 0.25  # of an input; one that is seldom there is not blown up
+FOLLOW = np.float32(0.1)  # of the way that the anchor moves towards the weights in each batch
+EPSILON = np.float32(1e-4)  # Adam's
 
 
 class Optimiser(NamedTuple):
@@ -54,6 +61,7 @@ class Optimiser(NamedTuple):
     slope: Any  # of the loss
     drift: Any  # Adam's mean of the slopes,
     spread: Any  # and of their squares
+    anchor: Any  # the weights of late, which follow the present ones at a distance
     mean: Any  # of a position's input; 0 for a move's
     square: Any  # the mean of its square; 0 until it has been seen
     sums: Any  # scratch space for both of those, and for counts
@@ -61,9 +69,11 @@ class Optimiser(NamedTuple):
 
 
 def new_optimiser() -> Optimiser:
-    slope, drift, spread = np.zeros((3, MOST_ROWS, WIDTH), np.float32)
+    slope, drift, spread, anchor = np.zeros((4, MOST_ROWS, WIDTH), np.float32)
     mean, square = np.zeros((2, MOST_ROWS))
-    return Optimiser(slope, drift, spread, mean, square, np.zeros((MOST_ROWS, 3)), np.ones(2))
+    return Optimiser(
+        slope, drift, spread, anchor, mean, square, np.zeros((MOST_ROWS, 3)), np.ones(2)
+    )
 
 
 @entry
@@ -79,14 +89,16 @@ def randomise(net: Network, seed: int) -> None:
 
 
 @kernel(inline=True)
-def _scale(optimiser: Optimiser, row: int, least: float) -> float:
+def _scale(optimiser: Optimiser, row: int) -> float:
     """One over an input's usual size. Steps are taken as if all inputs were of size 1."""
-    return 1 / sqrt(max(optimiser.square[row] - optimiser.mean[row] ** 2, least))
+    return 1 / sqrt(
+        max(optimiser.square[row] - optimiser.mean[row] * optimiser.mean[row], LEAST_VARIANCE)
+    )
 
 
 @kernel
 def _measure_inputs(
-    net: Network, optimiser: Optimiser, inputs: Inputs, decisions: Any, seed: int, knobs: Any
+    net: Network, optimiser: Optimiser, inputs: Inputs, decisions: Any, seed: int
 ) -> None:
     """Follow each input's mean and size, and give a position's new ones their first weights."""
     sums = optimiser.sums
@@ -108,7 +120,7 @@ def _measure_inputs(
             optimiser.mean[row] += share * (sums[row, 0] / count - optimiser.mean[row])
             optimiser.square[row] += share * (sums[row, 1] / count - optimiser.square[row])
         if is_new and sums[row, 1] > 0 and not of_move:
-            size = knobs[K_NOISE] * _scale(optimiser, row, knobs[K_LEAST])
+            size = FIRST_SIZE * _scale(optimiser, row)
             for k in range(WIDTH):
                 net.weights[row, k] = size * noise(seed, row, k)
                 net.weights[BIAS, k] -= optimiser.mean[row] * net.weights[row, k]
@@ -157,8 +169,8 @@ def _add_slope(
     back: Layers,
     seconds: Any,
     numbers: Any,
-    curiosity: float,
-    knobs: Any,
+    pull: float,
+    drawn_to: Any,
 ) -> None:
     """Of one decision's loss."""
     rows, amounts, ends, _ = inputs
@@ -168,23 +180,24 @@ def _add_slope(
         back.shift[k] = back.gain[k] = 0
     # The worth is drawn towards what came of the position.
     miss = score(weights, layers, rows, amounts, ends[at + 1], ends[at + 2]) - decision.target
-    _back_through_move(slope, inputs, at + 1, layers, back, layers.second, knobs[K_WORTH] * miss)
+    _back_through_move(slope, inputs, at + 1, layers, back, layers.second, WORTH_WEIGHT * miss)
     for move in range(moves):
         scores[move] = score(
             weights, layers, rows, amounts, ends[at + 2 + move], ends[at + 3 + move]
         )
         for k in range(WIDTH):
             seconds[move, k] = layers.second[k]
-    to_chances(scores, chances, moves, 1.0)
+    to_chances(scores, chances, moves)
     # The pick gets likelier if it did well, unless it has already moved far that way.
     ratio, gain, usual = chances[decision.picked] / decision.chance, decision.gain, 0.0
-    free = ratio < 1 + knobs[K_CLIP] if gain > 0 else ratio > 1 - knobs[K_CLIP]
+    free = ratio < 1 + CLIP if gain > 0 else ratio > 1 - CLIP
     push = gain * min(ratio, 3.0) if free else 0.0
     for move in range(moves):
+        scores[move] -= drawn_to[at + 2 + move]
         usual += chances[move] * scores[move]
     for move in range(moves):
-        # Curiosity draws all chances together, so that no move is given up too soon.
-        change = chances[move] * (push + curiosity * (scores[move] - usual))
+        # And all chances are pulled towards a blend of even ones and the anchor's.
+        change = chances[move] * (push + pull * (scores[move] - usual))
         change -= push * (move == decision.picked)
         if abs(change) > 1e-5:
             _back_through_move(slope, inputs, at + 2 + move, layers, back, seconds[move], change)
@@ -192,23 +205,19 @@ def _add_slope(
 
 
 @kernel
-def _step(
-    net: Network, optimiser: Optimiser, rate: float, back: Layers, count: int, knobs: Any
-) -> None:
+def _step(net: Network, optimiser: Optimiser, rate: float, back: Layers, count: int) -> None:
     """Adam's step, as it would be if each input had a mean of 0 and a size of 1."""
-    slope, drift, spread, mean, _, _, steps = optimiser
+    slope, drift, spread, _, mean, _, _, steps = optimiser
     steps[0], steps[1] = steps[0] * 0.9, steps[1] * 0.99
     rate *= sqrt(1 - steps[1]) / (1 - steps[0])
     of_bias, moved = back.hidden, back.second
     for k in range(WIDTH):
         of_bias[k] = slope[BIAS, k]
-    eps = np.float32(knobs[K_EPS])
     for row in range(net.used[0]):
-        scale = _scale(optimiser, row, knobs[K_LEAST]) if row >= FIRST_INPUT else 1.0
-        share = 1.0 if row < FIRST_INPUT else knobs[K_INPUT] if mean[row] != 0 else knobs[K_MOVE]
+        scale = _scale(optimiser, row) if row >= FIRST_INPUT else 1.0
+        pace = 1.0 if row < FIRST_INPUT else POSITION_PACE if mean[row] != 0 else MOVE_PACE
         centre, size = np.float32(mean[row]), np.float32(scale / count)
-        reach = np.float32(-rate * scale * share)
-        decay = np.float32(-rate * knobs[K_DECAY] * (row >= FIRST_INPUT))
+        reach = np.float32(-rate * scale * pace)
         slopes, drifts, spreads, weights = slope[row], drift[row], spread[row], net.weights[row]
         for k in range(WIDTH):
             now = (slopes[k] - centre * of_bias[k]) * size
@@ -217,12 +226,22 @@ def _step(
             drifts[k] += np.float32(0.1) * (now - drifts[k] + np.float32(1e-20))
             spreads[k] += np.float32(0.01) * (now * now - spreads[k] + np.float32(1e-20))
         for k in range(WIDTH):
-            moved[k] = reach * drifts[k] / (np.sqrt(spreads[k]) + eps) + decay * weights[k]
+            moved[k] = reach * drifts[k] / (np.sqrt(spreads[k]) + EPSILON)
             weights[k] += moved[k]
         add_times(net.weights[BIAS], moved, -centre)
 
 
-@entry
+@kernel
+def _score_by_anchor(
+    anchor: Any, inputs: Inputs, decisions: Any, layers: Layers, share: float, drawn_to: Any
+) -> None:
+    rows, amounts, ends, _ = inputs
+    for decision in decisions:
+        see_position(anchor, layers, rows, amounts, ends[decision.first], ends[decision.first + 1])
+        for at in range(decision.first + 2, decision.first + 2 + decision.moves):
+            drawn_to[at] = share * score(anchor, layers, rows, amounts, ends[at], ends[at + 1])
+
+
 def improve(
     net: Network,
     optimiser: Optimiser,
@@ -233,16 +252,23 @@ def improve(
     seconds: Any,
     numbers: Any,
     order: Any,
+    drawn_to: Any,
     seed: int,
     rate: float,
     curiosity: float,
-    knobs: Any,
+    hold: float,
 ) -> None:
-    """A few passes over the decisions, each in a new order and in several steps."""
-    _measure_inputs(net, optimiser, inputs, decisions, seed, knobs)
+    """A few passes over the decisions, each in a new order. `practice` compiles this."""
     count = len(decisions)
-    parts = min(int(knobs[K_PART]), count)
-    for again in range(int(knobs[K_PASSES])):
+    _measure_inputs(net, optimiser, inputs, decisions, seed)
+    for row in range(net.used[0]):
+        for k in range(WIDTH):
+            lag = net.weights[row, k] - optimiser.anchor[row, k]
+            optimiser.anchor[row, k] += FOLLOW * lag
+    pull = curiosity + hold
+    _score_by_anchor(optimiser.anchor, inputs, decisions, layers, hold / pull, drawn_to)
+    parts = min(PARTS, count)
+    for again in range(PASSES):
         for i in range(count):
             other = (mix(mix(seed, again), i) >> 1 & 0xFFFF_FFFF) % (i + 1)
             order[i] = order[other]
@@ -260,7 +286,7 @@ def improve(
                     back,
                     seconds,
                     numbers,
-                    curiosity,
-                    knobs,
+                    pull,
+                    drawn_to,
                 )
-            _step(net, optimiser, rate, back, end - first, knobs)
+            _step(net, optimiser, rate, back, end - first)

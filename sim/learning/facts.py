@@ -14,6 +14,7 @@ from collections.abc import Iterator
 from enum import Enum
 from functools import lru_cache
 from hashlib import blake2b
+from itertools import pairwise
 from math import copysign, frexp, isfinite
 from numbers import Real
 from typing import Any, NamedTuple
@@ -127,7 +128,7 @@ def readings(trait: Trait) -> Iterator[tuple[str, float]]:
 def _cells(move: Any) -> Iterator[tuple[str, int, int]]:
     """Each two whole numbers in a row, which may be a cell of a board."""
     parts = [number_in(part) for part in columns(move).values()]
-    for place, (row, column) in enumerate(zip(parts, parts[1:], strict=False)):
+    for place, (row, column) in enumerate(pairwise(parts)):
         if isinstance(row, int) and isinstance(column, int):
             yield str(place), row, column
 

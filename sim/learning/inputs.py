@@ -155,7 +155,6 @@ def _add_changes(
             _add_to_move(net, inputs, scratch, mix(mix(fields[at], at), old ^ new), 1.0, grows)
 
 
-@entry
 def weigh(
     net: Network,
     inputs: Inputs,
@@ -165,12 +164,12 @@ def weigh(
     records: Any,
     fields: Any,
     chances: Any,
-    sharpness: float,
     grows: bool,
 ) -> float:
     """Add a decision to `inputs`, give each move its chance, and return the position's worth.
 
     `records` may hold the bytes of a compiled game's state, and then those after each move.
+    `policy` compiles this.
     """
     position, moves = inputs.count[0], 0
     first = _add_position(net, inputs, scratch, facts, grows)
@@ -191,5 +190,5 @@ def weigh(
     for move in range(moves):
         at = position + 2 + move
         chances[move] = score(net.weights, layers, rows, amounts, ends[at], ends[at + 1])
-    to_chances(chances, chances, moves, sharpness)
+    to_chances(chances, chances, moves)
     return score(net.weights, layers, rows, amounts, ends[position + 1], ends[position + 2])

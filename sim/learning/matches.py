@@ -6,7 +6,6 @@ from typing import NamedTuple
 from sim.engine.contract.result import side_of
 from sim.learning.rewards import margins_in, shares_in
 from sim.learning.rulebook import Player, Rulebook
-from sim.learning.survey import LONGEST_GAME
 
 
 class Match(NamedTuple):
@@ -17,14 +16,16 @@ class Match(NamedTuple):
     @property
     def most(self) -> float:
         """By how much the player may be better."""
-        return self.score - self.par + 2 * self.error
+        return max(self.score - self.par, 0) + 2 * self.error
 
     def gains(self, least: float) -> bool:
-        """Whether the player is clearly better, and by at least this much."""
-        return self.score - self.par > max(least, 2 * self.error)
+        """Whether the player seems better by this much, and by more than the standard error."""
+        return self.score - self.par > max(least, self.error)
 
 
-def match(book: Rulebook, player: Player, other: Player | None, stream: int, deals: int) -> Match:
+def match(
+    book: Rulebook, player: Player, other: Player | None, stream: int, deals: int, limit: int
+) -> Match:
     """Each deal is played with the player and without.
 
     Where all play for one score, the better score on a deal wins it.
@@ -34,7 +35,7 @@ def match(book: Rulebook, player: Player, other: Player | None, stream: int, dea
         seat = deal % seats
         side = side_of(book.start(stream, deal), seats, seat)
         seated = [player if side >> each & 1 else other for each in range(seats)]
-        ends = [book.play(stream, deal, each, LONGEST_GAME) for each in (seated, [other] * seats)]
+        ends = [book.play(stream, deal, each, limit) for each in (seated, [other] * seats)]
         shares = [shares_in(end, seats)[seat] for end in ends]
         margins = [margins_in(end, seats) for end in ends]
         if side == (1 << seats) - 1 and any(margins):

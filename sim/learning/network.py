@@ -149,12 +149,12 @@ def score(weights: Any, layers: Layers, rows: Any, amounts: Any, first: int, end
 
 
 @kernel
-def to_chances(scores: Any, chances: Any, count: int, sharpness: float) -> None:
+def to_chances(scores: Any, chances: Any, count: int) -> None:
     top, total = scores[0], 0.0
     for i in range(count):
         top = max(top, scores[i])
     for i in range(count):
-        chances[i] = falling_exp(sharpness * (scores[i] - top))
+        chances[i] = falling_exp(scores[i] - top)
         total += chances[i]
     for i in range(count):
         chances[i] /= total

@@ -37,7 +37,7 @@ class Outlook:
         return {place: end for place, end in afters if end is not None and end.mover == OVER}
 
     def records(self, view: Any, moves: list[Any], dice: Dice) -> Any:
-        """A plain game's moves speak for themselves, and trying each would take ten times as long."""
+        """None: a plain game's moves have parts, and to try each would cost a copy."""
         return NO_RECORDS
 
 

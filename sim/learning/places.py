@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Mapping, Set
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -24,22 +24,12 @@ from sim.learning.facts import (
     traits,
     words,
 )
+from sim.learning.layout import BOARD, BY_SEAT, LONGEST_ROW, PILE, ROW, Layout
 
-BY_SEAT, BOARD, ROW, PILE = "by seat", "board", "row", "pile"  # what a list can be
-LONGEST_ROW = 4  # such as a trick. Each of its places is read, from either end.
 MOST_ITEMS = 2048  # of one list or mapping
 _DEEPEST = 8
 _BYTES = range(0, 64, 8)
 _MEMORABLE = 6  # a list up to this long is remembered whole
-
-
-@dataclass
-class Layout:
-    """What a survey of a game has found out about its state."""
-
-    lists: dict[str, str] = field(default_factory=dict)  # by address; any other is a PILE
-    guesses: set[str] = field(default_factory=set)  # what is mostly made up by `redraw`
-    tactical: bool = False  # whether it hides nothing, and can end by a move without chance
 
 
 class Viewpoint:
@@ -47,6 +37,7 @@ class Viewpoint:
 
     def __init__(self, layout: Layout, seat: int, seats: int) -> None:
         self.layout, self.seat, self.seats = layout, seat, seats
+        self.guesses = set(layout.guesses)
         self.remembered = 0
         self.lengths: dict[str, set[int]] | None = None  # during a survey: of each list,
         self.sources: dict[int, str] | None = None  # and where each input comes from
@@ -54,7 +45,7 @@ class Viewpoint:
     def knows(self, source: str, name: str) -> bool:
         if self.sources is not None:
             self.sources[key_of(name)] = source
-        return source not in self.layout.guesses
+        return source not in self.guesses
 
 
 @dataclass(frozen=True)
@@ -68,16 +59,12 @@ class Path:
     pools: tuple[str, ...] = ()  # the piles that it also counts towards, such as all rivals' hands
     classes: tuple[type, ...] = ()  # of the objects that it lies in
     alone: bool = True  # whether it is one thing, and not one of many alike
+    optional: bool = False  # whether another position may lack it, as it may a key of a dict
     depth: int = 0
 
     def to(self, exact: str, general: str, address: str, **changes: Any) -> "Path":
-        grown = {
-            "exact": self.exact + exact,
-            "general": self.general + general,
-            "address": self.address + address,
-            "depth": self.depth + 1,
-        }
-        return Path(**vars(self) | grown | changes)
+        changes |= {"exact": self.exact + exact, "general": self.general + general}
+        return replace(self, address=self.address + address, depth=self.depth + 1, **changes)
 
 
 class _Made(dict[Any, Any]):
@@ -94,7 +81,7 @@ class Place(dict[Any, bytes]):
 
     def __init__(self, view: Viewpoint, path: Path, in_pile: bool = False) -> None:
         self.view, self.path, self.in_pile = view, path, in_pile
-        self.shape = view.layout.lists.get(path.address, PILE)
+        self.shape = view.layout.kinds.get(path.address, PILE)
         self.parts: dict[Any, Any] = _Made(lambda made_by: made_by[0](self, *made_by[1:]))
         self.by_key: dict[Any, Place] = _Made(self._at_key)
         self._cells: list[Place] = []
@@ -129,7 +116,7 @@ class Place(dict[Any, bytes]):
     # The facts of a value that cannot change.
 
     def _facts(self, value: Any) -> Iterable[bytes]:
-        for trait in traits(value) if value is not None else ():
+        for trait in traits(value):
             yield from self._inputs(trait)
             yield from self._links(trait)
 
@@ -142,8 +129,9 @@ class Place(dict[Any, bytes]):
     def _inputs(self, trait: Trait) -> Iterable[bytes]:
         path, knows = self.path, self.view.knows
         pools = path.pools if self.in_pile else ()
+        # Where a thing may be missing, that it is there has to be said of a 0 and a 1 as well.
+        counted = (self.in_pile or path.optional) and bool(trait.thing) and trait.size in (0, 1)
         for exact, general in ((path.exact, path.general), *zip(pools, pools, strict=True)):
-            counted = self.in_pile and trait.thing is not None and trait.size in (0, 1)
             for tail, amount in (*readings(trait), *[(f"={trait.thing}", 1.0)] * counted):
                 if knows(general, name := exact + trait.column + tail):
                     yield fact(name, amount)
@@ -151,7 +139,7 @@ class Place(dict[Any, bytes]):
     def _links(self, trait: Trait) -> Iterable[bytes]:
         path, view = self.path, self.view
         names = (path.general, *(path.pools if self.in_pile else ()))
-        known = [name for name in names if name not in view.layout.guesses]
+        known = [name for name in names if name not in view.guesses]
         if trait.thing is not None and (path.alone or self.in_pile or trait.size is None):
             yield from (fact(f"{name}{trait.column} is", 1.0, trait.thing) for name in known)
         if path.general not in known:
@@ -163,7 +151,9 @@ class Place(dict[Any, bytes]):
             key = words(path.keys[0] if len(path.keys) == 1 else path.keys)
             name = path.address + trait.column
             yield from (fact(name + tail, amount, key) for tail, amount in readings(trait))
-            if trait.thing is not None and trait.size in range(view.seats):  # it may be a seat
+            if (
+                trait.thing and trait.size is not None and 0 <= trait.size < view.seats
+            ):  # it may be a seat
                 yield fact(f"{name} seat {(int(trait.size) - view.seat) % view.seats}", 1.0, key)
 
     # The places inside this one.
@@ -171,12 +161,12 @@ class Place(dict[Any, bytes]):
     def _inside(self, path: Path, in_pile: bool | None = None) -> "Place":
         return Place(self.view, path, self.in_pile if in_pile is None else in_pile)
 
-    def _at_key(self, key: Any) -> "Place":
+    def _at_key(self, key: Any, optional: bool = True) -> "Place":
         path = self.path
         if not is_value(key):
             return self._inside(path.to("[?]", "[*]", "[*]", alone=False))
-        step = f"[{words(key)}]"
-        return self._inside(path.to(step, "[*]", "[*]", keys=(*path.keys, key), alone=False))
+        step, keys = f"[{words(key)}]", (*path.keys, key)
+        return self._inside(path.to(step, "[*]", "[*]", keys=keys, alone=False, optional=optional))
 
     def _at_seat(self, seat: int) -> "Place":
         path, later = self.path, (seat - self.view.seat) % self.view.seats
@@ -188,7 +178,7 @@ class Place(dict[Any, bytes]):
 
     def _at_end(self, index: int) -> "Place":
         step = f"[{index}]"
-        return self._inside(self.path.to(step, step, "[*]"))
+        return self._inside(self.path.to(step, step, "[*]", optional=True))
 
     def _in_pile(self) -> "Place":
         return self._inside(self.path.to("[]", "[]", "[*]", alone=False), in_pile=True)
@@ -214,7 +204,7 @@ class Place(dict[Any, bytes]):
             return b"".join(sorted(map(pile.read, value))) + self.parts[Place._length,][len(value)]
         if isinstance(value, np.ndarray):
             return self._tensor(value) if value.dtype.kind == "f" else self.read(value.tolist())
-        if isinstance(value, list | tuple | deque):
+        if isinstance(value, list | tuple | deque | bytearray):
             return self._list(list(value))
         kind, parts = type(value), self.parts
         if kind in self.path.classes or isinstance(value, GameRules):  # a way back, or onward
@@ -256,7 +246,7 @@ class Place(dict[Any, bytes]):
             cells = self._cells
             for index in range(len(cells), len(items)):
                 is_seat = shape == BY_SEAT and index < self.view.seats
-                cells.append(self._at_seat(index) if is_seat else self.by_key[index])
+                cells.append(self._at_seat(index) if is_seat else self._at_key(index, False))
             facts = self._each(cells, items)
             if shape == BY_SEAT or len(items) > 2 * _MEMORABLE:
                 return b"".join(facts)

@@ -1,6 +1,5 @@
 """From a seat's view and its legal moves to facts."""
 
-from collections.abc import Callable
 from inspect import signature
 from typing import Any
 
@@ -10,8 +9,9 @@ from sim.engine.contract.result import side_of
 from sim.engine.contract.rules import GameRules
 from sim.engine.contract.state import is_engines
 from sim.engine.play.game import Game
-from sim.learning.facts import fact, move_facts
-from sim.learning.places import Layout, Path, Place, Viewpoint
+from sim.learning.facts import fact, move_facts, words
+from sim.learning.layout import Layout
+from sim.learning.places import Path, Place, Viewpoint
 
 _UNREAD = ("winner", "ending", "checkpoints")
 _MOST_REMEMBERED = 100_000  # values, after which a seat's places start anew
@@ -35,11 +35,10 @@ class _Seat:
         teams, seat, seats = int(state.__rulesweep_teams__), self.view.seat, self.view.seats
         if teams not in self.sides:
             side = side_of(state, seats, seat)
-            place = self.place("the same team")
-            assert place is not None
-            self.sides[teams] = b"".join(
-                place._at_seat(other).read(side >> other & 1) for other in range(seats)
-            )
+            mates = (later for later in range(seats) if side >> (seat + later) % seats & 1)
+            facts = [fact(f"partner +{later}", 1.0) for later in mates]
+            facts += [fact("partner", 1.0, words(s)) for s in range(seats) if side >> s & 1]
+            self.sides[teams] = b"".join(facts)
         return self.sides[teams]
 
 
@@ -51,12 +50,10 @@ class Reader:
         self.seats = [self._new_seat(seat) for seat in range(rules.seats)]
         self._names = game.state_type.names if isinstance(game, CompiledGame) else None
         self._moves: dict[tuple[type, Any], bytes] = {}
-        offers = [(f"{n}()", f, [*signature(f).parameters]) for n, f in self._offered().items()]
+        offered = learner_inputs(game.module).items()
+        offers = [(f"{name}()", f, [*signature(f).parameters]) for name, f in offered]
         self._of_position = [offer for offer in offers if "move" not in offer[2]]
         self._of_move = [offer for offer in offers if "move" in offer[2]]
-
-    def _offered(self) -> dict[str, Callable[..., Any]]:
-        return learner_inputs(self.game.module)
 
     def _new_seat(self, seat: int) -> _Seat:
         return _Seat(self.game, Viewpoint(self.layout, seat, self.rules.seats))

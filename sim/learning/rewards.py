@@ -32,7 +32,7 @@ def margins_in(end: Any, seats: int) -> list[float]:
 
 @dataclass
 class Rewards:
-    """Winning comes first. The margin tells a near miss from a rout, and is all that some games have."""
+    """Winning comes first. The margin tells a near miss from a rout, and may be all there is."""
 
     mean: float = 0.0  # of the margins lately
     variance: float = 0.0

@@ -57,16 +57,23 @@ class Rulebook:
         if state.mover != OVER and not 0 <= state.mover < self.seats:
             raise Breach("the mover is not one of the seats")
 
-    def play(self, stream: int, index: int, players: Sequence[Player | None], limit: int) -> Any:
+    def play(
+        self,
+        stream: int,
+        index: int,
+        players: Sequence[Player | None],
+        limit: int,
+        opening: int = 0,
+    ) -> Any:
         """The end of a game, or where it is cut off. A seat without a player moves at random."""
         state = self.start(stream, index)
-        for _ in range(limit):
+        for made in range(limit):
             if state.mover == OVER:
                 if (flaw := flaw_in(state, self.seats)) != Flaw.NONE:
                     raise flawed(flaw)
                 break
             moves, player = self.legal_moves(state), players[state.mover]
-            if player is None or len(moves) == 1:
+            if player is None or made < opening or len(moves) == 1:
                 self.make(state, self.dice.choice(moves))
             else:
                 self.make(state, player(self.view(state), moves, self.dice))

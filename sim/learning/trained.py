@@ -5,7 +5,6 @@ import json
 import zipfile
 from dataclasses import dataclass
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -14,31 +13,14 @@ from sim.engine.play.dice import Dice
 from sim.engine.play.game import Game
 from sim.inputs.errors import InputError
 from sim.learning.inputs import index_rows
+from sim.learning.layout import Layout
 from sim.learning.network import FIRST_INPUT, MOST_ROWS, WIDTH, Network, network_of
-from sim.learning.places import Layout
-from sim.learning.policy import Eyes, pick
+from sim.learning.policy import Policy, pick, policy_for
 from sim.learning.tactics import careful_pick
-from sim.learning.knobs import K
 
 VERSION = 1  # of the file, and of how it is played: a stored training keeps its moves for ever
-SHARPNESS = 1.0
+LIKELY = 0.4  # of the best move's chance. Below that, a chance is mostly left over from curiosity.
 _LARGEST = 8 * MOST_ROWS * WIDTH  # bytes of one of the file's arrays
-
-_eyes: WeakKeyDictionary[Game, dict[str, Eyes]] = WeakKeyDictionary()
-
-
-def eyes_for(game: Game, rules: GameRules, layout: Layout) -> Eyes:
-    """Those of the latest rules are kept, with all that they remember, for all the trainings."""
-    kept, key = _eyes.setdefault(game, {}), f"{rules.model_dump_json()}{_as_json(layout)}"
-    if (eyes := kept.get(key)) is None:
-        for old in list(kept)[:-3]:
-            kept.pop(old, None)
-        eyes = kept[key] = Eyes(game, rules, layout)
-    return eyes
-
-
-def _as_json(layout: Layout) -> dict[str, Any]:
-    return {"lists": layout.lists, "guesses": sorted(layout.guesses), "tactical": layout.tactical}
 
 
 def ready(keys: Any, weights: Any) -> Network:
@@ -50,18 +32,18 @@ def ready(keys: Any, weights: Any) -> Network:
 class Chooser:
     """The bot."""
 
-    def __init__(self, eyes: Eyes, net: Network) -> None:
-        self.eyes, self.net, self.sharpness = eyes, net, SHARPNESS
+    def __init__(self, policy: Policy, net: Network) -> None:
+        self.policy, self.net = policy, net
 
     def __call__(self, view: Any, moves: list[Any], dice: Dice) -> Any:
         if len(moves) == 1:
             return moves[0]
-        moves, chances, _ = self.eyes.look(self.net, view, moves, dice, self.sharpness, False)
-        if K.get("cut"):
-            least = K["cut"] * max(chances)
-            chances = [c if c >= least else c * (c / least) * (c / least) for c in chances]
-        if K.get("tac", 1) and self.eyes.reader.layout.tactical and not view.__rulesweep_choosers__:
-            return moves[careful_pick(self.eyes.outlook, view, moves, chances, dice)]
+        moves, chances, _ = self.policy.weigh(self.net, view, moves, dice)
+        # The likely moves keep their proportions, so that it still mixes where that pays.
+        least = LIKELY * max(chances)
+        chances = [c if c >= least else c * (c / least) * (c / least) for c in chances]
+        if self.policy.layout.tactical and not view.__rulesweep_choosers__:
+            return moves[careful_pick(self.policy.outlook, view, moves, chances, dice)]
         return moves[pick(chances, dice)]
 
 
@@ -76,11 +58,11 @@ class Trained:
     par: float
 
     def chooser(self, game: Game, rules: GameRules) -> Chooser:
-        return Chooser(eyes_for(game, rules, self.layout), ready(self.keys, self.weights))
+        return Chooser(policy_for(game, rules, self.layout), ready(self.keys, self.weights))
 
     def to_bytes(self) -> bytes:
         """As `numpy.savez` would write it, but with no date in it."""
-        about = {name: getattr(self, name) for name in _ABOUT} | _as_json(self.layout)
+        about = {name: getattr(self, name) for name in _ABOUT} | self.layout.model_dump()
         text = json.dumps(about | {"version": VERSION}, sort_keys=True).encode()
         arrays = {"about": np.frombuffer(text, "u1"), "keys": self.keys, "weights": self.weights}
         with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
@@ -102,7 +84,7 @@ class Trained:
             fits = FIRST_INPUT <= len(keys) <= MOST_ROWS and weights.shape == (*keys.shape, WIDTH)
             if not (fits and keys.ndim == 1 and np.isfinite(weights).all()):
                 raise ValueError
-            layout = Layout(dict(about["lists"]), set(about["guesses"]), bool(about["tactical"]))
+            layout = Layout(**{name: about[name] for name in Layout.model_fields})
             return cls(keys, weights, layout, *(kind(about[n]) for n, kind in _ABOUT.items()))
         except InputError:
             raise

@@ -14,24 +14,31 @@ from sim.engine.play.game import Game
 from sim.inputs.errors import InputError
 from sim.learning.descent import new_optimiser, randomise
 from sim.learning.effort import BUDGET, MOST_GAMES, effort_of
-from sim.learning.knobs import K
 from sim.learning.matches import Match, match
 from sim.learning.network import FIRST_INPUT
+from sim.learning.policy import policy_for
 from sim.learning.practice import Practice
 from sim.learning.rewards import Rewards
 from sim.learning.rulebook import Player, Rulebook
 from sim.learning.survey import survey
-from sim.learning.trained import Chooser, Trained, eyes_for, ready
+from sim.learning.trained import Chooser, Trained, ready
 from sim.loading.faults import problem_from
 
 _PRACTICE, _DESCENT, _WEIGHTS, _MATCH = range(4)  # a training's random streams
-STEPS = 100  # that a training should have at least, so a short one takes small steps
+STEPS = 200  # that a training should have at least, so a short one takes small steps
 FEWEST_DECISIONS, MOST_DECISIONS = 32, 1024  # of a step
-FIRST_LOOK = 1 / 16  # of its budget. From there, each time that this doubles, it plays its old self.
-LEAST_GAIN = 0.02  # in share of wins; a training that surely gains less in a doubling winds down
+FIRST_LOOK = 1 / 16  # of its budget; whenever this has doubled, it plays its earlier self
+LEAST_GAIN = 0.03  # in share of wins; a training that surely gains less in a doubling winds down
 CLEAR_GAIN = 0.05  # one that gains this in its second half was still improving
 FEWEST_FOR_A_LOOK, MOST_IN_A_MATCH = 100, 300  # deals
-_KEPT = ("drift", "spread", "mean", "square", "steps")  # of the optimiser, from step to step
+_KEPT = (
+    "drift",
+    "spread",
+    "anchor",
+    "mean",
+    "square",
+    "steps",
+)  # of the optimiser, from step to step
 
 
 @dataclass
@@ -65,7 +72,7 @@ class _Training:
     def __init__(self, game: Game, rules: GameRules, trainee: Trainee) -> None:
         self.trainee = replace(trainee, rewards=replace(trainee.rewards))
         self.game, self.survey, self.book = game, survey(game, rules), Rulebook(game, rules)
-        self.eyes, self.optimiser = eyes_for(game, rules, self.survey.layout), new_optimiser()
+        self.policy, self.optimiser = policy_for(game, rules, self.survey.layout), new_optimiser()
         if rows := trainee.rows:
             self.net = ready(rows["keys"], rows["weights"])
             for name in _KEPT:
@@ -96,8 +103,11 @@ class _Training:
 
     def _practise(self) -> None:
         trainee, before = self.trainee, self.book.moves_made
-        practice, most = Practice(self.book, self.eyes, self.net), trainee.games or MOST_GAMES
-        size = min(max(most * self.survey.moves / K["steps"], FEWEST_DECISIONS), K["batch"])
+        practice, most = (
+            Practice(self.book, self.survey, self.policy, self.net),
+            trainee.games or MOST_GAMES,
+        )
+        size = min(max(most * self.survey.moves / STEPS, FEWEST_DECISIONS), MOST_DECISIONS)
         while trainee.played < most and max(len(practice.decisions), len(practice.ends)) < size:
             practice.play(mix(trainee.stream, _PRACTICE), trainee.played)
             trainee.played += 1
@@ -113,11 +123,12 @@ class _Training:
 
     def _match(self, other: Player | None) -> Match:
         stream = mix(mix(self.trainee.stream, _MATCH), self.trainee.played)
-        return match(self.book, Chooser(self.eyes, self.net), other, stream, self._deals())
+        bot = Chooser(self.policy, self.net)
+        return match(self.book, bot, other, stream, self._deals(), self.survey.limit)
 
     def _against_earlier(self) -> Match:
         earlier = self.trainee.earlier
-        return self._match(Chooser(self.eyes, ready(*earlier)) if earlier else None)
+        return self._match(Chooser(self.policy, ready(*earlier)) if earlier else None)
 
     def _look_back(self) -> None:
         trainee = self.trainee
@@ -127,7 +138,8 @@ class _Training:
         trainee.earlier, trainee.next_look = self._learned(), 2 * trainee.next_look
 
     def _finish(self) -> None:
-        trainee, (score, par, _) = self.trainee, self._match(None)
+        trainee = self.trainee
+        score, par, _ = self._match(None)
         improving = self._against_earlier().gains(CLEAR_GAIN)
         layout, games = self.survey.layout, trainee.played
         trainee.trained = Trained(*self._learned(), layout, games, improving, score, par)

@@ -9,7 +9,8 @@ import numpy as np
 import pytest
 
 from sim.learning.facts import FACT, INPUT
-from sim.learning.places import BY_SEAT, Layout, Path, Place, Viewpoint
+from sim.learning.layout import BY_SEAT, Layout
+from sim.learning.places import Path, Place, Viewpoint
 from sim.learning.survey import survey
 from sim.loading import load_game
 from tests.commands import ROOT
@@ -42,7 +43,7 @@ class Slotted:
 
 
 def new_place(seat=0, lists=()):
-    return Place(Viewpoint(Layout(dict(lists)), seat, 2), Path("x", "x", "x"))
+    return Place(Viewpoint(Layout(lists=lists), seat, 2), Path("x", "x", "x"))
 
 
 def inputs(facts):
@@ -60,6 +61,8 @@ PAIRS = [
     (float("nan"), 1.0),
     (Fraction(1, 3), Fraction(2, 3)),
     (None, "a"),
+    (None, 0),
+    ([0], []),
     (Suit.HEART, Suit.CLUB),
     ([Card("a", 1)], [Card("a", 2)]),
     ([Box([1])], [Box([2])]),
@@ -111,14 +114,14 @@ def test_a_list_that_holds_itself():
 
 
 def test_each_seat_sees_itself_first():
-    first, second = (new_place(seat, {"x": BY_SEAT}) for seat in range(2))
+    first, second = (new_place(seat, [("x", BY_SEAT)]) for seat in range(2))
     assert inputs(first.read([7, 3])) == inputs(second.read([3, 7])) != inputs(second.read([7, 3]))
 
 
 def test_the_survey_tells_lists_apart_and_finds_the_guesses():
     game = load_game(str(ROOT / "benchmarks/games/draft.py"))
     layout = survey(game, game.rules()).layout
-    kinds = {name: layout.lists[name] for name in ("hands", "hands[*]", "deck")}
+    kinds = {name: layout.kinds[name] for name in ("hands", "hands[*]", "deck")}
     assert kinds == {"hands": "by seat", "hands[*]": "pile", "deck": "board"}
     assert "deck[*]" in layout.guesses
     assert not any(name.startswith(("hands[+0]", "table")) for name in layout.guesses)

@@ -28,7 +28,10 @@ def trained(game):
 def test_slices_and_processes_do_not_change_it(game, trained):
     trainee, slices = Trainee(40, 1), 0
     while not trainee.done:
-        trainee, slices = pickle.loads(pickle.dumps(teach(game, game.rules(), trainee, 0))), slices + 1
+        trainee, slices = (
+            pickle.loads(pickle.dumps(teach(game, game.rules(), trainee, 0))),
+            slices + 1,
+        )
     assert slices > 5
     assert trainee.result().to_bytes() == trained.to_bytes()
     assert train(game, 40, stream=2).to_bytes() != trained.to_bytes()

@@ -22,7 +22,7 @@ def learner_input(function: Function | None = None, /) -> Function:
             f"chosen by name from {', '.join(ARGUMENTS)}"
         )
     setattr(function, _MARK, True)
-    return function  # type: ignore[return-value]
+    return function
 
 
 def learner_inputs(module: ModuleType) -> dict[str, Callable[..., Any]]:
