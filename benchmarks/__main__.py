@@ -3,10 +3,9 @@
 import argparse
 import json
 import sys
-from importlib import import_module
 from typing import Any
 
-from benchmarks import ours, sweeps
+from benchmarks import ours, strength, sweeps
 from benchmarks.plain import plain_ratios
 from benchmarks.timing import Spread, interleaved, one_core, spread
 from sim.loading import built_in_names, load_game
@@ -101,7 +100,7 @@ def main() -> None:
     if options.plain and options.full:
         parser.error("--full adds nothing to --plain")
     if options.bots:
-        import_module("benchmarks.strength").main(options.json)
+        strength.main(options.json)
         return
     results = (
         measure_plain(options.quick) if options.plain else measure(options.quick, options.full)

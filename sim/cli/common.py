@@ -45,6 +45,10 @@ OneAtATime = Annotated[
     bool, typer.Option("--one-at-a-time", help="Only the baseline and each single change.")
 ]
 FixedSeats = Annotated[bool, typer.Option("--fixed-seats", help="Do not rotate a mixed line-up.")]
+Trainings = Annotated[
+    str | None,
+    option("--trainings", "N", "How often a bot learns each variant. [default: 8]"),
+]
 Workers = Annotated[str | None, option("--workers", "N", "Games at once. [default: all cores]")]
 Out = Annotated[Path | None, option("--out", "DIR", "The run's folder. [default: under runs/]")]
 Scheduler = Annotated[str | None, option("--scheduler", "ADDRESS", "Play on this Dask cluster.")]

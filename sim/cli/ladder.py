@@ -16,6 +16,7 @@ def ladder(
         str | None,
         option("--rungs", "BOT,...", "The bots, the weakest first. [default: the game's ladder]"),
     ] = None,
+    trainings: common.Trainings = None,
     one_at_a_time: common.OneAtATime = False,
     seed: common.Seed = None,
     workers: common.Workers = None,
@@ -39,6 +40,7 @@ def ladder(
     read_seed, options = common.read_play_options(seed, out, workers, scheduler, fresh)
     given: dict[str, Any] = {"sweep": read_assignments(assignments or []), "games": games}
     given |= {"seed": read_seed, "one_at_a_time": one_at_a_time}
+    given |= {} if trainings is None else {"trainings": trainings}
     run, result = run_ladder(plan_ladder(game, given, rungs), options, pages=not no_report)
     place = common.place(run.path, not no_report, "scores")
     if as_json:

@@ -25,10 +25,7 @@ def sweep(
     bots: Annotated[
         list[str] | None, option("--bots", "BOT,...", "A line-up. Repeat it to compare several.")
     ] = None,
-    trainings: Annotated[
-        str | None,
-        option("--trainings", "N", "How often a bot learns each variant. [default: 8]"),
-    ] = None,
+    trainings: common.Trainings = None,
     fixed_seats: common.FixedSeats = False,
     one_at_a_time: common.OneAtATime = False,
     title: Annotated[str | None, option("--title", "TEXT", "The report's title.")] = None,

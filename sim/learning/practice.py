@@ -23,7 +23,8 @@ RATE = 0.0025  # of the first half of a training; then it falls to 0
 FIRST_CURIOSITY, LAST_CURIOSITY = 0.1, 0.02  # the weight of the chances' entropy
 # Where moves must be mixed, play against itself goes in ever wider circles. A pull towards its
 # recent self damps them, but slows it down. So that sets in late, unless seats choose at once.
-LAST_HOLD, HOLD_FROM, HOLD_AT_ONCE = 0.6, 0.6, 0.3
+LAST_HOLD, HOLD_FROM = 0.6, 0.6
+HOLD_AT_ONCE, CURIOSITY_AT_ONCE = 0.6, 0.08
 TRUST = 0.5  # in what comes later, against the seat's next estimate: the λ of TD(λ)
 RANDOM_OPENINGS, LONGEST_OPENING = 0.4, 0.6  # as shares of the games, and of a random game
 LEAST_SPREAD = 0.02  # of the gains, so that mere rounding is not blown up into a lesson
@@ -95,6 +96,8 @@ class Practice:
         decisions["gain"] = gains / (sqrt(fsum(gains * gains) / count) + LEAST_SPREAD)
         rate = RATE * min(2 * left, 1)
         curiosity = LAST_CURIOSITY + (FIRST_CURIOSITY - LAST_CURIOSITY) * left
-        hold = max(LAST_HOLD * (1 - left / HOLD_FROM), HOLD_AT_ONCE * self.survey.at_once)
+        hold = max(LAST_HOLD * (1 - left / HOLD_FROM), 0.0)
+        if self.survey.at_once:
+            hold, curiosity = max(hold, HOLD_AT_ONCE), max(curiosity, CURIOSITY_AT_ONCE)
         inputs, space = self.policy.inputs, _space(decisions)
         improve(self.net, optimiser, inputs, decisions, *space, seed, rate, curiosity, hold)

@@ -1,6 +1,7 @@
 """Who sits where in the games of one variant's ladder."""
 
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 from math import ceil
 
@@ -10,7 +11,7 @@ from sim.studies.ladder.counting import count_record, count_rung
 from sim.studies.ladder.scores import VariantRungs
 from sim.studies.ladder.sides import Places
 from sim.studies.ladder.together import VariantRecords
-from sim.sweep.manifest import Variant
+from sim.sweep.manifest import TRAININGS, Variant
 from sim.sweep.partners import fixed_teams, holding
 from sim.sweep.plan import make_variant
 from sim.sweep.run import Run
@@ -51,20 +52,21 @@ class Matches:
         )
 
 
-def plan_matches(game: Game, variant: Variant, bots: list[str], games: int) -> Matches:
+def plan_matches(
+    game: Game, variant: Variant, bots: list[str], games: int, trainings: int = TRAININGS
+) -> Matches:
     """With games enough for the stronger bot to hold each place equally often."""
     rules, seats = game.rules(variant.rules), variant.seats
     places = fixed_teams(game, rules) or [(seat + 1,) for seat in range(seats)]
     each = ceil(games / len(places))
+    match = partial(make_variant, game, rules, trainings=trainings)
 
     def rung(weaker: str, stronger: str) -> list[Variant]:
         if len(places) == seats:
-            return [make_variant(game, rules, (stronger, weaker), each * seats)]
+            return [match((stronger, weaker), each * seats)]
         lineups = (holding(team, seats, stronger, weaker) for team in places)
-        return [make_variant(game, rules, lineup, each, fixed_seats=True) for lineup in lineups]
+        return [match(lineup, each, fixed_seats=True) for lineup in lineups]
 
     if len(places) == 1:
-        return Matches(
-            variant, bots, places, [[make_variant(game, rules, [b], games)] for b in bots]
-        )
+        return Matches(variant, bots, places, [[match([b], games)] for b in bots])
     return Matches(variant, bots, places, [rung(*pair) for pair in pairwise(bots)])

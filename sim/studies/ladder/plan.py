@@ -80,7 +80,7 @@ def _check_alike(matches: list[Matches]) -> None:
 
 
 def plan_ladder(source: str, given: dict[str, Any], rungs: str | None) -> Plan:
-    """`given` has a sweep's `sweep`, `games`, `seed` and `one_at_a_time`."""
+    """`given` has a sweep's `sweep`, `games`, `trainings`, `seed` and `one_at_a_time`."""
     sweep = Sweep.read({"game": source, "bots": "random"} | given)
     with about("--rungs"):
         typed = [] if rungs is None else read_lineups(rungs)[0]
@@ -93,7 +93,9 @@ def plan_ladder(source: str, given: dict[str, Any], rungs: str | None) -> Plan:
             f"these variants have {count:,} rungs in all, which is past the limit of "
             f"{MAX_VARIANTS:,}; use fewer values, or --one-at-a-time"
         )
-    matches = [plan_matches(game, variant, bots, games) for variant in planned.variants]
+    matches = [
+        plan_matches(game, variant, bots, games, sweep.trainings) for variant in planned.variants
+    ]
     _check_alike(matches)
     stated = flags(given | {"games": games, "seed": sweep.seed})
     command = ["rulesweep", "ladder", source, *stated, "--rungs", ",".join(typed or bots)]
