@@ -69,7 +69,7 @@ def _match(case: Case, bot: str, rival: str, folder: Path) -> dict[str, Any]:
         theirs, ours = (each["win_rate"] for each in variant["bots"])
         return row | {"wins": ours, "rival_wins": theirs}
     seats = pl.concat(map(run.scan, plan.matches[0].to_play)).select("bots", *case.counters)
-    own = seats.explode(pl.all()).filter(pl.col("bots") == bot).drop("bots").mean().collect()
+    own = seats.explode("bots", *case.counters).filter(pl.col("bots") == bot).drop("bots").mean().collect()
     means = own.row(0, named=True) if case.counters else {}
     return row | {"score": variant["rungs"][0]["score"]} | means
 
