@@ -10,6 +10,7 @@ from typing import Any
 
 import polars as pl
 
+from benchmarks.coop_optimum import best_chance
 from sim.studies.ladder.plan import plan_ladder
 from sim.sweep.session import Options
 from sim.workflows.auto import default_pick
@@ -69,7 +70,13 @@ def _match(case: Case, bot: str, rival: str, folder: Path) -> dict[str, Any]:
         theirs, ours = (each["win_rate"] for each in variant["bots"])
         return row | {"wins": ours, "rival_wins": theirs}
     seats = pl.concat(map(run.scan, plan.matches[0].to_play)).select("bots", *case.counters)
-    own = seats.explode("bots", *case.counters).filter(pl.col("bots") == bot).drop("bots").mean().collect()
+    own = (
+        seats.explode("bots", *case.counters)
+        .filter(pl.col("bots") == bot)
+        .drop("bots")
+        .mean()
+        .collect()
+    )
     means = own.row(0, named=True) if case.counters else {}
     return row | {"score": variant["rungs"][0]["score"]} | means
 
@@ -78,6 +85,8 @@ def _measure(case: Case, folder: Path) -> Iterator[dict[str, Any]]:
     pick = default_pick(str(case.source), Options(folder / "auto")).bot if case.auto else None
     if pick:
         yield {"game": case.name, "auto": pick}
+    if case.source == GAMES / "coop.py":
+        yield {"game": case.name, "perfect_play": best_chance(case.rules.get("difficulty", 4))}
     for bot in dict.fromkeys(("learned", pick or "learned")):
         for rival in (rival for rival in case.rivals if rival != bot):
             yield _match(case, bot, rival, folder / "ladder")

@@ -78,9 +78,12 @@ def words(value: Any) -> str:
     if isinstance(value, frozenset):
         return f"{{{','.join(sorted(map(words, value)))}}}"
     if isinstance(value, Enum):
-        return f"<{value.name}>"
+        return f"{type(value).__name__}.{value.name}"
     if isinstance(value, tuple) or is_frozen(type(value)):
-        return f"({','.join(map(words, columns(value).values()))})"
+        kind = (
+            "" if isinstance(value, tuple) else type(value).__name__
+        )  # tuples are equal by content
+        return f"{kind}({','.join(map(words, columns(value).values()))})"
     return repr(value)
 
 
@@ -136,7 +139,8 @@ def _cells(move: Any) -> Iterator[tuple[str, int, int]]:
 def move_facts(move: Any) -> bytes:
     """What a move is, what it names, and the numbers in it."""
     parts = list(columns(move).values())
-    kind = f"move {type(move).__name__} {len(parts)}" if parts else "move"
+    has_class = bool(parts) or isinstance(move, tuple | Enum)  # equal moves of two classes differ
+    kind = f"move {type(move).__name__} {len(parts)}" if has_class else "move"
     facts = [START_OF_MOVE, fact(kind, 1.0), fact(f"{kind} is {words(move)}", 1.0)]
     for trait in traits(move):
         name = kind + trait.column

@@ -1,14 +1,14 @@
 """Any state can be read, and reads the same whatever was read before."""
 
 from collections import Counter, deque, namedtuple
-from dataclasses import dataclass
+from dataclasses import dataclass, make_dataclass
 from enum import Enum, IntEnum
 from fractions import Fraction
 
 import numpy as np
 import pytest
 
-from sim.learning.facts import FACT, INPUT
+from sim.learning.facts import FACT, INPUT, move_facts
 from sim.learning.layout import BY_SEAT, Layout
 from sim.learning.places import Path, Place, Viewpoint
 from sim.learning.survey import survey
@@ -97,6 +97,16 @@ def test_unlike_values_give_unlike_inputs(one, other):
 )
 def test_equal_values_read_alike_whichever_came_first(equals):
     assert len({new_place().read(value) for value in equals}) == 1
+
+
+def test_moves_that_look_alike_stay_apart():
+    """Or one of them could never be played."""
+    kinds = [make_dataclass(name, [], frozen=True) for name in ("Pass", "Resign")]
+    kinds += [namedtuple(name, []) for name in ("Wait", "Leave")]
+    moves = [kind() for kind in kinds] + [("play", kind()) for kind in kinds[:2]]
+    moves += [Suit.HEART, Enum("Trumps", "HEART").HEART, Level.LOW, IntEnum("Bid", "LOW").LOW]
+    moves += [1, "1", None, "None", Cell(1, 2), (1, 2), 1000, 1001]
+    assert len(set(map(move_facts, moves))) == len(moves)
 
 
 def test_what_changes_in_place_is_read_again():

@@ -39,9 +39,22 @@ def test_slices_and_processes_do_not_change_it(game, trained):
 
 def test_a_seed_keeps_its_training_and_its_moves(game, trained):
     """On every machine, and in every release. A better learner gets a new name."""
-    assert hashlib.sha256(trained.to_bytes()).hexdigest()[:16] == "@DIGEST"
+    assert hashlib.sha256(trained.to_bytes()).hexdigest()[:16] == "b53d4d1b54e8a48f"
     again = Trained.from_bytes(trained.to_bytes())
-    assert [row[0] for row in play(game, again, 12).rows["tricks"]] == "@TRICKS"
+    assert [row[0] for row in play(game, again, 12).rows["tricks"]] == [
+        2,
+        3,
+        2,
+        2,
+        2,
+        1,
+        1,
+        2,
+        3,
+        1,
+        2,
+        4,
+    ]
 
 
 def rewritten(trained, **changes):
