@@ -119,4 +119,5 @@ def test_a_book_need_not_be_hashable_and_a_kernel_may_describe_with_all_the_rule
 def test_the_compiled_backend_has_the_whole_interface():
     declared = {name for name in dir(SearchBackend) if not name.startswith("_")}
     declared |= {name for cls in SearchBackend.__mro__[:2] for name in cls.__annotations__}
-    assert declared - set(vars(load_game("towers.py").backend)) == {"describe", "draw", "picture"}
+    never_compiled = {"describe", "draw", "picture", "hurry", "hurry_playout"}
+    assert declared - set(vars(load_game("towers.py").backend)) == never_compiled
