@@ -8,7 +8,7 @@ MOST_ITEMS = 100  # of a list that is not by seat, that are metrics
 
 
 def _averaged(game: GameInfo) -> list[CounterInfo]:
-    return [counter for counter in game.counters if not counter.tag and counter.dtype != "text"]
+    return [c for c in game.counters if not (c.tag or c.keyed) and c.dtype != "text"]
 
 
 def _places(counter: CounterInfo, seats: int) -> range:

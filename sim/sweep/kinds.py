@@ -32,12 +32,17 @@ def tried_results(game: Game, rules: GameRules) -> list[Result]:
     return once(trial_results, game, rules) if _code_words(game) else []
 
 
+def spread_over(rules: Sequence[GameRules]) -> list[GameRules]:
+    """Those of a sweep's rules that get trial games."""
+    places = {round(i * (len(rules) - 1) / (MOST_TRIED - 1)) for i in range(MOST_TRIED)}
+    return [rules[place] for place in sorted(places)]
+
+
 def kind_of_game(game: Game, rules: Sequence[GameRules]) -> dict[str, Any]:
     """The fields of a GameInfo that tell of its results, from trials spread over these rules."""
     if not (words := _code_words(game)):
         return {}
-    places = {round(i * (len(rules) - 1) / (MOST_TRIED - 1)) for i in range(MOST_TRIED)}
-    tried = [each for i in sorted(places) for each in once(trial_results, game, rules[i])]
+    tried = [result for each in spread_over(rules) for result in once(trial_results, game, each)]
     telling = [result for result in tried if result.teams or result.winners]
     return {
         "teams": list(dict.fromkeys(team for result in tried for team in result.teams)),

@@ -27,6 +27,12 @@ class CounterInfo(BaseModel):
     items: int | None = None  # of any other list: the most that trial games saw in it
     tag: bool = False
     names: list[str] = []  # the values that text can have; a run of release 1 does not list them
+    # Only of a dict, or of a list of dicts: the keys that trial games showed. Others may come up.
+    keys: list[str] | None = None
+
+    @property
+    def keyed(self) -> bool:
+        return self.keys is not None
 
     @property
     def is_list(self) -> bool:

@@ -11,6 +11,7 @@ from sim.engine.contract.state import Counter
 from sim.engine.play.batch import Batch, Played
 from sim.engine.play.game import Game
 from sim.engine.play.list_counters import list_shape
+from sim.sweep.counter_keys import check_keys
 from sim.sweep.details import detail_columns
 from sim.sweep.plan import game_columns
 from sim.sweep.schema import WAITS, detailed_schema
@@ -37,15 +38,32 @@ def _items(counter: Counter, values: Any) -> pl.Series:
     return column
 
 
+def _dicts(name: str, counter: Counter, values: Any) -> pl.Series:
+    dicts = [*chain(*values)] if counter.is_list else values
+    keys = [*chain(*dicts)]
+    check_keys(name, set(keys))
+    numbers = np.array([*chain(*map(dict.values, dicts))], "f8" if counter.real else "i8")
+    entries = pl.DataFrame({"key": pl.Series(keys, dtype=pl.String), "value": numbers}).to_struct()
+    maps = _grouped(entries, dicts).cast(pl.Map(pl.String, pl.Series(numbers).dtype))
+    return _grouped(maps, values) if counter.is_list else maps
+
+
+def _grouped(entries: pl.Series, owners: Any) -> pl.Series:
+    """A list for each owner, with as many of the entries as the owner is long."""
+    return _by_game(entries, np.cumsum([*map(len, owners)], dtype=np.int64)).fill_null([])
+
+
 def _counter(game: Game, name: str, values: Any, rules: GameRules) -> pl.Series:
     counter = game.counters[name]
+    if counter.keyed:
+        return _dicts(name, counter, values)
     if not counter.is_list:
         return _items(counter, values)
     if values.dtype != object:
         kept = values[:, : rules.seats] if list_shape(game, rules, name).cut else values
         return _by_seat(_items(counter, kept), kept.shape[1])
     flat = _items(counter, np.array([*chain(*values)], "f8" if counter.real else "i8"))
-    return _by_game(flat, np.cumsum([*map(len, values)], dtype=np.int64)).fill_null([])
+    return _grouped(flat, values)
 
 
 def _by_game(entries: pl.Series, ends: Any) -> pl.Series:

@@ -44,6 +44,8 @@ WINNERS, TEAMS, SCORES, LOWEST_WINS, WAITS = DETAILS
 def counter_type(counter: CounterInfo) -> pl.DataType:
     """A counter's column. Its values are null where the thing counted never happened."""
     dtype = {"int": pl.Int64(), "float": pl.Float64(), "text": pl.String()}[counter.dtype]
+    if counter.keyed:  # a map, so that files with different keys have one schema
+        dtype = pl.Map(pl.String(), dtype)
     return pl.List(dtype) if counter.is_list else dtype
 
 

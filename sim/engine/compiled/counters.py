@@ -2,15 +2,26 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
+from typing import Any, get_type_hints
 
 import numpy as np
 
 from sim.engine.contract.breaches import Breach
+from sim.engine.contract.counts import has_dict
 from sim.engine.contract.rules import GameRules
 from sim.engine.contract.state import Counter, nested_counter
 from sim.engine.play.game import Game
 from sim.engine.play.list_counters import list_shape, not_by_seat, tried_shape
+from sim.inputs.errors import InputError
+
+
+def refuse_dicts(state: type) -> None:
+    for name, hint in get_type_hints(state).items():
+        if isinstance(getattr(state, name, None), Counter) and has_dict(hint):
+            raise InputError(
+                f"the counter {name} is a dict, which only a plain game can have; in a compiled "
+                'one, use an array with an item for each key, such as Annotated[Ints, "i4", (15,)]'
+            )
 
 
 def declared_counters(state: type, dtype: Any) -> dict[str, Counter]:

@@ -10,7 +10,7 @@ from typing import Any, Self, cast
 import numpy as np
 
 from sim.engine.compiled.backend import assemble
-from sim.engine.compiled.counters import declared_counters, unstorable
+from sim.engine.compiled.counters import declared_counters, refuse_dicts, unstorable
 from sim.engine.compiled.entries import Entry
 from sim.engine.compiled.mixed_backend import MixedBackend
 from sim.engine.compiled.reach import may_call
@@ -51,6 +51,7 @@ class CompiledGame(Game):
             raise InputError("a compiled game needs a class State(GameState)")
         if not isinstance(self.max_moves, int):
             raise InputError("a compiled game needs MAX_MOVES, the most legal moves at any time")
+        refuse_dicts(state)
         self.state_type = layout(self.module.State)
         self.counters = declared_counters(state, self.state_type)
         kept = ["turns", *RESULT_FIELDS, *DETAIL_FIELDS, *self.counters]

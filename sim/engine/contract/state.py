@@ -1,5 +1,6 @@
 """What every game's state holds, and how a game declares its counters."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Annotated, Any
 
@@ -9,6 +10,8 @@ from sim.engine.contract.primitives import Floats, Ints
 from sim.inputs.errors import InputError, shorten
 
 MAX_SEATS = 10
+MOST_KEYS = 500  # of a counter that is a dict, in all of a variant's games together
+LONGEST_KEY = 200  # characters
 OVER = -1  # the mover, once the game has ended
 
 
@@ -70,13 +73,14 @@ class Counter:
     tag: bool = False
     names: tuple[str, ...] = ()
     by_seat: bool | None = None  # whether a list has an item a seat; None if the game does not say
-    is_list: bool = False  # these three are read off the field's type
+    is_list: bool = False  # these four are read off the field's type
+    keyed: bool = False  # a dict, or with `is_list` a list of dicts
     real: bool = False
     length: int | None = None  # of a compiled game's array
 
 
 def counter(doc: str, *, missing: int | None = None, by_seat: bool | None = None) -> Any:
-    """Declare a number, or a list of them, whose mean is a metric.
+    """Declare a number, or a list or a dict of them, whose mean is a metric.
 
     `by_seat` says whether a list has one for each seat. If it is left out, trial games tell.
     """
@@ -86,6 +90,14 @@ def counter(doc: str, *, missing: int | None = None, by_seat: bool | None = None
 def tag(doc: str, *, names: tuple[str, ...] = (), by_seat: bool | None = None) -> Any:
     """Declare a number that identifies something. With `names`, it is stored as that name."""
     return Counter(doc, tag=True, names=names, by_seat=by_seat)
+
+
+def too_many_keys(name: str, keys: Collection[str]) -> str:
+    examples = ", ".join(repr(shorten(key, 30)) for key in sorted(keys)[:3])
+    return (
+        f"the counter {name} has at least {len(keys):,} different keys ({examples}, …), and the "
+        f"limit is {MOST_KEYS}; count by kind, such as a card's name, and not by each copy or turn"
+    )
 
 
 def nested_counter(name: str) -> InputError:

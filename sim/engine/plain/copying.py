@@ -11,11 +11,13 @@ from typing import Any
 from numpy.random import Generator, RandomState
 
 from sim.engine.contract.breaches import Breach, Kind
+from sim.engine.contract.counts import Counts
 from sim.engine.contract.rules import GameRules
 from sim.engine.contract.state import GameState, is_engines
 from sim.engine.plain.identities import Identities, identity
 
 _ATOMS: set[type] = {int, float, bool, str, bytes, NoneType, range, type, FunctionType, ModuleType}
+DICTS = frozenset({dict, Counts, defaultdict, Counter, OrderedDict})  # each has a true `copy`
 _only_atoms = _ATOMS.issuperset
 _CUSTOM = ("__deepcopy__", "__slots__", "__setstate__", "__new__", "__reduce__", "__reduce_ex__")
 _shared = Identities()  # frozen dataclasses that were found to hold only atoms
@@ -181,7 +183,7 @@ def _copier(kind: type) -> Callable[[Any, Memo], Any]:
     if issubclass(kind, GameState):
         return _own_way
     containers: dict[type, Any] = {list: _list, set: _set}
-    containers |= dict.fromkeys((dict, defaultdict, Counter, OrderedDict), _dict)
+    containers |= dict.fromkeys(DICTS, _dict)
     return containers.get(kind, _deepcopy)
 
 

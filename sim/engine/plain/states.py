@@ -9,10 +9,12 @@ from typing import Any, Union, get_args, get_origin, get_type_hints
 import numpy as np
 
 from sim.engine.contract.breaches import Breach
+from sim.engine.contract.counts import has_dict
 from sim.engine.contract.records import layout
 from sim.engine.contract.result import DETAIL_FIELDS, NOBODY, RESULT_FIELDS, SCORES, has_details
 from sim.engine.contract.state import Counter, GameState, is_engines, nested_counter
 from sim.engine.contract.teams import NAMES
+from sim.engine.plain import dict_counters
 from sim.engine.plain.copying import copy_of
 from sim.engine.play.list_counters import ListShape, items_of, not_by_seat
 from sim.inputs.errors import InputError, shorten
@@ -69,9 +71,11 @@ class StateMaker:
 
     def _typed(self, name: str, counter: Counter) -> Counter:
         hint = self.hints.get(name, int)
-        if _mentions(hint, dict) or (_mentions(hint, str) and not counter.names):
+        if has_dict(hint):
+            return dict_counters.declared(name, counter, hint)
+        if _mentions(hint, str) and not counter.names:
             raise InputError(
-                f"the counter {name} must be an int, a float, or a list of those; "
+                f"the counter {name} must be an int, a float, or a list or a dict of those; "
                 "for text, use tag(doc, names=(...))"
             )
         if _depth(hint) > 1:
@@ -82,11 +86,12 @@ class StateMaker:
         )
 
     def columns(self) -> list[tuple[Any, ...]]:
-        """The fields of a finished game's row. A list is a Python object."""
+        """The fields of a finished game's row. A list or a dict is a Python object."""
         fields: list[tuple[Any, ...]] = [(name, "i8") for name in ("turns", *RESULT_FIELDS)]
         fields += [*((name, layout(GameState)[name]) for name in DETAIL_FIELDS), (NAMES, "O")]
         for name, counter in self.counters.items():
-            fields.append((name, "O" if counter.is_list else "f8" if counter.real else "i8"))
+            is_object = counter.is_list or counter.keyed
+            fields.append((name, "O" if is_object else "f8" if counter.real else "i8"))
         return fields
 
     def new(self, seats: int) -> Any:
@@ -98,8 +103,12 @@ class StateMaker:
             vars(state).update(winner=NOBODY, ending=None)
         type(state).__init__(state)
         for name, counter in self.counters.items():
-            if isinstance(getattr(state, name), Counter):
-                hint = self.hints.get(name, int)
+            if not isinstance(getattr(state, name), Counter):
+                continue
+            hint = self.hints.get(name, int)
+            if counter.keyed:
+                setattr(state, name, dict_counters.fresh(counter, hint, seats))
+            else:
                 item = (get_args(hint) or (int,))[0] if counter.is_list else hint
                 zero = None if _may_be_none(item) or item is str else 0
                 setattr(state, name, [zero] * seats if counter.is_list else zero)
@@ -116,7 +125,9 @@ class StateMaker:
             row[SCORES][: len(scores)], row[NAMES] = scores, getattr(state, NAMES, ())
         for name, counter in self.counters.items():
             value = getattr(state, name)
-            if not counter.is_list:
+            if counter.keyed:
+                row[name] = dict_counters.stored(name, counter, value)
+            elif not counter.is_list:
                 row[name] = _stored(name, counter, value)
             elif not counter.names and _is_int_by_seat(value, seats):
                 row[name] = value.copy()
@@ -153,7 +164,7 @@ def _stored(name: str, counter: Counter, value: Any) -> Any:
         return counter.names.index(value) if isinstance(value, str) else value
     is_number = isinstance(value, int | float | np.number | np.bool_)
     if not is_number or not abs(value) < -NEVER:
-        raise _bad_counter(name, value, "a number or None (for several, declare it list[int])")
+        raise _bad_counter(name, value, "a number or None (for several, declare a list or a dict)")
     if not counter.real and value % 1:
         raise _bad_counter(name, value, "whole unless it is declared as a float")
     return value

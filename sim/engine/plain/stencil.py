@@ -3,7 +3,7 @@
 from functools import cached_property
 from typing import Any
 
-from sim.engine.plain.copying import assign, copy_of, is_ordinary_object, is_shared
+from sim.engine.plain.copying import DICTS, assign, copy_of, is_ordinary_object, is_shared
 from sim.engine.plain.identities import identity
 
 
@@ -35,7 +35,7 @@ class Stencil:
             if is_ordinary_object(part):
                 self._classes += [(number, type(part))] if number else []
                 part = part.__dict__
-            elif not (type(part) is list or (type(part) is dict and all(map(_is_fixed, part)))):
+            elif not (type(part) is list or (type(part) in DICTS and all(map(_is_fixed, part)))):
                 return False
             self._parts.append(part)
             for place, item in enumerate(part) if type(part) is list else part.items():

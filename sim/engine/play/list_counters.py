@@ -69,7 +69,9 @@ def not_by_seat(name: str, items: list[Any], seats: int) -> Breach:
 
 
 def _lists_in(game: Game, state: Any) -> dict[str, Items]:
-    names = (name for name, counter in game.counters.items() if counter.is_list)
+    names = (
+        name for name, counter in game.counters.items() if counter.is_list and not counter.keyed
+    )
     found = {name: items_of(getattr(state, name, None)) for name in names}
     return {name: _comparable(items) for name, items in found.items() if items is not None}
 
@@ -85,7 +87,7 @@ def _tried_shapes(game: Game, rules: GameRules) -> dict[str, ListShape]:
     trials = [(_lists_in(game, a), _lists_in(game, b)) for a, b in trial_states(game, rules)]
     shapes = {}
     for name, counter in game.counters.items():
-        if counter.is_list:
+        if counter.is_list and not counter.keyed:
             seen = [(start.get(name, []), end[name]) for start, end in trials if name in end]
             shapes[name] = _shape(counter, seen, rules.seats, most)
     return shapes
@@ -136,7 +138,7 @@ def list_shape(game: Game, rules: GameRules, name: str) -> ListShape:
 def has_more_than_seats(game: Game, rules: GameRules, name: str) -> bool:
     """Whether a list has items past the seats that are no padding, if only late in a game."""
     counter = game.counters.get(name)
-    if counter is None or not counter.is_list or counter.by_seat:
+    if counter is None or not counter.is_list or counter.by_seat or counter.keyed:
         return False
     tried = tried_shape(game, rules, name)
     padded = tried.cut and list_shape(game, rules, name).cut
