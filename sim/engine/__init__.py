@@ -12,6 +12,7 @@ from sim.engine.contract.finishing import finish, finish_by_score
 from sim.engine.contract.joint_moves import at_once
 from sim.engine.contract.kernels import kernel
 from sim.engine.contract.learner_inputs import learner_input
+from sim.engine.contract.move_groups import move_group
 from sim.engine.contract.openness import hides_nothing
 from sim.engine.contract.presentation import (
     SEAT_COLOURS,

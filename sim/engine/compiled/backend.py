@@ -29,6 +29,7 @@ class CompiledBackend(SearchBackend):
     compiled once for each game, with every `game.apply(...)` a direct call that can be inlined.
     """
 
+    QUICK: bool  # whether the game has a `quick_move`
     own_kernels: tuple[Kernel, ...]  # those that the game defines
     play: Kernel  # `loop.play` with this backend,
     decide: Kernel  # and `loop.decide`
@@ -41,7 +42,7 @@ def _kernel(function: Any, name: str) -> Kernel:
     return function
 
 
-def _write(header: str, lines: list[str], **names: Any) -> Kernel:
+def write_kernel(header: str, lines: list[str], **names: Any) -> Kernel:
     """A kernel from its text, for code that Numba could not express otherwise."""
     space: dict[str, Any] = {"__name__": __name__, **names}
     exec(f"def {header}:\n    " + "\n    ".join(lines), space)
@@ -51,7 +52,9 @@ def _write(header: str, lines: list[str], **names: Any) -> Kernel:
 def _default(game: ModuleType, name: str, part: Part) -> Kernel:
     """The method of `Parts`, with the backend as its `self`."""
     arguments, method = ", ".join(part.arguments()), Kernel(part.default, inline=True)
-    return _write(f"{name}({arguments})", [f"return do(game, {arguments})"], do=method, game=game)
+    return write_kernel(
+        f"{name}({arguments})", [f"return do(game, {arguments})"], do=method, game=game
+    )
 
 
 def _playout_move(legal_moves: Kernel, quick: Kernel | None) -> Kernel:
@@ -61,7 +64,7 @@ def _playout_move(legal_moves: Kernel, quick: Kernel | None) -> Kernel:
         listed = ["legal = moves[: legal_moves(state, rules, moves)]"] if "moves" in names else []
         lines = [*listed, f"return quick({', '.join(names).replace('moves', 'legal')})"]
     header = "playout_move(state, rules, moves, rng)"
-    return _write(header, lines, quick=quick, below=below, legal_moves=legal_moves)
+    return write_kernel(header, lines, quick=quick, below=below, legal_moves=legal_moves)
 
 
 def _run_bot(bots: list[Kernel]) -> Kernel:
@@ -75,7 +78,7 @@ def _run_bot(bots: list[Kernel]) -> Kernel:
         arguments = ", ".join(arguments_of(bot, COMPILED_ARGUMENTS))
         lines.append(f"if player.kind == {kind}: return int(bot_{kind}({arguments}))")
     names = {f"bot_{kind}": bot for kind, bot in enumerate(bots)}
-    return _write("run_bot(work, player, state, rules, count)", [*lines, "return 0"], **names)
+    return write_kernel("run_bot(work, player, state, rules, count)", [*lines, "return 0"], **names)
 
 
 def _keep(row_type: Any) -> Kernel:
@@ -85,7 +88,7 @@ def _keep(row_type: Any) -> Kernel:
         else f"row.{name} = state.{name}"
         for name in row_type.names
     ]
-    return _write("keep(state, row)", lines)
+    return write_kernel("keep(state, row)", lines)
 
 
 def _changed_tags(state: type, row_type: Any) -> Kernel:
@@ -101,7 +104,7 @@ def _changed_tags(state: type, row_type: Any) -> Kernel:
             else f"hashed = mix(hashed, {whole.format(f'state.{name}')})"
         ]
         lines += [f"changed |= int(hashed != seen[{place}]) << {place}", f"seen[{place}] = hashed"]
-    return _write("changed_tags(state, seen)", [*lines, "return changed"], mix=mix)
+    return write_kernel("changed_tags(state, seen)", [*lines, "return changed"], mix=mix)
 
 
 @kernel(inline=True)
@@ -166,10 +169,10 @@ def _left_out(sides: bool) -> list[Kernel]:
         results["take_note(tree, step, end, seats)"] = "None"
         results["by_margin(tree, slot, pull, untried, final)"] = "0"
         results["pool_by_team(state, seats, shares)"] = "None"
-    return [_write(header, [f"return {result}"]) for header, result in results.items()]
+    return [write_kernel(header, [f"return {result}"]) for header, result in results.items()]
 
 
-def _bound_to(game: SearchBackend) -> list[Any]:
+def bound_to(game: SearchBackend) -> list[Any]:
     """The kernels that need the backend itself."""
 
     @kernel
@@ -211,7 +214,7 @@ def assemble(module: ModuleType, bots: Mapping[str, Bot], row_type: Any) -> Comp
     players = [_kernel(bot.function, f"the bot {name}") for name, bot in bots.items()]
     sides = any(may_call(own.values(), call) for call in (set_teams, finish_by_score))
     ours: list[Any] = [
-        *(copy_of, assign, reseed, below, place_of, distinct, forget, mix, *_bound_to(game)),
+        *(copy_of, assign, reseed, below, place_of, distinct, forget, mix, *bound_to(game)),
         *(take_note, by_margin, pool_by_team, *_left_out(sides)),
         *(_default(space, name, part) for name, part in parts.items() if name not in own),
         _playout_move(own["legal_moves"], own.get("quick_move")),
@@ -222,4 +225,5 @@ def assemble(module: ModuleType, bots: Mapping[str, Bot], row_type: Any) -> Comp
     vars(space).update({function.__name__: function for function in ours} | own, is_backend=True)
     game.HIDDEN, game.RATED, game.MAX_MOVES = "redraw" in own, "rate_moves" in own, module.MAX_MOVES
     game.PLAIN, game.SIDES, game.own_kernels = False, sides, (*own.values(), *players)
+    game.QUICK = "quick_move" in own
     return game

@@ -3,7 +3,8 @@
 import copy
 import logging
 from collections.abc import Callable
-from functools import cache, partial
+from dataclasses import replace
+from functools import cache, cached_property, partial
 from types import ModuleType
 from typing import Any, Self, cast
 
@@ -12,6 +13,7 @@ import numpy as np
 from sim.engine.compiled.backend import assemble
 from sim.engine.compiled.counters import declared_counters, refuse_dicts, unstorable
 from sim.engine.compiled.entries import Entry
+from sim.engine.compiled.limited_search import Limiter, with_limit
 from sim.engine.compiled.mixed_backend import MixedBackend
 from sim.engine.compiled.reach import may_call
 from sim.engine.contract.bots import search_budget
@@ -28,6 +30,7 @@ from sim.engine.play.backend import Seated
 from sim.engine.play.batch import Batch, Played, new_stop, run_batch
 from sim.engine.play.game import Game, Table
 from sim.engine.play.python_bots import PythonBot, Trainings, follow
+from sim.engine.play.steward import Steward, largest_search
 from sim.engine.play.tree import new_tree
 from sim.engine.play.workspace import LogEntry, Player, Workspace, fill_players
 from sim.inputs.errors import InputError, RulesweepError
@@ -60,7 +63,7 @@ class CompiledGame(Game):
             kept.remove(SCORES)  # they would be most of a row
         self.row_type = record_type([(n, self.state_type[n]) for n in kept], "State")
         self.backend = assemble(module, self.bots, self.row_type)
-        self.runs_compiled = True
+        self.has_kernels = self.runs_compiled = True
         message = f"Compiling {name}. This happens once, and takes up to a minute."
         self._notice = cache(partial(_log.info, "%s", message))  # said once, however many follow
         self._entries: dict[Any, Callable[..., Any]] = {}
@@ -143,17 +146,38 @@ class CompiledGame(Game):
         for name, part in called_by("loop").items():
             piece(getattr(backend, name), *(examples[each] for each in part.arguments()))
 
+    @cached_property
+    def _limiter(self) -> Limiter:
+        return Limiter(self.module, self.backend)
+
+    def _steward(self, batch: Batch, work: Workspace) -> Steward | None:
+        if batch.restraint is None:
+            return None
+        names = self._limiter.names(self, batch.rules, self.call)
+        tree = self._workspace(batch.rules, (largest_search(batch),), batch.stop).tree
+        search = self._limiter.search(names, work._replace(tree=tree), self.call)
+        return Steward(batch.restraint, names, search)
+
+    def prepare_restraints(self, rules: GameRules, bots: tuple[str, ...]) -> None:
+        self._compile_pieces(rules, bots)
+        if any(map(search_budget, bots)):
+            work, state = self._workspace(rules, bots, new_stop()), self.new_state(rules)
+            limits = with_limit(rules.record)
+            self.compiled(self._limiter.run_search, work, work.players[0], state, limits, slow=True)
+
     def _play(self, batch: Batch) -> Played:
         mixed, work, rules = self.seat_bots(batch.rules, batch.players, batch.stop, batch.trainings)
-        state = self.new_state(batch.rules)
+        state, steward = self.new_state(batch.rules), self._steward(batch, work)
 
         def play(progress: Any, recording: Any) -> Any:
-            if not self.holds_gil(batch.players):
+            if not (steward or self.holds_gil(batch.players)):
                 return self.call(self.backend.play, work, progress, recording, state, rules)
             follow(cast(MixedBackend, mixed).guests, progress)
-            return loop.play(mixed, work, progress, recording, state, rules)
+            run = steward.play if steward else loop.play
+            return run(mixed, work, progress, recording, state, rules)
 
         played = run_batch(batch, play, self.row_type, MOVE_LIMIT)
+        played = replace(played, choices=steward.kept) if steward else played
         faults = list(unstorable(self, batch.rules, played.rows)) if len(played.rows) else []
         return played.before(*min(faults, key=lambda fault: fault[0])) if faults else played
 

@@ -139,8 +139,10 @@ class PlainBackend(Referee, SearchBackend):
         self._spell_move = MoveSpeller().spell
         self._unended = (0, 0)  # playouts in a row that did not end, and the finishes before them
 
-    def play(self, record: Progress, recording: Recording) -> Status:
-        """`loop.play`, on a Python copy of the batch's record, which is slow to read."""
+    def play(
+        self, record: Progress, recording: Recording, run: Callable[..., Status] = loop.play
+    ) -> Status:
+        """`run` the loop on a Python copy of the batch's record, which is slow to read."""
         progress, names = _Progress(), layout(Progress).names or ()
         vars(progress).update({name: getattr(record, name).item() for name in names})
         follow(self.bots, progress)
@@ -151,7 +153,7 @@ class PlainBackend(Referee, SearchBackend):
         try:
             blank = self.states.new(self.rules.seats)
             self._stencils["blank"] = Stencil(blank)
-            return loop.play(self, self.work, progress, recording, blank, self.rules)
+            return run(self, self.work, progress, recording, blank, self.rules)
         except SystemExit:
             raise Breach("the game called exit; to end a game, call finish") from None
         finally:

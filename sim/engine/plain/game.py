@@ -2,7 +2,8 @@
 
 import inspect
 from contextlib import suppress
-from functools import cached_property
+from dataclasses import replace
+from functools import cached_property, partial
 from types import ModuleType
 from typing import Any
 
@@ -13,13 +14,16 @@ from sim.engine.contract.rules import GameRules
 from sim.engine.contract.state import GameState
 from sim.engine.plain.backend import PlainBackend
 from sim.engine.plain.copying import copy_of
+from sim.engine.plain.limited_search import LimitedBackend
 from sim.engine.plain.referee import Referee
 from sim.engine.plain.states import StateMaker
 from sim.engine.play.backend import Seated
 from sim.engine.play.batch import Batch, Played, run_batch
 from sim.engine.play.dice import Dice
 from sim.engine.play.game import Game, Table
+from sim.engine.play.move_names import MoveNames
 from sim.engine.play.python_bots import Trainings
+from sim.engine.play.steward import Steward, largest_search
 from sim.inputs.errors import InputError, shorten
 
 MOVE_LIMIT = 200_000  # in one game
@@ -70,13 +74,27 @@ class PlainGame(Game):
     def _play(self, batch: Batch) -> Played:
         backend = self._backend(batch.rules, batch.players, batch.stop)
         backend.bots |= self.learned_bots(batch.players, batch.trainings)
-        return run_batch(
+        steward = self._steward(batch, backend)
+        played = run_batch(
             batch,
-            backend.play,
+            partial(backend.play, run=steward.play) if steward else backend.play,
             self._row_type,
             MOVE_LIMIT,
             lambda _: shorten(repr(backend.last_move)),
         )
+        return replace(played, choices=steward.kept) if steward else played
+
+    def _steward(self, batch: Batch, backend: PlainBackend) -> Steward | None:
+        if batch.restraint is None:
+            return None
+        searchers, names = (
+            (largest_search(batch),) * batch.rules.seats,
+            MoveNames(self, batch.rules),
+        )
+        limited = LimitedBackend(self, batch.rules, searchers, batch.stop, self.states, None)
+        limited.names, limited.work = names, limited.work._replace(rngs=backend.work.rngs)
+        limited.longest = batch.restraint.most_moves
+        return Steward(batch.restraint, names, limited.search)
 
     def new_state(self, rules: GameRules) -> Any:
         return copy_of(self.states.new(rules.seats))

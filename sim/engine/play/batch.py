@@ -1,6 +1,6 @@
 """Playing a range of games, for any kind of game."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -19,6 +19,7 @@ from sim.engine.contract.records import layout, new_record
 from sim.engine.contract.result import Flaw, flawed
 from sim.engine.contract.rules import GameRules
 from sim.engine.play.python_bots import Trainings
+from sim.engine.play.restraints import Choices, Restraint
 from sim.engine.play.seating import seatings
 from sim.engine.play.workspace import (
     GO_STANDINGS,
@@ -62,6 +63,7 @@ class Batch:
     twins: Twins | None = None  # of games that keep neither standings nor moves
     stand_ins: Mapping[str, str] = field(default_factory=dict)  # the bot that plays as `auto`
     trainings: Trainings = field(default_factory=dict, compare=False)
+    restraint: Restraint | None = None
 
     @property
     def players(self) -> tuple[str, ...]:
@@ -91,6 +93,7 @@ class Played:
     starters: Ints
     winners: Ints
     fault: GameError | None = None  # what went wrong in the next game
+    choices: Sequence[Choices] = ()  # for each game, if the batch has a restraint
 
     def before(self, games: int, fault: GameError) -> "Played":
         """Only the first `games` games, as the next has turned out to have this fault."""
@@ -98,7 +101,7 @@ class Played:
         for name in ("standings", "log", "goes"):
             ends = kept[f"{name}_end"] = getattr(self, f"{name}_end")[:games]
             kept[name] = getattr(self, name)[: ends[-1] if games else 0]
-        return Played(**kept, fault=fault)
+        return Played(**kept, fault=fault, choices=self.choices[:games])
 
 
 Play = Callable[[Batch], Played]

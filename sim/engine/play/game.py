@@ -149,7 +149,7 @@ class Game(ABC):
 
     counters: dict[str, Counter]
     code = ""  # the version of its code, which the loader works out
-    runs_compiled = False
+    has_kernels = runs_compiled = False
     results_vary = True  # whether one trial game may not show all its teams, and that it has scores
     max_moves = sys.maxsize  # the most legal moves that a position may have
 
@@ -248,7 +248,7 @@ class Game(ABC):
         """Those of a line-up that learn, by their `Player.kind`."""
         kinds = kinds_of(bots, self.bots)
         return {
-            kinds[name]: LearnedBot(name, trainings.get(name, ()), len(bots))
+            kinds[name]: LearnedBot(name, trainings, len(bots))
             for name in filter(self.learns, bots)
         }
 
@@ -263,6 +263,10 @@ class Game(ABC):
     def prepare(self, rules: GameRules, bots: tuple[str, ...]) -> None:
         """Do the work that comes before any game, and refuse what cannot be played."""
         self.play(Batch(rules, bots, end=0))
+
+    def prepare_restraints(self, rules: GameRules, bots: tuple[str, ...]) -> None:
+        """`prepare`, for games with a restraint. Those always run Python code."""
+        self.prepare(rules, bots)
 
     def holds_gil(self, bots: tuple[str, ...]) -> bool:
         """Whether this line-up runs Python code, and so needs processes to use several cores."""

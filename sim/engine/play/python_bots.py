@@ -5,10 +5,12 @@ from typing import Any
 
 from sim.engine.contract.bots import PYTHON_ARGUMENTS, arguments_of
 from sim.engine.play.dice import Dice
+from sim.engine.play.restraints import watched_seat
 from sim.engine.play.seating import training_of
 
 Chooser = Callable[[Any, list[Any], Dice], Any]  # from a seat's view and its legal moves to a move
 Trainings = Mapping[str, Sequence[Chooser]]  # of each bot that learns, under one set of rules
+ADAPTED = " adapted"  # after a bot's name, for the trainings that play only the watched seat
 
 
 def by_name(function: Any, names: Sequence[str], offered: str, **fixed: Any) -> Any:
@@ -44,13 +46,16 @@ class PythonBot:
 class LearnedBot:
     """Hands each move to the training whose game it is."""
 
-    def __init__(self, name: str, trainings: Sequence[Chooser], seats: int) -> None:
-        self.name, self.trainings, self.seats = name, trainings, seats
+    def __init__(self, name: str, trainings: Trainings, seats: int) -> None:
+        self.name, self.seats, self.usual = name, seats, trainings.get(name, ())
+        self.watched = trainings.get(name + ADAPTED, self.usual)
         self.progress: Any = None  # of the batch in play
 
     def __call__(self, view: Any, moves: list[Any], rng: Dice, memory: Any) -> Any:
         game = int(self.progress.game) if self.progress is not None else 0
-        return self.trainings[training_of(game, self.seats, len(self.trainings))](view, moves, rng)
+        usual = self.watched is self.usual or view.mover != watched_seat(game, self.seats)
+        trainings = self.usual if usual else self.watched
+        return trainings[training_of(game, self.seats, len(trainings))](view, moves, rng)
 
 
 def follow(bots: Mapping[int, Any], progress: Any) -> None:
