@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import dataclass, field, replace
+from math import ceil, inf
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from sim.engine.contract.primitives import Ints
 from sim.engine.contract.rules import GameRules
 from sim.engine.play.game import Game
 from sim.inputs.errors import InputError
+from sim.learning.adapting import SHARE, BannedRulebook
 from sim.learning.descent import new_optimiser, randomise
 from sim.learning.effort import BUDGET, MOST_GAMES, effort_of
 from sim.learning.matches import Match, match
@@ -56,6 +58,13 @@ class Trainee:
     rows: dict[str, Any] = field(default_factory=dict)  # those in use, of all its arrays
     rewards: Rewards = field(default_factory=Rewards)
     trained: Trained | None = None
+    parent: Trained | None = None  # from which it learns on, as in `adapting`
+    banned: tuple[str, ...] = ()  # the names of the moves that it then may not make
+
+    @classmethod
+    def adapting(cls, parent: Trained, banned: tuple[str, ...], stream: int) -> "Trainee":
+        games = ceil(parent.games / SHARE)
+        return cls(games, stream, next_look=inf, parent=parent, banned=banned)
 
     @property
     def done(self) -> bool:
@@ -73,10 +82,15 @@ class _Training:
         self.trainee = replace(trainee, rewards=replace(trainee.rewards))
         self.game, self.survey, self.book = game, survey(game, rules), Rulebook(game, rules)
         self.policy, self.optimiser = policy_for(game, rules, self.survey.layout), new_optimiser()
+        if parent := trainee.parent:
+            self.book = BannedRulebook(game, rules, trainee.banned, parent.chooser(game, rules))
         if rows := trainee.rows:
             self.net = ready(rows["keys"], rows["weights"])
             for name in _KEPT:
                 getattr(self.optimiser, name)[: len(rows[name])] = rows[name]
+        elif parent:
+            self.net = ready(parent.keys, parent.weights)
+            self.optimiser.anchor[: len(parent.weights)] = parent.weights
         else:
             self.net = ready(np.zeros(FIRST_INPUT), 0)
             randomise(self.net, mix(trainee.stream, _WEIGHTS))
@@ -139,6 +153,12 @@ class _Training:
 
     def _finish(self) -> None:
         trainee = self.trainee
+        if trainee.parent:  # the games that it is made for will measure it
+            keys, weights = self._learned()
+            trainee.trained = replace(
+                trainee.parent, keys=keys, weights=weights, games=trainee.played
+            )
+            return
         score, par, _ = self._match(None)
         improving = self._against_earlier().gains(CLEAR_GAIN)
         layout, games = self.survey.layout, trainee.played

@@ -55,7 +55,7 @@ class Course:
         if not self._waiting:
             return None
         pupil = self.pupils[training := self._waiting.popleft()]
-        trainee = pupil.trainee or self.store.beginner(training)
+        trainee = pupil.trainee or self.store.beginner(training, pupil.variant)
         return Slice(pupil.variant, training, trainee, seconds)
 
     def record(self, training: Training, reached: Trainee | bytes, seconds: float) -> None:

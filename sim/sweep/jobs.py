@@ -18,11 +18,12 @@ from sim.engine.play.game import Game
 from sim.loading import explain_fault, files_read
 from sim.loading.reads import FilesRead
 from sim.sweep.batch_files import encode
+from sim.sweep.choices import choices_frame
 from sim.sweep.details import as_stored
 from sim.sweep.goes import goes_frame, play_with_goes
 from sim.sweep.manifest import LOGS_KEPT, STANDINGS_KEPT, Variant
 from sim.sweep.rows import games_frame
-from sim.sweep.tables import GAMES, GOES, TWINS
+from sim.sweep.tables import CHOICES, GAMES, GOES, TWINS
 from sim.sweep.training_files import Training
 from sim.sweep.trainings import Learned, choosers, learners
 from sim.sweep.twins import twins_frame
@@ -92,7 +93,7 @@ class Job(Task[JobResult]):
 def prepare_for(game: Game, variant: Variant) -> None:
     """Do what comes before any game or training, so that it is not timed as one."""
     rules = game.rules(variant.rules)
-    game.prepare(rules, variant.players)
+    (game.prepare_restraints if variant.restraint else game.prepare)(rules, variant.players)
     if learners(game, variant) and game not in _can_learn:
         with suppress(GameError):  # a fault is for the run's own trainings to meet, and to name
             learning.prepare(game, rules)
@@ -114,12 +115,13 @@ def batch_for(game: Game, job: Job, stop: Ints | None = None) -> Batch:
         job.end,
         job.stream,
         variant.rotate,
-        STANDINGS_KEPT,
-        LOGS_KEPT,
+        0 if variant.restraint else STANDINGS_KEPT,
+        0 if variant.restraint else LOGS_KEPT,
         new_stop() if stop is None else stop,
         variant.reorder,
         stand_ins=variant.stand_ins,
         trainings=choosers(game, rules, variant, job.trainings),
+        restraint=variant.restraint,
     )
 
 
@@ -147,5 +149,6 @@ def play_job(
         GAMES: lambda: games,
         GOES: lambda: goes_frame(games, played, failure),
         TWINS: lambda: twins_frame(game, play, batch, games),
+        CHOICES: lambda: choices_frame(games, played),
     }
     return {table: makers[table]() for table in job.tables}, played

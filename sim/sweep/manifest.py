@@ -4,6 +4,8 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
+from sim.engine.play.restraints import Restraint
+
 FORMAT = 1
 STANDINGS_KEPT = 20_000  # games of a variant that keep their standings
 LOGS_KEPT = 200  # games of a variant that keep their table log
@@ -150,6 +152,9 @@ class Variant(BaseModel):
     trainings_asked: int | None = None  # if a bot may learn, and it is not TRAININGS; in its key
     training_key: str = ""  # a digest of the rules alone; names and seeds the trainings
     lessons: dict[str, list[Lesson]] = {}  # by the name of each player that has learned
+    restraint: Restraint | None = None  # what is done to one seat; see `restrained`
+    stream_key: str = ""  # of the variant whose deals it then plays
+    parent_key: str = ""  # the `training_key` of the trainings that its own have adapted
 
     @property
     def players(self) -> tuple[str, ...]:

@@ -153,7 +153,8 @@ def has_todays_key(game: Game, variant: Variant) -> bool:
     changes = game.changes(game.rules(variant.rules))
     purposes = ["", *re.findall(r" \((\w+)\)$", variant.name)]
     return any(
-        variant.key == _key(changes, variant.bots, variant.rotate, each, variant.trainings_asked)
+        (variant.stream_key or variant.key)
+        == _key(changes, variant.bots, variant.rotate, each, variant.trainings_asked)
         for each in purposes
     )
 

@@ -18,7 +18,7 @@ from sim.sweep.manifest import DataFile, Manifest, Variant
 from sim.sweep.plan import has_todays_key
 from sim.sweep.run import Run
 from sim.sweep.schema import DETAILS
-from sim.sweep.tables import GAMES, TABLES
+from sim.sweep.tables import TABLES
 from sim.sweep.trainings import TrainingStore
 from sim.sweep.unscored import goes_without_scores, misses_scores
 
@@ -77,7 +77,7 @@ def _comes_out_the_same(store: TrainingStore, game: Game, job: Job) -> bool:
     for table, again in frames.items():
         stored = run.scan(variant, table).filter(pl.col("game") >= job.first).collect()
         # One game's failure marks its whole batch, and the batches were others then.
-        failed = table != GAMES and any(each["failure"].count() for each in (again, stored))
+        failed = "failure" in again and any(each["failure"].count() for each in (again, stored))
         others = pl.exclude("variant", *(DETAILS if unscored else ()))
         if not (failed or again.select(others).equals(stored.select(others))):
             return False

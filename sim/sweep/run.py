@@ -19,7 +19,7 @@ from sim.loading.openspiel.released import as_played
 from sim.sweep.batch_files import BatchFile, gaps
 from sim.sweep.manifest import FORMAT, Manifest, Variant
 from sim.sweep.schema import DETAILS, detailed_schema
-from sim.sweep.tables import GAMES, SCHEMAS, TABLES, TWINS
+from sim.sweep.tables import CHOICES, GAMES, GOES, SCHEMAS, TABLES, TWINS
 
 MANIFEST = "run.json"
 LEDGER = ".written"  # the summaries, pages and figures that are ours to replace
@@ -150,6 +150,8 @@ def remove_written(folder: Path, under: str = "") -> None:
 
 
 def _asked(variant: Variant, table: str) -> int:
+    if table == (GOES if variant.restraint else CHOICES):
+        return 0
     return variant.twinned if table == TWINS else variant.games
 
 
@@ -204,7 +206,8 @@ class Run:
 
     def stream(self, variant: Variant) -> int:
         """What seeds a variant's games: the run's seed, the rules and the line-up."""
-        digest = hashlib.sha256(f"{self.manifest.seed} {variant.key}".encode()).digest()
+        key = variant.stream_key or variant.key
+        digest = hashlib.sha256(f"{self.manifest.seed} {key}".encode()).digest()
         return int.from_bytes(digest[:8], signed=True)
 
     def missing(self, variant: Variant, table: str = GAMES) -> list[range]:

@@ -200,7 +200,7 @@ class Session:
         game = self.game
         prepare(game, [variant for variant in variants if variant.key not in self.prepared])
         self.prepared.update(variant.key for variant in variants)
-        in_python = any(game.holds_gil(variant.players) for variant in variants)
+        in_python = any(each.restraint or game.holds_gil(each.players) for each in variants)
         kind = Processes if in_python and self.workers > 1 else Threads
         if kind not in self._local:
             self._local[kind] = kind(game, self.workers)

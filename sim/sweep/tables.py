@@ -1,4 +1,4 @@
-"""A run's three tables, each a folder of batch files. `schema.py` has the columns of the first.
+"""A run's tables, each a folder of batch files. `schema.py` has the columns of the first.
 
 What a release adds to every game goes into a table of its own, so that games/ reads as one table in
 a run that two releases have played.
@@ -10,7 +10,7 @@ from sim.engine.play.workspace import MOST_TAGS
 from sim.sweep.results import RESULT_COLUMNS
 from sim.sweep.schema import COLUMNS, DETAILS, SCORES
 
-GAMES, GOES, TWINS = TABLES = ("games", "goes", "twins")
+GAMES, GOES, TWINS, CHOICES = TABLES = ("games", "goes", "twins", "choices")
 TWIN_PHASES = (0, 25, 50, 75)  # the percent of its game's turns at which a twin parts from it
 WATCHED_TAGS = MOST_TAGS  # the first of a game's tags, which have a bit in `changed_tags`
 _GAME = {name: (COLUMNS | DETAILS)[name] for name in ("variant", "game", "turns", *RESULT_COLUMNS)}
@@ -35,5 +35,12 @@ SCHEMAS = {
     # A row for each twin, with its own length and result.
     TWINS: pl.Schema(
         _GAME | {SCORES: DETAILS[SCORES], "percent": pl.Int8(), "failure": pl.String()}
+    ),
+    # Only of games with a restraint, which have neither goes nor twins. See `Choices`.
+    CHOICES: pl.Schema(
+        {name: _GAME[name] for name in ("variant", "game")}
+        | {"names": pl.List(pl.String)}  # of all that was offered; the three lists go with it
+        | dict.fromkeys(("offers", "takes", "alone", "by_third"), pl.List(pl.Int32))
+        | {"moves": pl.Int32(), "handed_over": pl.Int32(), "slipped": pl.Boolean()}
     ),
 }

@@ -14,7 +14,7 @@ from sim.engine.contract.bots import training_games
 from sim.engine.contract.rules import GameRules
 from sim.engine.play.batch import new_stop
 from sim.engine.play.game import Game
-from sim.engine.play.python_bots import Trainings
+from sim.engine.play.python_bots import ADAPTED, Trainings
 from sim.engine.play.seating import training_of
 from sim.inputs.errors import InputError, RulesweepError
 from sim.learning import Trained, Trainee, teach
@@ -68,12 +68,17 @@ def learners(game: Game, variant: Variant) -> list[str]:
 
 
 def needed(game: Game, variant: Variant, games: range) -> list[Training]:
-    """The trainings that play these games."""
+    """The trainings that play these games. One that is adapted comes after its parent."""
     if not (bots := learners(game, variant)):
         return []
     enough = games[: 2 * variant.seats * variant.trainings]  # for each to have had its turn
     numbers = training_of(np.arange(enough.start, enough.stop), variant.seats, variant.trainings)
-    return [Training(variant.training_key, bot, int(n)) for n in np.unique(numbers) for bot in bots]
+    keys = [variant.parent_key] * bool(variant.parent_key) + [variant.training_key]
+    return [Training(key, bot, int(n)) for key in keys for n in np.unique(numbers) for bot in bots]
+
+
+def _is_adapted(training: Training, variant: Variant) -> bool:
+    return bool(variant.parent_key) and training.key == variant.training_key
 
 
 def choosers(
@@ -82,7 +87,10 @@ def choosers(
     """What a batch needs to seat these trainings. It has a gap for each of the variant's others."""
     seated: dict[str, list[Any]] = {b: [None] * variant.trainings for b in learners(game, variant)}
     for training, each in learned.items():
-        seated[training.bot][training.number] = _parsed(each).chooser(game, rules)
+        for_all = variant.restraint and variant.restraint.kind == "ban_for_all"
+        name = training.bot + ADAPTED * (_is_adapted(training, variant) and not for_all)
+        places = seated.setdefault(name, [None] * variant.trainings)
+        places[training.number] = _parsed(each).chooser(game, rules)
     return seated
 
 
@@ -120,10 +128,13 @@ class TrainingStore:
                 self._found[training] = Learned(file.digest, self.folder / file.name)
         return self._found.get(training)
 
-    def beginner(self, training: Training) -> Trainee:
-        """The start of a training."""
+    def beginner(self, training: Training, variant: Variant) -> Trainee:
+        """The start of a training. If it adapts another, the store must have that one."""
         seed = f"{self.run.manifest.seed} {training.key} {training.bot} {training.number}"
         stream = int.from_bytes(hashlib.sha256(seed.encode()).digest()[:8], signed=True)
+        if variant.restraint and _is_adapted(training, variant):
+            parent = _parsed(self._found[training._replace(key=variant.parent_key)])
+            return Trainee.adapting(parent, variant.restraint.moves, stream)
         return Trainee(games=training_games(training.bot), stream=stream)
 
     def _file_for(self, training: Training, content: bytes) -> TrainingFile:
@@ -150,14 +161,17 @@ class TrainingStore:
         for training in trainings:
             if not self.find(training):
                 _log.info("A training of %s is lost, and is made again.", variant.name)
-                content = train(game, variant, self.beginner(training))
+                content = train(game, variant, self.beginner(training, variant))
                 self._found[training] = Learned(self._file_for(training, content).digest, content)
         return self.carried(trainings)
 
     def lessons(self, game: Game, variant: Variant) -> dict[str, list[Lesson]]:
         """A variant's lessons, with those of the trainings that its games need."""
         lessons = {bot: dict(enumerate(each)) for bot, each in variant.lessons.items()}
-        for training, learned in self.carried(needed(game, variant, range(variant.games))).items():
+        own = (
+            t for t in needed(game, variant, range(variant.games)) if t.key != variant.parent_key
+        )
+        for training, learned in self.carried(own).items():
             known = lessons.setdefault(training.bot, {}).get(training.number)
             if known is None or known.digest != learned.digest:
                 lessons[training.bot][training.number] = learned.lesson()
