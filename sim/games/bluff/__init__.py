@@ -1,8 +1,8 @@
 """Liar's Dice as a game-design class played it, with the six house rules that the class tried."""
 
 # The rules are in rules.py (the parameters), state.py, play.py (a round) and dice.py (rolling and
-# hiding). measures.py counts what happens, bots/ plays and solves, and display/ shows the game to
-# people.
+# hiding). measures.py counts what happens, groups.py names the kinds of move, bots/ plays and
+# solves, and display/ shows the game to people.
 #
 # The loader finds the game's parts here by name, so the imports only look unused.
 # ruff: noqa: F401
@@ -19,6 +19,7 @@ from sim.games.bluff.display.figures import FIGURES
 from sim.games.bluff.display.picture import picture
 from sim.games.bluff.display.positions import Position, list_moves, set_up
 from sim.games.bluff.display.text import describe, draw
+from sim.games.bluff.groups import backing_of_bid, kind_of_call, size_of_raise
 from sim.games.bluff.measures import STANDING, fair_chances, handling, is_out, standing
 from sim.games.bluff.play import apply, legal_moves, start
 from sim.games.bluff.rules import Rules

@@ -4,8 +4,8 @@ for each game. Imps push, guards block and gargoyles carry; who first kills an e
 
 # The rules are in rules.py (the parameters), state.py, play.py (set-up and turns) and actions.py
 # (what pieces do), on the numbers of grid.py. layouts.py deals a board, maps.py reads a drawn one,
-# and board_checks.py refuses one that cannot be played. measures.py counts what happens, bots/
-# plays, and display/ shows the game to people.
+# and board_checks.py refuses one that cannot be played. measures.py counts what happens,
+# groups.py names the kinds of move, bots/ plays, and display/ shows the game to people.
 #
 # The loader finds the game's parts here by name, so the imports only look unused.
 # ruff: noqa: F401
@@ -18,6 +18,7 @@ from sim.games.yama.display.figures import FIGURES
 from sim.games.yama.display.picture import picture
 from sim.games.yama.display.positions import Position, list_moves, set_up
 from sim.games.yama.display.text import describe, draw
+from sim.games.yama.groups import kind_of_action
 from sim.games.yama.measures import STANDING, handling, standing, tally
 from sim.games.yama.play import apply, legal_moves, start
 from sim.games.yama.rules import Rules
