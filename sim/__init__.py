@@ -9,10 +9,19 @@ from typing import TYPE_CHECKING, Any
 from sim.version import __version__
 
 if TYPE_CHECKING:
-    from sim.api import Run, open_run, run_sweep
+    from sim.api import Run, Study, open_run, run_sweep, run_tournament
     from sim.inputs.errors import InputError, RulesweepError
 
-__all__ = ["InputError", "RulesweepError", "Run", "__version__", "open_run", "run_sweep"]
+__all__ = [
+    "InputError",
+    "RulesweepError",
+    "Run",
+    "Study",
+    "__version__",
+    "open_run",
+    "run_sweep",
+    "run_tournament",
+]
 
 
 def __getattr__(name: str) -> Any:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -10,13 +11,14 @@ import polars as pl
 
 from sim.inputs.errors import pick
 from sim.studies.precision import catch_up
+from sim.studies.tournament.plan import plan_tournament
 from sim.sweep.request import read_request
 from sim.sweep.results import WINNING_SEATS
 from sim.sweep.run import Run as StoredRun
 from sim.sweep.schema import WINNERS
 from sim.sweep.session import Options
-from sim.sweep.spec import read_lineups
-from sim.workflows import balance
+from sim.sweep.spec import Sweep, read_lineups
+from sim.workflows import balance, tournament
 
 _INTERVAL = dict.fromkeys(("value", "low", "high"), pl.Float64)
 
@@ -129,6 +131,40 @@ def run_sweep(
     run = Run(stored)
     run.summary = summary.to_json()
     return run
+
+
+@dataclass(frozen=True)
+class Study:
+    """What a command other than `sweep` has found."""
+
+    path: Path  # its folder
+    summary: dict[str, Any] = field(repr=False)  # what the command prints with --json
+
+
+def run_tournament(
+    game: str | os.PathLike[str],
+    sweep: Mapping[str, Any] | None = None,
+    *,
+    rules: Mapping[str, Any] | None = None,
+    bots: str | Sequence[str] | None = None,
+    games: int | None = None,
+    trainings: int | None = None,
+    seed: int | None = None,
+    one_at_a_time: bool | None = None,
+    out: str | os.PathLike[str] | None = None,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    fresh: bool = False,
+    report: bool = True,
+) -> Study:
+    """Play every bot against every other, under each combination of the values in `sweep`."""
+    given = {"sweep": sweep, "rules": rules, "games": games, "trainings": trainings, "seed": seed}
+    given |= {"one_at_a_time": one_at_a_time}
+    plan = plan_tournament(os.fspath(game), {k: v for k, v in given.items() if v is not None}, bots)
+    workers = Sweep.read({"game": "", "workers": workers}).workers
+    options = Options(None if out is None else Path(out), workers, scheduler, fresh)
+    stored, found = tournament.play(plan, options, pages=report)
+    return Study(stored.path.absolute(), tournament.to_json(stored, found))
 
 
 def open_run(path: str | os.PathLike[str]) -> Run:

@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 from sim.cli import common
 from sim.cli.common import option
+from sim.cli.tournament import show_tournament
+from sim.inputs.errors import InputError
 
 if TYPE_CHECKING:
     from sim.stats.summary import Summary
@@ -41,10 +43,16 @@ def report(
 ) -> None:
     """Measure and report again from the stored games."""
     from sim.sweep.request import read_measuring
-    from sim.sweep.run import UnwritableError
+    from sim.sweep.run import UnwritableError, read_manifest, run_folder
     from sim.sweep.spec import with_measures, with_pace
     from sim.workflows import balance
 
+    if read_manifest(run_folder(path)).kind == "tournament":
+        from sim.workflows import tournament
+
+        if pace or measures or settings:
+            raise InputError("a tournament has no table time or measures; those are for a sweep")
+        return show_tournament(*tournament.report(path, not no_report), not no_report, as_json)
     filed_pace, filed_measures = read_measuring(settings) if settings else ({}, {})
     typed_measures = common.read_measures(measures)
     changes = (
@@ -56,4 +64,4 @@ def report(
     except UnwritableError as error:
         _print(balance.measure(path, *changes), as_json)
         raise UnwritableError(f"no report was written: {error}") from None
-    show_run(run, summary, not no_report, as_json)
+    return show_run(run, summary, not no_report, as_json)

@@ -106,17 +106,17 @@ def _note_exceptions(game: Game, typed: Sweep, sweep: Sweep, manifest: Manifest)
         ]
 
 
-def _plain(value: Any) -> Any:
+def plain_values(value: Any) -> Any:
     """What Python's callers give, such as NumPy's numbers or a column, as a file would hold it."""
     if isinstance(value, Mapping):
-        return {str(key): _plain(item) for key, item in value.items()}
+        return {str(key): plain_values(item) for key, item in value.items()}
     if isinstance(value, Choice):
         return value.label
     if isinstance(value, Iterable) and not isinstance(value, str | bytes):
         items = list(islice(value, MAX_VALUES + 1))
         if len(items) > MAX_VALUES:
             raise InputError(f"a list has more values than the limit of {MAX_VALUES:,}")
-        return list(map(_plain, items))
+        return list(map(plain_values, items))
     value = value.item() if isinstance(value, np.generic) else value
     if isinstance(value, int | float | None):
         return value
@@ -125,7 +125,7 @@ def _plain(value: Any) -> Any:
 
 def read_request(target: str, options: dict[str, Any]) -> Request:
     """`options` has a sweep file's keys, and overrides the file if `target` is one."""
-    options = _plain(options)
+    options = plain_values(options)
     typed = Sweep.read({"game": target} | options)
     file = UserFile(Path(target)) if is_toml(target) else None
     folder = file.path.parent if file else Path()

@@ -34,7 +34,8 @@ def _draw_rows(axes: Axes, rows: dict[str, Estimate], unit: Unit) -> None:
     axes.grid(axis="y", visible=False)
 
 
-def _stacked(panels: Panels, unit: Unit) -> tuple[Figure, list[Axes]]:
+def stacked(panels: Panels, unit: Unit) -> tuple[Figure, list[Axes]]:
+    """Panels of estimates with their intervals, one above another."""
     figure = new_figure(0.7 + 0.4 * len(panels) + 0.25 * sum(map(len, panels.values())))
     stack = list(figure.subplots(len(panels), sharex=True, squeeze=False)[:, 0])
     for axes, (title, rows) in zip(stack, panels.items(), strict=True):
@@ -51,7 +52,7 @@ def _against(ladder: Ladder) -> Figure:
     shown = {variant.name: scores(variant) for variant in ladder.variants[:MOST_DRAWN]}
     first = next(iter(shown.values()))
     panels = {rung: {name: row[rung] for name, row in shown.items()} for rung in first}
-    figure, stack = _stacked(panels if len(shown) > 1 else {"": first}, "share")
+    figure, stack = stacked(panels if len(shown) > 1 else {"": first}, "share")
     for axes in stack:
         axes.axvline(0.5, color=SOFT, lw=1, ls="--")
     lows = ((score.low or 0) - 0.03 for rows in shown.values() for score in rows.values())
@@ -64,7 +65,7 @@ def _together(ladder: OneSidedLadder) -> Figure:
     """A panel for each variant, with a row for each bot."""
     shown = ladder.variants[:MOST_DRAWN]
     panels = {v.name * (len(shown) > 1): together.values(ladder, v) for v in shown}
-    figure, stack = _stacked(panels, together.unit(ladder))
+    figure, stack = stacked(panels, together.unit(ladder))
     lower = " (lower is better)" * together.lowest_wins(ladder)
     stack[-1].set_xlabel(together.measured(ladder).capitalize() + lower)
     return figure

@@ -70,12 +70,12 @@ class Plan:
         return judge([each.rungs(run) for each in self.matches])
 
 
-def _check_alike(matches: list[Matches]) -> None:
+def check_alike(matches: list[Matches], study: str = "ladder") -> None:
     names = {each.one_sided: each.variant.name for each in reversed(matches)}
     if len(names) > 1:
         raise InputError(
             f"{names[False]} sets two or more players against each other, and {names[True]} "
-            "does not, so their ladders cannot be compared; run a ladder for each"
+            f"does not, so their {study}s cannot be compared; run a {study} for each"
         )
 
 
@@ -96,7 +96,7 @@ def plan_ladder(source: str, given: dict[str, Any], rungs: str | None) -> Plan:
     matches = [
         plan_matches(game, variant, bots, games, sweep.trainings) for variant in planned.variants
     ]
-    _check_alike(matches)
+    check_alike(matches)
     stated = flags(given | {"games": games, "seed": sweep.seed})
     command = ["rulesweep", "ladder", source, *stated, "--rungs", ",".join(typed or bots)]
     distinct = list({m.name: m for each in matches for m in each.to_play}.values())

@@ -66,14 +66,15 @@ class Rung:
     def share(self) -> float:
         return self._share()[0]
 
-    @property
-    def _bounds(self) -> tuple[float, float]:
-        return wilson(*self._share(), self.games, LEVEL)
+    def _bounds(self, level: float) -> tuple[float, float]:
+        return wilson(*self._share(), self.games, level)
+
+    def share_bounds(self, level: float = LEVEL) -> tuple[float, float]:
+        return widened(self.share, self._bounds(level), self.luck, level)
 
     @property
     def score(self) -> Estimate:
-        bounds = widened(self.share, self._bounds, self.luck, LEVEL)
-        return between(*(self._head_to_head(part) for part in (self.share, *bounds)))
+        return between(*(self._head_to_head(part) for part in (self.share, *self.share_bounds())))
 
     @property
     def sample(self) -> Mean:

@@ -15,7 +15,6 @@ import numpy as np
 from scipy.special import ndtr
 
 from sim.engine.contract.result import Result
-from sim.stats.estimate import LEVEL
 from sim.stats.samples import Floats, z_of
 from sim.studies.ladder.scores import Rung
 
@@ -72,11 +71,10 @@ class SidesRung(Rung):
         shares, squares = ((self._by_place(self._own**n) + each) / games for n in (1, 2))
         return float(shares.mean()), sqrt(max((squares - shares**2).mean(), 0))
 
-    @property
-    def _bounds(self) -> tuple[float, float]:
+    def _bounds(self, level: float) -> tuple[float, float]:
         """Price and Bonett's interval: two wins and two losses are spread over the places."""
         centre, spread = self._share(added=2)
-        reach = z_of(LEVEL) * spread / sqrt(self.games + 4)
+        reach = z_of(level) * spread / sqrt(self.games + 4)
         return max(centre - reach, 0), min(centre + reach, 1)
 
     @property

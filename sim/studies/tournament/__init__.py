@@ -1,0 +1,1 @@
+"""Every bot against every other: is there a dominant strategy?"""
