@@ -46,8 +46,8 @@ def meaning(own: Standings) -> str:
         score = "A score is a bot's share of the wins against one rival"
     else:
         score = (
-            "With three or more sides, a bot plays alone among copies of one rival, and its score is its wins as a share "
-            "of its own and one copy's"
+            "With three or more sides, a bot plays alone among copies of one rival, and its score "
+            "is its wins as a share of its own and one copy's"
         )
     return f"{teams}{score}: 50% is even. Sides rotate, and a game without a winner is shared."
 
