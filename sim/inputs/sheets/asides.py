@@ -15,7 +15,7 @@ _TOTAL = re.compile(
     r"(grand |sub-?)?(totals?|sum|summe|gesamt|suma|totale|average|avg|итого|всего)\b", re.I
 )
 _REMARK = re.compile(r"# |##|//|--|==|\*\*|[—–] |(notes?|source|todo):", re.I)
-_RULE = re.compile(r":?[-=_]{3,}:?")
+_RULE = re.compile(r":?[-=_]{2,}:?|```")
 
 
 def _number(value: Any) -> Decimal | None:
@@ -27,15 +27,16 @@ def _number(value: Any) -> Decimal | None:
 class _Sums:
     """Each column's sum over some rows, plain and with each row as often as it has copies."""
 
-    def __init__(self) -> None:
-        self.rows = 0
+    def __init__(self, copies_at: int) -> None:
+        self.rows, self.copies_at = 0, copies_at
         self.plain: Counter[int] = Counter()
         self.weighted: Counter[int] = Counter()
 
-    def add(self, numbers: dict[int, Any], copies: Any) -> None:
+    def add(self, numbers: dict[int, Any]) -> None:
+        copies = numbers.get(self.copies_at, 1)
         self.rows += 1
         self.plain.update(numbers)
-        self.weighted.update({at: number * copies for at, number in numbers.items()})
+        self.weighted.update({at: n * copies for at, n in (numbers | {self.copies_at: 1}).items()})
 
     def give(self, numbers: dict[int, Any]) -> bool:
         def fits(at: int, number: Any) -> bool:
@@ -53,7 +54,8 @@ class Asides:
     def __init__(self, grid: Grid, header: Header) -> None:
         self.grid, self.places = grid, header.places
         self.used = set(self.places.values())
-        self.whole, self.section = _Sums(), _Sums()
+        self.doubtful: list[int] = []  # rows that are kept, but may be totals
+        self.whole, self.section = (_Sums(self.places.get(COPIES, -1)) for _ in range(2))
         self.last_full = max((row for row, cells in grid.rows.items() if len(cells) > 1), default=0)
         self.wide = self.last_full > header.row and len(self.used) > 1
         self.last_listed = max(
@@ -68,11 +70,11 @@ class Asides:
 
     def _is_named_and_full(self, row: int) -> bool:
         name = self._name(row)
-        named = NAME not in self.places or (name is not None and not self._is_total(name))
+        named = NAME not in self.places or (name is not None and not self._says_total(name))
         return named and len(self.grid.rows[row]) > 1
 
     @staticmethod
-    def _is_total(value: Any) -> bool:
+    def _says_total(value: Any) -> bool:
         return isinstance(value, str) and bool(_TOTAL.fullmatch(value.strip(" :*=")))
 
     def kind(self, row: int) -> str | None:
@@ -87,11 +89,16 @@ class Asides:
         nameless = NAME in self.places and name is None
         if nameless and all(numbers.get(at) == 0 or v in (False, "FALSE") for at, v in own.items()):
             return ""  # formulas and check boxes that were filled down past the list
-        if self._sums_up(row, own, numbers):
-            self.section = _Sums()
+        adds_up = self.whole.give(numbers) or self.section.give(numbers)
+        if self._is_totals(row, [v for at, v in own.items() if at not in numbers], adds_up):
+            self.section = _Sums(self.section.copies_at)
             return "totals"
+        if row >= self.last_listed and (
+            (adds_up and self.whole.rows > 3) or _TOTAL.match(str(name))
+        ):
+            self.doubtful.append(row)
         for sums in (self.whole, self.section):
-            sums.add(numbers, numbers.get(self.places.get(COPIES, -1), 1))
+            sums.add(numbers)
         return None
 
     def _is_remark(self, row: int) -> bool:
@@ -103,13 +110,11 @@ class Asides:
         spans = any((row, at) in self.grid.merged for at in self.used - {column})
         return spans or bool(_REMARK.match(text)) or (self.foot is not None and row >= self.foot)
 
-    def _sums_up(self, row: int, own: dict[int, Any], numbers: dict[int, Any]) -> bool:
+    def _is_totals(self, row: int, others: list[Any], adds_up: bool) -> bool:
+        """`others` are its cells that are not numbers. "Total War" is a fair name for a card."""
         name = self._name(row)
-        words = [v for at, v in own.items() if isinstance(v, str) and at not in numbers]
-        adds_up = self.whole.give(numbers) or self.section.give(numbers)
-        if any(not _TOTAL.match(word) for word in words):
-            return False
-        first = next(iter(self.grid.rows[row].values()))
-        if self._is_total(first if name is None else name):
-            return adds_up or row > self.last_listed
-        return adds_up and (bool(words) or (NAME in self.places and name is None))
+        words = [value for value in others if isinstance(value, str)]
+        only_labels = all(_TOTAL.match(word) for word in words)
+        if self._says_total(next(iter(self.grid.rows[row].values())) if name is None else name):
+            return adds_up or (only_labels and row > self.last_listed)
+        return adds_up and only_labels and (bool(words) or (NAME in self.places and name is None))

@@ -183,7 +183,9 @@ def _split(text: str, hints: set[Any]) -> list[str]:
             f"a comma in {quoted(text)} could be a decimal mark; "
             "put ; between the numbers, or write decimals with a point"
         )
+    elif hints & {int, float} and re.fullmatch(r"[+-]?[1-9]\d{0,2}([, ]\d{3})+", text):
+        raise Ambiguous(f"{quoted(text)} could be one number or several; put ; between numbers")
     between = r"[;|\n]" if re.search(r"[;|\n]", text) else ","
     if between == "," and hints <= {int, float, ...}:
-        between = r",|(?<=\d)[\s/]+"
+        between = r",|(?<=\d)\s+" if float in hints else r",|(?<=\d)[\s/]+"  # 1/2 may be a half
     return [item for item in map(tidy, re.split(between, text)) if item]

@@ -24,7 +24,7 @@ def columns_of(row_type: type) -> dict[str, Column]:
     """Each field that the type's constructor takes, in order."""
     fields = _fields(row_type)
     try:
-        hints = get_type_hints(row_type)
+        hints = get_type_hints(row_type, localns=_names_around(row_type))
     except (NameError, TypeError, AttributeError, SyntaxError) as error:
         raise InputError(
             f"the types of {row_type.__name__} cannot be worked out ({error}); "
@@ -37,6 +37,12 @@ def columns_of(row_type: type) -> dict[str, Column]:
         except InputError as error:
             raise InputError(f"{row_type.__name__}.{name}: {error}") from None
     return columns
+
+
+def _names_around(row_type: Any) -> dict[str, Any]:
+    """What its annotations can name, even once a game's module has left `sys.modules`."""
+    nested = {name: value for name, value in vars(row_type).items() if isinstance(value, type)}
+    return getattr(row_type.__init__, "__globals__", {}) | nested
 
 
 def _fields(row_type: Any) -> dict[str, tuple[Any, str]]:

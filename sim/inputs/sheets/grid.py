@@ -42,8 +42,9 @@ class Grid:
 
 
 def tidy(text: str) -> str:
-    """Without space around it, and with one kind of line break."""
-    return text.replace("\r\n", "\n").replace("\r", "\n").strip().strip(_INVISIBLE).strip()
+    """Without space around it, and with one kind of space and of line break."""
+    text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\u00a0", " ")
+    return text.strip().strip(_INVISIBLE).strip()
 
 
 def letters(column: int) -> str:

@@ -14,12 +14,12 @@ from sim.inputs.sheets.limits import HEADER_ROWS, MAX_NAME_LENGTH
 
 NAME, COPIES = "the names", "the copies"  # wanted beside the fields, and never a field's name
 _USUAL = {
-    NAME: ("name", "title", "card", "card name", "card title", "id"),
+    NAME: ("name", "card name", "title", "card title", "card", "id"),
     COPIES: ("copies", "qty", "quantity", "count", "duplication"),
 }
 _ARGUMENT = {NAME: "name", COPIES: "copies"}  # of `sheet`, and the field that gets that column
 _PERHAPS_COPIES = re.compile(
-    r"#|n|amount|num|number|freq(uency)?|anzahl|cantidad|copias|quantite|количество|колво"
+    r"#.*|n|amount|num|number|freq(uency)?|anzahl|cantidad|copias|quantite|количество|колво"
     r"|.*(copies|qty|quantity|indeck).*|(card|deck)count|(no|num|number)?ofcards|numcards"
 )
 
@@ -31,7 +31,7 @@ def _forms(header: str) -> tuple[str, str, str]:
     close = re.sub(r"(?<=\w)-(?=\w)|[\s_\ufe0f]", "", text)
 
     def bare(text: str) -> str:
-        kept = "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text)))
+        kept = "".join(c for c in unicodedata.normalize("NFKD", text) if c.isalnum() or c == "#")
         return re.sub(r"^(\d+)(.*)", r"\2\1", kept) or close  # no field can start with a digit
 
     return close, bare(text), bare(re.sub(r"\([^()]*\)|\[[^\[\]]*\]", "", text))
@@ -65,16 +65,16 @@ class Wanted:
         self.columns = columns
         self.given = {key: text for key, text in ((NAME, name), (COPIES, copies)) if text}
         self._spellings = {key: [column.header] for key, column in columns.items()}
-        for key, usual in _USUAL.items():
-            texts = [self.given[key]] if key in self.given else sorted(usual, key=self._undeclared)
-            if key == COPIES and key not in self.given:
-                texts = [
-                    t for t in texts if t not in columns or int in alternatives(columns[t].hint)
-                ]
+        usual = {
+            NAME: sorted(_USUAL[NAME], key=lambda text: text == "id" or text not in columns),
+            COPIES: [text for text in _USUAL[COPIES] if self._may_be_whole(text)],
+        }
+        for key in usual:
+            texts = [self.given[key]] if key in self.given else usual[key]
             self._spellings[key] = [columns[t].header if t in columns else t for t in texts]
 
-    def _undeclared(self, usual: str) -> bool:
-        return usual == "id" or usual not in self.columns
+    def _may_be_whole(self, key: str) -> bool:
+        return key not in self.columns or int in alternatives(self.columns[key].hint)
 
     def header_in(self, grid: Grid) -> Header:
         """The first row that has all that is needed, or else the one that comes nearest."""
@@ -102,7 +102,8 @@ class Wanted:
         for key, own in _ARGUMENT.items():
             if fit := self._first_usual(key, forms):
                 header.found[key] = fit
-                if own in self.columns and (key == NAME or own not in header.found):
+                only_an_id = key not in self.given and forms[fit[0]][2] == "id"
+                if own in self.columns and not only_an_id:
                     header.found.setdefault(own, fit)
         needed = [key for key, column in self.columns.items() if column.required]
         header.missing = [key for key in (*needed, *self.given) if key not in header.found]
@@ -129,13 +130,7 @@ class Wanted:
                 problem += f"; is it {header.label(near)}?"
             else:
                 problem += f"; the headers are {listed([*map(quoted, header.texts.values())], 12)}"
-            if key == "name":
-                problem += (
-                    ' Say which has the names with name="…".'
-                    if near is not None
-                    else ('. Say which has the names with name="…"')
-                )
-            problems.append(problem)
+            problems.append(problem + (' (name="…" says which has the names)' * (key == "name")))
         return problems
 
     def _near(self, key: str, header: Header) -> int | None:
@@ -149,30 +144,36 @@ class Wanted:
 
     def notes(self, header: Header) -> list[str]:
         """Where the header may not have been read as it was meant."""
-        notes, places = [], header.places
-        for key, column in self.columns.items():
-            if key in places:
-                if _forms(header.texts[places[key]])[1] != _forms(column.header)[1] and (
-                    places[key] not in (places.get(NAME), places.get(COPIES))
-                ):
-                    notes.append(f"{key} is read from {header.label(places[key])}")
-                continue
-            note = f"no column is headed {quoted(column.header)}, so every row has its default"
-            near = self._near(key, header)
-            notes.append(note if near is None else f"{note}; is it {header.label(near)}?")
-        if COPIES in self.given:
-            return notes
-        spare = {
-            at: _forms(text)[1] for at, text in header.texts.items() if at not in places.values()
+        places = header.places
+        spare = [at for at in header.texts if at not in places.values()]
+        loose = {  # such as "Cost (old)"
+            at: key
+            for key, at in reversed(places.items())
+            if _forms(header.texts[at])[1] != _forms(header.texts[at])[2]
+            and _forms(header.texts[at])[1] != _forms(self._spellings[key][0])[1]
         }
-        others = [at for at, text in spare.items() if text in _USUAL[COPIES]]
-        if COPIES in places:
-            now = f"the copies are read from {header.label(places[COPIES])}"
+        notes = [f"{header.label(at)} is taken for {key}" for at, key in sorted(loose.items())]
+        for key, column in self.columns.items():
+            if key not in places and spare:
+                note = f"no column is headed {quoted(column.header)}, so every row has its default"
+                near = self._near(key, header)
+                notes.append(note if near is None else f"{note}; is it {header.label(near)}?")
+        return notes + ([] if COPIES in self.given else self._other_copies(header, spare))
+
+    def _other_copies(self, header: Header, spare: list[int]) -> list[str]:
+        texts = {at: _forms(header.texts[at])[2] for at in spare}
+        others = [at for at, text in texts.items() if text in _USUAL[COPIES]]
+        if COPIES in header.found:
+            now = f"the copies are read from {header.label(header.places[COPIES])}"
         else:
             now = "no column has a usual header for copies"
-            others += [at for at, text in spare.items() if _PERHAPS_COPIES.fullmatch(text)]
-            others += [at for at in [self._near(COPIES, header)] if at is not None]
-        if others:
-            advice = f"copies={quoted(header.texts[others[0]])}"
-            notes.append(f"{now}; if they are in column {letters(others[0])}, give {advice}")
-        return notes
+            others += [at for at, text in texts.items() if _PERHAPS_COPIES.fullmatch(text)]
+            others += [
+                at
+                for at, text in texts.items()
+                if get_close_matches(text, _USUAL[COPIES], cutoff=0.8)
+            ]
+        return [
+            f"{now}; if they are in column {letters(at)}, give copies={quoted(header.texts[at])}"
+            for at in others[:1]
+        ]

@@ -13,7 +13,7 @@ _LARGEST = 1e100
 _PLAIN = str.maketrans(
     dict.fromkeys("−–—‒‐‑－", "-")
     | dict.fromkeys("\u00a0\u202f\u2009", " ")
-    | {"＋": "+", "’": "'"}
+    | {"＋": "+", "．": ".", "％": "%", "’": "'"}
 )
 _NUMBER = re.compile(
     r"(?P<sign>[+-]?) ?(?:[$€£¥₽] ?(?P<late_sign>-?))?(?P<digits>[.,]?\d(?:[\d.,' _]*\d)?\.?)"
@@ -45,7 +45,8 @@ def _parts(text: str) -> tuple[re.Match[str] | None, list[re.Match[str]]]:
     number = _NUMBER.fullmatch(text.translate(_PLAIN)) if len(text) < 60 else None
     if not number or (number["sign"] and number["late_sign"]):
         return None, []
-    return number, [m for form in (_UNGROUPED, _GROUPED) if (m := form.fullmatch(number["digits"]))]
+    forms = (_UNGROUPED,) if number["power"] else (_UNGROUPED, _GROUPED)
+    return number, [way for form in forms if (way := form.fullmatch(number["digits"]))]
 
 
 def decimal_mark(column: Iterable[Any]) -> str | None:
@@ -60,7 +61,7 @@ def read_decimal(value: Any, mark: str | None, *, percent: bool = True) -> Decim
     if isinstance(value, int | float) and not isinstance(value, bool):
         if abs(value) < _LARGEST and math.isfinite(value):
             return Decimal(str(value))
-        raise InputError("the number is too large")
+        raise InputError("it is not a number of a size that can be used")
     number, ways = _parts(value) if isinstance(value, str) else (None, [])
     if not number or not ways:
         raise InputError(_why_no_number(value))
@@ -76,7 +77,7 @@ def read_decimal(value: Any, mark: str | None, *, percent: bool = True) -> Decim
     sign, whole = number["sign"] or number["late_sign"] or "", re.sub(r"\D", "", ways[0]["whole"])
     result = Decimal(f"{sign}0{whole}.{ways[0]['part'] or 0}{number['power'] or ''}")
     if abs(result) >= _LARGEST:
-        raise InputError("the number is too large")
+        raise InputError("it is not a number of a size that can be used")
     return result / 100 if number["unit"] == "%" else result
 
 

@@ -104,6 +104,11 @@ class RowReader:
         for kind, rows in left_out.items():
             first = next(iter(self.grid.rows[rows[0]].values()))
             self.notes.append(f"left out as {kind}: {_rows(rows)}, from {quoted(as_text(first))}")
+        if doubtful := asides.doubtful:
+            self.notes.append(
+                f"read as part of the list, though it looks like totals: {_rows(doubtful)}; "
+                'to leave a row out, delete it or name it "Total"'
+            )
         return kept
 
     def _check_widths(self, rows: list[int]) -> None:
@@ -162,8 +167,8 @@ class RowReader:
             if value is not None:
                 return _copies(value, mark)
             return self.columns[f].default if (f := self.copies_field) and self._counts(f) else 1
-        if value is None and key == self.copies_field:
-            value = earlier[COPIES]
+        if key == self.copies_field:
+            value = earlier.get(COPIES, value)
         if value is None and not self.columns[key].required:
             return self.columns[key].default
         return read_cell(value, self.columns[key].hint, mark)

@@ -47,7 +47,9 @@ def _decode(content: bytes) -> tuple[str, list[str]]:
         pass
     best = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1).best()
     if best is None or "\0" in str(best):
-        raise InputError("it is neither text nor a workbook; save it as .csv, .xlsx or .ods")
+        raise InputError(
+            "it is no workbook, and has bytes that text cannot have; save it as .csv, .xlsx or .ods"
+        )
     word = re.search(r"\w{0,20}[^\0-\x7f]\w*", str(best))
     if best.encoding.startswith("utf") or not word:
         return str(best), []
