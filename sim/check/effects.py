@@ -9,6 +9,7 @@ from typing import Any
 from sim.check.findings import Findings, code_of
 from sim.check.settings import Settings
 from sim.engine.contract.breaches import Kind
+from sim.engine.contract.sheets import sheets_in
 from sim.engine.play.batch import Played
 from sim.engine.play.game import Game
 from sim.inputs.values import show
@@ -75,22 +76,24 @@ class Effects:
 
     def check(self, name: str, seconds: float) -> None:
         """A rule that the code never reads is a problem, and so is a variant that does nothing."""
-        mention = re.compile(rf"""\.{re.escape(name)}\b|["']{re.escape(name)}["']""")
+        first, rule = self.settings.first, self.settings.declared(name)
+        mention = re.compile(rf"""\.{re.escape(rule.name)}\b|["']{re.escape(rule.name)}["']""")
         read = not self.code or any(map(mention.search, self.code.values()))
         equal = self._equal_games(name, seconds, float("inf") if read else UNREAD)
         if equal is None:
             return
-        first, rule = self.settings.first, self.settings.parameters[name]
         if equal == 0:
             self.findings.note(f"The game refused each other value of {name} that was tried.")
             return
-        values = ", ".join(map(show, [getattr(first, name), *self.settings.others[name]][:6]))
+        tried = [self.settings.first_value(name), *self.settings.others[name]]
+        values = ", ".join(map(show, tried[:6]))
         message = f"{name} changed nothing: {equal:,} games went the same way at each of {values}"
-        if read and (rule.kind != "variant" or equal < ENOUGH or not self.code):
+        is_content = rule.name in sheets_in(first)  # two sheets may well play the same
+        if read and (rule.kind != "variant" or is_content or equal < ENOUGH or not self.code):
             self.findings.note(f"{message}. It may matter only rarely.")
             return
-        message += "" if read else f"; no line reads rules.{name}"
+        message += "" if read else f"; no line reads rules.{rule.name}"
         trial = Trial(first, ("random",) * first.seats, self.seed, 0)
         self.findings.add(
-            Problem(Kind.NO_EFFECT, message, self._declared(name), trial, alone=False)
+            Problem(Kind.NO_EFFECT, message, self._declared(rule.name), trial, alone=False)
         )

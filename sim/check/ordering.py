@@ -2,8 +2,8 @@
 
 import ast
 import hashlib
-import json
 import os
+import pickle
 import subprocess
 import sys
 from contextlib import redirect_stdout
@@ -47,16 +47,14 @@ def check_ordering(game: Game, trial: Trial) -> Problem | None:
         for node in ast.walk(ast.parse(text))
         if _makes_a_set(node)
     )
-    order = json.dumps([game.source, trial.rules.as_json(), trial.seed, trial.index])
+    order = pickle.dumps([game.source, trial.rules.as_json(), trial.seed, trial.index])
     path = os.pathsep.join([str(Path(__file__).parents[2]), *filter(None, sys.path)])
     command = [sys.executable, "-P", "-c", f"import {__name__} as here; here.answer()"]
     digests = {_digest(game, trial)} if lines else set()
     for hash_seed in HASH_SEEDS if lines else ():
         environment = os.environ | {"PYTHONHASHSEED": hash_seed, "PYTHONPATH": path}
-        child = subprocess.run(
-            command, input=order, env=environment, capture_output=True, text=True
-        )
-        digests.update(child.stdout.split()[-1:])
+        child = subprocess.run(command, input=order, env=environment, capture_output=True)
+        digests.update(child.stdout.decode(errors="replace").split()[-1:])
         if len(digests) > 1:
             others = ", ".join(
                 map(str, dict.fromkeys(line for line in lines[:8] if line != lines[0]))
@@ -72,7 +70,7 @@ def check_ordering(game: Game, trial: Trial) -> Problem | None:
 
 def answer() -> None:
     """What runs in the other process."""
-    source, given, seed, index = json.load(sys.stdin)
+    source, given, seed, index = pickle.load(sys.stdin.buffer)
     with redirect_stdout(sys.stderr):
         game = load_game(source)
         digest = _digest(game, Trial(game.rules(given), (), seed, index))

@@ -7,6 +7,8 @@ from typing import Any, get_args
 from sim.check.findings import Findings
 from sim.engine.contract.breaches import Kind
 from sim.engine.contract.rules import GameRules, Parameter
+from sim.engine.contract.sheet_rules import sheet_rule_for
+from sim.engine.contract.sheets import notes_on_sheets, sheets_in
 from sim.engine.play.game import Game
 from sim.inputs.errors import InputError
 from sim.inputs.values import show
@@ -44,11 +46,24 @@ class Settings:
         self.first = game.rules(self.base)
         self.parameters = game.rules_class.parameters()
         self.others: dict[str, list[Any]] = {}
-        for name, rule in self.parameters.items():
-            tried = given.get(name) or [*rule.choices, *_numbers(rule)]
+        usual = {name: [*rule.choices, *_numbers(rule)] for name, rule in self.parameters.items()}
+        for name, tried in (usual | dict(given)).items():
             values = {show(value): value for value in tried}
-            values.pop(show(getattr(self.first, name)), None)
+            values.pop(show(self.first_value(name)), None)
             self.others[name] = list(values.values())
+        for name in sheets_in(self.first):  # a sheet that lacks a given cell is a mistake
+            for sheet in given.get(name, [self.first_value(name)]):
+                for note in notes_on_sheets(game.rules(self.base | {name: sheet})):
+                    findings.note(note)
+
+    def first_value(self, name: str) -> Any:
+        if sheet_rule_for(self.game.rules_class, name):
+            return self.first.as_json()[name]
+        return getattr(self.first, name)
+
+    def declared(self, name: str) -> Parameter:
+        """For a cell, its sheet."""
+        return self.parameters.get(name) or self.parameters[name.partition(".")[0]]
 
     def rules(self, changes: Mapping[str, Any]) -> GameRules | None:
         """The first setting with these changes, unless the game refuses that."""
@@ -70,7 +85,7 @@ class Settings:
     def mixtures(self, seed: int) -> list[dict[str, Any]]:
         """Several changes at once, each kept only if the game accepts it."""
         rng, mixed = Random(seed), []
-        names = [n for n, v in self.others.items() if v and self.parameters[n].kind != "limit"]
+        names = [n for n, v in self.others.items() if v and self.declared(n).kind != "limit"]
         for _ in range(MIXTURES if len(names) > 1 else 0):
             changes: dict[str, Any] = {}
             for name in rng.sample(names, max(2, len(names) * 2 // 3)):

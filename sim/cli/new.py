@@ -1,7 +1,9 @@
 """`rulesweep new`."""
 
+import os
 import shlex
 from importlib.resources import files
+from itertools import chain, count
 from pathlib import Path
 from typing import Annotated, NamedTuple
 
@@ -12,11 +14,13 @@ from sim.inputs.errors import InputError, fold, pick
 
 
 class Kind(NamedTuple):
-    """A kind of game, which has a file of its name in templates/."""
+    """A kind of game, which has a file or a folder of its name in templates/."""
 
     game: str
     sweep: str  # a first one to try
     other_names: tuple[str, ...] = ()
+    example: str = ""  # if given, its file in a folder of the kind's name, which runs as it is
+    sheet: str = ""  # beside that
 
 
 KINDS = {
@@ -29,6 +33,13 @@ KINDS = {
     "teams": Kind("the team game Partners", "ties=first,last", ("team",)),
     "draft": Kind("the drafting game Orchard", "hand=5,7", ("drafting",)),
     "factions": Kind("the game of factions Guilds", "mason_discount=2,1,0", ("faction",)),
+    "deckbuilder": Kind(
+        "the deck-builder Hoard",
+        "cards.dragon_hoard.cost=3,5,7",
+        ("deck-builder", "deckbuilding", "deck-building", "deck"),
+        example="hoard.py",
+        sheet="cards.csv",
+    ),
 }
 DEFAULT_KIND = "race"
 
@@ -42,6 +53,26 @@ def _write(path: Path, text: str) -> None:
         if isinstance(error, FileExistsError) and path.parent.is_dir():
             raise InputError(f"{path} exists already; choose another name") from None
         raise InputError(f"{path}: cannot write there ({error.strerror})") from None
+
+
+def _template(name: str) -> str:
+    return (files("sim") / "cli" / "templates" / name).read_text("utf-8")
+
+
+def _write_with_sheet(path: Path, kind: str, typed: str) -> Path:
+    """The sheet takes the first name that is free, and is returned."""
+    example, usual = KINDS[kind].example, Path(KINDS[kind].sheet)
+    stems = chain([usual.stem], (f"{usual.stem}_{number}" for number in count(2)))
+    sheets = (path.with_name(stem + usual.suffix) for stem in stems)
+    sheet = next(each for each in sheets if not os.path.lexists(each))
+    code = _template(f"{kind}/{example}").replace(f'"{usual}"', f'"{sheet.name}"')
+    _write(path, code.replace(example, typed))
+    try:
+        _write(sheet, _template(f"{kind}/{usual}"))
+    except InputError:
+        path.unlink()
+        raise
+    return sheet
 
 
 def _kind(typed: str) -> str:
@@ -66,11 +97,16 @@ def new(
     kind = _kind(kind)
     if compiled and kind != DEFAULT_KIND:
         raise InputError(f"the kind {kind} comes only as a plain game; leave out --compiled")
-    template = files("sim") / "cli" / "templates" / f"{'compiled' if compiled else kind}.txt"
     name = shlex.quote(path.name) if path.name.isprintable() else "FILE.py"
-    _write(path, template.read_text("utf-8").replace("$file", name))
+    sheet = None
+    if KINDS[kind].sheet:
+        sheet = _write_with_sheet(path, kind, name)
+    else:
+        _write(path, _template(f"{'compiled' if compiled else kind}.txt").replace("$file", name))
     if as_json:
-        return common.print_json({"file": str(path), "compiled": compiled, "kind": kind})
-    typed, (game, sweep, _) = shlex.quote(str(path)), KINDS[kind]
-    common.say(f"Wrote {path}, {game}. Try it, then change it into your game:")
+        written = {"file": str(path), "compiled": compiled, "kind": kind}
+        return common.print_json(written | ({"sheet": str(sheet)} if sheet else {}))
+    typed, (game, sweep, *_) = shlex.quote(str(path)), KINDS[kind]
+    beside = f", and its cards in {sheet}" if sheet else ""
+    common.say(f"Wrote {path}, {game}{beside}. Try it, then change it into your game:")
     common.say(f"  rulesweep check {typed}\n  rulesweep sweep {typed} {sweep}")

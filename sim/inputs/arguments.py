@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from contextlib import suppress
-from typing import Any
+from typing import Annotated, Any, get_args, get_origin
 
 from sim.inputs.errors import InputError, fold, shorten
 from sim.inputs.forms import about
@@ -127,7 +127,8 @@ def typed_values(given: Any, hint: Any, most: int = MAX_VALUES) -> list[Any]:
     """A rule's distinct values in order, from a list, a range or a single value."""
     if isinstance(given, range):
         given = list(given[: most + 1])
-    if isinstance(given, str) and "," in given and hint is not str:
+    is_text = (get_args(hint)[0] if get_origin(hint) is Annotated else hint) is str
+    if isinstance(given, str) and "," in given and not is_text:
         given = read_values(given)
     if value_depth(given) == 0 or _is_one_value(given, hint):
         given = [given]

@@ -9,6 +9,7 @@ from pathlib import Path
 from sim.inputs.errors import InputError, fold
 from sim.inputs.forms import about
 from sim.inputs.lenient_toml import parse
+from sim.inputs.paths import starting_from
 
 MAX_BYTES = 1_000_000
 _READERS = {"sweep": "sweep", "variants": "sweep", "claim": "claims", "position": "moves"}
@@ -68,8 +69,11 @@ class UserFile:
 
     @contextmanager
     def blamed(self) -> Iterator[None]:
-        """An InputError raised inside gets the file's name, and if possible a line."""
-        with about(self.path):
+        """An InputError raised inside gets the file's name, and if possible a line.
+
+        What is read inside is the file's, so a path in it starts from the file's folder.
+        """
+        with about(self.path), starting_from(self.path.parent):
             try:
                 yield
             except InputError as error:

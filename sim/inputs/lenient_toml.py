@@ -24,6 +24,8 @@ _TOKEN = re.compile(
 _SCALAR = re.compile(
     r"true|false|[+-]?(0|[1-9](_?\d){0,40})(\.\d(_?\d)*)?([eE][+-]?\d+)?", re.ASCII
 )
+_KEY = r"""(?:"(?:\\.|[^"\\\n])*"|'[^'\n]*')"""  # as the mender leaves one
+_DOTTED = re.compile(rf"((?:{_KEY}\ ?\.\ ?){{2}}{_KEY})(?=\ ?=)|{_TOKEN.pattern}", _TOKEN.flags)
 _HASH_IN_TEXT = re.compile(r"#|[^\S\n]+#\d")  # after a word without quotes
 _DECIMAL_COMMAS = re.compile(r"(.*[ ,])?[+-]?\d+,0\d.*|-?\d+,\d+%?([,;] +-?\d+,\d+%?)+")
 
@@ -117,11 +119,26 @@ class _Mender:
         return ".".join(part and _quoted(part) for part in parts)
 
 
+def _as_one_key(token: re.Match[str]) -> str:
+    if not token[1]:
+        return token[0]
+    keys = (tomllib.loads(f"key = {key}")["key"] for key in re.findall(_KEY, token[1]))
+    return _quoted(".".join(keys))
+
+
+def _tables(strict: str) -> dict[str, Any]:
+    """TOML refuses `cards = …` beside `cards.gold.cost = …`, so the second becomes one key."""
+    try:
+        return tomllib.loads(strict)
+    except tomllib.TOMLDecodeError:
+        return tomllib.loads(_DOTTED.sub(_as_one_key, strict))
+
+
 def parse(text: str) -> tuple[dict[str, Any], dict[str, set[int]]]:
     """The tables in `text`, and the lines on which each key stands."""
     mender = _Mender(text)
     try:
-        return tomllib.loads(_TOKEN.sub(mender, text)), mender.key_lines
+        return _tables(_TOKEN.sub(mender, text)), mender.key_lines
     except InputError as error:
         line, reason = mender.line, str(error)
     except tomllib.TOMLDecodeError as error:

@@ -2,6 +2,8 @@
 
 import math
 import re
+from collections.abc import Callable
+from dataclasses import dataclass
 from decimal import Decimal
 from enum import IntEnum
 from types import NoneType, UnionType
@@ -36,6 +38,13 @@ class Choice(IntEnum):
             lambda value: coerce(value, cls),
             serialization=core_schema.plain_serializer_function_ser_schema(show),
         )
+
+
+@dataclass(frozen=True)
+class ReadBy:
+    """In `Annotated[type, ReadBy(function)]`, the function reads a value in place of `coerce`."""
+
+    read: Callable[[Any], Any]
 
 
 def show(value: Any) -> str:
@@ -134,7 +143,9 @@ def coerce(value: Any, hint: Any) -> Any:
     """`value` as the type `hint`. True is never 1, and a lone value makes a list of one."""
     origin = get_origin(hint)
     if origin is Annotated:
-        return coerce(value, get_args(hint)[0])
+        inner, *notes = get_args(hint)
+        own = next((note for note in notes if isinstance(note, ReadBy)), None)
+        return own.read(value) if own else coerce(value, inner)
     if origin in (Union, UnionType):
         return _either(value, get_args(hint))
     if origin is Literal:

@@ -14,6 +14,7 @@ from sim.engine.contract.breaches import Breach, GameError, Kind, no_legal_move
 from sim.engine.contract.chance import stream_start
 from sim.engine.contract.primitives import Ints
 from sim.engine.contract.rules import GameRules
+from sim.engine.contract.sheet_content import SheetName
 from sim.engine.play.batch import Batch, Played, new_stop
 from sim.engine.play.dice import Dice
 from sim.engine.play.game import Game, Table
@@ -115,9 +116,11 @@ def _nearby(source: str) -> str:
 
 
 def _typed(value: Any) -> str:
+    if isinstance(value, SheetName):
+        value = value.stored.typed
     if isinstance(value, list):
         return f"[{','.join(map(_typed, value))}]"
-    bare = not isinstance(value, str) or re.fullmatch(r"[\w-]+", value)
+    bare = not isinstance(value, str) or re.fullmatch(r"[\w-]+|[\w/-]+\.[a-z]+", value)
     return show(value) if bare else json.dumps(value, ensure_ascii=False)
 
 

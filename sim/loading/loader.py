@@ -13,6 +13,7 @@ from types import ModuleType
 from weakref import WeakKeyDictionary
 
 from sim.engine.contract.bots import PYTHON_ARGUMENTS, Bot, arguments_of
+from sim.engine.contract.sheet_rules import sheet_rules
 from sim.engine.plain.game import PlainGame
 from sim.engine.play.game import Game
 from sim.inputs.errors import InputError, MissingFile, fold, pick, shorten
@@ -70,7 +71,9 @@ def _still_good(sources: Sources) -> bool:
 
 def _from_file(path: Path) -> Game:
     if path in _games and _still_good(_sources[_games[path]][0]):
-        return _games[path]
+        sheets = sheet_rules(_games[path].rules_class).values()
+        if not any(rule.is_stale() for rule in sheets):
+            return _games[path]
     forget_modules()
     sources = Sources(path)
     with loading(path):
@@ -80,7 +83,8 @@ def _from_file(path: Path) -> Game:
     with loading(path):
         game = (ExplainedGame if is_compiled(module) else PlainGame)(module, path.stem, str(path))
         game.code = game_version(sources, getattr(game, "backend", None))
-        game.rules()  # its defaults may break its own limits
+        if not sheet_rules(game.rules_class):  # a stored run needs no sheet's file
+            game.rules()  # its defaults may break its own limits
     _games[path], _sources[game] = game, [sources]
     return game
 

@@ -8,6 +8,7 @@ from sim.engine.contract.bots import Bot
 from sim.engine.contract.joint_moves import at_once
 from sim.engine.contract.kernels import Kernel
 from sim.engine.contract.parts import CLASSES, FUNCTIONS, VALUES
+from sim.engine.contract.sheet_rules import sheet_rules
 from sim.engine.contract.state import Counter
 from sim.inputs.errors import InputError, fold
 from sim.inputs.values import Choice
@@ -53,6 +54,14 @@ def _check_draw(module: ModuleType) -> None:
             )
 
 
+def _check_sheets(module: ModuleType) -> None:
+    if hasattr(module, "Rules") and (sheets := sheet_rules(module.Rules)) and is_compiled(module):
+        raise InputError(
+            f"{[*sheets][0]}: a sheet works only in a plain game, and this one is compiled; write "
+            "it without @kernel, as `rulesweep new FILE.py --kind deckbuilder` does"
+        )
+
+
 def check_parts(module: ModuleType) -> None:
     """Refuse a file that lacks a part of the contract, or has one of the wrong shape."""
     _check_functions(module)
@@ -62,6 +71,7 @@ def check_parts(module: ModuleType) -> None:
         cls = getattr(module, name, base)
         if not (isinstance(cls, type) and issubclass(cls, base)):
             raise InputError(f"{name} must be declared as class {name}({base.__name__})")
+    _check_sheets(module)
     for name, (kind, wanted) in VALUES.items():
         if hasattr(module, name) and not isinstance(getattr(module, name), kind):
             raise InputError(f"{name} must be {wanted}")

@@ -14,6 +14,7 @@ from sim.stats.tags.tables import TagTable
 from sim.stats.tally import Outcomes
 from sim.stats.trainings import Jackknife, Split
 from sim.sweep.manifest import Manifest, Variant
+from sim.sweep.sheet_differences import sheets_json
 
 # A share is from 0 to 1, and points are a signed difference of shares. Show both times 100.
 Unit = Literal["turns", "minutes", "share", "points", "standing", "slope", "number"]
@@ -262,6 +263,7 @@ class Summary:
             "variants": [_variant_json(variant) for variant in self.variants],
             **{name: json_data(getattr(self, name)) for name in tests},
             "pace": {**self.pace.model_dump(), "scale": self.pace_scale},
+            **sheets_json(self.manifest),
             **({"auto": auto.model_dump(mode="json")} if auto else {}),
         }
 

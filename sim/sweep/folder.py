@@ -30,6 +30,7 @@ from sim.sweep.run import (
     write_whole,
 )
 from sim.sweep.schema import DETAILS
+from sim.sweep.sheets import edited_sheet, is_among_but_for_edits
 from sim.sweep.tables import GAMES, TABLES
 from sim.sweep.training_files import TRIAL, TrainingFile, learned_by
 from sim.sweep.trainings import LostTraining
@@ -40,6 +41,7 @@ RUNS = Path("runs")
 _OURS = ("summary.json", "summary.csv", "report.html", "report.md", f"{GAMES}/*.parquet", MANIFEST)
 _OTHER_CODE = "games that were played by other code"
 _OTHER_DATA = f"{_OTHER_CODE} or data"
+_OTHER_SHEET = "games that were played with another version of"
 _OTHER_GAMES = (
     f"{_OTHER_CODE} of rulesweep, and that cannot be played again with the same result (either "
     "that code plays differently, or a game or a bot takes chance from elsewhere than rng)"
@@ -55,6 +57,11 @@ def slug(*words: str) -> str:
     return "-".join(re.findall(r"\w+", " ".join(words).lower()))[:60].strip("-") or "run"
 
 
+def _lost(old: Manifest, new: Manifest, played: set[str]) -> list[Variant]:
+    dropped = played - {variant.key for variant in new.variants}
+    return [variant for variant in old.variants if variant.key in dropped]
+
+
 def _difference(old: Manifest, new: Manifest, played: set[str]) -> str | None:
     """How a folder's run is another than the new one, their code aside."""
     if (old.kind, old.game.name) != (new.kind, new.game.name):
@@ -63,8 +70,8 @@ def _difference(old: Manifest, new: Manifest, played: set[str]) -> str | None:
         return None
     if old.seed != new.seed:
         return f"a run with the seed {old.seed}"
-    dropped = played - {variant.key for variant in new.variants}
-    if new.kind == "sweep" and (lost := [v.name for v in old.variants if v.key in dropped]):
+    lost = [v.name for v in _lost(old, new, played) if not is_among_but_for_edits(v, new)]
+    if new.kind == "sweep" and lost:
         return f"another sweep, whose variant {lost[0]} has rules or bots that are not in this one"
     counts = {v.key: v.trainings for v in old.variants if v.key in played and not v.stand_ins}
     for variant in new.variants:
@@ -97,11 +104,20 @@ class FolderFinder:
         self.game, self.manifest, self.fresh = game, manifest, fresh
         self._compared: dict[tuple[Path, str], list[DataFile] | None] = {}
 
+    def _edited_sheet(self, old: Manifest) -> str | None:
+        """An edit does not count in a sweep that sets the very cells that were edited."""
+        keys = {variant.key for variant in old.variants}
+        if old.kind == "sweep" and not _lost(old, self.manifest, keys):
+            return None
+        return edited_sheet(old, self.manifest, self.game)
+
     def _other_code(self, folder: Path, old: Manifest) -> str | None:
         if users_code_changed(old, self.game, self.game.bots):
             return _OTHER_CODE
         if change := changed_file(old, self.game, self.game.bots):
             return f"{_OTHER_DATA} ({change})"
+        if sheet := self._edited_sheet(old):
+            return f"{_OTHER_SHEET} {sheet}"
         if old.rulesweep_code == self.manifest.rulesweep_code and old.data_files is not None:
             return None
         if any(variant.lacks_reordering for variant in old.variants):
@@ -129,6 +145,7 @@ class FolderFinder:
             old, game = read_manifest(folder), self.game
             sources = {(m.game.name, m.seed, m.rulesweep_code) for m in (old, self.manifest)}
             edited = users_code_changed(old, game, game.bots) or changed_file(old, game, game.bots)
+            edited = edited or self._edited_sheet(old)
             return len(sources) == 1 and not (self.fresh or edited or old.data_files is None)
         return False
 
@@ -162,7 +179,7 @@ class FolderFinder:
             old = read_manifest(folder)
             other = _difference(old, self.manifest, {variant.key for variant in old.variants})
             edited = users_code_changed(old, self.game, self.game.bots)
-            return bool(other or edited) and is_locked(folder)
+            return bool(other or edited or self._edited_sheet(old)) and is_locked(folder)
         return False
 
     def default_folder(self, name: str) -> Path:
@@ -174,7 +191,7 @@ class FolderFinder:
             obstacle = None if barred else self._obstacle(folder)
             if not (barred or obstacle):
                 break
-            if obstacle and obstacle.startswith(_OTHER_DATA):
+            if obstacle and obstacle.startswith((_OTHER_DATA, _OTHER_SHEET)):
                 passed = folder, obstacle
         if number > 1 and not folder.exists():
             _log.info("%s holds %s, so this goes to %s.", *passed, folder)

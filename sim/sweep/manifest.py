@@ -2,8 +2,9 @@
 
 from typing import Any, Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, TypeAdapter, computed_field, model_validator
 
+from sim.engine.contract.sheet_content import SheetName, StoredSheet
 from sim.engine.play.restraints import Restraint
 
 FORMAT = 1
@@ -157,6 +158,17 @@ class Variant(BaseModel):
     parent_key: str = ""  # the `training_key` of the trainings that its own have adapted
 
     @property
+    def stored_sheets(self) -> dict[str, StoredSheet]:
+        """By the name of their rule."""
+        return {rule: v.stored for rule, v in self.rules.items() if isinstance(v, SheetName)}
+
+    @computed_field(repr=False)  # type: ignore[prop-decorator]
+    @property
+    def sheets(self) -> dict[str, str]:
+        """For each rule that is a sheet, its id among the run's `sheets`."""
+        return {rule: sheet.id for rule, sheet in self.stored_sheets.items()}
+
+    @property
     def players(self) -> tuple[str, ...]:
         """`bots`, with `auto` replaced by the bot that plays in its name."""
         return tuple(self.stand_ins.get(bot, bot) for bot in self.bots)
@@ -199,3 +211,23 @@ class Manifest(BaseModel):
     data_files: list[DataFile] | None = None  # None in a run of release 1, which noted none
     auto: Pick | None = None  # None until a trial has settled it, and if no variant asks for it
     variants: list[Variant]
+
+    @computed_field(repr=False)  # type: ignore[prop-decorator]
+    @property
+    def sheets(self) -> dict[str, StoredSheet]:
+        """Each once, however many variants play it or set its cells."""
+        return {sheet.id: sheet for each in self.variants for sheet in each.stored_sheets.values()}
+
+    @model_validator(mode="before")
+    @classmethod
+    def _with_sheets(cls, stored: Any) -> Any:
+        """Give the names of the sheets in run.json their content again."""
+        if not stored.get("sheets"):
+            return stored
+        sheets = TypeAdapter(dict[str, StoredSheet]).validate_python(stored["sheets"])
+        names = {key: SheetName(sheet) for key, sheet in sheets.items()}
+        variants = [
+            each | {"rules": each["rules"] | {r: names[k] for r, k in dict(each["sheets"]).items()}}
+            for each in stored["variants"]
+        ]
+        return stored | {"variants": variants}

@@ -10,6 +10,7 @@ from typing import Any
 
 from sim.engine.contract.bots import AUTO
 from sim.engine.contract.rules import GameRules
+from sim.engine.contract.sheets import notes_on_sheets
 from sim.engine.play.game import SMALL_SEARCH, Game
 from sim.engine.play.list_counters import list_shape
 from sim.engine.play.tag_origins import origins_in_sweep
@@ -30,6 +31,7 @@ from sim.sweep.manifest import (
     Manifest,
     Variant,
 )
+from sim.sweep.sheets import list_cells
 from sim.sweep.spec import DEFAULT_GAMES, Sweep
 from sim.version import __version__
 
@@ -112,7 +114,7 @@ def read_lineup(game: Game, typed: Sequence[str]) -> tuple[str, ...]:
 
 
 def _notes(game: Game, rules: GameRules, bots: list[str], exposed: list[str]) -> list[str]:
-    notes = list(rules.notes())
+    notes = [*rules.notes(), *notes_on_sheets(rules)]
     if "scripted" not in game.bots and not game.declared_bot and game.default_bot in bots:
         better = game.default_bot == SMALL_SEARCH and game.is_auto(AUTO)
         notes.append(
@@ -150,11 +152,11 @@ def _key(
 
 def has_todays_key(game: Game, variant: Variant) -> bool:
     """False if a default has changed, so that the variant's key now stands for other rules."""
-    changes = game.changes(game.rules(variant.rules))
+    identity = game.identity(game.rules(variant.rules))
     purposes = ["", *re.findall(r" \((\w+)\)$", variant.name)]
     return any(
         (variant.stream_key or variant.key)
-        == _key(changes, variant.bots, variant.rotate, each, variant.trainings_asked)
+        == _key(identity, variant.bots, variant.rotate, each, variant.trainings_asked)
         for each in purposes
     )
 
@@ -181,7 +183,7 @@ def make_variant(
         )
     bots = [*short, *short[-1:] * (rules.seats - len(short))]
     rotate = len(set(bots)) > 1 and not fixed_seats
-    changes = game.changes(rules)
+    changes, identity = game.changes(rules), game.identity(rules)
     words = [f"{rule}={label(value)}" for rule, value in changes.items()]
     words += [f"bots={','.join(short)}", *["fixed_seats"] * (len(short) > 1 and fixed_seats)]
     asked = trainings if trainings != TRAININGS and any(map(game.may_learn, bots)) else None
@@ -190,7 +192,7 @@ def make_variant(
     exposed, choices = exposed_fields(game, rules), hidden_choices(game, rules, bots)
     return Variant(
         name=name or " ".join(words),
-        key=_key(changes, bots, rotate, purpose, asked),
+        key=_key(identity, bots, rotate, purpose, asked),
         rules=rules.as_json(),
         bots=bots,
         rotate=rotate,
@@ -202,7 +204,7 @@ def make_variant(
         hidden_choices=choices,
         trainings=trainings if any(map(game.learns, bots)) else 1,
         trainings_asked=asked,
-        training_key=_key(changes, [], False, purpose, None),
+        training_key=_key(identity, [], False, purpose, None),
     )
 
 
@@ -225,9 +227,7 @@ def rule_values(game: Game, given: dict[str, Any], most: int = MAX_VALUES) -> di
     _check_placed(game, given)
     for rule, listed in game.rule_names(given).items():
         with about(rule):
-            values[rule] = typed_values(
-                listed, game.rules_class.model_fields[rule].annotation, most
-            )
+            values[rule] = typed_values(listed, game.rule_type(rule), most)
     return values
 
 
@@ -337,6 +337,7 @@ def plan(game: Game, sweep: Sweep, command: str = "") -> Manifest:
             variants.append(variant)
     drop_default_note(variants, sweep.bots)
     _note_copies(variants)
+    list_cells(game, variants)
     for variant, origins in zip(variants, origins_in_sweep(game, every), strict=True):
         variant.tag_origins = {**origins}
     labels = {name: list(axis) for name, axis in axes.items()}

@@ -1,7 +1,9 @@
 """From a game or a sweep file, and the options given with it, to a planned run."""
 
+import json
+import re
 import shlex
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from itertools import islice
@@ -10,9 +12,10 @@ from typing import Any
 
 import numpy as np
 
+from sim.engine.contract.sheet_rules import sheet_rules, spell_cells
 from sim.engine.play.game import Game
 from sim.inputs.arguments import MAX_VALUES
-from sim.inputs.errors import InputError
+from sim.inputs.errors import InputError, fold
 from sim.inputs.files import UserFile
 from sim.inputs.values import Choice, show
 from sim.loading import load_game
@@ -20,6 +23,7 @@ from sim.sweep.folder import slug
 from sim.sweep.manifest import NAMED_AXIS, Manifest
 from sim.sweep.partners import partner_notes
 from sim.sweep.plan import label, plan, read_lineup, rule_values
+from sim.sweep.sheets import with_sheets_found
 from sim.sweep.spec import Sweep, overridden
 
 
@@ -55,17 +59,30 @@ def game_for(source: str, folder: Path, lineups: list[list[str]], bots_folder: P
     return load_game(source, bots_folder, bots=[bot for lineup in lineups for bot in lineup])
 
 
+def _one(value: Any) -> str:
+    """Text is quoted where it would otherwise be split."""
+    splits = isinstance(value, str) and re.search(r"""[,\[\]]|^["'“‘«]|^$""", value)
+    return json.dumps(value, ensure_ascii=False) if splits else show(value)
+
+
 def _listed(values: Any) -> str:
     several = isinstance(values, list | tuple | range)
-    return ",".join(map(show, values)) if several else show(values)
+    return ",".join(map(_one, values)) if several else show(values)
+
+
+def _entries(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """Python may give a sheet's cells as tables within tables."""
+    for name, value in table.items():
+        nested = isinstance(value, Mapping) and value
+        yield from _entries(value, f"{prefix}{name}.") if nested else [(prefix + name, value)]
 
 
 def flags(options: dict[str, Any]) -> list[str]:
     """The options that shape a run's results, as they are typed."""
-    words = [f"{rule}={show(value)}" for rule, value in options.get("rules", {}).items()]
-    words += [f"{rule}={_listed(values)}" for rule, values in options.get("sweep", {}).items()]
+    words = [f"{rule}={_one(value)}" for rule, value in _entries(options.get("rules", {}))]
+    words += [f"{rule}={_listed(values)}" for rule, values in _entries(options.get("sweep", {}))]
     for lineup in options.get("bots", []):
-        words += ["--bots", _listed(lineup)]
+        words += ["--bots", lineup if isinstance(lineup, str) else ",".join(lineup)]
     for name in ("games", "twins", "trainings", "precision", "seed", "title"):
         words += [f"--{name}", show(options[name])] if name in options else []
     for name in ("fixed_seats", "one_at_a_time"):
@@ -123,6 +140,24 @@ def plain_values(value: Any) -> Any:
     return str(value).encode(errors="replace").decode()  # an argument need not be UTF-8
 
 
+def _overridden_by_cell(game: Game, file: UserFile, typed: Sweep, options: dict[str, Any]) -> Sweep:
+    """Only the game knows which keys are the same cell, and which values are paths."""
+    found = {
+        "rules": with_sheets_found(game, typed.rules),
+        "sweep": with_sheets_found(game, typed.sweep, several=True),
+        "variants": {name: with_sheets_found(game, each) for name, each in typed.variants.items()},
+    }
+    options = options | {key: table for key, table in found.items() if table}
+    with file.blamed():
+        tables = {
+            key: spell_cells(game.rules_class, table)[0]
+            if fold(key) in ("rules", "sweep")
+            else table
+            for key, table in file.tables.items()
+        }
+        return overridden(tables, options)
+
+
 def read_request(target: str, options: dict[str, Any]) -> Request:
     """`options` has a sweep file's keys, and overrides the file if `target` is one."""
     options = plain_values(options)
@@ -135,6 +170,8 @@ def read_request(target: str, options: dict[str, Any]) -> Request:
     rule_values(game, typed.sweep)  # a fault in an option is not the file's
     for lineup in typed.bots:
         read_lineup(game, lineup)
+    if file and sheet_rules(game.rules_class):
+        sweep = _overridden_by_cell(game, file, typed, options)
     with _blamed(file):
         manifest = plan(game, sweep)
     if file and not typed.variants:

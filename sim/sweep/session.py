@@ -37,6 +37,7 @@ from sim.sweep.jobs import Done, Job, JobResult, Order, Value, prepare_for
 from sim.sweep.manifest import Lesson, Manifest, Variant
 from sim.sweep.outlook import Outlook
 from sim.sweep.run import Run, locked
+from sim.sweep.sheets import notes_on_edits
 from sim.sweep.tables import GAMES
 from sim.sweep.training_files import TRIAL
 from sim.sweep.trainings import TrainingStore, learners, needed
@@ -74,6 +75,15 @@ def prepare(game: Game, variants: Iterable[Variant]) -> None:
     interruptibly(each)
 
 
+def _check_same_sheets(asked: Variant, known: Variant) -> None:
+    """A run knows its variants by name, and two folders may each have a sheet of one name."""
+    if asked.sheets and asked.key != known.key:
+        raise InputError(
+            f"{asked.name} has been played in this run with other cells in its sheet; "
+            "give the sheets different names, or choose another --out"
+        )
+
+
 def _covering(known: Variant, asked: Variant) -> Variant:
     """`known`, with its games and twins raised to those of `asked`."""
     if asked.games <= known.games and asked.twinned <= known.twinned:
@@ -102,6 +112,7 @@ class Session:
         self._home = run  # which lists the data files, also for a trial
         self._paces = Paces()
         self._herald = Herald(run.manifest.kind)
+        self.asked: dict[str, Variant] = {}  # since it was opened, by key
         self.games_played = 0
         self.seconds_in_play = 0.0  # summed over the workers
         self._local: dict[type[Workers], Workers] = {}
@@ -155,10 +166,12 @@ class Session:
     def play(self, variants: Sequence[Variant]) -> None:
         """Add these variants to the run, or raise their games, and play what is missing."""
         self._settle(variants)
+        self.asked |= {variant.key: variant for variant in variants}
         manifest = self.run.manifest
         known = {variant.name: variant for variant in manifest.variants}
         asked: dict[str, Variant] = {}
         for variant in variants:
+            _check_same_sheets(variant, asked.get(variant.name) or known.get(variant.name, variant))
             asked[variant.name] = _covering(asked.get(variant.name, variant), variant)
         changed = {name: _covering(known.get(name, each), each) for name, each in asked.items()}
         if any(each is not known.get(name) for name, each in changed.items()):
@@ -349,3 +362,6 @@ def open_session(
         yield session
         if manifest.kind == "sweep":  # at the end, as it renames files that a scan may still hold
             align_columns(run)
+        else:  # a sweep's report says it
+            for note in notes_on_edits(session.asked.values(), game).values():
+                _log.warning("%s", note)

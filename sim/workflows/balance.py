@@ -30,6 +30,7 @@ from sim.sweep.replay import Replay, stored_game
 from sim.sweep.request import Request, command_for
 from sim.sweep.run import Run, locked, read_manifest, run_folder
 from sim.sweep.session import Options, open_session
+from sim.sweep.sheets import with_edits_noted
 from sim.sweep.spec import read_measures, with_measures, with_pace
 
 MANY_VARIANTS = 100  # measuring them takes long enough to be announced
@@ -61,7 +62,7 @@ def summary_of(run: Run, game: Game | None = None) -> Summary:
         with suppress(RulesweepError):
             game = game or stored_game(run)
             cut = {each.name: cut_lists(manifest, game, each) for each in manifest.variants}
-    return summarise(manifest, run.scan, cut)
+    return summarise(with_edits_noted(manifest, game), run.scan, cut)
 
 
 def _publish(run: Run, game: Game | None, pages: bool) -> Summary:

@@ -1,5 +1,6 @@
 """Replaying one stored game, as JSON or into a page."""
 
+import logging
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,9 @@ from sim.report.pages.replay import replay_page
 from sim.sweep.replay import Replay, stored_game
 from sim.sweep.results import read_result
 from sim.sweep.run import Run, locked
+from sim.sweep.sheets import notes_on_edits
+
+_log = logging.getLogger("rulesweep")
 
 
 def find_replay(run: Run, variant: str | None, index: str) -> Replay:
@@ -19,7 +23,10 @@ def find_replay(run: Run, variant: str | None, index: str) -> Replay:
     name = pick(typed, variants, "a variant here")
     with about("--game"):
         number = max(min(coerce(index, int), 2**62), -1)
-    return Replay(run, stored_game(run), variants[name], number)
+    game = stored_game(run)
+    for note in notes_on_edits([variants[name]], game).values():
+        _log.warning("%s", note)
+    return Replay(run, game, variants[name], number)
 
 
 def to_json(replay: Replay) -> dict[str, Any]:

@@ -1,15 +1,18 @@
 """A game's parameters. Help, validation and the kernel's record all come from one declaration."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from types import NoneType, UnionType
 from typing import Annotated, Any, ClassVar, Literal, TypeVar, Union, get_args, get_origin
 
 import numpy as np
-from pydantic import ConfigDict, Field
+from pydantic import ConfigDict, Field, model_validator
 
 from sim.engine.contract.records import record_type, scalar_type, zeroed
+from sim.engine.contract.sheet_cells import in_file
+from sim.engine.contract.sheet_rules import sheet_rules, with_sheets
+from sim.engine.contract.sheets import Sheet, cells_set_in, name_of
 from sim.engine.contract.state import MAX_SEATS
 from sim.inputs.errors import InputError
 from sim.inputs.forms import Form
@@ -76,6 +79,8 @@ class Parameter:
     @property
     def values(self) -> str:
         """What it may be, in words."""
+        if get_origin(self.hint) is Sheet:
+            return "a sheet"
         parts = [show(choice) for choice in self.choices]
         if self.low is not None or self.high is not None:
             low, high = ("" if end is None else end for end in (self.low, self.high))
@@ -105,6 +110,11 @@ class GameRules(Form):
     model_config = ConfigDict(ignored_types=(_Derived,))
     key_noun: ClassVar[str] = "a rule of this game"
 
+    @model_validator(mode="before")
+    @classmethod
+    def _with_sheets_read(cls, given: Any) -> Any:
+        return with_sheets(cls, given) if sheet_rules(cls) and isinstance(given, Mapping) else given
+
     @derived()
     def seats(self) -> int:
         """How many play: the rule `players` if there is one, else two."""
@@ -115,13 +125,16 @@ class GameRules(Form):
         return []
 
     def as_json(self) -> dict[str, Any]:
-        """Every parameter's value."""
-        return self.model_dump(mode="json")
+        """Every parameter's value. That of a sheet is its name, and any cells that are set."""
+        values = self.model_dump(mode="json")
+        for name in sheet_rules(type(self)):
+            values |= {name: name_of(vars(self)[name]), **cells_set_in(vars(self)[name])}
+        return values
 
     @classmethod
     def parameters(cls) -> dict[str, Parameter]:
         """The declared rules, by name."""
-        defaults, found = cls.read({}).as_json(), {}
+        defaults, found = default_values(cls), {}
         for name, field in cls.model_fields.items():
             choices, notes = _domain(field.annotation, field.metadata)
             low, high = (
@@ -159,6 +172,20 @@ class GameRules(Form):
             value = getattr(self, name)
             if isinstance(value, int) and abs(value) >= _WORD:
                 raise InputError(f"{name}: {value} is too large; the most is {_WORD - 1}")
+
+
+def default_values(rules: type[GameRules]) -> dict[str, Any]:
+    """As `as_json` gives them. No sheet is read, since a stored run needs no file."""
+    if not (sheets := sheet_rules(rules)):
+        return rules.read({}).as_json()
+    others = rules.model_construct().model_dump(mode="json", exclude=set(sheets), warnings=False)
+    return others | {name: rule.declared.path for name, rule in sheets.items()}
+
+
+def value_of(rules: GameRules, name: str) -> Any:
+    """As `as_json` gives it, also for a cell that is not set."""
+    values = rules.as_json()
+    return values[name] if name in values else in_file(name, values[name.partition(".")[0]])
 
 
 def check_seats(rules: GameRules) -> None:

@@ -13,6 +13,7 @@ from numpy.random import Generator, RandomState
 from sim.engine.contract.breaches import Breach, Kind
 from sim.engine.contract.counts import Counts
 from sim.engine.contract.rules import GameRules
+from sim.engine.contract.sheets import Sheet
 from sim.engine.contract.state import GameState, is_engines
 from sim.engine.plain.identities import Identities, identity
 
@@ -167,7 +168,7 @@ def is_frozen(kind: type) -> bool:
 
 
 def _copier(kind: type) -> Callable[[Any, Memo], Any]:
-    if kind in _ATOMS or issubclass(kind, Enum | GameRules):
+    if kind in _ATOMS or issubclass(kind, Enum | GameRules | Sheet):
         _ATOMS.add(kind)
         return lambda value, memo: value
     if issubclass(kind, Random | Generator | RandomState):
@@ -193,6 +194,11 @@ class _Copiers(dict[type, Callable[[Any, Memo], Any]]):
 
 
 _COPIERS = _Copiers()
+
+
+def share(kind: type) -> None:
+    """Never copy a value of this type, as nothing in it can change."""
+    _ATOMS.add(kind)
 
 
 def is_shared(value: Any) -> bool:

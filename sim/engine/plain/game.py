@@ -11,9 +11,10 @@ from sim.engine.contract.bots import PYTHON_ARGUMENTS, QUICK_MOVE_ARGUMENTS, arg
 from sim.engine.contract.primitives import Ints
 from sim.engine.contract.records import record_type
 from sim.engine.contract.rules import GameRules
+from sim.engine.contract.sheet_rules import sheet_rules
 from sim.engine.contract.state import GameState
 from sim.engine.plain.backend import PlainBackend
-from sim.engine.plain.copying import copy_of
+from sim.engine.plain.copying import copy_of, share
 from sim.engine.plain.limited_search import LimitedBackend
 from sim.engine.plain.referee import Referee
 from sim.engine.plain.states import StateMaker
@@ -41,6 +42,8 @@ class PlainGame(Game):
         self.memories = StateMaker(self.part("Memory")) if self.part("Memory") else None
         self.counters = self.states.counters
         self._row_type = record_type(self.states.columns(), "State")
+        for rule in sheet_rules(self.rules_class).values():
+            share(rule.row_type)
         for bot in self.bots.values():
             arguments_of(bot.function, PYTHON_ARGUMENTS)
         if quick := self.part("quick_move"):

@@ -10,10 +10,12 @@ from typing import Any
 
 import numpy as np
 
+from sim.engine.contract.sheets import Sheet
 from sim.engine.plain.copying import is_frozen
 from sim.engine.plain.identities import MOST_REMEMBERED, identity
 
 SIMPLE = frozenset({int, float, bool, str, bytes, NoneType})
+_OPAQUE = (Enum, ModuleType, Set, Sheet)
 _DEEPEST = 40
 
 
@@ -30,7 +32,7 @@ def is_value(value: Any) -> bool:
 
 def contents(value: Any) -> dict[Any, Any] | None:
     """What a list, a mapping, a record or an object holds, by key. None for anything else."""
-    if type(value) in SIMPLE or callable(value) or isinstance(value, Enum | ModuleType | Set):
+    if type(value) in SIMPLE or callable(value) or isinstance(value, _OPAQUE):
         return None
     if isinstance(value, np.void) and value.dtype.names:
         return {name: value[name].tolist() for name in value.dtype.names}

@@ -19,7 +19,10 @@ from sim.engine.contract.joint_moves import choosers_in, close_choice
 from sim.engine.contract.openness import is_open
 from sim.engine.contract.primitives import Ints
 from sim.engine.contract.result import Result, result_in
-from sim.engine.contract.rules import GameRules, check_seats
+from sim.engine.contract.rules import GameRules, check_seats, default_values
+from sim.engine.contract.sheet_cells import in_file
+from sim.engine.contract.sheet_rules import sheet_rule_for, sheet_rules, spell_cells
+from sim.engine.contract.sheets import digest_in, sheets_in
 from sim.engine.contract.state import OVER, Counter, GameState, is_engines
 from sim.engine.contract.teams import NAMES, team_names_in
 from sim.engine.play import loop
@@ -196,8 +199,14 @@ class Game(ABC):
         return self.declared_bot or ("scripted" if "scripted" in self.bots else SMALL_SEARCH)
 
     def rule_names(self, given: Mapping[str, Any]) -> dict[str, Any]:
-        """`given` with each rule's name in its proper spelling."""
-        return respell(given, list(self.rules_class.model_fields), f"a rule of {self.name}")
+        """`given` with each rule's name in its proper spelling. A sheet's cell is a rule too."""
+        given, cells = spell_cells(self.rules_class, given)
+        return respell(given, [*self.rules_class.model_fields, *cells], f"a rule of {self.name}")
+
+    def rule_type(self, name: str) -> Any:
+        """What `coerce` needs to read a value of this rule."""
+        sheet = sheet_rule_for(self.rules_class, name)
+        return sheet.hint(name) if sheet else self.rules_class.model_fields[name].annotation
 
     def rules(self, given: Mapping[str, Any] | None = None) -> GameRules:
         """The default rules with these changes, validated."""
@@ -207,8 +216,23 @@ class Game(ABC):
 
     def changes(self, rules: GameRules) -> dict[str, Any]:
         """The rules that differ from their defaults."""
-        defaults = self.rules().as_json()
-        return {name: value for name, value in rules.as_json().items() if value != defaults[name]}
+        values, sheets = rules.as_json(), sheet_rules(self.rules_class)
+        defaults = default_values(self.rules_class) if sheets else self.rules().as_json()
+
+        def differs(name: str, value: Any) -> bool:
+            if name in sheets:
+                return not value.stored.is_default
+            if name in defaults:
+                return value != defaults[name]
+            return value != in_file(name, values[name.partition(".")[0]])
+
+        return {name: value for name, value in values.items() if differs(name, value)}
+
+    def identity(self, rules: GameRules) -> dict[str, Any]:
+        """As `changes`, but each sheet, the default one too, counts by its content alone."""
+        sheets = {name: digest_in(sheet) for name, sheet in sheets_in(rules).items()}
+        changes = self.changes(rules).items()
+        return {n: value for n, value in changes if n.partition(".")[0] not in sheets} | sheets
 
     def bot_name(self, typed: str) -> str:
         """A bot's name in its one spelling. An InputError if it cannot play this game."""

@@ -177,8 +177,9 @@ def _doubts_on_pick(manifest: Manifest, pick: Pick) -> Iterator[Statement]:
 def _under(some: list[Learning], every: list[Learning]) -> str:
     """By the rules that set them apart."""
     first = every[0].variant.rules
-    varied = [rule for rule in first if any(e.variant.rules[rule] != first[rule] for e in every)]
-    names = (written({rule: each.variant.rules[rule] for rule in varied}) for each in some)
+    varied = {r for e in every for r, value in e.variant.rules.items() if value != first.get(r)}
+    varied |= {rule for each in every for rule in first.keys() - each.variant.rules}  # cells
+    names = (written({r: v for r, v in each.variant.rules.items() if r in varied}) for each in some)
     return f" under {listed([*map(named, dict.fromkeys(names))], 2)}"
 
 

@@ -142,7 +142,7 @@ def _outcome(tuned: Tuned) -> str:
 def next_step(tuned: Tuned) -> str | None:
     """The sweep that shows what else the best variant changes."""
     request, best = tuned.request, tuned.best[0]
-    defaults = request.game.rules().as_json()
+    defaults = {axis.rule: axis.default for axis in request.space.axes}
     values = {rule: [defaults[rule], value] for rule, value in best.changes.items()}
     options = {"rules": request.fixed, "sweep": values, "bots": request.sweep.bots}
     words = flags(options | {"fixed_seats": request.sweep.fixed_seats})

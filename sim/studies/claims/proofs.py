@@ -27,7 +27,7 @@ class Solver:
     def bounds(self, variant: Variant, metric: str) -> Estimate:
         if variant.seats != 2:
             raise InputError("only games for two are solved")
-        rules = repr(variant.rules)
+        rules = repr((variant.rules, variant.sheets))
         if rules not in self._known:
             solve: Callable[..., tuple[float, float]] = self.game.part("solve")
             self._known[rules] = interruptibly(lambda: solve(self.game.rules(variant.rules)))

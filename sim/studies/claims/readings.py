@@ -3,7 +3,7 @@
 from contextlib import suppress
 from typing import Any
 
-from sim.engine.contract.rules import Parameter
+from sim.engine.contract.rules import Parameter, value_of
 from sim.engine.play.game import Game
 from sim.inputs.errors import InputError
 from sim.inputs.forms import about
@@ -47,7 +47,8 @@ def alternatives(
     Those of the file's `own` table have to be valid. Without an entry there or in the `model`, a
     reading takes each of its named values, and a number is moved down and up.
     """
-    current = game.rules(fixed).as_json()
+    rules = game.rules(fixed)
+    current = rules.as_json()
     usual = {
         name: [*parameter.choices, *_near(parameter, current[name])]
         for name, parameter in game.rules_class.parameters().items()
@@ -58,4 +59,5 @@ def alternatives(
     with about("readings"):
         for name, values in _listed(game, own).items():
             found[name] = [game.rules(fixed | {name: value}).as_json()[name] for value in values]
+    current |= {name: value_of(rules, name) for name in found.keys() - current}
     return {name: [v for v in values if v != current[name]] for name, values in found.items()}

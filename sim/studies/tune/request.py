@@ -9,6 +9,8 @@ import numpy as np
 from pydantic import Field, ValidationError
 
 from sim.engine.contract.rules import GameRules
+from sim.engine.contract.sheet_cells import in_file
+from sim.engine.contract.sheet_rules import sheet_rule_for
 from sim.engine.play.game import Game
 from sim.inputs.errors import InputError
 from sim.inputs.forms import Form
@@ -86,10 +88,21 @@ def _check_value(game: Game, rule: str, value: Any) -> None:
             game.rules({rule: value})
 
 
+def _default(game: Game, rule: str, given: dict[str, list[Any]]) -> Any:
+    """That of a cell is what its sheet has: the game's own, unless only others are given."""
+    if (sheet := sheet_rule_for(game.rules_class, rule)) is None:
+        return getattr(game.rules(), rule)
+    names = given.get(sheet.name, [])
+    own = next((name for name in names if name.stored.is_default), None)
+    if rule == sheet.name:
+        return own or sheet.read(None).stored.typed
+    return in_file(rule, own or (names[0] if names else sheet.read(None)))
+
+
 def _read_rules(game: Game, given: dict[str, Any]) -> tuple[dict[str, Any], list[Axis]]:
     """The rules that are held fixed, and those that vary."""
-    fixed, axes, defaults = {}, [], game.rules()
-    for rule, values in rule_values(game, given, MOST_VALUES).items():
+    fixed, axes, every = {}, [], rule_values(game, given, MOST_VALUES)
+    for rule, values in every.items():
         numbers = sorted(filter(is_number, values))
         others = [value for value in values if not is_number(value)]
         for value in (*numbers[:1], *numbers[-1:], *others):
@@ -97,7 +110,7 @@ def _read_rules(game: Game, given: dict[str, Any]) -> tuple[dict[str, Any], list
         if len(values) == 1:
             fixed[rule] = values[0]
         else:
-            axes.append(Axis(rule, numbers + others, getattr(defaults, rule)))
+            axes.append(Axis(rule, numbers + others, _default(game, rule, every)))
     if not axes:
         raise InputError(
             "give a rule with two or more values to search, as RULE=2..6; "

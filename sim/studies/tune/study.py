@@ -176,7 +176,9 @@ def _why_null(metric: str, games: VariantMetrics) -> str:
 
 def _best(request: Request, finalist: Finalist, games: VariantMetrics) -> Best:
     rules, places = games.variant.rules, zip(request.space.axes, finalist.point, strict=True)
-    changes = {axis.rule: rules[axis.rule] for axis, at in places if axis.changed[at]}
+    # A cell may be at its default, and yet differ from what this variant's sheet has.
+    cells = [rule for rule in request.game.changes(request.game.rules(rules)) if "." in rule]
+    changes = {a.rule: rules[a.rule] for a, at in places if a.changed[at] or a.rule in cells}
     metrics: dict[str, Estimate | None] = {target.metric: None for target in request.targets}
     for name in games.metrics:
         try:

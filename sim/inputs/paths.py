@@ -1,0 +1,31 @@
+"""Where a path that somebody has typed starts from."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from pathlib import Path
+
+_start: ContextVar[Path | None] = ContextVar("start", default=None)
+
+
+@contextmanager
+def starting_from(folder: Path) -> Iterator[None]:
+    """A path that is located inside starts from this folder, not from the working one."""
+    token = _start.set(folder)
+    try:
+        yield
+    finally:
+        _start.reset(token)
+
+
+def locate(typed: str, folder: Path | None = None) -> Path:
+    """The full path. A link stays one, as it may be redirected."""
+    start = folder or _start.get() or Path()
+    return Path(os.path.abspath(start / os.path.expanduser(typed)))  # noqa: PTH100, PTH111
+
+
+def nearby(path: Path) -> str:
+    """A full path as one would type it in the working folder."""
+    here = Path.cwd()
+    return str(path.relative_to(here) if path.is_relative_to(here) else path)
