@@ -57,7 +57,7 @@ def _check_draw(module: ModuleType) -> None:
 def _check_sheets(module: ModuleType) -> None:
     if hasattr(module, "Rules") and (sheets := sheet_rules(module.Rules)) and is_compiled(module):
         raise InputError(
-            f"{[*sheets][0]}: a sheet works only in a plain game, and this one is compiled; write "
+            f"{min(sheets)}: a sheet works only in a plain game, and this one is compiled; write "
             "it without @kernel, as `rulesweep new FILE.py --kind deckbuilder` does"
         )
 

@@ -106,10 +106,12 @@ class FolderFinder:
 
     def _edited_sheet(self, old: Manifest) -> str | None:
         """An edit does not count in a sweep that sets the very cells that were edited."""
-        keys = {variant.key for variant in old.variants}
-        if old.kind == "sweep" and not _lost(old, self.manifest, keys):
-            return None
-        return edited_sheet(old, self.manifest, self.game)
+        new, edited = self.manifest, edited_sheet(old, self.manifest, self.game)
+        if old.kind != "sweep":
+            return edited
+        lost = _lost(old, new, {variant.key for variant in old.variants})
+        same = (each for each in lost if is_among_but_for_edits(each, new))
+        return next((edited or each.rules[min(each.sheets)] for each in same), None)
 
     def _other_code(self, folder: Path, old: Manifest) -> str | None:
         if users_code_changed(old, self.game, self.game.bots):

@@ -149,12 +149,9 @@ def _overridden_by_cell(game: Game, file: UserFile, typed: Sweep, options: dict[
     }
     options = options | {key: table for key, table in found.items() if table}
     with file.blamed():
-        tables = {
-            key: spell_cells(game.rules_class, table)[0]
-            if fold(key) in ("rules", "sweep")
-            else table
-            for key, table in file.tables.items()
-        }
+        tables = dict(file.tables)
+        for key in (key for key in tables if fold(key) in ("rules", "sweep")):
+            tables[key], _ = spell_cells(game.rules_class, tables[key])
         return overridden(tables, options)
 
 

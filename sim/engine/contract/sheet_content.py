@@ -67,9 +67,9 @@ class SheetContent(BaseModel):
         """All of a row that can be set: its copies and its columns, but not its name."""
         cells = dict(zip(self.columns, self.rows[row], strict=True))
         cells.pop(self.name_column or "", None)
-        return (
-            cells if self.copies_column or COPIES in cells else cells | {COPIES: self.copies[row]}
-        )
+        if self.copies_column is None:
+            cells.setdefault(COPIES, self.copies[row])
+        return cells
 
 
 class StoredSheet(BaseModel):

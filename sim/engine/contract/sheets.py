@@ -35,7 +35,7 @@ class _ByName(dict[Any, Any]):
 
 
 class Sheet(Generic[Row]):
-    """The rows of a sheet, in order and by name. Nothing in it can change, so it is never copied."""
+    """The rows of a sheet, in order and by name. It cannot change, so it is never copied."""
 
     # The methods that play calls are those of a dict and a tuple, with no Python in between.
     __slots__ = (
