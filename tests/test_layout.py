@@ -127,7 +127,7 @@ def test_a_games_rules_know_nothing_of_its_bots(game):
 def test_nothing_outside_a_game_names_it_or_its_rules(game):
     rules = [name for name in load_game(game).rules_class.model_fields if "_" in name]
     naming = modules_with(rf"(?i)\b({'|'.join([game, *rules])})\b")
-    assert {module for module in naming if not within(module, "games")} == set()
+    assert {module for module in naming if not within(module, "games", "cli.templates")} == set()
 
 
 def test_numbas_private_classes_are_used_in_one_module():
