@@ -126,6 +126,7 @@ def test_rows_without_a_usual_name(read):
         ("name,cost,copeis\nGold,6,2", 'give copies="copeis"'),
         ("name,cost,qty,count\nGold,6,2,3", 'give copies="count"'),
         (CLEAN + "Imp,2,1\n", "unlike row 4"),
+        (CLEAN + 'Imp,2,1,,"Boo\nElf,1,1,,Moves 6"', "row 4 seems to hold further rows"),
     ],
 )
 def test_a_doubt_gets_a_note(read, text, note):
@@ -159,7 +160,7 @@ REFUSED = [
     ("<!DOCTYPE html><p>Sign in", "a web page"),
     ("\x89PNG\0\0\0\r\0", "bytes that text cannot have"),
     (HEAD + "x" * 5_000_000, "limit of 5,000,000 bytes"),
-    (CLEAN + "\n" * 10_000 + "Imp,1,1,,", "row 10004, column C is filled, which is past the limit"),
+    (CLEAN + "\n" * 10_000 + "Imp,1,1,,", "row 10004, column A is filled, which is past the limit"),
     (CLEAN + "," * 500 + "x", "column SG is filled, which is past the limit of 500 columns"),
     (CLEAN + "Imp,1,1,," + "x" * 200_000, "row 4: a cell is past the limit of 10,000 characters"),
     (CLEAN + "x" * 201 + ",1,1,,", "200 characters in a name"),

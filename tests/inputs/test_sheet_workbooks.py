@@ -224,3 +224,13 @@ def test_a_damaged_workbook_gives_rows_or_a_refusal(tmp_path, write):
             assert str(error).startswith(str(path))
             refused += 1
     assert 20 < refused < 100
+
+
+def test_a_damaged_zip_file_gives_rows_or_a_refusal(tmp_path):
+    whole, rng = (path := ods(tmp_path, Cards=TABLE)).read_bytes(), random.Random(1)
+    for at in range(len(whole)):
+        path.write_bytes(whole[:at] + bytes([rng.choice([0, 0x88, 0xFF])]) + whole[at + 1 :])
+        try:
+            assert brief(read_sheet(path, Card)) == ROWS
+        except InputError as error:
+            assert str(error).startswith(str(path))

@@ -16,6 +16,9 @@ class Unreadable:
 
     reason: str
 
+    def __str__(self) -> str:
+        return "(no value)"
+
 
 @dataclass
 class Grid:
@@ -33,11 +36,12 @@ class Grid:
         return self.rows.get(row, {}).get(column)
 
     def add(self, row: int, values: list[Any]) -> None:
-        tidied = (
-            (at, tidy(v) if isinstance(v, str) else v) for at, v in enumerate(values) if v != ""
-        )
-        if filled := {at: value for at, value in tidied if value not in (None, "")}:
-            check_spot(row, max(filled))
+        filled = {}
+        for column, value in enumerate(values):
+            if value != "" and (value := tidy(value) if isinstance(value, str) else value) != "":
+                check_spot(row, column)
+                filled[column] = value
+        if filled:
             self.rows[row] = filled
 
 

@@ -23,6 +23,7 @@ Area = tuple[Spot, Spot]  # the first cell and the last
 Attributes = dict[str, str]
 PASSWORD = "it has a password; save a copy without one"
 _DEEPEST = 100
+_BROKEN_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, OSError, ValueError)
 
 
 class Damaged(InputError):
@@ -64,7 +65,7 @@ class Package:
         at_most(MAX_PARTS, entries, "parts in a workbook")  # before zipfile lists them all
         try:
             self._zip = zipfile.ZipFile(file)
-        except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
+        except _BROKEN_ZIP as error:
             raise Damaged(error) from None
         self._parts = {i.filename.replace("\\", "/").lower(): i for i in self._zip.infolist()}
         self.kept: dict[str, bytes] = {}
@@ -85,7 +86,7 @@ class Package:
         try:
             with self._zip.open(part) as file:
                 return file.read(part.file_size + 1)  # so a false size fails the checksum
-        except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, OSError) as error:
+        except _BROKEN_ZIP as error:
             raise Damaged(error) from None
 
     def keep(self, name: str) -> bytes:

@@ -59,6 +59,12 @@ def _decode(content: bytes) -> tuple[str, list[str]]:
     ]
 
 
+def _swallows_a_row(values: list[str], separator: str) -> bool:
+    """Two stray quotes make one cell of all the lines between them."""
+    lines = (line for value in values if "\n" in value for line in value.split("\n")[1:])
+    return len(values) > 2 and any(line.count(separator) == len(values) - 1 for line in lines)
+
+
 def _grid(text: str, separator: str, quotes: bool) -> Grid:
     grid, row, cells = Grid(), -1, 0
     records = csv.reader(
@@ -74,6 +80,10 @@ def _grid(text: str, separator: str, quotes: bool) -> Grid:
                 at_most(MAX_CELLS, cells := cells + len(values), "cells")
                 grid.add(row, values)
                 grid.widths[row] = len(values)
+                if not grid.notes and _swallows_a_row(values, separator):
+                    grid.notes.append(
+                        f'a cell in row {row + 1} seems to hold further rows; look for a stray "'
+                    )
     except TooLarge as error:
         grid.fault = str(error)
     except csv.Error as error:

@@ -49,7 +49,7 @@ class _SharedTexts(Walk):
         if tag == "si":
             self.lengths.append(0)
         elif tag == "sst":  # the library sets memory aside for as many as are announced
-            at_most(MAX_CELLS, int(attributes.get("uniqueCount") or 0), "different texts")
+            at_most(MAX_CELLS, int(attributes.get("uniqueCount") or 0), "cells")
 
     def text(self, text: str) -> None:
         if self.lengths:
