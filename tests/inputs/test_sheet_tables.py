@@ -150,6 +150,7 @@ REFUSED = [
     ),
     (CLEAN + ",,3,,", 'row 4, column A ("name"): the row has no name'),
     (CLEAN + "Spells,,,,\nImp,,1,,", 'row 4: "Spells" has nothing in column C'),
+    (CLEAN + "Imp,six,1,,", '"six" is not a number'),
     (CLEAN + "Imp,-1,1,,", "not a number of copies"),
     (CLEAN + "Imp,1,1,,Draw, then discard", 'row 4, column F: "then discard" is past the last'),
     (CLEAN + 'Imp,1,1,,"Draw\nElf,1,1,,', 'row 4: a cell starts with a "'),

@@ -1,5 +1,6 @@
 """The rows below a header, typed, named and counted."""
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -244,8 +245,8 @@ def _name(value: Any) -> str:
 
 
 def _copies(value: Any, mark: str | None) -> int:
-    if isinstance(value, str) and len(value) > 1:
-        value = value.strip("xX×") or value  # as in 3x
+    if isinstance(value, str) and (times := re.fullmatch(r"[xX×] ?(\d+)|(\d+) ?[xX×]", value)):
+        value = times[1] or times[2]
     copies: int = read_cell(value, int, mark)
     if not 0 <= copies <= MAX_COPIES:
         raise InputError(f"{quoted(copies)} is not a number of copies from 0 to {MAX_COPIES:,}")
