@@ -20,6 +20,7 @@ def _details(game: "Game") -> dict[str, Any]:
     parameters = game.rules_class.parameters().values()
     shown = ("name", "default", "values", "kind", "doc")
     bots = {name: bot.doc for name, bot in game.bots.items()} | SHARED_BOTS
+    bots.setdefault("priority:A+B", "Makes the first move on this list that it can.")
     metrics = list_metrics(game_info(game), game.rules().seats, [game.default_bot], {})
     return _outline(game) | {
         "standing": game.standing,

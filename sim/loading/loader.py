@@ -1,6 +1,7 @@
 """From what a user calls a game or a bot to the loaded thing."""
 
 import copy
+import hashlib
 import importlib
 import inspect
 import os
@@ -12,12 +13,14 @@ from pathlib import Path
 from types import ModuleType
 from weakref import WeakKeyDictionary
 
-from sim.engine.contract.bots import PYTHON_ARGUMENTS, Bot, arguments_of
+from sim.engine.contract.bots import PYTHON_ARGUMENTS, SHARED_BOTS, Bot, arguments_of
 from sim.engine.contract.sheet_rules import sheet_rules
 from sim.engine.plain.game import PlainGame
 from sim.engine.play.game import Game
+from sim.engine.play.priority_bot import PriorityBot, priority_bot
 from sim.inputs.errors import InputError, MissingFile, fold, pick, shorten
 from sim.inputs.forms import about
+from sim.inputs.priority_lists import is_priority_list, read_priority_list
 from sim.loading.blame import GAMES, loading
 from sim.loading.compiled_game import ExplainedGame
 from sim.loading.reads import FilesRead
@@ -141,6 +144,19 @@ def _add_bot(game: Game, name: str, typed: str, folder: Path, shared: Sources | 
     _sources[game].append(sources)
 
 
+def _add_list(game: Game, given: str, typed: str, folder: Path) -> None:
+    """Its spelling stands for a file's place, so that a worker or a replay needs nothing else."""
+    listed = read_priority_list(typed, folder)
+    name = given if given != typed else listed.short_name or listed.spelling
+    ours = ("scripted", *(each.partition(":")[0] for each in SHARED_BOTS))
+    taken = fold(name) in map(fold, (*game.bots, *ours))
+    if taken and game.bot_sources.get(name) != listed.spelling:
+        raise InputError(f"{name} is the name of another bot; give this list a name of its own")
+    game.bots[name], game.bot_aliases[typed] = Bot(PriorityBot(game, listed.entries)), name
+    game.bot_sources[name] = listed.spelling
+    game.bot_code[name] = hashlib.sha256(ascii(listed.spelling).encode()).hexdigest()[:16]
+
+
 def load_game(
     source: str, folder: Path = Path(), bots: Iterable[str] | Mapping[str, str] = ()
 ) -> Game:
@@ -151,13 +167,19 @@ def load_game(
     typed = bots if isinstance(bots, Mapping) else {name.strip(): name.strip() for name in bots}
     with _lock:
         game = _game(source, folder)
-        if not any(map(is_own_bot, typed.values())):
+        named = set(map(fold, game.bots))
+        lists = {
+            n for n, place in typed.items() if is_priority_list(place) and fold(place) not in named
+        }
+        if not (lists or any(map(is_own_bot, typed.values()))):
             return game
         own, host = _sources.get(game, []), copy.copy(game)
         host.bots, host.bot_sources, host.bot_code = dict(game.bots), {}, {}
-        _sources[host] = own.copy()
+        host.bot_aliases, _sources[host] = {}, own.copy()
         for name, place in typed.items():
-            if is_own_bot(place):
+            if name in lists:
+                _add_list(host, name, place, folder)
+            elif is_own_bot(place):
                 _add_bot(host, name, place, folder, own[0] if own else None)
         return host
 
@@ -165,7 +187,8 @@ def load_game(
 def files_read(game: Game) -> FilesRead:
     """What a game and its bots have read in this process, beyond the files of their `code`."""
     found, sources = FilesRead(), _sources.get(game, [])
-    owners = [*[""] * (len(sources) - len(game.bot_sources)), *game.bot_sources]
+    in_files = [name for name in game.bot_sources if not priority_bot(game, name)]
+    owners = [*[""] * (len(sources) - len(in_files)), *in_files]
     for owner, each in zip(owners, sources, strict=True):
         found.add(each.reads.beyond_code(owner))
     return found

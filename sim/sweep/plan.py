@@ -31,6 +31,7 @@ from sim.sweep.manifest import (
     Manifest,
     Variant,
 )
+from sim.sweep.priority_notes import priority_notes
 from sim.sweep.sheets import list_cells
 from sim.sweep.spec import DEFAULT_GAMES, Sweep
 from sim.version import __version__
@@ -114,7 +115,7 @@ def read_lineup(game: Game, typed: Sequence[str]) -> tuple[str, ...]:
 
 
 def _notes(game: Game, rules: GameRules, bots: list[str], exposed: list[str]) -> list[str]:
-    notes = [*rules.notes(), *notes_on_sheets(rules)]
+    notes = [*rules.notes(), *notes_on_sheets(rules), *priority_notes(game, rules, bots)]
     if "scripted" not in game.bots and not game.declared_bot and game.default_bot in bots:
         better = game.default_bot == SMALL_SEARCH and game.is_auto(AUTO)
         notes.append(

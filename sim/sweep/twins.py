@@ -7,6 +7,7 @@ import polars as pl
 from sim.engine.contract.chance import mix
 from sim.engine.play.batch import Batch, Play, Twins
 from sim.engine.play.game import Game
+from sim.engine.play.priority_bot import priority_bot
 from sim.loading.faults import fault_in
 from sim.sweep.results import RESULT_COLUMNS
 from sim.sweep.rows import games_frame
@@ -29,7 +30,10 @@ def _play(
     Some bots cannot go on without their memory, and some not with it. A twin that fails one way
     is tried the other.
     """
-    frames, first, forget = [], batch.first, bool(game.part("redraw"))
+    # A list of priorities remembers only its own moves, and needs those for its caps.
+    lists = [priority_bot(game, bot) for bot in batch.players if bot in game.bots]
+    frames, first = [], batch.first
+    forget = bool(game.part("redraw")) and not (lists and all(lists))
     again = False
     while first < batch.end and not batch.stop[0]:
         end = first + 1 if again else batch.end

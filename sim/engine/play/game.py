@@ -170,6 +170,7 @@ class Game(ABC):
                 self.declared_bot = proper_name(self.declared_bot, list(self.bots), name)
         self.bot_sources: dict[str, str] = {}  # users' own bots: where each lies,
         self.bot_code: dict[str, str] = {}  # and a digest of its code
+        self.bot_aliases: dict[str, str] = {}  # the name of each list of priorities, as typed
         self._books: dict[tuple[str, str], Any] = {}
         self.endings: dict[str, str] = {e.label: e.doc for e in self.part("Ending") or ()}
         self.endings = self.endings or {"finished": "The game came to its end."}
@@ -238,7 +239,11 @@ class Game(ABC):
         """A bot's name in its one spelling. An InputError if it cannot play this game."""
         if typed.strip().lower() == "scripted":
             return "scripted" if "scripted" in self.bots else self.default_bot
-        return proper_name(typed, list(self.bots), self.name)
+        try:
+            return proper_name(self.bot_aliases.get(typed.strip(), typed), [*self.bots], self.name)
+        except InputError as error:
+            hint = "\nCommas stand between bots, and + between the moves of a list."
+            raise InputError(f"{error}{hint * bool(self.bot_aliases)}") from None
 
     def learns(self, name: str) -> bool:
         """Whether this is `learned` or `learned:N`, and not a bot of the game's with that name."""

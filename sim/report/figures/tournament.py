@@ -9,7 +9,7 @@ from sim.report.figures.style import GRID, SOFT, new_figure, to_png
 from sim.report.prose import numbers
 from sim.report.prose.tournament.findings import measured, unit
 from sim.report.prose.tournament.guide import meaning
-from sim.report.prose.tournament.tables import REPEATED, unit_of_pairs
+from sim.report.prose.tournament.tables import unit_of_pairs
 from sim.studies.tournament.judging import Tournament
 from sim.studies.tournament.standings import Standings
 
@@ -60,7 +60,7 @@ def heat_map(own: Standings, number: int) -> Chart:
         axes.text(x, y - 0.12 * roomy, text, style, size=11 if roomy else 7.5, weight=weight)
         if roomy:
             bounds = numbers.interval(pair.score, shown, places=places).replace("%", "")
-            axes.text(x, y + 0.22, REPEATED if pair.repeats else bounds, style, size=8)
+            axes.text(x, y + 0.22, numbers.NEVER_VARIED if pair.repeats else bounds, style, size=8)
     axes.axline((0, 0), (1, 1), color=GRID, lw=1, zorder=0)
     middles = np.arange(len(bots)) + 0.5
     across = [wrapped(bot, *((width, 3) if roomy else (18, 1))) for bot in bots]

@@ -14,6 +14,7 @@ from sim.studies.ladder.together import VariantRecords
 from sim.sweep.manifest import TRAININGS, Variant
 from sim.sweep.partners import fixed_teams, holding
 from sim.sweep.plan import make_variant
+from sim.sweep.priority_notes import UNOFFERED
 from sim.sweep.run import Run
 
 
@@ -36,7 +37,8 @@ class Matches:
     def cautions(self) -> list[str]:
         """What misleads any of the bots."""
         biases = (seat_bias(match.hidden_choices or []) for match in self.to_play)
-        return next(filter(None, biases), [])
+        notes = dict.fromkeys(note for match in self.to_play for note in match.notes)
+        return next(filter(None, biases), []) + [n for n in notes if n.startswith(UNOFFERED)]
 
     def rungs(self, run: Run) -> VariantRungs:
         each = zip(pairwise(self.bots), self.lineups, strict=True)

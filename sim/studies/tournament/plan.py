@@ -11,6 +11,7 @@ from typing import Any
 from sim.engine.play.game import SMALL_SEARCH, Game
 from sim.inputs.errors import InputError
 from sim.inputs.forms import about
+from sim.inputs.priority_lists import each_list
 from sim.loading import load_game
 from sim.studies.ladder.matches import Matches, plan_matches
 from sim.studies.ladder.plan import MOST_BOTS, check_alike
@@ -101,7 +102,8 @@ def plan_tournament(source: str, given: dict[str, Any], bots: str | Sequence[str
     given = plain_values(given)
     sweep = Sweep.read({"game": source, "bots": "random"} | given)
     with about("--bots"):
-        typed = [] if bots is None else [name for each in read_lineups(bots) for name in each]
+        listed = [] if bots is None else read_lineups(bots)
+        typed = [each for lineup in listed for name in lineup for each in each_list(name)]
     game = load_game(source, bots=typed)
     with about("--bots"):
         named = _read_bots(game, typed) if typed else []

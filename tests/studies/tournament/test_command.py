@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 import sim
-from tests.commands import as_json, batch_files, refusal, rulesweep, stored_games
-from tests.pages import words
+from tests.commands import ROOT, as_json, batch_files, refusal, rulesweep, stored_games
+from tests.pages import blocks, words
 
 HANDS = Path(__file__).with_name("hands.py")
 SIDES, QUIZ = (HANDS.parent.with_name(name) for name in ("sides.py", "quiz.py"))
@@ -104,7 +104,10 @@ def test_one_game_played_over_and_over_is_called_that():
     }
     assert repeated == {("one", "two"), ("two", "one")}
     text = words(rulesweep("tournament", "nim.py", "--games", 40, *QUICK).stdout)
-    assert "one game for each seating, repeated: one against two." in text and "(repeated)" in text
+    assert (
+        "one game for each seating, repeated: one against two." in text
+        and "), never varied" in text
+    )
 
 
 def test_it_plays_only_what_is_missing_whatever_the_order_of_the_bots():
@@ -159,3 +162,13 @@ def test_the_python_api_gives_what_the_command_does():
 def test_bad_input_is_refused_before_any_game(typed, message):
     assert message in refusal("tournament", *typed)
     assert not Path("runs").exists()
+
+
+def test_the_examples_of_the_manual_print_what_it_says():
+    printed = ""
+    for language, text in blocks("tournament.md"):
+        if language == "sh":
+            _, command, game, *rest = shlex.split(text)
+            printed = rulesweep(command, ROOT / game, *rest, *QUICK).stdout
+        else:
+            assert words(text) in words(printed)

@@ -126,7 +126,7 @@ def warnings(found: Tournament) -> list[Statement]:
     if repeated := _matches(found, _repeated):
         told.append(
             Statement(
-                f"These matches seem to be one game for each seating, repeated: {repeated}.",
+                f"These matches may be one game for each seating, repeated: {repeated}.",
                 "The length, the result and the counters never varied. If neither the game nor "
                 "the bots use chance, such a score tells of one line of play, however many games "
                 "stand behind it, and one other move might reverse it. Let a bot pick at random "

@@ -8,7 +8,7 @@ from sim.studies.ladder.scores import Rung
 from sim.studies.tournament.pairs import Pair
 from sim.studies.tournament.standings import Standings
 
-REPEATED = "repeated"  # in place of an interval
+_REPEATS = f", {numbers.NEVER_VARIED}"
 
 
 def unit_of_pairs(own: Standings) -> Unit:
@@ -21,8 +21,7 @@ def ranking(own: Standings) -> list[list[str]]:
     for bot, score in own.ranking.items():
         repeats = all(own.pairs[bot, rival].repeats for rival in own.rivals(bot))
         repeats = own.tables[bot].repeats if own.tables else repeats
-        shown = numbers.with_interval(score, unit(own))
-        shown = f"{numbers.value(score, unit(own))} ({REPEATED})" if repeats else shown
+        shown = numbers.with_interval(score, unit(own)) + _REPEATS * repeats
         beaten = listed(own.beaten(bot), MOST_NAMED) or numbers.MISSING
         rows.append([bot, shown, *[share_of_mix(own.mix[bot])] * mix, beaten])
     return rows
@@ -46,9 +45,7 @@ def pairs(own: Standings) -> list[list[str]]:
     rows = [["Bots", "Lead"] if own.tables else ["Match", "Score", *counts]]
     joint = "over" if own.tables else "among" if own.places > 2 else "against"
     for pair in in_order(own):
-        shown = numbers.with_interval(pair.score, unit_of_pairs(own))
-        if pair.repeats:
-            shown = f"{numbers.value(pair.score, unit_of_pairs(own))} ({REPEATED})"
+        shown = numbers.with_interval(pair.score, unit_of_pairs(own)) + _REPEATS * pair.repeats
         rows.append([f"{pair.bot} {joint} {pair.rival}", shown])
         if isinstance(r := pair.result, Rung):
             games = (r.wins, *[r.shared_wins] * shared, r.losses, r.draws, r.unfinished)
