@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from sim.cli import common
 
 if TYPE_CHECKING:
+    from sim.engine import Sheet
     from sim.engine.play.game import Game
 
 
@@ -12,8 +13,18 @@ def _outline(game: "Game") -> dict[str, Any]:
     return {"name": game.name, "title": game.title, "about": game.about}
 
 
+def _sheet(rule: str, sheet: "Sheet[Any]") -> dict[str, Any]:
+    from sim.engine.contract.sheets import name_of
+
+    stored = name_of(sheet).stored
+    rows = enumerate(stored.content.names)
+    cells = [{"name": name, "cells": stored.content.cells(row)} for row, name in rows]
+    return {"rule": rule, "sheet": stored.name, "rows": cells, "notes": stored.notes}
+
+
 def _details(game: "Game") -> dict[str, Any]:
     from sim.engine.contract.bots import SHARED_BOTS
+    from sim.engine.contract.sheets import sheets_in
     from sim.stats.catalogue import list_metrics
     from sim.sweep.plan import game_info
 
@@ -22,9 +33,11 @@ def _details(game: "Game") -> dict[str, Any]:
     bots = {name: bot.doc for name, bot in game.bots.items()} | SHARED_BOTS
     bots.setdefault("priority:A+B", "Makes the first move on this list that it can.")
     metrics = list_metrics(game_info(game), game.rules().seats, [game.default_bot], {})
+    sheets = [_sheet(name, sheet) for name, sheet in sheets_in(game.rules()).items()]
     return _outline(game) | {
         "standing": game.standing,
         "parameters": [{key: getattr(p, key) for key in shown} for p in parameters],
+        **({"sheets": sheets} if sheets else {}),
         "bots": [{"name": name, "doc": doc} for name, doc in bots.items()],
         "endings": [{"name": name, "doc": doc} for name, doc in game.endings.items()],
         "counters": [{"name": name, "doc": c.doc} for name, c in game.counters.items()],

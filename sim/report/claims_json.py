@@ -11,11 +11,13 @@ from sim.report.prose.claim_tests import requirement, subject_label
 from sim.report.prose.text import unmarked
 from sim.stats.json_data import json_data
 from sim.studies.claims.results import CheckResult, ClaimResult, Findings, Row
+from sim.sweep.sheet_differences import sheets_json
 
 
 def to_json(studies: Sequence[Findings]) -> dict[str, Any]:
     claims = [_claim(claim, findings) for findings in studies for claim in findings.claims]
-    return {"quick": studies[0].quick, "claims": claims}
+    sheets = sheets_json(*(findings.manifest for findings in studies))
+    return {"quick": studies[0].quick, "claims": claims} | sheets
 
 
 def _claim(claim: ClaimResult, findings: Findings) -> dict[str, Any]:

@@ -86,7 +86,7 @@ def _difference(rule: str, old: _Side, new: _Side) -> SheetDifference:
 
 
 def sheet_differences(manifest: Manifest) -> list[SheetDifference]:
-    """Each further sheet of a rule against the first that the run plays."""
+    """Each further sheet of a rule against the first. Claims have no first but the game's own."""
     users: dict[str, dict[str, list[Variant]]] = defaultdict(lambda: defaultdict(list))
     for variant in manifest.variants:
         for rule, sheet in variant.stored_sheets.items():
@@ -94,12 +94,15 @@ def sheet_differences(manifest: Manifest) -> list[SheetDifference]:
     found = []
     for rule, sheets in users.items():
         if len(sheets) > 1:
-            first, *others = (_Side(rule, variants) for variants in sheets.values())
+            sides = [_Side(rule, variants) for variants in sheets.values()]
+            if manifest.kind == "claims":
+                sides.sort(key=lambda side: not side.name.stored.is_default)
+            first, *others = sides
             found += [_difference(rule, first, other) for other in others]
     return found
 
 
-def sheets_json(manifest: Manifest) -> dict[str, Any]:
-    """Empty unless the run has two sheets for a rule."""
-    found = [asdict(each) for each in sheet_differences(manifest)]
+def sheets_json(*manifests: Manifest) -> dict[str, Any]:
+    """Empty unless a run has two sheets for a rule."""
+    found = [asdict(each) for manifest in manifests for each in sheet_differences(manifest)]
     return {"sheet_differences": found} if found else {}

@@ -9,11 +9,12 @@ from sim.studies.ladder.scores import Ladder
 from sim.studies.ladder.together import OneSidedLadder
 from sim.sweep.run import Run
 from sim.sweep.session import Options
+from sim.sweep.sheet_differences import sheets_json
 from sim.workflows.matches import played
 
 
 def to_json(run: Run, ladder: Ladder | OneSidedLadder) -> dict[str, Any]:
-    return ladder.to_json(run.manifest) | bots_json(run.manifest)
+    return ladder.to_json(run.manifest) | bots_json(run.manifest) | sheets_json(run.manifest)
 
 
 def run_ladder(plan: Plan, options: Options, pages: bool) -> tuple[Run, Ladder | OneSidedLadder]:

@@ -18,6 +18,7 @@ from sim.report.pages.sections import (
     charts,
     numbers,
 )
+from sim.report.pages.sheets import sheet_blocks
 from sim.report.pages.tags import tag_sections
 from sim.report.pages.templating import write_pages
 from sim.report.prose import decided, explanations, headline
@@ -27,6 +28,7 @@ from sim.report.prose.explanations import glossary
 from sim.report.prose.findings import has_more, non_findings, opening
 from sim.report.prose.fitting import fitted
 from sim.report.prose.interactions import independent, interactions
+from sim.report.prose.sheets import TITLE as SHEETS
 from sim.report.prose.text import Statement, counted, named
 from sim.report.prose.trainings import who_played
 from sim.stats.summary import Summary
@@ -46,6 +48,7 @@ def write_report(run: Run, summary: Summary, game: Game | None, replays: Replays
     scores, by_score = scoring(summary), bool(of_kind(summary, "score"))
     sections = [
         _variants(summary, columns),
+        Section("sheets", SHEETS, [*sheet_blocks(summary.manifest)], "Sheets"),
         _bots(summary),
         winning_together(summary),
         *[scores] * by_score,

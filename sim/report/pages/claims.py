@@ -17,6 +17,7 @@ def write_report(run: Run, findings: Findings) -> None:
     figures = {paths[claim.form.id]: draw_claim(claim) for claim in claims if claim.checks}
     prose = {"words": words, "tests": claim_tests, "notes": claim_notes}
     values = {"title": findings.manifest.title, "findings": findings}
+    values["played_sheets"] = findings.manifest  # without those of earlier claims in the folder
     values |= page_values(findings.manifest)
     write_pages(
         run, "claims", figures, paths=paths, how_to_read=how_to_read(findings), **values, **prose

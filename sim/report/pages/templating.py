@@ -7,6 +7,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
 from markupsafe import Markup
 
+from sim.report.pages.sheets import sheet_blocks
 from sim.report.prose import text
 from sim.sweep.run import Run
 
@@ -31,6 +32,7 @@ def environment() -> Environment:
         "md_block": text.markdown_block,
         "png_uri": lambda png: "data:image/png;base64," + b64encode(png).decode(),
     }
+    jinja.globals["sheet_blocks"] = sheet_blocks
     return jinja
 
 

@@ -14,9 +14,11 @@ from sim.report.prose.findings import has_more, non_findings, opening
 from sim.report.prose.fitting import WIN_RATE, fitted, leads, role_of
 from sim.report.prose.headline import ALWAYS, Cell, Column
 from sim.report.prose.scores import lowest_wins
+from sim.report.prose.sheets import in_brief
 from sim.report.prose.text import ASCII, Statement, counted, parts, plain
 from sim.report.prose.trainings import who_played
 from sim.stats.summary import Summary
+from sim.sweep.sheet_differences import sheet_differences
 
 MOST_FINDINGS = 5
 MOST_ROWS = 50
@@ -37,6 +39,8 @@ def print_summary(summary: Summary, console: Console) -> None:
     if has_more(summary, MOST_FINDINGS):
         out.line("The report has further, smaller findings.", "dim")
     out.statements("Warnings", cautions(summary), "!", "yellow")
+    sheets = sheet_differences(summary.manifest)[:MOST_ROWS]
+    out.statements("Sheets", [in_brief(each) for each in sheets], "•", "cyan")
     out.statements("Bots", who_played(summary), "•", "cyan")
     out.table(summary)
 

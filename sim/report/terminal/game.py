@@ -5,11 +5,13 @@ from typing import Any
 from rich.console import Console
 from rich.padding import Padding
 
+from sim.inputs.errors import fold
 from sim.inputs.values import show
-from sim.report.prose.text import UNNAMED, plain
+from sim.report.prose.text import UNNAMED, listed, plain
 from sim.report.terminal.columns import in_columns
 
 NARROW = 72  # columns
+MOST_NAMES = 60  # of a sheet's rows
 SECTIONS = ("bots", "endings", "counters", "metrics")
 
 
@@ -39,7 +41,25 @@ def print_game(details: dict[str, Any], console: Console) -> None:
         standing = "yes, but no STANDING says what it is"
     console.print(f"Standing: {plain(standing)}\n")
     if console.width < NARROW:
-        return _print_stacked(details, console)
+        _print_stacked(details, console)
+    else:
+        _print_tables(details, console)
+    for sheet in details.get("sheets", ()):
+        _print_sheet(sheet, console)
+
+
+def _print_sheet(sheet: dict[str, Any], console: Console) -> None:
+    rule, rows, columns = sheet["rule"], sheet["rows"], list(sheet["rows"][0]["cells"])
+    names = listed([plain(row["name"]) for row in rows], MOST_NAMES)
+    console.print(f"\n{rule}: {plain(sheet['sheet'])}", style="bold")
+    console.print(f"Rows: {names}\nColumns: {', '.join(columns)}")
+    example = plain(f"{rule}.{fold(rows[0]['name'])}.{columns[0]}")
+    console.print(f"Each cell is a rule, such as {example}.")
+    for note in sheet["notes"]:
+        console.print(f"Note: {plain(note)}")
+
+
+def _print_tables(details: dict[str, Any], console: Console) -> None:
     table = in_columns(("Rule", "Default", "Values", "Meaning"), map(_rule, details["parameters"]))
     table.columns[0].no_wrap, table.columns[1].max_width, table.columns[2].max_width = True, 14, 14
     console.print(table)

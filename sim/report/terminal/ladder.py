@@ -6,6 +6,7 @@ from sim.report.prose.any_ladder import words_for
 from sim.report.prose.text import plain, unmarked
 from sim.report.terminal.bots import print_bots
 from sim.report.terminal.columns import in_columns
+from sim.report.terminal.sheets import print_sheets
 from sim.studies.ladder.scores import Ladder
 from sim.studies.ladder.together import OneSidedLadder
 from sim.sweep.manifest import Manifest
@@ -25,4 +26,5 @@ def print_ladder(manifest: Manifest, ladder: Ladder | OneSidedLadder, console: C
     console.print(f"\n{words.meaning(ladder)}", style="dim")
     for sentence in words.findings(ladder) + words.warnings(ladder):
         console.print(f"\n{unmarked(sentence)}")
+    print_sheets(manifest, console)
     print_bots(manifest, console)
