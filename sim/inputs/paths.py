@@ -20,9 +20,10 @@ def starting_from(folder: Path) -> Iterator[None]:
 
 
 def locate(typed: str, folder: Path | None = None) -> Path:
-    """The full path. A link stays one, as it may be redirected."""
+    """The full path. A file that is a link stays one, as it may be redirected."""
     start = folder or _start.get() or Path()
-    return Path(os.path.abspath(start / os.path.expanduser(typed)))  # noqa: PTH100, PTH111
+    path = start / os.path.expanduser(typed)  # noqa: PTH111
+    return Path(os.path.realpath(path.parent)) / path.name
 
 
 def nearby(path: Path) -> str:

@@ -53,7 +53,7 @@ def test_a_tab_follows_a_colon():
     xlsx(Path(), Old=[["name", "cost"], ["Gold", 4]], New=[["name", "cost"], ["Gold", 5]])
     found = lengths("shop.py", "cards=cards.xlsx:Old,cards.xlsx:new")
     assert found == {"cards=cards.xlsx:Old": 4, "cards=cards.xlsx:new": 5}
-    assert "cards.xlsx:TAB" in refusal("sweep", "shop.py", "cards=cards.xlsx")
+    assert "FILE:TAB" in refusal("sweep", "shop.py", "cards=cards.xlsx")
 
 
 @pytest.mark.parametrize("key", ["cards.gold.cost", '"cards.gold.cost"', 'cards."Gold".cost'])

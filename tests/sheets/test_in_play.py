@@ -47,7 +47,7 @@ def test_rules_are_equal_and_cached_by_their_cells():
     by_cell, by_file = rules(cards__dragon_hoard__cost=7), rules(cards="v2.csv")
     assert by_cell.cards == by_file.cards != rules().cards and hash(by_cell) == hash(by_file)
     assert by_cell.model_dump_json() == by_file.model_dump_json() != rules().model_dump_json()
-    assert rules(**dict(by_cell)).as_json() == by_cell.as_json()
+    assert rules(cards=by_cell.cards).as_json() == by_cell.as_json()
 
 
 def test_a_cell_of_any_type_can_be_set_and_travels_with_its_sheet():
@@ -96,7 +96,7 @@ def test_names_that_differ_only_in_punctuation_are_typed_in_full():
         ("@dataclass(frozen=True)", "@dataclass", "@dataclass(frozen=True)"),
         ("cards: Sheet[Card]", "cards: Sheet", "cards: Sheet[Card] = sheet("),
         ('sheet("cards.csv"', 'variant("cards.csv"', "cards: Sheet[Card] = sheet("),
-        ("def apply", "@kernel\ndef apply", "only in a plain game"),
+        ("def legal_moves(state, rules", "@kernel\ndef legal_moves(a, b, c", "only in a plain"),
         ('sheet("cards.csv"', 'sheet("card.csv"', "did you mean cards.csv?"),
         ('text: str = ""', "def __post_init__(self): assert self.cost, 'free'", "Court: free"),
     ],

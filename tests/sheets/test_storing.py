@@ -49,7 +49,7 @@ def test_a_study_does_not_go_on_with_an_edited_sheet():
 def test_two_sheets_of_one_name_are_not_taken_for_each_other():
     for folder, cost in (("a", 1), ("b", 2)):
         write(f"{folder}/x.csv", f"name,cost\nGold,{cost}\n")
-        claim = f'id = "{folder}"\nsays = "Short."\nmetric = "turns"\nbelow = 5\n'
+        claim = f'id = "{folder}"\nsays = "Short."\nmetric = "turns"\nat_most = 5\n'
         head = 'game = "../shop.py"\nbots = "random"\nbudget = 200\n[rules]\ncards = "x.csv"\n'
         write(f"{folder}/c.toml", f"{head}[[claim]]\n{claim}")
     said = refusal("claims", "a/c.toml", "b/c.toml", "--quick", "--workers", 1, "--no-report")
@@ -97,4 +97,4 @@ def test_a_damaged_sheet_in_a_run_is_refused(old, new):
 
 def test_the_digest_that_seeds_the_games_never_changes():
     lengths("shop.py", "--out", "r")
-    assert manifest("r")["variants"][0]["key"] == "KEY"
+    assert manifest("r")["variants"][0]["key"] == "8e043783fea36bcb"

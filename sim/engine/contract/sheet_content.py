@@ -90,6 +90,13 @@ class StoredSheet(BaseModel):
         return digest_of(self.name, self.path, self.tab, self.is_default, self.content.digest)
 
     @property
+    def note(self) -> str:
+        """All of `notes` as sentences. Each starts with the file's name, which is said once."""
+        file = self.notes[0].partition(": ")[0] if self.notes else ""
+        later = (note.replace(f"{file}: ", "Also, ", 1) for note in self.notes[1:])
+        return " ".join(n if n[-1] in ".?" else f"{n}." for n in (*self.notes[:1], *later))
+
+    @property
     def typed(self) -> str:
         """What names it on a command line in the working folder."""
         return nearby(Path(self.path)) + (f":{self.tab}" if self.tab else "")

@@ -159,9 +159,9 @@ def sheets_in(rules: BaseModel) -> dict[str, Sheet[Any]]:
 
 
 def notes_on_sheets(rules: BaseModel) -> list[str]:
-    """Where a file may not have been read as it was meant, as sentences."""
-    notes = (note for each in sheets_in(rules).values() for note in each._name.stored.notes)
-    return [note if note.endswith((".", "?")) else f"{note}." for note in dict.fromkeys(notes)]
+    """Where a file may not have been read as it was meant. A report has room for one note a sheet."""
+    notes = (each._name.stored.note for each in sheets_in(rules).values())
+    return [note for note in dict.fromkeys(notes) if note]
 
 
 def name_of(sheet: Sheet[Any]) -> SheetName:

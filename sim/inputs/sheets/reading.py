@@ -91,7 +91,8 @@ def _table_among(grids: list[Grid], wanted: Wanted) -> tuple[Grid, Header]:
     rivals = [quoted(table[0].tab) for table in tables if merit(table)[:3] == merit(best)[:3]]
     if len(rivals) > 1:
         raise InputError(
-            f"the tabs {listed(rivals)} each have the columns; choose one, as in tab={rivals[0]}"
+            f"the tabs {listed(rivals)} each have the columns; choose one, as in tab={rivals[0]} "
+            "in the game, or FILE:TAB as a rule's value"
         )
     grid.notes += [f"not looked at was {reason}" for reason in unread]
     return best

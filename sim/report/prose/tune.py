@@ -3,6 +3,7 @@
 import shlex
 from math import inf
 
+from sim.engine.contract.sheet_rules import sheet_rule_for
 from sim.report.prose import numbers
 from sim.report.prose.claims import STANDINGS
 from sim.report.prose.doubts import DOUBTS
@@ -142,7 +143,8 @@ def _outcome(tuned: Tuned) -> str:
 def next_step(tuned: Tuned) -> str | None:
     """The sweep that shows what else the best variant changes."""
     request, best = tuned.request, tuned.best[0]
-    defaults = {axis.rule: axis.default for axis in request.space.axes}
+    sheets = (a for a in request.space.axes if sheet_rule_for(request.game.rules_class, a.rule))
+    defaults = request.game.rules().as_json() | {axis.rule: axis.default for axis in sheets}
     values = {rule: [defaults[rule], value] for rule, value in best.changes.items()}
     options = {"rules": request.fixed, "sweep": values, "bots": request.sweep.bots}
     words = flags(options | {"fixed_seats": request.sweep.fixed_seats})

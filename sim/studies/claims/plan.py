@@ -156,7 +156,7 @@ class Planner:
 
     def _over(self, key: str, given: Changes, fewest: int, most: int) -> list[Changes]:
         with about(key):
-            if len(given) != 1:
+            if len(self.game.rule_names(given)) != 1:
                 raise InputError(
                     f'name one rule and its values, as in {key} = {{ rule = "1..10" }}'
                 )
