@@ -11,11 +11,12 @@ from sim.studies.tournament.plan import Plan
 from sim.studies.tournament.schedule import Schedule
 from sim.sweep.run import Run, locked, run_folder
 from sim.sweep.session import Options
+from sim.sweep.sheet_differences import sheets_json
 from sim.workflows.matches import played
 
 
 def to_json(run: Run, found: Tournament) -> dict[str, Any]:
-    return found.to_json(run.manifest) | bots_json(run.manifest)
+    return found.to_json(run.manifest) | bots_json(run.manifest) | sheets_json(run.manifest)
 
 
 def _publish(run: Run, pages: bool) -> tuple[Run, Tournament]:

@@ -121,6 +121,7 @@ def test_a_ladder_takes_sheets():
     options = ("--rungs", "random,mcts:2", "--games", 2, "--workers", 1, "--no-report")
     said = rulesweep("ladder", "shop.py", "cards=cards.csv,v2.csv", *options).stdout
     assert "v2.csv differs from cards.csv in 1 cell. Dragon Hoard: cost 3 → 7." in words(said)
+    assert 'Note: v2.csv: no column is headed "suit"' in words(said)
 
 
 def test_the_differences_of_two_sheets_are_listed_as_text():

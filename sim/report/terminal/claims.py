@@ -10,7 +10,7 @@ from sim.report.prose.claim_tests import heading, requirement
 from sim.report.prose.text import plain, unmarked
 from sim.report.terminal.bots import print_bots
 from sim.report.terminal.columns import in_columns
-from sim.report.terminal.sheets import print_sheets
+from sim.report.terminal.sheets import print_differences
 from sim.studies.claims.results import ClaimResult, Findings, Row
 
 _STYLES = {"supported": "green", "refuted": "red", "inconclusive": "yellow", "not_testable": "dim"}
@@ -29,7 +29,7 @@ def print_findings(findings: Findings, console: Console) -> None:
         if rows := [_cells(claim, row) for row in claim.rows]:
             console.print(Padding.indent(in_columns(["", *map(heading, claim.columns)], rows), 2))
     console.print()
-    print_sheets(findings.manifest, console, before="")
+    print_differences(findings.manifest, console, before="")
     print_bots(findings.manifest, console, before="")
     for note in findings.notes:
         console.print(Text(f"Note: {unmarked(note)}"))

@@ -1,13 +1,20 @@
-"""How the sheets of a study differ, in the terminal."""
+"""What there is to say of a study's sheets, in the terminal."""
 
 from rich.console import Console
-from rich.text import Text
 
 from sim.report.prose.sheets import in_brief
+from sim.report.prose.text import plain
 from sim.sweep.manifest import Manifest
 from sim.sweep.sheet_differences import sheet_differences
 
 
-def print_sheets(manifest: Manifest, console: Console, before: str = "\n") -> None:
+def print_differences(manifest: Manifest, console: Console, before: str = "\n") -> None:
     for found in sheet_differences(manifest):
-        console.print(Text(f"{before}Sheets: {in_brief(found)}"))
+        console.print(f"{before}Sheets: {in_brief(found)}")
+
+
+def print_sheets(manifest: Manifest, console: Console) -> None:
+    """With the reader's notes, for a command that does not print those of its variants."""
+    print_differences(manifest, console)
+    for note in dict.fromkeys(sheet.note for sheet in manifest.sheets.values() if sheet.notes):
+        console.print(f"\nNote: {plain(note)}")

@@ -7,6 +7,7 @@ from sim.report.prose.tournament import guide, tables
 from sim.report.prose.tournament.findings import findings
 from sim.report.terminal.bots import print_bots
 from sim.report.terminal.columns import in_columns
+from sim.report.terminal.sheets import print_sheets
 from sim.studies.tournament.judging import Tournament
 from sim.sweep.manifest import Manifest
 
@@ -34,4 +35,5 @@ def print_tournament(manifest: Manifest, found: Tournament, console: Console) ->
     for mark, statements in (("", findings(found)), ("Caution: ", guide.warnings(found))):
         for statement in statements:
             console.print(f"\n{mark}{unmarked(str(statement))}")
+    print_sheets(manifest, console)
     print_bots(manifest, console)
