@@ -124,7 +124,7 @@ def test_a_game_keeps_its_own_names_sheet():
 def test_the_readers_notes_reach_the_user():
     write("cards.csv", f"{CARDS}# a remark\n")
     for command in (["sweep", "shop.py", *QUICK], ["check", "shop.py", "--seconds", 0.1]):
-        assert "cards.csv: left out as" in words(rulesweep(*command).stdout)
+        assert "Also, left out as" in words(rulesweep(*command).stdout)
     shown = words(rulesweep("games", "shop.py").stdout)
     assert "Rows: Gold, Dragon Hoard and King's Court" in shown and "left out as" in shown
     assert as_json("games", "shop.py")["sheets"][1]["rows"][0]["cells"] == {"delay": 0, "qty": 2}

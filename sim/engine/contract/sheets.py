@@ -159,7 +159,7 @@ def sheets_in(rules: BaseModel) -> dict[str, Sheet[Any]]:
 
 
 def notes_on_sheets(rules: BaseModel) -> list[str]:
-    """Where a file may not have been read as it was meant. A report has room for one note a sheet."""
+    """Where a file may not have been read as it was meant, in one note for each sheet."""
     notes = (each._name.stored.note for each in sheets_in(rules).values())
     return [note for note in dict.fromkeys(notes) if note]
 
