@@ -10,6 +10,7 @@ from typing import Any
 import polars as pl
 
 from sim.inputs.errors import pick
+from sim.stats.dict_counters import count_keys, dict_counters, long_table
 from sim.studies.precision import catch_up
 from sim.studies.tournament.plan import plan_tournament
 from sim.sweep.request import read_request
@@ -63,6 +64,14 @@ class Run:
     def games(self, variant: str | None = None) -> pl.DataFrame:
         """One row a game, of all variants or of one."""
         return self.scan(variant).collect()
+
+    def counter(self, name: str, variant: str | None = None) -> pl.DataFrame:
+        """A dict counter, with a row for each game, seat and key. A missing key has a 0."""
+        game = self._stored.manifest.game
+        counters = {each.name: each for each in dict_counters(game)}
+        name = pick(name, counters, f"a dict counter of {game.name}")
+        keys = {*(counters[name].keys or ()), *count_keys(game, self.scan())[name]}
+        return long_table(self.scan(variant), counters[name], keys)
 
     def metrics(self) -> pl.DataFrame:
         """One row for each variant and metric, with its 95% interval."""

@@ -32,15 +32,19 @@ def _details(game: "Game") -> dict[str, Any]:
     shown = ("name", "default", "values", "kind", "doc")
     bots = {name: bot.doc for name, bot in game.bots.items()} | SHARED_BOTS
     bots.setdefault("priority:A+B", "Makes the first move on this list that it can.")
-    metrics = list_metrics(game_info(game), game.rules().seats, [game.default_bot], {})
     sheets = [_sheet(name, sheet) for name, sheet in sheets_in(game.rules()).items()]
+    info = game_info(game)
+    keys = {each.name: {"keys": each.keys} for each in info.counters if each.keyed}
+    metrics = list_metrics(info, game.rules().seats, [game.default_bot], {})
     return _outline(game) | {
         "standing": game.standing,
         "parameters": [{key: getattr(p, key) for key in shown} for p in parameters],
         **({"sheets": sheets} if sheets else {}),
         "bots": [{"name": name, "doc": doc} for name, doc in bots.items()],
         "endings": [{"name": name, "doc": doc} for name, doc in game.endings.items()],
-        "counters": [{"name": name, "doc": c.doc} for name, c in game.counters.items()],
+        "counters": [
+            {"name": n, "doc": c.doc, **keys.get(n, {})} for n, c in game.counters.items()
+        ],
         "metrics": [{"name": name, "doc": metric.meaning} for name, metric in metrics.items()],
     }
 

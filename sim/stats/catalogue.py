@@ -12,7 +12,7 @@ from sim.stats.sql.columns import Context, context_of
 from sim.stats.sql.values import DoubtfulMeasure
 from sim.stats.sql_measures import is_true_or_false, read_measure
 from sim.stats.summary import MetricInfo
-from sim.stats.unseen import may_come_up, with_metric, with_tag_values
+from sim.stats.unseen import check_key, may_come_up, with_metric, with_tag_values
 from sim.sweep.manifest import GameInfo, Manifest, Measure
 
 MEASURE = "measure"  # the family of users' own measures
@@ -58,9 +58,11 @@ def pick_metric(
 ) -> MetricInfo:
     """The metric that `typed` means, or an InputError that suggests one.
 
-    A doubtful measure is refused too, as a claim or a target has no use for a null. A team or
-    a score that trial games missed is not refused; if the real games lack it too, it is null.
+    A doubtful measure is refused too, as a claim or a target has no use for a null. A team, a
+    score or a key that trial games missed is not refused; if the real games lack it too, it is
+    null.
     """
+    check_key(game, typed, before_play=True)
     known = list_metrics(game, seats, bots, measures)
     if fold(typed) not in map(fold, known) and may_come_up(game, typed):
         known = list_metrics(with_metric(game, typed), seats, bots, measures)

@@ -1,7 +1,7 @@
 """Each variant against its baseline, and line-up against line-up."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
@@ -29,13 +29,18 @@ def compare(
             a, b = samples[new.name].get(name), samples[old.name].get(name)
             if a and b and comparable(info, (new, old)):
                 found.append(_comparison(new.variant, old.variant, name, a, b))
-    adjusted = iter(judged([each for each in found if not each.same_games]))
+    adjusted = iter(judged([each for each in found if not each.same_games], metrics))
     return [each if each.same_games else next(adjusted) for each in found]
 
 
-def judged(tests: list[Test], others: Iterable[float] = ()) -> list[Test]:
+def judged(
+    tests: list[Test], metrics: Mapping[str, MetricInfo], others: Sequence[Comparison] = ()
+) -> list[Test]:
     """Tests whose `p_adjusted` is still raw, after Holm's method. `others` share their family."""
-    adjusted = zip(tests, holm([*(each.p_adjusted for each in tests), *others]), strict=False)
+    p_values = [each.p_adjusted for each in tests] + [each.p for each in others]
+    names = [each.metric for each in tests] + [each.metric for each in others]
+    counters = [metrics[name].dict_counter for name in names]
+    adjusted = zip(tests, holm(p_values, counters), strict=False)
     return [replace(each, p_adjusted=p, significant=p < ALPHA) for each, p in adjusted]
 
 

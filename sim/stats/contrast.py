@@ -3,6 +3,7 @@
 Their games are independent, but they may share the trainings of a bot.
 """
 
+from collections import Counter
 from collections.abc import Sequence
 from math import ceil, exp, floor, hypot, inf, lgamma, sqrt
 
@@ -22,6 +23,8 @@ from sim.stats.samples import (
     by_games,
     scaled_to,
 )
+
+GROUPS_PART = 0.2
 
 
 def luck_of_sum(*terms: tuple[float, Sample]) -> Luck | None:
@@ -140,12 +143,22 @@ def standardised(a: Sample, b: Sample) -> float:
     return apart / hypot(a.spread / sqrt(2), b.spread / sqrt(2), apart / 2) if apart else 0.0
 
 
-def holm(p_values: Sequence[float]) -> list[float]:
-    """Adjusted so that the level they are held to bounds the chance of any false finding."""
-    p = np.asarray(p_values, dtype=float)
+def holm(p_values: Sequence[float], groups: Sequence[str] = ()) -> list[float]:
+    """Adjusted so that the level they are held to bounds the chance of any false finding.
+
+    `groups` may name a group for each test, or "" for none. However many tests the groups have,
+    they get at most GROUPS_PART of that level, in equal parts, by Holm's weighted method. So two
+    hundred cards leave the other tests nearly all their power.
+    """
+    weights = np.ones(len(p_values))
+    sizes = Counter(groups)
+    if (others := sizes.pop("", 0)) and sizes:
+        each = others * GROUPS_PART / (1 - GROUPS_PART) / len(sizes)
+        weights = np.array([min(each / sizes[group], 1) if group else 1 for group in groups])
+    p = np.asarray(p_values, dtype=float) / weights
     order = np.argsort(p)
     adjusted = np.empty(len(p))
-    adjusted[order] = np.maximum.accumulate(p[order] * np.arange(len(p), 0, -1))
+    adjusted[order] = np.maximum.accumulate(p[order] * weights[order][::-1].cumsum()[::-1])
     return np.minimum(adjusted, 1).tolist()
 
 

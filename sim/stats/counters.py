@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from sim.stats.dict_counters import dict_counters, key_order
 from sim.sweep.manifest import CounterInfo, GameInfo
 
 MOST_ITEMS = 100  # of a list that is not by seat, that are metrics
@@ -16,11 +17,15 @@ def _places(counter: CounterInfo, seats: int) -> range:
     return range(1, 1 + (seats if counter.by_seat else min(counter.items or 0, MOST_ITEMS)))
 
 
+def words_of(counter: CounterInfo) -> str:
+    return counter.name.replace("_", " ").capitalize()
+
+
 def counter_entries(game: GameInfo, seats: int) -> list[tuple[str, str, str, bool]]:
     """For each `counter.KEY`: its key, label and meaning, and whether it is a seat's."""
     entries = []
     for counter in _averaged(game):
-        name, words = counter.name, counter.name.replace("_", " ").capitalize()
+        name, words = counter.name, words_of(counter)
         if counter.is_list:
             noun = "seat" if counter.by_seat else "item"
             entries += [
@@ -30,6 +35,15 @@ def counter_entries(game: GameInfo, seats: int) -> list[tuple[str, str, str, boo
         else:
             entries.append((name, words, counter.doc, False))
     return entries
+
+
+def key_entries(game: GameInfo) -> list[tuple[str, tuple[str, str, str, bool]]]:
+    """The same for each key of each dict, after the name of its counter."""
+    return [
+        (each.name, (f"{each.name}.{key}", f"{words_of(each)}: {key}", each.doc, False))
+        for each in dict_counters(game)
+        for key in sorted(each.keys or (), key=key_order)
+    ]
 
 
 def counter_expressions(game: GameInfo, seats: int) -> dict[str, pl.Expr]:

@@ -132,7 +132,7 @@ def grid_effects(
             effects += _effects(grid, rules, bots)
             interactions += _interactions(grid, rules, bots)
     tests: list[Any] = [*effects, *interactions]
-    tests = judged(tests, (each.p for each in comparisons if not each.same_games))
+    tests = judged(tests, metrics, [each for each in comparisons if not each.same_games])
     return tests[: len(effects)], tests[len(effects) :]
 
 

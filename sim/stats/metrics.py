@@ -7,7 +7,8 @@ sentences of its own.
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from sim.stats.counters import counter_entries
+from sim.stats.counters import counter_entries, key_entries
+from sim.stats.dict_counters import counter_of
 from sim.stats.lead_curves import PHASES
 from sim.stats.means import Moments
 from sim.stats.samples import Sample, quantile, share, share_of_parts
@@ -29,6 +30,7 @@ class Member:
     words: str = ""
     meaning: str = ""
     by_seat: bool = False
+    dict_counter: str = ""
 
 
 Members = Callable[[GameInfo, int, Sequence[str]], list[Member]]
@@ -52,6 +54,7 @@ class Family:
                 label=self.info.label.format(member.words or member.key),
                 meaning=member.meaning or self.info.meaning,
                 by_seat=member.by_seat,
+                dict_counter=member.dict_counter,
             )
             for member in self.members(game, seats, bots)
         ]
@@ -114,7 +117,8 @@ def _twin_phases(game: GameInfo, seats: int, bots: Sequence[str]) -> list[Member
 
 
 def _counters(game: GameInfo, seats: int, bots: Sequence[str]) -> list[Member]:
-    return [Member(*entry) for entry in counter_entries(game, seats)]
+    keys = [Member(*entry, dict_counter=name) for name, entry in key_entries(game)]
+    return [Member(*entry) for entry in counter_entries(game, seats)] + keys
 
 
 @metric("Turns", "turns", "length", "The mean length of a game.")
@@ -299,4 +303,7 @@ def dead_time(games: StoredGames) -> Sample | None:
 
 @metric("{}", "number", "counters", "The mean of one of the game's counters.", _counters)
 def counter(games: StoredGames, key: str) -> Sample | None:
+    name, _, entry = key.partition(".")
+    if counter_of(games.manifest.game, name):
+        return games.dict_counters[name].sample(entry)
     return games.counters[key].sample()

@@ -12,6 +12,7 @@ from sim.stats.sql.values import (
     BOOL,
     FLOAT,
     NUMBERS,
+    ONE_KEY,
     ONE_SEAT,
     DoubtfulMeasure,
     MeasureError,
@@ -70,6 +71,7 @@ def read_measure(measure: Measure, game: GameInfo, context: Context | None = Non
     value, text = parse(measure.expression, named), shorten(measure.expression)
     if value.dtype not in NUMBERS:
         mend = ONE_SEAT if value.is_list else "compare it with something"
+        mend = ONE_KEY if value.is_dict else mend
         raise InputError(f"{text} is not a number, nor true or false; {mend}")
     try:
         where = constant(True, BOOL) if measure.where is None else parse(measure.where, named)

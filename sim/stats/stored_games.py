@@ -9,6 +9,7 @@ import polars as pl
 
 from sim.inputs.errors import InputError, shorten
 from sim.stats.counters import counter_expressions
+from sim.stats.dict_counters import Keys, KeySums, count_keys, dict_counters
 from sim.stats.feedback import Feedback
 from sim.stats.minutes import Minutes, measure_minutes
 from sim.stats.pace import read_pace
@@ -100,6 +101,19 @@ class StoredGames:
     def counters(self) -> dict[str, ColumnSums]:
         expressions = counter_expressions(self.manifest.game, self.variant.seats)
         return sum_columns(self.rows, self.games, expressions)
+
+    @cached_property
+    def keys(self) -> Keys:
+        """Those that these games have in their dict counters."""
+        game = self.manifest.game
+        return count_keys(game, self.rows) if dict_counters(game) else {}
+
+    @cached_property
+    def dict_counters(self) -> dict[str, KeySums]:
+        """For the keys that the manifest lists."""
+        return {
+            c.name: KeySums(c, self.rows, self.games) for c in dict_counters(self.manifest.game)
+        }
 
     @cached_property
     def tags(self) -> SeatTags:

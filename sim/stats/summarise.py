@@ -3,9 +3,11 @@
 import re
 from collections.abc import Mapping, Sequence
 
+from sim.engine.contract.state import MOST_KEYS
 from sim.inputs.errors import fold
 from sim.stats.catalogue import run_metrics
 from sim.stats.comparisons import compare, flips
+from sim.stats.dict_counters import count_keys, dict_counters, keys_left_out, pooled, with_keys
 from sim.stats.edges import bot_edges, first_team_edges, seat_edges, team_edges
 from sim.stats.effects import grid_effects
 from sim.stats.metrics import first_player_edge
@@ -40,6 +42,9 @@ def summarise(
 
     `cut` has, by the variant's name, the lists that were not stored whole.
     """
+    if dict_counters(manifest.game):
+        keys = pooled(count_keys(manifest.game, scan(variant)) for variant in manifest.variants)
+        manifest = manifest.model_copy(update={"game": with_keys(manifest.game, keys, MOST_KEYS)})
     scale, context = calibration(manifest, scan), context_of(manifest, scan)
     variants, samples, by_order, by_team, shown = [], {}, {}, {}, []
     for variant in manifest.variants:
@@ -140,7 +145,7 @@ def _summarise(
             continue
         if name in games.manifest.measures:
             notes += _left_out(name, games)
-    notes += _on_results(games)
+    notes += _on_results(games) + keys_left_out(games.manifest.game, games.keys)
     notes += [*games.turn_order.notes, *games.settled.notes, *games.snowballing.notes]
     notes += [FIXED_ORDER] * games.variant.lacks_reordering
     widened = widening(samples)
@@ -158,7 +163,7 @@ def _summarise(
         never_varied=[name for name, each in samples.items() if each and each.never_varied],
         idle={name: why for name in samples if (why := games.why_idle(name))},
         widened=widened,
-        trainings_differ=clearly_differing(samples, widened),
+        trainings_differ=clearly_differing(samples, widened, games.metrics),
         rests=[each.outcomes for each in games.jackknife.rests],
     )
     return summary, samples

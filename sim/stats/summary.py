@@ -34,6 +34,12 @@ class MetricInfo:
     group: Group
     family: str  # `seat_wins` for `seat_wins.2`; `measure` for a user's own; otherwise the name
     by_seat: bool = False  # means something else when the number of players changes
+    dict_counter: str = ""  # the counter's name, if this is one of its keys
+
+    @property
+    def key(self) -> str:
+        """Of a dict counter's metric."""
+        return self.name.split(".", 2)[-1]
 
 
 @dataclass(frozen=True)

@@ -203,7 +203,7 @@ def count_outcomes(games: pl.LazyFrame, variant: Variant) -> Outcomes:
             outcomes.winning_bots[tuple(bots)] += row["len"]
     if scored:
         rows = games.select(*RESULT_COLUMNS, *SCORE_COLUMNS)
-        outcomes.scores = sum_scores(_batches(rows, outcomes.results.total()), variant.seats)
+        outcomes.scores = sum_scores(batches(rows, outcomes.results.total()), variant.seats)
     return outcomes
 
 
@@ -227,14 +227,14 @@ def sum_columns(
         return columns
     # The game's index stretches an expression that is a constant to one value a game.
     named = [expression.alias(str(i)) for i, expression in enumerate(expressions.values())]
-    for batch in _batches(games.select(*named, "game"), count):
+    for batch in batches(games.select(*named, "game"), count):
         for column, values in zip(columns.values(), batch, strict=False):
             column.boolean = values.dtype == pl.Boolean
             column.moments.add(values.drop_nulls().to_numpy().astype(float))
     return columns
 
 
-def _batches(rows: pl.LazyFrame, count: int) -> Iterator[pl.DataFrame]:
+def batches(rows: pl.LazyFrame, count: int) -> Iterator[pl.DataFrame]:
     if count <= BATCH:
         yield rows.collect()
     else:

@@ -7,6 +7,7 @@ from scipy.special import chdtrc
 
 from sim.stats.contrast import holm
 from sim.stats.samples import Quantile, Sample, by_games
+from sim.stats.summary import MetricInfo
 
 CLEARLY = 0.01  # the chance of saying that a variant's trainings differ when they do not
 
@@ -34,10 +35,13 @@ def widening(samples: Mapping[str, Sample | None]) -> dict[str, float]:
 
 
 def clearly_differing(
-    samples: Mapping[str, Sample | None], widened: Mapping[str, float]
+    samples: Mapping[str, Sample | None],
+    widened: Mapping[str, float],
+    metrics: Mapping[str, MetricInfo],
 ) -> dict[str, float]:
     """Those of `widened` in which the trainings clearly differ, the most widened first."""
     p_values = {name: p_of_no_luck(each) for name, each in samples.items() if each and each.luck}
-    adjusted = zip(p_values, holm([*p_values.values()]), strict=True)
+    counters = [metrics[name].dict_counter for name in p_values]
+    adjusted = zip(p_values, holm([*p_values.values()], counters), strict=True)
     names = [name for name, p in adjusted if p < CLEARLY]
     return {name: widened[name] for name in sorted(names, key=lambda name: -widened[name])}

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from sim.inputs.errors import InputError, fold, pick, shorten
 from sim.stats.catalogue import MEASURE, Measures, list_metrics, pick_metric
+from sim.stats.dict_counters import dict_counters
 from sim.stats.metrics import FAMILIES
 from sim.stats.samples import Sample
 from sim.stats.summary import MetricInfo
@@ -30,8 +31,10 @@ def members_of(family: str, known: Mapping[str, MetricInfo]) -> list[MetricInfo]
 
 def _stems(game: GameInfo, known: Mapping[str, MetricInfo]) -> list[str]:
     """With those whose members only play can show."""
-    parts = [name.split(".") for name, info in known.items() if info.family != MEASURE]
+    ours = (info for info in known.values() if info.family != MEASURE and not info.dict_counter)
+    parts = [info.name.split(".") for info in ours]
     stems = [".".join(each[:length]) for each in parts for length in range(1, len(each))]
+    stems += [stem for each in dict_counters(game) for stem in ("counter", f"counter.{each.name}")]
     stems += ["team_wins"] * (TEAMS_CALL in game.code_words)
     stems += [f"{name}.{tag.name}" for name in ("tag_wins", "tag_edge") for tag in seat_tags(game)]
     return list(dict.fromkeys(stems))

@@ -10,6 +10,8 @@ from sim.engine.plain.dict_counters import stored
 from sim.engine.play.game import Game
 from sim.engine.play.trials import once, trial_states
 from sim.inputs.errors import InputError
+from sim.sweep.kinds import spread_over
+from sim.sweep.manifest import CounterInfo, GameInfo
 
 
 def check_keys(name: str, keys: Collection[str]) -> None:
@@ -29,9 +31,15 @@ def _keys_in_trials(game: Game, rules: GameRules) -> dict[str, set[str]]:
     return found
 
 
-def tried_keys(game: Game, rules: Sequence[GameRules], name: str) -> list[str]:
-    """Those that random games show under any of these rules."""
-    found = [once(_keys_in_trials, game, each)[name] for each in rules]
-    for keys in found:
-        check_keys(name, keys)
-    return sorted(set().union(*found))
+def with_tried_keys(info: GameInfo, game: Game, rules: Sequence[GameRules]) -> GameInfo:
+    """With the keys that random games show, in trials spread over these rules."""
+
+    def extended(counter: CounterInfo) -> CounterInfo:
+        if counter.keys is None:
+            return counter
+        found = [once(_keys_in_trials, game, each)[counter.name] for each in spread_over(rules)]
+        for keys in found:
+            check_keys(counter.name, keys)
+        return counter.model_copy(update={"keys": sorted(set(counter.keys).union(*found))})
+
+    return info.model_copy(update={"counters": [*map(extended, info.counters)]})

@@ -20,8 +20,8 @@ from sim.inputs.forms import about
 from sim.inputs.values import show
 from sim.loading import our_version
 from sim.loading.exposure import exposed_fields, exposure, hidden_choices, seat_bias
-from sim.sweep.counter_keys import tried_keys
-from sim.sweep.kinds import kind_of_game, spread_over
+from sim.sweep.counter_keys import with_tried_keys
+from sim.sweep.kinds import kind_of_game
 from sim.sweep.manifest import (
     BOTS_AXIS,
     NAMED_AXIS,
@@ -68,8 +68,7 @@ def game_info(game: Game, rules: Sequence[GameRules] = ()) -> GameInfo:
     """What run.json keeps of a game that is played under these rules, or else its default ones."""
     rules = rules or [game.rules()]
     info = game_columns(game).model_copy(update=kind_of_game(game, rules))
-    for counter in (counter for counter in info.counters if counter.keyed):
-        counter.keys = tried_keys(game, spread_over(rules), counter.name)
+    info = with_tried_keys(info, game, rules)
     for counter in (each for each in info.counters if each.is_list and not each.keyed):
         shapes = [list_shape(game, each, counter.name) for each in rules]
         if not all(shape.by_seat for shape in shapes):

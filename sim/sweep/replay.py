@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
 import polars as pl
 
@@ -52,6 +53,13 @@ def _has_learned(run: Run, game: Game, variant: Variant, index: int) -> bool:
     return bool(trainings) and all(map(TrainingStore(run).find, trainings))
 
 
+def _without_zeros(value: Any) -> Any:
+    """A replay takes more standings than its game did, and reading a `defaultdict` adds a 0."""
+    if isinstance(value, list) and value and isinstance(value[0], dict):
+        return [*map(_without_zeros, value)]
+    return {k: v for k, v in value.items() if v != 0} if isinstance(value, dict) else value
+
+
 class Replay:
     """`row` is the game as it went this time, and `faithful` says if that is the stored one."""
 
@@ -84,7 +92,9 @@ class Replay:
                     again[name] = again[name][: variant.seats]
         # Release 1 stored neither the teams nor the scores of OpenSpiel's games.
         same_winners = read_result(self.stored).winners == read_result(again).winners
-        self.faithful = same_winners and all(self.stored[name] == again[name] for name in compared)
+        self.faithful = same_winners and all(
+            _without_zeros(self.stored[name]) == _without_zeros(again[name]) for name in compared
+        )
         self.old_faults = [note for note in variant.notes if note.startswith(EARLIER)]
         ours_changed = run.manifest.rulesweep_code != our_version()  # news only if the game differs
         theirs_changed = bool(change) or users_code_changed(run.manifest, game, variant.players)

@@ -193,7 +193,7 @@ class Choices:
         """
         old, *new = (look_up(each.shot, spot.place) for each in (before, one, other))
         paid = spot.seat == before.mover and all(_is_no_more(value, old) for value in new)
-        if paid or spot.name in self.dealer.game.counters:
+        if paid or spot.place[0] in self.dealer.game.counters:
             return True
         blinded = {place: unreadable(value) for place, value in _values(one, [spot]).items()}
         return not Course(self.dealer, one).what_if(blinded).use

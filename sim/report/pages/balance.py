@@ -7,6 +7,7 @@ from sim.report.figures import effects, from_game, grid, leads, length, settled
 from sim.report.figures.chart import Chart, attempt
 from sim.report.figures.coin_toss import coin_toss
 from sim.report.pages import bots
+from sim.report.pages.dict_counters import counter_sections
 from sim.report.pages.replay import Replays, highlights
 from sim.report.pages.results import fairness_of_sides, scoring, winning_together
 from sim.report.pages.sections import (
@@ -60,6 +61,7 @@ def write_report(run: Run, summary: Summary, game: Game | None, replays: Replays
         _decided(summary),
         _leads(run, summary, game),
         _measures(summary),
+        *counter_sections(summary),
         _game(run, summary, game),
     ]
     sections = [section for section in sections if section.blocks]
@@ -174,7 +176,8 @@ def _measures(summary: Summary) -> Section:
 
 def _game(run: Run, summary: Summary, game: Game | None) -> Section:
     blocks: list[Block] = list(from_game.own_figures(run, summary, game)) if game else []
-    counters = [name for name in summary.in_group("counters") if not summary.metrics[name].by_seat]
+    infos = (summary.metrics[name] for name in summary.in_group("counters"))
+    counters = [info.name for info in infos if not (info.by_seat or info.dict_counter)]
     if tables := numbers(summary, counters[:MOST_COUNTERS], "The game’s counters"):
         blocks += [*tables, glossary(summary, counters[:MOST_COUNTERS], "What they count")]
     return Section("game", "Inside the game", blocks)

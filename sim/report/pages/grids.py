@@ -19,3 +19,4 @@ class Grid:
     rows: list[list[Entry]]  # the first entry of each names it
     key: str = ""
     folded: bool = True  # on the page. Markdown cannot fold, and leaves such a table out
+    shorter: "Grid | None" = None  # what Markdown shows in its place, as it cannot scroll either

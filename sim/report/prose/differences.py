@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from sim.report.prose.decided import taken_as_known
+from sim.report.prose.dict_counters import key_words, keys_asides, keys_claim
 from sim.report.prose.fitting import WIN_RATE, leads, role_of
 from sim.report.prose.lengths import but_minutes, for_the_length, length_asides, length_claim
 from sim.report.prose.metric_words import STAGE_WORDS, moves, noun, words_for
@@ -69,6 +70,8 @@ def finding(change: Change, shift: Shift, more: str = "") -> Statement:
     sure = sureness(shift.difference, info, places, averaged(change))
     if not change.averaged_over and all(info.name in each.never_varied for each in change.both):
         sure = f"It {NEVER_VARIED} in either."
+    if info.dict_counter:
+        sure = f"For {key_words(info)}, {sure[0].lower()}{sure[1:]}"
     evidence = [sure, *_asides(change, shift)]
     return Statement(claim, " ".join(filter(None, [*evidence, more])))
 
@@ -77,6 +80,7 @@ def in_brief(change: Change, shift: Shift) -> str:
     """As in "a=4 (−3.1 turns)", for a list of changes that do the same kind of thing."""
     unit, difference = shift.info.unit, shift.difference
     size = signed_amount(difference.value, unit, decimals(difference, unit))
+    size += f" for {key_words(shift.info)}" * bool(shift.info.dict_counter)
     return f"{subject(change)} ({size}{but_minutes(change, shift)})"
 
 
@@ -95,6 +99,8 @@ def _claim(change: Change, shift: Shift, places: int) -> str:
     info, against, rises = shift.info, named(change.against), shift.difference.value > 0
     if info.unit in ("turns", "minutes"):
         return length_claim(change, shift, places)
+    if info.dict_counter:
+        return keys_claim(change, shift)
     if info.name == "snowball":
         return f"{_snowball(change, rises)}: {_growth(change, shift, places)} with {against}"
     new, old = (number(value, info.unit, places) for value in (shift.new, shift.old))
@@ -138,6 +144,8 @@ def _growth(change: Change, shift: Shift, places: int) -> str:
 
 def _asides(change: Change, shift: Shift) -> Iterator[str]:
     info = shift.info
+    if info.dict_counter:
+        yield from keys_asides(change, shift)
     if info.group == "counters":
         yield f"What is counted: {plain(info.meaning[:1].lower() + info.meaning[1:])}"
     if info.unit in ("turns", "minutes"):

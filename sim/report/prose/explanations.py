@@ -232,6 +232,11 @@ def _holm(summary: Summary) -> str:
         "counts as a finding only if it survives Holm’s correction, which holds the chance of any "
         "false one to 5%. Findings are ordered by their size against the differences between "
         "single games."
+        + (
+            " The keys of dict counters share at most a fifth of that 5%, so they do not hide "
+            "other findings."
+        )
+        * any(info.dict_counter for info in summary.metrics.values())
         + "".join(
             f" Those on {noun(info)} come first."
             for info in list(filter(leads, summary.metrics.values()))[:1]

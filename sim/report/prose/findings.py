@@ -87,7 +87,8 @@ def _merged(told: list[tuple[Change, Shift]]) -> list[Finding]:
     groups: dict[tuple[tuple[str, ...], str, bool], list[tuple[Change, Shift]]] = defaultdict(list)
     for change, shift in sorted(told, key=lambda pair: -pair[1].size):
         axes = change.axes if len(change.axes) == 1 else ()
-        groups[axes, topic_in(change, shift.info), change.in_grid].append((change, shift))
+        apart = change.in_grid and not shift.info.dict_counter
+        groups[axes, topic_in(change, shift.info), apart].append((change, shift))
     return [found for (axes, *_), group in groups.items() for found in _spoken_for(axes, group)]
 
 
@@ -96,6 +97,8 @@ def _spoken_for(axes: tuple[str, ...], group: list[tuple[Change, Shift]]) -> Ite
     while group:
         metric = group[0][1].info.name
         moved = [(c, s) for c, _ in group if (s := c.shifts.get(metric)) and s.significant]
+        if group[0][1].info.dict_counter:  # whichever of its keys each change moves
+            moved = group.copy()
         moved.sort(key=lambda pair: (rank_in(*pair), -abs(pair[1].difference.value)))
         (change, shift), *rest = moved
         more = f"Also changed by {listed([in_brief(*pair) for pair in rest], 3)}." * bool(rest)

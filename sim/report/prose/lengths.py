@@ -62,17 +62,24 @@ def but_minutes(change: Change, shift: Shift) -> str:
     return f", but {signed_amount(minutes.difference.value, 'minutes', places)}"
 
 
+def other_length(change: Change) -> str:
+    """As in "12% shorter", if that is enough to colour what is counted. Otherwise nothing."""
+    length = change.shifts.get("turns")
+    differs = length and length.significant and abs(_growth(length)) >= OTHER_LENGTH
+    return _how_much(change, length) if length and differs else ""
+
+
 def for_the_length(change: Change, shift: Shift) -> str:
     """A sentence for a metric of leads that would differ with the length of games alone."""
-    length = change.shifts.get("turns")
-    if not length or not length.significant or abs(_growth(length)) < OTHER_LENGTH:
+    if not (how := other_length(change)):
         return ""
+    length = change.shifts["turns"]
     if shift.info.name == "lead_changes" and min(length.new, length.old) > 0:
         new, old = 100 * shift.new / length.new, 100 * shift.old / length.old
         rates = f"{number(new)} times against {number(old)}"
         return f"Games also differ in length: in 100 turns it changes hands {rates}."
     if shift.info.name in ("snowball", "volatility"):
-        return f"That is by the step, and games are also {_how_much(change, length)} in turns."
+        return f"That is by the step, and games are also {how} in turns."
     return ""
 
 

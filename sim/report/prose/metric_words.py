@@ -174,6 +174,8 @@ def noun(info: MetricInfo) -> str:
     """A metric in the middle of a sentence."""
     if info.group == "measures":
         return f"your measure “{plain(info.label)}”"
+    if info.dict_counter:
+        return f"the counter {quoted(info.dict_counter)}"
     if info.family == "ending":
         return f"the ending {_member(info)}"
     if words := words_for(info).noun:

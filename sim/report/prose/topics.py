@@ -55,6 +55,8 @@ def topic_of(info: MetricInfo) -> str:
         return f"tag.{tag_of(info)}"
     if info.group == "scores":
         return "score"
+    if info.dict_counter:
+        return f"counter.{info.dict_counter}"
     if info.family == "counter":
         return info.name.rpartition(".")[0] if info.by_seat else info.name
     return _TOPICS.get(info.name, info.family)
@@ -123,6 +125,8 @@ def _speaker(topic: str, shifts: list[Shift]) -> Shift:
     by_name = {shift.info.name: shift for shift in shifts}
     if preferred := [name for name in PREFERRED.get(topic, ()) if name in by_name]:
         return by_name[preferred[0]]
+    if shifts[0].info.dict_counter:  # its keys have one unit
+        return max(shifts, key=lambda shift: abs(shift.difference.value))
     if gains := [s for s in shifts if s.info.family == "team_wins" and s.difference.value > 0]:
         shifts = gains
     # Of two shares that mirror each other, the one that rises is the easier to read.

@@ -8,11 +8,13 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from sim.inputs.errors import shorten
 from sim.report.prose import headline
 from sim.report.prose.cautions import cautions, partial_run
 from sim.report.prose.findings import has_more, non_findings, opening
 from sim.report.prose.fitting import WIN_RATE, fitted, leads, role_of
 from sim.report.prose.headline import ALWAYS, Cell, Column
+from sim.report.prose.key_tables import KeyTable, key_tables
 from sim.report.prose.scores import lowest_wins
 from sim.report.prose.sheets import in_brief
 from sim.report.prose.text import ASCII, Statement, counted, parts, plain
@@ -22,6 +24,7 @@ from sim.sweep.sheet_differences import sheet_differences
 
 MOST_FINDINGS = 5
 MOST_ROWS = 50
+MOST_KEYS = 15
 WIDEST = 100  # columns; longer lines are hard to read
 NAME_WIDTH = 28  # what a long name may claim before metrics are left out
 WHOLE = ("team_wins", "bot_wins")  # families that get a table of their own if some do not fit
@@ -43,6 +46,8 @@ def print_summary(summary: Summary, console: Console) -> None:
     out.statements("Sheets", [in_brief(each) for each in sheets], "•", "cyan")
     out.statements("Bots", who_played(summary), "•", "cyan")
     out.table(summary)
+    for table in key_tables(summary):
+        out.keys(table)
 
 
 class _Printer:
@@ -80,6 +85,27 @@ class _Printer:
             self._table(names, headline.in_order(summary, columns))
         if tables:
             self.line(_legend(summary, [each for columns in tables for each in columns]), "dim")
+
+    def keys(self, whole: KeyTable) -> None:
+        """A dict counter, with as many of the variants as there is room for."""
+        whole = whole.first_keys(MOST_KEYS)
+        names = [self.text(shorten(plain(row.info.key), NAME_WIDTH)) for row in whole.rows]
+        widest = max(self._cell(cell).cell_len for row in whole.rows for cell in row.cells)
+        words = (word for each in whole.variants for word in each.name.split())
+        width = max(widest, min(max(map(cell_len, words)), NAME_WIDTH))
+        room = self.width - max(3, *(name.cell_len for name in names))
+        shown = whole.first_variants(max(room // (width + 2), 1))
+        table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 0, 0, 1))
+        table.add_column("Key", overflow="fold")
+        for each in shown.variants:
+            heading = self.text(plain(each.name))
+            table.add_column(heading, justify="right", width=width, overflow="fold")
+        for name, row in zip(names, shown.rows, strict=True):
+            table.add_row(name, *map(self._cell, row.cells))
+        self.console.print()
+        self.line(f"{shown.title}: {plain(shown.counter.doc)}", "bold")
+        self.console.print(table, width=self.width)
+        self.line(shown.legend("* differs from its baseline."), "dim")
 
     def _tables(self, wanted: list[Column], room: int) -> list[list[Column]]:
         apart: list[Column] = []

@@ -12,6 +12,7 @@ from sim.report.terminal.columns import in_columns
 
 NARROW = 72  # columns
 MOST_NAMES = 60  # of a sheet's rows
+MOST_KEYS = 20
 SECTIONS = ("bots", "endings", "counters", "metrics")
 
 
@@ -33,7 +34,19 @@ def _rule(rule: dict[str, Any]) -> tuple[str, ...]:
     return rule["name"], show(rule["default"]), rule["values"], rule["doc"] + kind
 
 
+def _one_metric_a_dict(details: dict[str, Any]) -> dict[str, Any]:
+    """A counter's keys are listed in a single row, and not each in its own."""
+    metrics = details["metrics"]
+    for counter in (each for each in details["counters"] if "keys" in each):
+        stem, keys = f"counter.{counter['name']}.", listed(counter["keys"], MOST_KEYS)
+        doc = f"{counter['doc']} Trial games had {f'the keys {keys}' if keys else 'no keys'}."
+        metrics = [row for row in metrics if not row["name"].startswith(stem)]
+        metrics.append({"name": f"{stem}KEY", "doc": doc})
+    return details | {"metrics": metrics}
+
+
 def print_game(details: dict[str, Any], console: Console) -> None:
+    details = _one_metric_a_dict(details)
     console.print(plain(details["title"]), style="bold")
     console.print(plain(details["about"]))
     standing = details["standing"] or "none, so no snowball metrics"

@@ -2,14 +2,15 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 
 import polars as pl
 
 from sim.inputs.errors import InputError, fold, pick
+from sim.stats.dict_counters import check_spelling, count_keys, counter_of, find_key, never_seen
 from sim.stats.sql.values import TEXT, Known, Value, innermost
 from sim.stats.sql.winning import RESULTS, WINNING_TEAMS, WON
-from sim.sweep.manifest import GameInfo, Manifest, Variant
+from sim.sweep.manifest import CounterInfo, GameInfo, Manifest, Variant
 from sim.sweep.schema import TEAMS, WINNERS, detailed_schema, games_schema
 
 _UNLISTED = (
@@ -26,7 +27,7 @@ class Context:
 
     bots: Sequence[str] = ()
     variants: Sequence[str] = ()
-    stored: Callable[[str], Sequence[str]] | None = None  # the texts that a column holds
+    stored: Callable[[str], Sequence[str]] | None = None  # a column's texts, or its keys
 
 
 def context_of(
@@ -38,6 +39,8 @@ def context_of(
     @cache
     def stored(name: str) -> list[str]:
         assert scan is not None
+        if counter_of(manifest.game, name):
+            return sorted({k for v in variants for k in count_keys(manifest.game, scan(v))[name]})
         values = pl.col(name)
         if isinstance(detailed_schema(manifest.game)[name], pl.List):
             values = values.explode()
@@ -73,6 +76,18 @@ def _known(name: str, game: GameInfo, context: Context) -> Known | None:
     return Known(tuple(context.stored(name)), f"a stored value of {name}", False, _UNLISTED)
 
 
+def _key(counter: CounterInfo, context: Context, typed: str) -> tuple[str, str]:
+    """The key that is meant, and what to say if no game has it."""
+    keys = counter.keys or []
+    if context.stored is None:
+        check_spelling(typed, counter)
+    elif typed not in keys:
+        keys = sorted({*keys, *context.stored(counter.name)})
+    found = find_key(typed, keys, counter.name)
+    unseen = found is None and context.stored is not None
+    return found or typed, never_seen(typed, counter.name, keys) if unseen else ""
+
+
 def column(typed: str, game: GameInfo, context: Context) -> Value:
     """`typed` may be in double quotes."""
     schema, bare = games_schema(game), typed.strip('"')
@@ -90,5 +105,7 @@ def column(typed: str, game: GameInfo, context: Context) -> Value:
         raise
     name = short.get(name, name)
     dtype = RESULTS[name][0] if name in RESULTS else schema[name]
+    if counter := counter_of(game, name):
+        return Value(dtype, column=name, find_key=partial(_key, counter, context))
     known = _known(name, game, context) if innermost(dtype) == TEXT else None
     return Value(dtype, column=name, known=known, is_seat=name in ("winner", WINNERS))

@@ -26,6 +26,7 @@ from sim.stats.sql.values import (
     innermost,
     kind,
     mistaken,
+    refuse_dicts,
     unified,
 )
 
@@ -64,6 +65,7 @@ def compare(sign: str, a: Value, b: Value) -> Value:
 
 def check_comparable(a: Value, b: Value) -> None:
     """Text is no number, and a tag with names is stored as its name."""
+    refuse_dicts(a, b)
     for text, other in (a, b), (b, a):
         if innermost(text.dtype) == TEXT != innermost(other.dtype):
             named = text.known and not text.is_constant

@@ -7,7 +7,7 @@ from functools import partial
 import polars as pl
 
 from sim.inputs.errors import InputError, pick
-from sim.stats.sql import arithmetic, lists
+from sim.stats.sql import arithmetic, dicts, lists
 from sim.stats.sql.conditions import compare, truth
 from sim.stats.sql.spelling import possible
 from sim.stats.sql.values import (
@@ -27,6 +27,7 @@ from sim.stats.sql.values import (
     innermost,
     mistaken,
     pooled,
+    refuse_dicts,
     shaped,
     unified,
 )
@@ -118,6 +119,7 @@ def _nullif(value: Value, unwanted: Value) -> Value:
 
 def cast(value: Value, dtype: pl.DataType, strict: bool = True) -> Value:
     """Without `strict`, what does not fit the type becomes null."""
+    refuse_dicts(value)
     source, target = innermost(value.dtype), innermost(dtype)
     if source == NULL:
         return constant(None, dtype)
@@ -201,6 +203,8 @@ FUNCTIONS: dict[str, Callable[..., Value]] = {
     "array_contains": lists.contains,
     "array_unique": lists.unique,
     "array_reverse": lists.reverse,
+    "map_values": dicts.values,
+    "count_keys": dicts.count,
     "length": lambda x: apply(lambda t: t.str.len_chars(), INT, _text(x)),
     "lower": lambda x: apply(lambda t: t.str.to_lowercase(), TEXT, _text(x)),
     "upper": lambda x: apply(lambda t: t.str.to_uppercase(), TEXT, _text(x)),

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import polars as pl
 
 from sim.inputs.errors import InputError
+from sim.stats.sql import dicts
 from sim.stats.sql.arithmetic import TOO_LARGE, snapped, whole
 from sim.stats.sql.conditions import check_comparable
 from sim.stats.sql.spelling import as_one_of
@@ -27,10 +28,12 @@ from sim.stats.sql.values import (
     unified,
 )
 
+_OF_A_DICT = "; map_values(name) is the list of its numbers"
+
 
 def _entries(value: Value, what: str) -> pl.DataType:
     if not value.is_list:
-        raise InputError(f"{what} needs a list, not {kind(value)}")
+        raise InputError(f"{what} needs a list, not {kind(value)}" + _OF_A_DICT * value.is_dict)
     return entry_type(value.dtype)
 
 
@@ -53,6 +56,8 @@ def listed(entries: Sequence[Value]) -> Value:
 
 def entry(value: Value, index: Value) -> Value:
     """From 1 at the front, and from -1 at the back. Null past either end."""
+    if dicts.takes_key(value, index):
+        return dicts.entry(value, index)
     dtype = _entries(value, "an index")
     if index.is_seat and index.is_list:
         return _of_winners(value, index)

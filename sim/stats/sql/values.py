@@ -14,6 +14,7 @@ from sim.inputs.errors import InputError, RulesweepError, shorten
 INT, FLOAT, BOOL, TEXT, NULL = pl.Int64(), pl.Float64(), pl.Boolean(), pl.String(), pl.Null()
 NUMBERS = (INT, FLOAT, BOOL)  # true is 1 and false is 0
 ONE_SEAT = "of a list, take one seat's value, as in name[1]"
+ONE_KEY = "of a dict, take one key's value, as in name['Gold']"
 MOST_COMBINATIONS = 10_000  # of known texts that are tried
 DERIVED = "a value that this text can have"  # the `what` of a text that is made from others
 
@@ -55,7 +56,9 @@ class Value:
     seats_from_0: bool = False  # whether it is `winner - 1`
     doubt: str = ""  # why it is a mistake, unless a condition tells the games apart
     mistake: str = ""  # why it is one wherever it stands
-    absent: str = ""  # that it asks for a bot or a variant which this run lacks
+    absent: str = ""  # that it asks for a bot, a variant or a key which this run lacks
+    # Of a dict or a list of them: from what is typed to the key, and to why it is `absent`.
+    find_key: Callable[[str], tuple[str, str]] | None = None
 
     @property
     def is_constant(self) -> bool:
@@ -64,6 +67,11 @@ class Value:
     @property
     def is_list(self) -> bool:
         return isinstance(self.dtype, pl.List)
+
+    @property
+    def is_dict(self) -> bool:
+        """Or a list of dicts."""
+        return isinstance(innermost(self.dtype), pl.Map)
 
 
 def constant(value: Any, dtype: pl.DataType) -> Value:
@@ -82,6 +90,8 @@ def apply(step: Step, dtype: pl.DataType, *args: Value, **more: Any) -> Value:
     """A new value from others. It is worked out at once if they are all constants."""
     for mark in "doubt", "mistake", "absent":
         more.setdefault(mark, next(filter(None, (getattr(arg, mark) for arg in args)), ""))
+    if isinstance(innermost(dtype), pl.Map):
+        more["find_key"] = args[0].find_key
     value = Value(dtype, step=step, args=args, **more)
     if all(arg.is_constant for arg in args):
         try:
@@ -196,6 +206,8 @@ def converted(value: Value, dtype: pl.DataType) -> Value:
 
 def kind(value: Value) -> str:
     """Its type, in words."""
+    if value.is_dict:
+        return "a list of dicts" if value.is_list else "a dict"
     if value.is_list:
         return "a list"
     return {BOOL: "true or false", TEXT: "text", NULL: "NULL"}.get(value.dtype, "a number")
@@ -204,12 +216,19 @@ def kind(value: Value) -> str:
 def expect(value: Value, dtypes: Sequence[pl.DataType], needs: str) -> Value:
     """`needs` begins the refusal, as in "sqrt() needs a number"."""
     if value.dtype not in dtypes:
-        raise InputError(f"{needs}, not {kind(value)}" + f"; {ONE_SEAT}" * value.is_list)
+        mend = ONE_KEY if value.is_dict else ONE_SEAT * value.is_list
+        raise InputError(f"{needs}, not {kind(value)}" + f"; {mend}" * bool(mend))
     return value
+
+
+def refuse_dicts(*values: Value) -> None:
+    if any(value.is_dict for value in values):
+        raise InputError(f"a whole dict cannot be used like this; {ONE_KEY}")
 
 
 def unified(values: Sequence[Value], what: str) -> list[Value]:
     """The values in one type that can hold them all."""
+    refuse_dicts(*values)
     dtypes = [value.dtype for value in values if value.dtype != NULL] or [NULL]
     if len({shaped(dtype, NULL) for dtype in dtypes}) > 1:
         raise InputError(f"{what} mixes lists and single values; {ONE_SEAT}")

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from sim.stats.variant_metrics import VariantMetrics
+from sim.stats.variant_metrics import VariantMetrics, sharing_keys
 from sim.studies.claims.cautions import of_the_deal
 from sim.studies.claims.judging import judge
 from sim.studies.claims.plan import Claim, unit_of
@@ -46,7 +46,8 @@ def conclude(
     claim: Claim, checks: list[CheckResult], games: Games, solver: Solver | None, notes: list[str]
 ) -> ClaimResult:
     """Without a `solver`, nothing is proven. `notes` are the game's own, on this claim's rules."""
-    shown = {name: games.metrics_of(claim, variant) for name, variant in claim.rows.items()}
+    sides = sharing_keys([games.metrics_of(claim, variant) for variant in claim.rows.values()])
+    shown = dict(zip(claim.rows, sides, strict=True))
     rows = [_row(claim, name, each) for name, each in shown.items()]
     untested = ClaimResult(claim.form, claim.columns, rows, notes, senseless=claim.senseless)
     if not checks:
@@ -54,7 +55,7 @@ def conclude(
     if checks[0].why_null and all(check.why_null for check in checks):
         return replace(untested, senseless=checks[0].why_null)
     form, main, subject = claim.form, checks[0], claim.checks[0].subject
-    played = [games.metrics_of(claim, v) for v in claim.checks[0].cut_to(main.games)]
+    played = sharing_keys([games.metrics_of(claim, v) for v in claim.checks[0].cut_to(main.games)])
     main = replace(main, notes=main.notes + of_the_deal(subject, list(shown.values())))
     proofs, refusals = solver.prove(claim, played) if solver and form.best_play else ([], [])
     decides = bool(proofs) and not proofs[0].reading and proofs[0].verdict != "inconclusive"

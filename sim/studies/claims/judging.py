@@ -8,7 +8,7 @@ from itertools import count
 from sim.stats.estimate import Estimate
 from sim.stats.samples import Sample
 from sim.stats.sql.values import MeasureError
-from sim.stats.variant_metrics import VariantMetrics
+from sim.stats.variant_metrics import VariantMetrics, sharing_keys
 from sim.stats.widening import CLEARLY, p_of_no_luck
 from sim.studies.claims.cautions import cautions
 from sim.studies.claims.comparing import Evidence, compare
@@ -125,7 +125,7 @@ def judge(claims: Sequence[Claim], games: Games) -> dict[Check, CheckResult]:
             _log.info(f"Look {number + 1}: {len(due):,} check{'s' * (len(due) > 1)} open.")
         games.play(fixed + [v for _, check, test in due for v in check.cut_to(test.games)])
         for claim, check, test in due:
-            played = [games.metrics_of(claim, variant) for variant in check.cut_to(test.games)]
+            played = sharing_keys([games.metrics_of(claim, v) for v in check.cut_to(test.games)])
             try:
                 result = _weigh(claim, check, test, played)
             except MeasureError as error:

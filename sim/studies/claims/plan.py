@@ -9,6 +9,7 @@ from sim.engine.play.game import Game
 from sim.inputs.errors import InputError, shorten
 from sim.inputs.forms import about
 from sim.stats.catalogue import check_measures, list_metrics
+from sim.stats.dict_counters import dict_counters
 from sim.stats.pace import read_pace
 from sim.stats.summary import Unit
 from sim.studies.claims import readings
@@ -19,6 +20,7 @@ from sim.studies.claims.spread import FEWEST_VALUES, MOST_VALUES
 from sim.studies.claims.subjects import DISTINCT, Subject, of_metric, read_subject
 from sim.studies.claims.thresholds import read_threshold
 from sim.studies.sense import is_cooperative, why_senseless, with_tag_origins
+from sim.sweep.counter_keys import with_tried_keys
 from sim.sweep.kinds import kind_of_game, tried_results
 from sim.sweep.manifest import STANDINGS_KEPT, GameInfo, Variant
 from sim.sweep.partners import partner_notes
@@ -134,11 +136,12 @@ class Planner:
         return variant
 
     def _info(self, variants: Iterable[Variant]) -> GameInfo:
-        """With the teams and scores that these rules have."""
-        if not self.info.code_words:
+        """With the teams, scores and keys that these rules have."""
+        if not (self.info.code_words or dict_counters(self.info)):
             return self.info
         rules = [self.game.rules(variant.rules) for variant in variants]
-        return self.info.model_copy(update=kind_of_game(self.game, rules))
+        info = with_tried_keys(self.info, self.game, rules)
+        return info.model_copy(update=kind_of_game(self.game, rules))
 
     def _tried(self, variant: Variant) -> list[Result]:
         """No reading gives teams to a game whose code has none, so that is not asked again."""

@@ -25,6 +25,7 @@ from sim.studies.tune.finalists import FINALISTS
 from sim.studies.tune.search import opening
 from sim.studies.tune.space import Axis, Point, Space, is_number
 from sim.studies.tune.targets import Target, read_targets
+from sim.sweep.counter_keys import with_tried_keys
 from sim.sweep.kinds import kind_of_game, tried_results
 from sim.sweep.manifest import Manifest
 from sim.sweep.plan import (
@@ -130,7 +131,7 @@ def _read_targets(
 ) -> tuple[list[Target], dict[str, MetricInfo]]:
     """And the metric or family of each. `rules` are some from all over the space."""
     info, infos = manifest.game.model_copy(update=kind_of_game(game, rules)), {}
-    seats = max(each.seats for each in rules)
+    info, seats = with_tried_keys(info, game, rules), max(each.seats for each in rules)
 
     def metric(name: str) -> MetricInfo:
         found = pick_metrics(name, info, seats, bots, manifest.measures)

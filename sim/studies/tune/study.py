@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from sim.inputs.errors import InputError
+from sim.stats.dict_counters import Keys, pooled
 from sim.stats.estimate import Estimate
 from sim.stats.json_data import json_data
 from sim.stats.pace import read_pace
@@ -98,7 +99,7 @@ def _found(info: MetricInfo, games: VariantMetrics) -> Sample | Members | None:
         return None
     if is_family(info):
         return {each.name: games.sample(each.name) for each in members_of(info.name, games.metrics)}
-    return games.sample(info.name) if info.name in games.metrics else None
+    return games.sample(info.name) if info.dict_counter or info.name in games.metrics else None
 
 
 class _Games:
@@ -108,6 +109,7 @@ class _Games:
         self.request, self.session = request, session
         self.asked: dict[str, int] = {}
         self.last: dict[Point, VariantMetrics] = {}
+        self._keys: Keys = {}  # of all games so far
         self._pace_scale: float | None = None
         self._told = 0
 
@@ -142,10 +144,12 @@ class _Games:
         setting, run = self.request.space.setting, self.session.run
         variants = {p: self._variant(setting(p), games, purpose) for p, games in wanted.items()}
         self._play(list(variants.values()))
-        self.last = {
+        played = {
             point: VariantMetrics(run.manifest, run.scan, variant, self._pace_scale)
             for point, variant in variants.items()
         }
+        self._keys = pooled([self._keys, *(games.keys for games in played.values())])
+        self.last = {point: games.knowing(self._keys) for point, games in played.items()}
         infos = self.request.metrics.values()
         return {p: [_found(info, games) for info in infos] for p, games in self.last.items()}
 
@@ -188,6 +192,9 @@ def _best(request: Request, finalist: Finalist, games: VariantMetrics) -> Best:
             _log.warning("The measure %s is missing: %s", name, error)
     pairs = list(zip(request.targets, finalist.samples, strict=True))
     worst = {target.metric: target.each(found)[0] for target, found in pairs}
+    for name, each in worst.items():  # a key that trial games missed is still spelt as it was typed
+        if each.sample and request.metrics[name].dict_counter:
+            metrics[name] = each.sample.estimate()
     families = {t.metric: _family(t, found) for t, found in pairs if isinstance(found, Mapping)}
     metrics |= {name: each.members[0].estimate for name, each in families.items() if each.members}
     same = [name for name, each in worst.items() if each.sample and each.sample.never_varied]

@@ -20,6 +20,8 @@ Verdict = Literal["met", "likely", "doubtful", "missed", "unmeasured"]
 VERDICTS: tuple[Verdict, ...] = ("met", "likely", "doubtful", "missed", "unmeasured")
 Samples = Sequence[Sample | Members | None]  # for each target: its metric's, or its family's
 _TARGET = re.compile(r"([^<>=]+)(<=?|>=?|=)(.*)", re.DOTALL)
+# A counter's key may hold those signs too, so its own sign is the last.
+_KEY_TARGET = re.compile(r"(?is)(\s*counter\..+?)(=(?=.*\.\.)|[<>]=?(?!.*\.\.))([^<>=]*)")
 _LIMITS = {"share": (0, 1), "points": (-1, 1), "turns": (0, inf), "minutes": (0, inf)}
 
 
@@ -125,7 +127,7 @@ def read_targets(typed: Iterable[str], pick_metric: Callable[[str], MetricInfo])
     targets: dict[str, Target] = {}
     for text in typed:
         with about(f"--target {shorten(text)}"):
-            if (match := _TARGET.fullmatch(text)) is None:
+            if (match := _KEY_TARGET.fullmatch(text) or _TARGET.fullmatch(text)) is None:
                 raise InputError("write it as METRIC=LOW..HIGH, such as turns=20..30")
             metric = pick_metric(match[1].strip())
             if metric.name in targets:
