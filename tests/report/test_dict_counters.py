@@ -119,7 +119,7 @@ def test_the_figure_and_the_short_tables_keep_what_moved():
     assert "15 of 200 keys" in chart.caption
     assert (len(grid.rows), len(grid.headings)) == (200, 21)
     markdown = [line for line in rendered("md", grid).splitlines() if line.startswith("|")]
-    terminal = printed(large()).partition("Bought:")[2].splitlines()[1:]
+    terminal = printed(large()).partition("Bought, key")[2].splitlines()[1:]
     assert len(markdown) == 32
     for lines in markdown, terminal:
         assert re.search("cost=0 .*cost=18 .*cost=19", lines[0])
@@ -141,6 +141,15 @@ def test_keys_stay_text_everywhere():
     assert "\x1b" not in shown
     header = next(csv.reader(StringIO(csv_bytes(summary).decode())))
     assert "counter.bought.=1+1_low" in header
+
+
+def test_a_long_rule_is_named_once_and_keys_that_the_font_lacks_are_numbered():
+    levels = {"cards.dragon_hoard.cost": ["3", "5"]}
+    run = made_up_grid(levels, lambda *_, **__: holding({"金": 2, "銀": 1}), game=KEYED)
+    grid = counter_sections(summarise(run.manifest, run.scan))[0].blocks[-1]
+    assert grid.headings == ["Key", "3", "5"]
+    assert "cards.dragon_hoard.cost" in grid.key
+    assert [row[0][:2] for row in grid.rows] == [("金", "no. 1"), ("銀", "no. 2")]
 
 
 def measured(*dicts):

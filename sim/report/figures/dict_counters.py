@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
-from sim.report.figures.chart import MOST_ROWS, Chart, labels, wrapped
+from sim.report.figures.chart import MOST_ROWS, Chart, fits, labels, wrapped
 from sim.report.figures.rows import key_above, row_figure, tick_format
 from sim.report.figures.style import (
     BLUE,
@@ -22,10 +22,12 @@ from sim.report.figures.style import (
 )
 from sim.report.prose.headline import Column
 from sim.report.prose.key_tables import KeyTable
+from sim.report.prose.text import plain
 from sim.stats.summary import Summary, VariantSummary
 
 FEW = 3  # variants that fit into a key's row. With more, each key gets a panel
 MOST_PANELS, ACROSS = 15, 3
+LABEL = 24, 2  # characters, and lines
 
 
 def by_key(summary: Summary, table: KeyTable, name: str) -> Chart:
@@ -43,6 +45,19 @@ def by_key(summary: Summary, table: KeyTable, name: str) -> Chart:
     return Chart(name, "Each key’s mean", caption, to_png(figure))
 
 
+def are_cut(table: KeyTable) -> bool:
+    """Whether a key that may be drawn is too long, or has letters that the font lacks."""
+    return not all(fits(plain(row.info.key), *LABEL) for row in table.ranked[:MOST_ROWS])
+
+
+def _key_labels(table: KeyTable) -> list[str]:
+    """If one cannot be shown whole, all are numbered as in the table."""
+    numbered = are_cut(table)
+    places = {row.info.key: place for place, row in enumerate(table.ranked, start=1)}
+    keys = (row.info.key for row in table.rows)
+    return [wrapped(f"{places[key]}. " * numbered + key, *LABEL) for key in keys]
+
+
 def _point(each: VariantSummary, row: Column) -> tuple[float, float, float]:
     """A value and its bounds. NaN, which is not drawn, for what the games do not give."""
     estimate = each.metrics.get(row.info.name)
@@ -53,7 +68,7 @@ def _point(each: VariantSummary, row: Column) -> tuple[float, float, float]:
 
 def _rows(summary: Summary, table: KeyTable) -> Figure:
     rows, count = table.rows, len(table.variants)
-    names = [wrapped(row.info.key, 28, 2) for row in rows]
+    names = _key_labels(table)
     figure, (axes,) = row_figure(names, row=0.16 + 0.1 * count, extra=0.7 + 0.35 * (count > 1))
     for place in range(0, len(rows), 2):
         axes.axhspan(place - 0.5, place + 0.5, color=GRID, alpha=0.7, linewidth=0, zorder=0)
@@ -71,7 +86,8 @@ def _rows(summary: Summary, table: KeyTable) -> Figure:
     axes.xaxis.set_major_formatter(tick_format("number"))
     axes.set_xlabel(table.what)
     if count > 1:
-        key_above(figure, marks, labels(summary, table.variants, 66 // count, 2), count)
+        across = count if all(fits(v.name, 66 // count, 1) for v in table.variants) else 2
+        key_above(figure, marks, labels(summary, table.variants, 72 // across, 2), across)
     return figure
 
 
@@ -103,7 +119,6 @@ def _panel(axes: Axes, table: KeyTable, row: Column) -> None:
     axes.xaxis.grid(False)
     axes.yaxis.set_major_locator(MaxNLocator(3, steps=[1, 2, 5, 10]))
     axes.yaxis.set_major_formatter(tick_format("number"))
-    axes.set_title(wrapped(row.info.key, 24, 2))
 
 
 def _panels(summary: Summary, table: KeyTable) -> Figure:
@@ -112,9 +127,10 @@ def _panels(summary: Summary, table: KeyTable) -> Figure:
     down = ceil(len(rows) / across)
     figure = new_figure(0.7 + 1.45 * down)
     step = ceil(sum(len(tick) + 1 for tick in ticks) / (66 // across))
-    for place, row in enumerate(rows):
+    for place, (row, label) in enumerate(zip(rows, _key_labels(table), strict=True)):
         axes = figure.add_subplot(down, across, place + 1)
         _panel(axes, table, row)
+        axes.set_title(label)
         axes.set_xticks(range(0, len(ticks), step), ticks[::step])
         axes.tick_params(labelsize=8.5)
     figure.get_layout_engine().set(hspace=0.08, wspace=0.04)  # type: ignore[call-arg,union-attr]

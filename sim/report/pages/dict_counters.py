@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from sim.report.figures.chart import attempt
-from sim.report.figures.dict_counters import by_key
+from sim.report.figures.dict_counters import are_cut, by_key
 from sim.report.pages.grids import Entry, Grid
 from sim.report.pages.sections import Block, Section
 from sim.report.prose.headline import Cell
@@ -23,8 +23,13 @@ def _grid(table: KeyTable) -> Grid:
     def entry(cell: Cell) -> Entry:
         return Entry(cell.value, cell.plus_minus if wide else cell.interval, cell.differs)
 
-    rows = [[Entry(row.info.key), *map(entry, row.cells)] for row in table.rows]
-    headings = ["Key", *(each.name for each in table.variants)]
+    numbered = table.ranked if are_cut(table) else []
+    places = {row.info.key: f"no. {place}" for place, row in enumerate(numbered, start=1)}
+    rows = [
+        [Entry(row.info.key, places.get(row.info.key, "")), *map(entry, row.cells)]
+        for row in table.rows
+    ]
+    headings = ["Key", *table.headings]
     legend = table.legend("A bold one really differs from its baseline.")
     legend += " Where the table is too wide, it scrolls sideways." * wide
     return Grid("The numbers", headings, rows, legend, folded=False)

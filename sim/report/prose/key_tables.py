@@ -6,11 +6,13 @@ from dataclasses import dataclass, replace
 
 from sim.report.prose import headline
 from sim.report.prose.headline import Column
-from sim.report.prose.text import plain
+from sim.report.prose.text import named, plain
 from sim.stats.counters import words_of
 from sim.stats.dict_counters import dict_counters, is_whole
 from sim.stats.summary import Summary, VariantSummary
 from sim.sweep.manifest import CounterInfo
+
+LONGEST_RULE = 12  # characters
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,18 @@ class KeyTable:
         )
 
     @property
+    def _long_rule(self) -> str:
+        """The one rule that varies, if its name is too long to stand over every column."""
+        rules = {each.name.partition("=")[0] for each in self.variants}
+        alone = len(rules) == 1 and all(each.name.count("=") == 1 for each in self.variants)
+        return rule if alone and len(rule := rules.pop()) > LONGEST_RULE else ""
+
+    @property
+    def headings(self) -> list[str]:
+        """One for each variant."""
+        return [v.name.partition("=")[2] if self._long_rule else v.name for v in self.variants]
+
+    @property
     def what(self) -> str:
         """What each number is."""
         return "mean for a game" + ", all seats together" * self.counter.is_list
@@ -69,7 +83,8 @@ class KeyTable:
         """`mark` says how a cell that differs is shown."""
         differs = any(cell.differs for row in self.ranked for cell in row.cells)
         sentences = f"Each number is the {self.what}, with its 95% interval.", mark * differs
-        return " ".join(filter(None, [*sentences, self.left_out]))
+        columns = f"The columns are values of {named(self._long_rule)}." * bool(self._long_rule)
+        return " ".join(filter(None, [columns, *sentences, self.left_out]))
 
 
 def _table(summary: Summary, counter: CounterInfo) -> KeyTable:

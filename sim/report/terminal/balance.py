@@ -91,19 +91,18 @@ class _Printer:
         whole = whole.first_keys(MOST_KEYS)
         names = [self.text(shorten(plain(row.info.key), NAME_WIDTH)) for row in whole.rows]
         widest = max(self._cell(cell).cell_len for row in whole.rows for cell in row.cells)
-        words = (word for each in whole.variants for word in each.name.split())
-        width = max(widest, min(max(map(cell_len, words)), NAME_WIDTH))
+        words = (word for heading in whole.headings for word in heading.split())
+        width = max(widest, min(max(map(cell_len, words), default=0), NAME_WIDTH))
         room = self.width - max(3, *(name.cell_len for name in names))
         shown = whole.first_variants(max(room // (width + 2), 1))
         table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 0, 0, 1))
         table.add_column("Key", overflow="fold")
-        for each in shown.variants:
-            heading = self.text(plain(each.name))
+        for heading in map(self.text, map(plain, shown.headings)):
             table.add_column(heading, justify="right", width=width, overflow="fold")
         for name, row in zip(names, shown.rows, strict=True):
             table.add_row(name, *map(self._cell, row.cells))
         self.console.print()
-        self.line(f"{shown.title}: {plain(shown.counter.doc)}", "bold")
+        self.line(f"{shown.title}, key by key", "bold")
         self.console.print(table, width=self.width)
         self.line(shown.legend("* differs from its baseline."), "dim")
 
