@@ -66,14 +66,14 @@ class Optimiser(NamedTuple):
     square: Any  # the mean of its square; 0 until it has been seen
     sums: Any  # scratch space for both of those, and for counts
     steps: Any  # [0] and [1] are Adam's two corrections for its start
+    taught: Any  # [0] is how many rows had their weights before this training
 
 
 def new_optimiser() -> Optimiser:
     slope, drift, spread, anchor = np.zeros((4, MOST_ROWS, WIDTH), np.float32)
     mean, square = np.zeros((2, MOST_ROWS))
-    return Optimiser(
-        slope, drift, spread, anchor, mean, square, np.zeros((MOST_ROWS, 3)), np.ones(2)
-    )
+    sums, taught = np.zeros((MOST_ROWS, 3)), np.zeros(1, np.int64)
+    return Optimiser(slope, drift, spread, anchor, mean, square, sums, np.ones(2), taught)
 
 
 @entry
@@ -119,7 +119,7 @@ def _measure_inputs(
             share, count = 1.0 if is_new else 0.1, sums[row, 2] if of_move else len(decisions)
             optimiser.mean[row] += share * (sums[row, 0] / count - optimiser.mean[row])
             optimiser.square[row] += share * (sums[row, 1] / count - optimiser.square[row])
-        if is_new and sums[row, 1] > 0 and not of_move:
+        if is_new and sums[row, 1] > 0 and not of_move and row >= optimiser.taught[0]:
             size = FIRST_SIZE * _scale(optimiser, row)
             for k in range(WIDTH):
                 net.weights[row, k] = size * noise(seed, row, k)
@@ -207,7 +207,7 @@ def _add_slope(
 @kernel
 def _step(net: Network, optimiser: Optimiser, rate: float, back: Layers, count: int) -> None:
     """Adam's step, as it would be if each input had a mean of 0 and a size of 1."""
-    slope, drift, spread, _, mean, _, _, steps = optimiser
+    slope, drift, spread, _, mean, _, _, steps, _ = optimiser
     steps[0], steps[1] = steps[0] * 0.9, steps[1] * 0.99
     rate *= sqrt(1 - steps[1]) / (1 - steps[0])
     of_bias, moved = back.hidden, back.second

@@ -4,6 +4,7 @@ import io
 import json
 import zipfile
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,7 @@ from sim.learning.tactics import careful_pick
 
 VERSION = 1  # of the file, and of how it is played: a stored training keeps its moves for ever
 LIKELY = 0.4  # of the best move's chance. Below that, a chance is mostly left over from curiosity.
+KEPT_READY = 32  # networks, of 2 MB each
 _LARGEST = 8 * MOST_ROWS * WIDTH  # bytes of one of the file's arrays
 
 
@@ -58,7 +60,7 @@ class Trained:
     par: float
 
     def chooser(self, game: Game, rules: GameRules) -> Chooser:
-        return Chooser(policy_for(game, rules, self.layout), ready(self.keys, self.weights))
+        return Chooser(policy_for(game, rules, self.layout), _network(self))
 
     def to_bytes(self) -> bytes:
         """As `numpy.savez` would write it, but with no date in it."""
@@ -90,6 +92,12 @@ class Trained:
             raise
         except Exception:  # zipfile, NumPy and json have many kinds between them
             raise InputError("this training is damaged, or was not written by rulesweep") from None
+
+
+@lru_cache(KEPT_READY)
+def _network(trained: Trained) -> Network:
+    """Every batch asks for those of all its trainings, and play does not change them."""
+    return ready(trained.keys, trained.weights)
 
 
 _ABOUT = {"games": int, "improving": bool, "against_random": float, "par": float}

@@ -84,6 +84,7 @@ class _Training:
         self.policy, self.optimiser = policy_for(game, rules, self.survey.layout), new_optimiser()
         if parent := trainee.parent:
             self.book = BannedRulebook(game, rules, trainee.banned, parent.chooser(game, rules))
+            self.optimiser.taught[0] = len(parent.keys)
         if rows := trainee.rows:
             self.net = ready(rows["keys"], rows["weights"])
             for name in _KEPT:

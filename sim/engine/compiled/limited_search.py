@@ -67,9 +67,13 @@ def listing_kernel(kinds: Sequence[Grouping]) -> Any:
 
 
 def with_limit(rules: Any) -> Any:
-    """A copy of the rules' record, with room for a limit."""
+    """A copy of the rules' record, with room for a limit.
+
+    That comes first, or Numba would take the record for a subtype of the other, and warn.
+    """
     fields = [(name, rules.dtype[name]) for name in rules.dtype.names]
-    record = zeroed(record_type([*fields, *((n, "i8") for n in (SEAT, HELD, NOW))], "Rules"), 1)[0]
+    limit = [(name, "i8") for name in (SEAT, HELD, NOW)]
+    record = zeroed(record_type([*limit, *fields], "Rules"), 1)[0]
     for name, _ in fields:
         record[name] = rules[name]
     return record
