@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from sim.version import __version__
 
 if TYPE_CHECKING:
-    from sim.api import Run, Study, open_run, run_sweep, run_tournament
+    from sim.api import Run, Study, open_run, run_impact, run_sweep, run_tournament
     from sim.inputs.errors import InputError, RulesweepError
 
 __all__ = [
@@ -19,6 +19,7 @@ __all__ = [
     "Study",
     "__version__",
     "open_run",
+    "run_impact",
     "run_sweep",
     "run_tournament",
 ]

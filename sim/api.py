@@ -11,6 +11,7 @@ import polars as pl
 
 from sim.inputs.errors import pick
 from sim.stats.dict_counters import count_keys, dict_counters, long_table
+from sim.studies.impact.plan import plan_impact
 from sim.studies.precision import catch_up
 from sim.studies.tournament.plan import plan_tournament
 from sim.sweep.request import read_request
@@ -19,7 +20,7 @@ from sim.sweep.run import Run as StoredRun
 from sim.sweep.schema import WINNERS
 from sim.sweep.session import Options
 from sim.sweep.spec import Sweep, read_lineups
-from sim.workflows import balance, tournament
+from sim.workflows import balance, impact, tournament
 
 _INTERVAL = dict.fromkeys(("value", "low", "high"), pl.Float64)
 
@@ -150,6 +151,42 @@ class Study:
     summary: dict[str, Any] = field(repr=False)  # what the command prints with --json
 
 
+def _given(**options: Any) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if value is not None}
+
+
+def _options(out: Any, workers: int | None, scheduler: str | None, fresh: bool) -> Options:
+    workers = Sweep.read({"game": "", "workers": workers}).workers
+    return Options(None if out is None else Path(out), workers, scheduler, fresh)
+
+
+def run_impact(
+    game: str | os.PathLike[str],
+    sweep: Mapping[str, Any] | None = None,
+    *,
+    rules: Mapping[str, Any] | None = None,
+    bots: str | None = None,
+    moves: str | Sequence[str] = (),
+    against: str | None = None,
+    games: int | None = None,
+    trainings: int | None = None,
+    seed: int | None = None,
+    one_at_a_time: bool | None = None,
+    out: str | os.PathLike[str] | None = None,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    fresh: bool = False,
+    report: bool = True,
+) -> Study:
+    """Ban and force each move, under each combination of the values in `sweep`."""
+    given = _given(sweep=sweep, rules=rules, games=games, trainings=trainings, seed=seed)
+    given |= _given(one_at_a_time=one_at_a_time)
+    named = [moves] if isinstance(moves, str) else list(map(str, moves))
+    plan = plan_impact(os.fspath(game), given, bots, named, against)
+    stored, found = impact.run_impact(plan, _options(out, workers, scheduler, fresh), pages=report)
+    return Study(stored.path.absolute(), impact.to_json(stored, found))
+
+
 def run_tournament(
     game: str | os.PathLike[str],
     sweep: Mapping[str, Any] | None = None,
@@ -167,12 +204,9 @@ def run_tournament(
     report: bool = True,
 ) -> Study:
     """Play every bot against every other, under each combination of the values in `sweep`."""
-    given = {"sweep": sweep, "rules": rules, "games": games, "trainings": trainings, "seed": seed}
-    given |= {"one_at_a_time": one_at_a_time}
-    plan = plan_tournament(os.fspath(game), {k: v for k, v in given.items() if v is not None}, bots)
-    workers = Sweep.read({"game": "", "workers": workers}).workers
-    options = Options(None if out is None else Path(out), workers, scheduler, fresh)
-    stored, found = tournament.play(plan, options, pages=report)
+    given = _given(sweep=sweep, rules=rules, games=games, trainings=trainings, seed=seed)
+    plan = plan_tournament(os.fspath(game), given | _given(one_at_a_time=one_at_a_time), bots)
+    stored, found = tournament.play(plan, _options(out, workers, scheduler, fresh), pages=report)
     return Study(stored.path.absolute(), tournament.to_json(stored, found))
 
 

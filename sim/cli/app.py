@@ -14,8 +14,8 @@ from sim.version import __version__
 
 # In the order of the help. Each is the function of that name in the module of that name.
 COMMANDS = (
-    *("games", "sweep", "report", "replay", "claims", "ladder", "tournament", "tune"),
-    *("moves", "solve", "new", "check"),
+    *("games", "sweep", "report", "replay", "claims", "impact", "ladder", "tournament"),
+    *("tune", "moves", "solve", "new", "check"),
 )
 
 app = typer.Typer(

@@ -3,13 +3,11 @@
 import shlex
 from collections.abc import Sequence
 from functools import partial
-from typing import NamedTuple
 
-from sim.report.figures.chart import Chart, attempt
+from sim.report.figures.chart import attempt
 from sim.report.figures.tournament import heat_map, ranking_chart
-from sim.report.pages.bots import page_values
 from sim.report.pages.grids import Entry, Grid
-from sim.report.pages.templating import write_pages
+from sim.report.pages.studies import Section, write_study
 from sim.report.prose.tournament import guide, tables
 from sim.report.prose.tournament.findings import findings
 from sim.studies.tournament.judging import Tournament
@@ -17,14 +15,6 @@ from sim.studies.tournament.standings import Standings
 from sim.sweep.run import Run
 
 MOST_MAPS = 12  # variants that get a heat map
-
-
-class Section(NamedTuple):
-    """Of one variant. A figure that could not be drawn is a sentence."""
-
-    title: str
-    charts: list[Chart | str]
-    grids: list[Grid]
 
 
 def _grid(title: str, rows: list[list[str]], key: str = "", bold: Sequence[bool] = ()) -> Grid:
@@ -48,20 +38,17 @@ def write_report(run: Run, found: Tournament) -> None:
         _section(own, number, own.name if several else "The games")
         for number, own in enumerate(found.variants, start=1)
     ]
-    charts = [*ranking, *(chart for section in sections for chart in section.charts)]
     notes = dict.fromkeys(note for own in found.variants for note in own.played.notes)
     match = found.variants[0].distinct[0].matches[0]
-    write_pages(
+    write_study(
         run,
-        "tournament",
-        {chart.path: chart.png for chart in charts if isinstance(chart, Chart)},
+        kind="Tournament",
         title=f"{run.manifest.title}: is there a dominant strategy?",
-        played=guide.played(found),
+        played=f"{guide.played(found)}. Every bot against every other.",
         findings=findings(found),
         warnings=guide.warnings(found),
-        ranking=ranking,
+        charts=ranking,
         sections=sections,
         method=[*guide.method(found), *notes],
         replay=shlex.join(["rulesweep", "replay", "RUN", "--variant", match, "--game", "0"]),
-        **page_values(run.manifest),
     )

@@ -1,7 +1,5 @@
 """A run's findings, warnings and table in a terminal."""
 
-from collections.abc import Sequence
-
 from rich import box
 from rich.cells import cell_len
 from rich.console import Console
@@ -17,15 +15,15 @@ from sim.report.prose.headline import ALWAYS, Cell, Column
 from sim.report.prose.key_tables import KeyTable, key_tables
 from sim.report.prose.scores import lowest_wins
 from sim.report.prose.sheets import in_brief
-from sim.report.prose.text import ASCII, Statement, counted, parts, plain
+from sim.report.prose.text import counted, plain
 from sim.report.prose.trainings import who_played
+from sim.report.terminal.printer import Printer
 from sim.stats.summary import Summary
 from sim.sweep.sheet_differences import sheet_differences
 
 MOST_FINDINGS = 5
 MOST_ROWS = 50
 MOST_KEYS = 15
-WIDEST = 100  # columns; longer lines are hard to read
 NAME_WIDTH = 28  # what a long name may claim before metrics are left out
 WHOLE = ("team_wins", "bot_wins")  # families that get a table of their own if some do not fit
 
@@ -50,32 +48,7 @@ def print_summary(summary: Summary, console: Console) -> None:
         out.keys(table)
 
 
-class _Printer:
-    """Everything goes through `Text`, which Rich never reads as markup."""
-
-    def __init__(self, console: Console) -> None:
-        self.console, self.width = console, min(console.width, WIDEST)
-
-    def text(self, sentence: str, style: str = "") -> Text:
-        pieces = []
-        for piece, is_name in parts(sentence):
-            # Bold does not survive a pipe, and a name such as "Eating, with belief" needs its ends.
-            quoted = f"“{piece}”" if is_name and "=" not in piece else piece
-            pieces.append((self._encodable(quoted), "bold" if is_name else ""))
-        return Text.assemble(*pieces, style=style, overflow="fold")
-
-    def line(self, sentence: str, style: str = "") -> None:
-        self._wrapped(self.text(sentence, style))
-
-    def statements(self, title: str, found: Sequence[Statement], mark: str, colour: str) -> None:
-        if found:
-            self.console.print()
-            self.line(title, f"bold {colour}")
-        for each in found:
-            self._wrapped(self.text(each.claim), self.text(f"{mark} ", colour))
-            if each.evidence:
-                self._wrapped(self.text(each.evidence, "dim"), Text("  "))
-
+class _Printer(Printer):
     def table(self, summary: Summary) -> None:
         rows = summary.variants[:MOST_ROWS]
         names = [self.text(plain(each.name)) for each in rows]
@@ -146,18 +119,6 @@ class _Printer:
     def _cell(self, cell: Cell) -> Text:
         shown = self.text("*" * cell.differs + cell.value, "bold cyan" if cell.differs else "")
         return Text.assemble(shown, self.text(f" {cell.plus_minus}".rstrip(), "dim"))
-
-    def _wrapped(self, text: Text, mark: Text | None = None) -> None:
-        indent = mark.cell_len if mark else 0
-        for index, line in enumerate(text.wrap(self.console, max(self.width - indent, 10))):
-            line.rstrip()
-            self.console.print(Text.assemble(mark if mark and not index else " " * indent, line))
-
-    def _encodable(self, text: str) -> str:
-        encoding = self.console.encoding
-        if encoding.startswith("utf"):
-            return text
-        return text.translate(ASCII).encode(encoding, "backslashreplace").decode(encoding)
 
 
 def _legend(summary: Summary, columns: list[Column]) -> str:

@@ -1,0 +1,37 @@
+"""The worth of each move, in the terminal."""
+
+from rich.console import Console
+
+from sim.report.prose import bots, numbers
+from sim.report.prose import impact as words
+from sim.report.prose.impact_cautions import cautions
+from sim.report.prose.text import plain
+from sim.report.terminal.columns import in_columns
+from sim.report.terminal.printer import Printer
+from sim.studies.impact.results import Impact, MoveImpact, VariantImpact
+from sim.sweep.manifest import Manifest
+
+
+def _row(move: MoveImpact, variant: VariantImpact) -> list[str]:
+    shares = (numbers.number(each.value, "share", 0) for each in (move.offered, move.taken))
+    changes = (words.signed(each.change, variant) for each in (move.banned, move.forced))
+    shown = (value + f" ({bounds})" * bool(bounds) for value, bounds in changes)
+    return [move.name, *shares, *shown, words.VERDICTS[move.verdict]]
+
+
+def print_impact(manifest: Manifest, impact: Impact, console: Console) -> None:
+    out = Printer(console)
+    out.line(f"{plain(manifest.title)}: {words.played(impact)}", "bold")
+    for variant in impact.variants:
+        first = variant.name if len(impact.variants) > 1 else "move"
+        headings = [first, "offered", "taken", "banned", "forced", "verdict"]
+        table = in_columns(headings, (_row(move, variant) for move in variant.moves))
+        for column in table.columns[1:-1]:
+            column.justify, column.no_wrap = "right", True
+        console.print()
+        console.print(table)
+        console.print()
+        out.line(words.key(variant), "dim")
+    out.statements("Findings", words.findings(impact), "•", "cyan")
+    out.statements("Warnings", cautions(impact) + bots.doubts(manifest), "!", "yellow")
+    out.statements("Bots", bots.about(manifest), "•", "cyan")

@@ -1,0 +1,86 @@
+"""Playing the experiments, round by round, until no verdict is open or the games are spent."""
+
+import logging
+from collections import Counter
+
+from sim.engine.play.restraints import Restraint
+from sim.inputs.errors import InputError, fold, pick
+from sim.inputs.forms import about
+from sim.studies.impact.columns import columns_by_move
+from sim.studies.impact.experiments import Looks, Table
+from sim.studies.impact.inquiry import PILOT, THIRDS, Inquiry, look_alikes
+from sim.studies.impact.plan import MOST_MOVES, Plan
+from sim.studies.impact.records import Records, Yardstick
+from sim.sweep.manifest import Variant
+from sim.sweep.restrained import restrained
+from sim.sweep.session import Session
+
+LONGER, LEAST_MOVES = 5, 200  # a game is given up at this many times the longest of the pilot
+_log = logging.getLogger("rulesweep")
+
+
+def _free_games(session: Session, plan: Plan) -> dict[str, Records]:
+    free = {}
+    for name, base in plan.bases.items():
+        games = max(Looks.up_to(size, base.seats).sizes[-1] for size in (plan.games, PILOT))
+        free[name] = restrained(base, Restraint(), "free").model_copy(update={"games": games})
+    session.play(list(free.values()))
+    return {name: Records(session.run, variant) for name, variant in free.items()}
+
+
+def _asked_for(typed: list[str], free: list[Records]) -> set[str]:
+    """A name may itself have a comma in it."""
+    known = sorted({name for each in free for name in each.names})
+    whole = set(map(fold, known))
+    parts = (
+        part for text in typed for part in ([text] if fold(text) in whole else text.split(","))
+    )
+    with about("--moves"):
+        return {pick(part.strip(), known, "a move that these bots were offered") for part in parts}
+
+
+def _to_test(free: Records, asked: set[str]) -> list[str]:
+    """If there are too many, those that are taken most, and then those that are offered most."""
+    names = [name for name in free.names if name in asked or not asked]
+    names.sort(key=lambda name: [-free.counts(name, each).sum() for each in ("takes", "offers")])
+    return sorted(names[:MOST_MOVES])
+
+
+def _as_settled(base: Variant, free: Variant) -> Variant:
+    settled = ("stand_ins", "trainings", "lessons", "hidden_choices")
+    return base.model_copy(update={name: getattr(free, name) for name in settled})
+
+
+def _begin(session: Session, plan: Plan) -> dict[str, Inquiry]:
+    game, free = plan.game, _free_games(session, plan)
+    asked = _asked_for(plan.moves, list(free.values()))
+    columns = {
+        name: columns_by_move(game, game.rules(each.variant.rules), _to_test(each, asked))
+        for name, each in free.items()
+    }
+    if not any(columns.values()):
+        raise InputError(f"the move_group of {game.name} gives no move a name")
+    count = Counter[str]()
+    for name, moves in columns.items():
+        bans = (len(moves) + len(look_alikes(moves))) * (1 + (free[name].variant.trainings > 1))
+        count.update(tests=bans + len(moves) + len(THIRDS), shares=2 * len(moves))
+    inquiries = {}
+    for name, each in free.items():
+        base = _as_settled(plan.bases[name], each.variant)
+        looks = Looks.up_to(plan.games, base.seats)
+        most_moves = max(LONGER * max(each.choices["moves"][:PILOT]), LEAST_MOVES)
+        table = Table(base, looks, Yardstick(each), looks.level(count["tests"]), most_moves)
+        inquiries[name] = Inquiry(table, columns[name], Looks((0,)).level(count["shares"]))
+    return inquiries
+
+
+def inquire(session: Session, plan: Plan) -> dict[str, Inquiry]:
+    inquiries = _begin(session, plan)
+    while due := [e for each in inquiries.values() for e in each.experiments if e.is_due]:
+        _log.info("%d experiments get games.", len(due))
+        session.play([variant for each in due for variant in each.to_play])
+        for each in due:
+            each.measure(session.run)
+        for inquiry in inquiries.values():
+            inquiry.review()
+    return inquiries
