@@ -7,9 +7,9 @@ from sim.report.figures.chart import Chart, wrapped
 from sim.report.figures.ladder import stacked
 from sim.report.figures.style import GRID, SOFT, new_figure, to_png
 from sim.report.prose import numbers
-from sim.report.prose.tournament.findings import measured, unit
 from sim.report.prose.tournament.guide import meaning
 from sim.report.prose.tournament.tables import unit_of_pairs
+from sim.report.prose.tournament.terms import measured, unit
 from sim.studies.tournament.judging import Tournament
 from sim.studies.tournament.standings import Standings
 

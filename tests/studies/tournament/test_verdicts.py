@@ -76,7 +76,7 @@ def test_identical_bots_seldom_give_any_finding_however_many_variants(seats):
     for own in found.variants:
         assert shares(own) == pytest.approx([0.25] * 4)
         assert [row[2] for row in tables.ranking(own)[1:]] == ["unknown"] * 4
-    assert "mix" not in said(found)
+    assert "mix" not in said(found) and "from v0 to v1, v2, v3, v4 or v5." in said(found)
 
 
 def test_luck_does_not_choose_between_two_copies_of_the_best_bot():

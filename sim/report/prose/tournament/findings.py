@@ -1,42 +1,21 @@
-"""Whether a strategy dominates, and what each variant changes."""
+"""Whether a strategy dominates, which bots form a cycle, and what the best mix needs."""
 
 from collections.abc import Iterator
 from itertools import product
-from math import ceil
 
 from sim.report.prose import numbers
-from sim.report.prose.ladder import apart
 from sim.report.prose.text import Statement, counted, listed, named
-from sim.stats.estimate import Estimate
-from sim.stats.summary import Unit
-from sim.studies.tournament.judging import Change, Tournament
+from sim.report.prose.tournament.changes import changes
+from sim.report.prose.tournament.terms import (
+    MOST_NAMED,
+    MOST_TOLD,
+    measured,
+    names,
+    share_of_mix,
+    unit,
+)
+from sim.studies.tournament.judging import Tournament
 from sim.studies.tournament.standings import Standings
-
-MOST_TOLD = 3  # cycles or pairs of one variant
-MOST_NAMED = 5  # bots or variants in one sentence
-
-
-def unit(standings: Standings) -> Unit:
-    return "number" if standings.tables and standings.measure == "score" else "share"
-
-
-def measured(standings: Standings) -> str:
-    """What the ranking goes by."""
-    return "win rate" if standings.tables and standings.measure == "win_rate" else "mean score"
-
-
-def names(bots: list[str], last: str = "and") -> str:
-    return listed([*map(named, bots)], MOST_NAMED, last)
-
-
-def share_of_mix(share: Estimate) -> str:
-    """A share that may as well be 0 is not given, as the luck of the games may have set it."""
-    low, high = share.bounds or (0, 1)
-    if low == high:
-        return f"{low:.0%}"
-    if low:
-        return numbers.with_interval(share, "share")
-    return "unknown" if high == 1 else f"at most {ceil(100 * high - 1e-9)}%"
 
 
 def _closest(own: Standings, bot: str) -> str:
@@ -138,50 +117,6 @@ def _losers(own: Standings) -> Iterator[Statement]:
 _TOPICS = (lambda own: [_verdict(own)], _cycles, _when_alone, _mix, _losers)
 
 
-def _reversed(own: Standings, base: Standings) -> list[str]:
-    turned = [(a, b) for a, b in own.pairs if own.beats(a, b) and base.beats(b, a)]
-    return [f"{named(a)} overtakes {named(b)}" for a, b in turned]
-
-
-def _moved(own: Standings, change: Change) -> str:
-    how = "among" if own.places > 2 else "against"
-    rival = f" {how} {named(change.rival)}" if change.rival else ""
-    bot, size = named(change.bot), apart(change.difference, unit(own))
-    if own.tables:
-        return f"the lead of {bot} over {named(change.rival or 'the others')} is {size}"
-    return f"{bot} scores {size}{rival}"
-
-
-def _against_baseline(found: Tournament, own: Standings) -> Iterator[Statement]:
-    base, variant = found.variants[0], named(own.name)
-    changes = [each for each in found.changes if each.variant == own.name]
-    clear = sorted((c for c in changes if c.significant), key=lambda c: -abs(c.difference.value))
-    overall, turned = [c for c in clear if c.rival is None], _reversed(own, base)
-    evidence = f"Compared with {named(base.name)}, "
-    evidence += f"{listed([_moved(own, each) for each in overall or clear], MOST_NAMED)}."
-    mixes = [each for each in found.mix_changes if each.variant == own.name and not own.tables]
-    if turned:
-        claim = f"{variant} turns the tables: {listed(turned, MOST_TOLD)}."
-        yield Statement(claim, evidence * bool(clear))
-    elif clear:
-        what = "how the bots score" if overall else "some of the matches"
-        yield Statement(f"{variant} changes {what}.", evidence)
-    elif changes and not mixes:
-        most = [each.difference.farthest for each in changes if each.rival is None]
-        room = numbers.at_most(max(filter(None, most), default=0), unit(own))
-        subject = "lead over the others" if own.tables else "mean score"
-        yield Statement(
-            f"No change in how the bots fare was found between {variant} and {named(base.name)}.",
-            f"A bot's {subject} may differ by up to {room}." * all(most),
-        )
-    if mixes:
-        moves = (
-            f"{named(each.bot)} goes from {share_of_mix(each.before)} to {share_of_mix(each.after)}"
-            for each in mixes
-        )
-        yield Statement(f"{variant} changes the best mix.", f"{listed([*moves], MOST_NAMED)}.")
-
-
 def _capital(sentence: str) -> str:
     return sentence[0].upper() + sentence[1:]
 
@@ -200,4 +135,4 @@ def findings(found: Tournament) -> list[Statement]:
         if len(set(where.values())) > 1 and evidence:
             evidence = f"With {named(first)}: {evidence}"
         told.append(Statement(_capital(claim), evidence))
-    return told + [each for own in found.variants[1:] for each in _against_baseline(found, own)]
+    return [*told, *changes(found)]

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from sim.report.prose.ladder import ADJUSTED
 from sim.report.prose.text import Statement, counted, listed, named, plain
-from sim.report.prose.tournament.findings import measured, names
+from sim.report.prose.tournament.terms import measured, names
 from sim.studies.ladder.scores import MANY_UNDECIDED, Rung
 from sim.studies.tournament.judging import Tournament
 from sim.studies.tournament.standings import Standings

@@ -2,7 +2,7 @@
 
 from sim.report.prose import numbers
 from sim.report.prose.text import listed
-from sim.report.prose.tournament.findings import MOST_NAMED, measured, share_of_mix, unit
+from sim.report.prose.tournament.terms import MOST_NAMED, measured, share_of_mix, unit
 from sim.stats.summary import Unit
 from sim.studies.ladder.scores import Rung
 from sim.studies.tournament.pairs import Pair
