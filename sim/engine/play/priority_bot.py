@@ -61,7 +61,7 @@ class PriorityBot:
             for place, entry in enumerate(self.entries)
             if entry.move in names or names.issuperset(entry.move.split("."))
         )
-        told = (name for name in names if name in whole or not name.isdigit())
+        told = (name for name in names if name in whole or not name.lstrip("_").isdigit())
         fit = Fit(tuple(entries), not whole.isdisjoint(PASSES), frozenset(told))
         if len(self._fits) < MOST_REMEMBERED:
             self._fits[type(move), move, called] = fit

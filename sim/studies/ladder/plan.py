@@ -32,7 +32,7 @@ def _default_bots(game: Game) -> list[str]:
     """The game's LADDER, or else as much of the usual one as can play this game."""
     if (declared := game.part("LADDER")) is not None:
         with about(f"the LADDER of {game.name}"):
-            return _read_bots(game, read_lineups([declared])[0])
+            return read_bots(game, read_lineups([declared])[0])
     bots = ["random", *["scripted"] * ("scripted" in game.bots)]
     searches = PYTHON_SEARCHES if game.holds_gil(("random",)) else COMPILED_SEARCHES
     try:
@@ -47,12 +47,17 @@ def _default_bots(game: Game) -> list[str]:
         return bots
 
 
-def _read_bots(game: Game, typed: Sequence[str]) -> list[str]:
+def read_bots(
+    game: Game,
+    typed: Sequence[str],
+    where: str = "on the ladder",
+    order: str = "the weakest first, ",
+) -> list[str]:
     if not 2 <= len(typed) <= MOST_BOTS:
-        raise InputError(f"give 2 to {MOST_BOTS} bots, the weakest first, as in random,mcts:100")
+        raise InputError(f"give 2 to {MOST_BOTS} bots, {order}as in random,mcts:100")
     bots = [game.bot_name(name) for name in typed]
     if twice := next((bot for bot in bots if bots.count(bot) > 1), None):
-        raise InputError(f"{twice} is on the ladder twice; list each bot once")
+        raise InputError(f"{twice} is {where} twice; list each bot once")
     return bots
 
 
@@ -86,7 +91,7 @@ def plan_ladder(source: str, given: dict[str, Any], rungs: str | None) -> Plan:
         typed = [] if rungs is None else read_lineups(rungs)[0]
     game = load_game(source, bots=typed)
     with about("--rungs") if typed else nullcontext():
-        bots = _read_bots(game, typed) if typed else _default_bots(game)
+        bots = read_bots(game, typed) if typed else _default_bots(game)
     planned, games = plan(game, sweep), sweep.games or DEFAULT_GAMES
     if (count := len(planned.variants) * (len(bots) - 1)) > MAX_VARIANTS:
         raise InputError(

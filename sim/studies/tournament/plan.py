@@ -14,7 +14,7 @@ from sim.inputs.forms import about
 from sim.inputs.priority_lists import each_list
 from sim.loading import load_game
 from sim.studies.ladder.matches import Matches, plan_matches
-from sim.studies.ladder.plan import MOST_BOTS, check_alike
+from sim.studies.ladder.plan import MOST_BOTS, check_alike, read_bots
 from sim.studies.tournament.schedule import KIND, Meeting, Round, Schedule
 from sim.sweep.folder import slug
 from sim.sweep.manifest import Manifest, Variant
@@ -64,15 +64,6 @@ def _default_bots(game: Game, variants: list[Variant]) -> list[str]:
     return bots
 
 
-def _read_bots(game: Game, typed: Sequence[str]) -> list[str]:
-    if not 2 <= len(typed) <= MOST_BOTS:
-        raise InputError(f"give 2 to {MOST_BOTS} bots, as in random,mcts:100")
-    bots = [game.bot_name(name) for name in typed]
-    if twice := next((bot for bot in bots if bots.count(bot) > 1), None):
-        raise InputError(f"{twice} is in the tournament twice; list each bot once")
-    return bots
-
-
 def _pairings(bots: list[str], places: int) -> list[tuple[str, str]]:
     """With two places a match is its own mirror. It is the same however the bots were listed."""
     if places == 1:
@@ -106,7 +97,7 @@ def plan_tournament(source: str, given: dict[str, Any], bots: str | Sequence[str
         typed = [each for lineup in listed for name in lineup for each in each_list(name)]
     game = load_game(source, bots=typed)
     with about("--bots"):
-        named = _read_bots(game, typed) if typed else []
+        named = read_bots(game, typed, "in the tournament", order="") if typed else []
     planned, games = plan(game, sweep), sweep.games or DEFAULT_GAMES
     field = named or _default_bots(game, planned.variants)
 
