@@ -133,6 +133,6 @@ def findings(found: Tournament) -> list[Statement]:
         if len(found.variants) > 1:
             claim = f"{'In every variant' if everywhere else f'With {names([*where])}'}, {claim}"
         if len(set(where.values())) > 1 and evidence:
-            evidence = f"With {named(first)}: {evidence}"
+            evidence = f"With {named(first)}, {evidence[0].lower()}{evidence[1:]}"
         told.append(Statement(_capital(claim), evidence))
     return [*told, *changes(found)]
