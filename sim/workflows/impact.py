@@ -7,7 +7,7 @@ from typing import Any
 from sim.report.bots_json import bots_json
 from sim.report.prose import impact as words
 from sim.report.prose.impact_cautions import cautions
-from sim.report.prose.text import unmarked
+from sim.report.prose.text import Statement, unmarked
 from sim.studies.auto.strength import as_played
 from sim.studies.auto.trial import settle
 from sim.studies.impact.plan import Plan
@@ -15,12 +15,19 @@ from sim.studies.impact.results import Impact, conclude
 from sim.studies.impact.study import inquire
 from sim.sweep.run import Run
 from sim.sweep.session import Options, open_session
+from sim.sweep.sheet_differences import sheets_json
+
+
+def _as_text(statements: list[Statement]) -> list[str]:
+    return [unmarked(str(each)) for each in statements]
 
 
 def to_json(run: Run, impact: Impact) -> dict[str, Any]:
-    told = {"findings": words.findings(impact), "warnings": cautions(impact)}
-    sentences = {name: [unmarked(str(each)) for each in said] for name, said in told.items()}
-    return impact.to_json(run.manifest) | sentences | bots_json(run.manifest)
+    found = impact.to_json(run.manifest)
+    for entry, variant in zip(found["variants"], impact.variants, strict=True):
+        entry["findings"] = _as_text(words.findings_of(variant, impact.column))
+    found |= {"findings": _as_text(words.findings(impact)), "warnings": _as_text(cautions(impact))}
+    return found | bots_json(run.manifest) | sheets_json(run.manifest)
 
 
 def run_impact(plan: Plan, options: Options, pages: bool) -> tuple[Run, Impact]:

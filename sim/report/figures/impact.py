@@ -11,7 +11,7 @@ from matplotlib.transforms import Bbox
 
 from sim.report.figures.chart import Chart, wrapped
 from sim.report.figures.rows import dots, key_above, row_figure, tick_format
-from sim.report.figures.style import BLUE, FAINT, GRID, INK, ORANGE, SOFT, new_figure, to_png
+from sim.report.figures.style import BLUE, FAINT, INK, ORANGE, SOFT, new_figure, to_png
 from sim.report.prose import impact as words
 from sim.report.prose.text import plain
 from sim.studies.impact.results import MoveImpact, VariantImpact
@@ -33,8 +33,7 @@ def _extremes(moves: list[MoveImpact]) -> tuple[list[MoveImpact], str]:
     return moves[:half] + moves[-half:], f" Shown are the first and the last {half} moves."
 
 
-def _mark_little(axes: Axes, variant: VariantImpact) -> None:
-    axes.axvspan(-variant.much, variant.much, color=GRID, alpha=0.6, lw=0)
+def _mark_nothing(axes: Axes, variant: VariantImpact) -> None:
     axes.axvline(0, color=SOFT, lw=1)
     axes.xaxis.set_major_formatter(tick_format(words.unit(variant), signed=True))
 
@@ -51,7 +50,8 @@ def ranking(variant: VariantImpact, number: int) -> Chart | None:
         changes = [each.change for each in effects]
         costs = [each.status == "costs" for each in effects]
         dots(axes, changes, costs, BLUE if side == "banned" else ORANGE)
-        _mark_little(axes, variant)
+        _mark_nothing(axes, variant)
+        axes.axvspan(-variant.much, variant.much, color=FAINT, alpha=0.25, lw=0)
         axes.set_title(title)
     for row, move in enumerate(moves):
         stands_out = move.verdict in ("must_take", "trap")
@@ -152,7 +152,7 @@ def slips(variant: VariantImpact, number: int) -> Chart | None:
     figure, (axes,) = row_figure([third.capitalize() for third in variant.slips])
     changes = [each.change if each.games else None for each in effects]
     dots(axes, changes, list(map(words.costs_something, effects)))
-    _mark_little(axes, variant)
+    _mark_nothing(axes, variant)
     axes.set_xlabel(f"Change in the seat's {words.measured(variant)}")
     caption = (
         "One of a seat's choices in that third of the game is made at random, which may hit on the "

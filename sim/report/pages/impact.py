@@ -48,8 +48,10 @@ def _section(impact: Impact, variant: VariantImpact, number: int) -> Section:
         f"offers that were taken. {words.key(variant)}"
     )
     rows = [_row(move, variant, column) for move in variant.moves]
-    title = variant.name if len(impact.variants) > 1 else "The moves"
-    return Section(title, charts, [Grid("All the figures", headings, rows, key, folded=False)])
+    grids = [Grid("All the figures", headings, rows, key, folded=False)]
+    if len(impact.variants) == 1:
+        return Section("The moves", charts, grids)
+    return Section(variant.name, charts, grids, words.findings_of(variant, column))
 
 
 def write_report(run: Run, impact: Impact) -> None:

@@ -1,11 +1,13 @@
 """The pages of a study that has findings, and then figures and tables for each variant."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from sim.report.figures.chart import Chart
 from sim.report.pages.bots import page_values
 from sim.report.pages.grids import Grid
 from sim.report.pages.templating import write_pages
+from sim.report.prose.text import Statement
 from sim.sweep.run import Run
 
 
@@ -15,6 +17,7 @@ class Section(NamedTuple):
     title: str
     charts: list[Chart | str]
     grids: list[Grid]
+    findings: Sequence[Statement] = ()
 
 
 def write_study(run: Run, charts: list[Chart | str], sections: list[Section], **words: Any) -> None:

@@ -83,7 +83,7 @@ def _must_take(move: MoveImpact, variant: VariantImpact, column: str | None) -> 
         evidence += f" Timing counts: taking it at the first chance costs {early}."
     if move.lost_ending:
         return Statement(
-            f"{name} is how the game is won, so every seat needs it.",
+            f"{name} is needed to win the game in its usual way.",
             f"{evidence} When nobody may take it, wins by {quoted(move.lost_ending)} all but "
             "vanish. So this does not show that it is too strong.",
         )
@@ -226,7 +226,7 @@ def _slips(variant: VariantImpact) -> Iterator[Statement]:
     if len(matter) == len(THIRDS):
         yield Statement("Choices matter throughout the game.", evidence)
     elif matter:
-        yield Statement(f"A single slip is shown to cost only {listed(matter)}.", evidence)
+        yield Statement(f"A single slip clearly costs something only {listed(matter)}.", evidence)
     else:
         yield Statement("A single slip is not shown to cost anything.", evidence)
 
@@ -244,7 +244,7 @@ def findings_of(variant: VariantImpact, column: str | None) -> list[Statement]:
     ]
 
 
-def shifts(impact: Impact) -> Iterator[Statement]:
+def _shifts(impact: Impact) -> Iterator[Statement]:
     baseline, *others = impact.variants
     before = {move.name: move for move in baseline.moves}
     for variant in others:
@@ -266,18 +266,16 @@ def shifts(impact: Impact) -> Iterator[Statement]:
             )
         if rest := [shift.move for shift in found[MOST_TOLD:]]:
             yield Statement(f"With {rules}, the worth of {_names(rest)} changes too.")
-        if tested and not found:
+        if not tested:
+            yield Statement(f"With {rules}, no move can be compared with {named(baseline.name)}.")
+        elif not found:
             yield Statement(f"With {rules}, no move's worth is shown to change.")
 
 
 def findings(impact: Impact) -> list[Statement]:
-    """Those of all variants in one list."""
-    several = len(impact.variants) > 1
-    return [*shifts(impact)] + [
-        Statement(f"{named(variant.name)}: " * several + each.claim, each.evidence)
-        for variant in impact.variants
-        for each in findings_of(variant, impact.column)
-    ]
+    """Of several variants, only what changes between them."""
+    first, *others = impact.variants
+    return [*_shifts(impact)] if others else findings_of(first, impact.column)
 
 
 def played(impact: Impact) -> str:

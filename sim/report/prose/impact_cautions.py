@@ -39,8 +39,12 @@ def _of(variant: VariantImpact) -> Iterator[Statement]:
         yield Statement(
             f"The bot would not keep to the ban on {listed([*map(named, refused)], 4)}.",
             "A small search made those choices for it, and the same ones in the games that they "
-            "are compared with. The bot's plans did not allow for the ban, so it may cost less "
-            "than is shown. Check with mcts:N or learned.",
+            "are compared with. A bot that picks from its `moves` needs no such help.",
+        )
+    if not variant.adapts and any(m.verdict == "must_take" for m in variant.moves):
+        yield Statement(
+            "This bot does not change its plans when a move is banned.",
+            "So a move may be a must only for its way of playing. Check with mcts:N or learned.",
         )
     if variant.untested:
         yield Statement(

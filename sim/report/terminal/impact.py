@@ -5,11 +5,13 @@ from rich.console import Console
 from sim.report.prose import bots, numbers
 from sim.report.prose import impact as words
 from sim.report.prose.impact_cautions import cautions
+from sim.report.prose.sheets import in_brief
 from sim.report.prose.text import plain
 from sim.report.terminal.columns import in_columns
 from sim.report.terminal.printer import Printer
 from sim.studies.impact.results import Impact, MoveImpact, VariantImpact
 from sim.sweep.manifest import Manifest
+from sim.sweep.sheet_differences import sheet_differences
 
 
 def _row(move: MoveImpact, variant: VariantImpact) -> list[str]:
@@ -23,8 +25,10 @@ def print_impact(manifest: Manifest, impact: Impact, console: Console) -> None:
     out = Printer(console)
     out.line(f"{plain(manifest.title)}: {words.played(impact)}", "bold")
     for variant in impact.variants:
-        first = variant.name if len(impact.variants) > 1 else "move"
-        headings = [first, "offered", "taken", "banned", "forced", "verdict"]
+        if several := len(impact.variants) > 1:
+            console.print()
+            out.line(plain(variant.name), "bold")
+        headings = ["move", "offered", "taken", "banned", "forced", "verdict"]
         table = in_columns(headings, (_row(move, variant) for move in variant.moves))
         for column in table.columns[1:-1]:
             column.justify, column.no_wrap = "right", True
@@ -32,6 +36,9 @@ def print_impact(manifest: Manifest, impact: Impact, console: Console) -> None:
         console.print(table)
         console.print()
         out.line(words.key(variant), "dim")
-    out.statements("Findings", words.findings(impact), "•", "cyan")
+        if several:
+            out.statements("Findings", words.findings_of(variant, impact.column), "•", "cyan")
+    out.statements("What changes" if several else "Findings", words.findings(impact), "•", "cyan")
     out.statements("Warnings", cautions(impact) + bots.doubts(manifest), "!", "yellow")
+    out.statements("Sheets", [*map(in_brief, sheet_differences(manifest))], "•", "cyan")
     out.statements("Bots", bots.about(manifest), "•", "cyan")

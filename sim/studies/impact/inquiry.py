@@ -151,8 +151,11 @@ class Inquiry:
         for each in (ban.experiment for ban in self.joint_bans.values()):
             if each.status == "open":
                 each.go_on()
-        for each in self.slips.values():
-            if each.status == "open":
+        for each in self.slips.values():  # until it clearly costs something, or surely very little
+            reach = each.estimate.farthest
+            if reach is None or (
+                reach > self.table.yardstick.much / 4 and (each.estimate.high or 0) >= 0
+            ):
                 each.go_on()
         if len(worst := self.worst_traps()) > 1:
             for move in worst:

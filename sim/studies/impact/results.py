@@ -7,6 +7,7 @@ from typing import Any, Literal
 import numpy as np
 from scipy.stats import theilslopes
 
+from sim.engine.contract.bots import search_budget
 from sim.stats.estimate import Estimate
 from sim.studies.impact.columns import Columns, chosen_column, is_price
 from sim.studies.impact.experiments import Experiment, Status
@@ -73,6 +74,7 @@ class VariantImpact:
     worst_traps: list[str]  # the one that costs most, and those that are not clearly better
     untested: list[str]
     anything_is_won: bool
+    adapts: bool  # whether the bot plans for a ban
     never_varies: bool  # whether its free games are all one game
     notes: list[str]
 
@@ -193,6 +195,7 @@ def _variant(name: str, inquiry: Inquiry, column: str | None, variants: int) -> 
         worst_traps=[move.name for move in inquiry.worst_traps()],
         untested=[name for name in free.names if name not in inquiry.moves],
         anything_is_won=inquiry.anything_is_won,
+        adapts=table.base.trainings > 1 or bool(search_budget(table.base.players[0])),
         never_varies=free.never_vary,
         notes=table.base.notes,
     )

@@ -80,7 +80,7 @@ def test_the_card_by_which_the_game_is_won_is_not_called_too_cheap(tmp_path):
     goal = moves["Goal"]
     assert (goal["verdict"], goal["lost_ending"], goal["price"]) == ("must_take", "finished", None)
     assert goal["beats_dearer"] == ["Jog", "Rest"]
-    assert found["findings"][0].startswith("Goal is how the game is won")
+    assert found["findings"][0].startswith("Goal is needed to win the game")
 
 
 def test_a_card_that_the_bot_misjudges_is_called_neither_fair_nor_unused():
@@ -93,7 +93,7 @@ def test_slips_cost_only_where_choices_count():
     _, variant, found = impact(stall="planted", counts_from=2, moves="Gem")
     early, middle, late = variant["slips"].values()
     assert early["value"] == middle["value"] == 0 and late["high"] < 0 and holds(late, -0.86 / 6)
-    assert "shown to cost only late" in found["findings"][-1]
+    assert "costs something only late" in found["findings"][-1]
 
 
 def test_a_slip_is_not_credited_with_the_bad_luck_that_it_happens_to_avoid(tmp_path):
@@ -122,7 +122,7 @@ def test_a_learner_that_adapts_keeps_what_it_knew_and_a_real_loss_stays():
 def test_a_search_that_stands_in_for_a_stubborn_bot_is_not_taken_for_the_ban():
     moves, _, found = impact(stall="twins", bots="stubborn", games=40, moves="Left")
     assert abs(moves["Left"]["banned"]["value"]) < 0.15
-    assert found["warnings"][0].startswith("The bot would not keep to the ban on Left.")
+    assert "The bot would not keep to the ban on Left." in found["warnings"][0]
 
 
 @pytest.mark.parametrize(
