@@ -19,6 +19,7 @@ from sim.engine.play.batch import Batch, Played, new_stop
 from sim.engine.play.dice import Dice
 from sim.engine.play.game import Game, Table
 from sim.engine.play.python_bots import Trainings
+from sim.engine.play.restraints import Restraint
 from sim.inputs.errors import InputError
 from sim.inputs.values import show
 from sim.loading.blame import Line, defined_at, in_words, raised_at
@@ -36,13 +37,14 @@ class Trial(NamedTuple):
     bots: tuple[str, ...]  # by seat
     seed: int  # the stream of its batch
     index: int  # type: ignore[assignment]
-    trainings: Trainings = MappingProxyType({})  # only a run has any
+    trainings: Trainings = MappingProxyType({})  # only a run has any,
+    restraint: Restraint | None = None  # or this
 
     def batch(self, games: int = 1, stop: Ints | None = None) -> Batch:
         """This game and the next ones, with everything recorded."""
         end, stop = self.index + games, new_stop() if stop is None else stop
         batch = Batch(self.rules, self.bots, self.index, end, self.seed, False, end, end, stop)
-        return replace(batch, trainings=self.trainings)
+        return replace(batch, trainings=self.trainings, restraint=self.restraint)
 
     def positions(self, game: Game) -> Iterator[Table]:
         """The one table, at each step of the very game that random bots play in this trial."""
@@ -74,9 +76,9 @@ class Problem:
 
     def command(self, game: Game) -> str | None:
         """The command that shows it again. `check` has none of a run's trainings."""
-        if self.trial is None or self.trial.trainings:
+        if self.trial is None or self.trial.trainings or self.trial.restraint:
             return None
-        rules, bots, seed, index, _ = self.trial
+        rules, bots, seed, index, *_ = self.trial
         words = ["rulesweep", "check", _nearby(game.source)]
         words += [f"{name}={_typed(value)}" for name, value in game.changes(rules).items()]
         if set(bots) != {"random"}:
@@ -172,7 +174,8 @@ def fault_in(game: Game, batch: Batch, played: Played) -> Problem:
     """The problem that ended a batch. A compiled game is played again as Python for its line."""
     assert played.fault is not None
     index = batch.first + len(played.rows)
-    trial = Trial(batch.rules, batch.bots_in(index), batch.stream, index, batch.trainings)
+    bots = batch.bots_in(index)
+    trial = Trial(batch.rules, bots, batch.stream, index, batch.trainings, batch.restraint)
     problem = problem_from(game, played.fault, trial)
     lineless = game.runs_compiled and not raised_at(played.fault.__cause__)
     if lineless and problem.kind is not Kind.NEVER_ENDS:

@@ -48,9 +48,10 @@ def stored_game(run: Run) -> Game:
         raise InputError(f"{error}\n{mend}") from None
 
 
-def _has_learned(run: Run, game: Game, variant: Variant, index: int) -> bool:
+def _needs_its_run(run: Run, game: Game, variant: Variant, index: int) -> bool:
+    """Whether a game has a restraint or trainings, and all of those are there."""
     trainings = needed(game, variant, range(index, index + 1))
-    return bool(trainings) and all(map(TrainingStore(run).find, trainings))
+    return bool(trainings or variant.restraint) and all(map(TrainingStore(run).find, trainings))
 
 
 def _without_zeros(value: Any) -> Any:
@@ -70,8 +71,8 @@ class Replay:
         change = f"{self.file_change} since this run.\n" if self.file_change else ""
         if found.is_empty():
             asked = 0 <= index < variant.games
-            if asked and _has_learned(run, game, variant, index):
-                self._play(run, change)  # only the run's own training can show a fault in it again
+            if asked and _needs_its_run(run, game, variant, index):
+                self._play(run, change)  # `check` could not show a fault in it again
             there = "was not played yet" if asked else "does not exist"
             raise InputError(
                 f"game {index} of {variant.name} {there}; its games count from 0 "

@@ -324,7 +324,7 @@ class Session:
         if result.fault:
             replay = ("replay", str(self.run.path), "--variant", variant.name, "--game", str(end))
             again = f"\n  To see it again: rulesweep {shlex.join(replay)}"
-            again *= bool(learners(self.game, variant))  # any other fault names `check`
+            again *= bool(learners(self.game, variant) or variant.restraint)  # or else `check`
             raise GameError(
                 f"{result.fault}{again}\nThat was in the variant {variant.name}. {self._kept}"
             )

@@ -91,8 +91,14 @@ class MoveNames:
 
     def __init__(self, game: Game, rules: GameRules) -> None:
         self.game, self.rules, self.groupings = game, rules, groupings(game.module)
-        self.needs_view = any("state" in each.arguments for each in self.groupings)
         self._known: dict[Key, tuple[str, ...]] = {}
+
+    @cached_property
+    def needs_view(self) -> bool:
+        """Whether a name depends on the state, and so might tell a seat what it cannot see."""
+        if self.groupings:
+            return any("state" in each.arguments for each in self.groupings)
+        return self._numbers_are_places
 
     def of(self, state: Any, moves: Sequence[Any]) -> list[tuple[str, ...]]:
         """The names of each of these legal moves. With `needs_view`, `state` must be a view."""

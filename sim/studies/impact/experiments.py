@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from math import ceil
 from operator import attrgetter
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from sim.engine.play.restraints import Restraint
 from sim.stats.estimate import ALPHA, Estimate
@@ -34,6 +34,14 @@ class Looks:
         return 1 - ALPHA / (max(tests, 1) * len(self.sizes))
 
 
+class Levels(NamedTuple):
+    """Of the intervals in each family of tests."""
+
+    changes: float  # by the bans, the forced moves and the slips
+    pairs: float  # of moves, in their worth
+    shares: float  # offered and taken
+
+
 def status_of(change: Estimate, much: float) -> Status:
     if change.bounds is None:
         return "open"
@@ -50,7 +58,7 @@ class Table:
     base: Variant
     looks: Looks
     yardstick: Yardstick
-    level: float
+    levels: Levels
     most_moves: int
 
     def variant(self, restraint: Restraint, words: str, adapted: bool = False) -> Variant:
@@ -88,10 +96,9 @@ class Experiment:
 
     def measure(self, run: Run) -> None:
         self.records, *others = (Records(run, variant) for variant in self.to_play)
-        yardstick, restraint = self.table.yardstick, self.records.variant.restraint
-        slips = restraint is not None and restraint.kind == "slip"
-        self.change = treated = yardstick.change(self.records, yardstick.free, slips)
-        if not (treated and others and (control := yardstick.change(others[0], yardstick.free))):
+        yardstick = self.table.yardstick
+        self.change = treated = yardstick.change(self.records)
+        if not (treated and others and (control := yardstick.change(others[0]))):
             return
         if self.unadapted:  # a seat that learned on and got worse would go back to its old ways
             by_value = attrgetter("value")
@@ -109,14 +116,18 @@ class Experiment:
         if self.treated and not self.is_due:
             self.look = min(self.look + 1, len(self.table.looks.sizes) - 1)
 
+    def go_on_if_open(self) -> None:
+        if self.status == "open":
+            self.go_on()
+
     @property
     def is_spent(self) -> bool:
         return self.treated is None or self.look == len(self.table.looks.sizes) - 1
 
     @property
     def estimate(self) -> Estimate:
-        found = self.change.estimate(self.table.level) if self.change else Estimate(0.0)
-        worst = self.at_worst.estimate(self.table.level).low if self.at_worst else None
+        found = self.change.estimate(self.table.levels.changes) if self.change else Estimate(0.0)
+        worst = self.at_worst.estimate(self.table.levels.changes).low if self.at_worst else None
         if worst is None or found.low is None:
             return found
         return replace(found, low=min(found.low, worst))

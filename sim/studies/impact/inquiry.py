@@ -112,15 +112,23 @@ def _slips(table: Table) -> dict[str, Experiment]:
     return slips
 
 
+def _is_told(slip: Estimate, much: float) -> bool:
+    """A slip has no verdict. It is enough to know roughly what it costs, or that that is slight."""
+    if slip.bounds is None:
+        return False
+    low, high = slip.bounds
+    return (high < 0 and high - low < 2 * much) or max(-low, high) < much / 4
+
+
 class Inquiry:
-    def __init__(self, table: Table, columns: dict[str, Columns], of_shares: float) -> None:
-        """`columns` has the moves to test. `of_shares` is the level for `offered` and `taken`."""
+    def __init__(self, table: Table, columns: dict[str, Columns]) -> None:
+        """`columns` has the moves to test."""
         self.table, free = table, table.yardstick.free
         self.moves: dict[str, Move] = {}
         for name, numbers in columns.items():
             is_choice = bool((free.counts(name, "offers") > free.counts(name, "alone")).any())
             force = Experiment(table, arm(table, "force", (name,)) if is_choice else None)
-            use = free.offered(name, of_shares), free.taken(name, of_shares)
+            use = free.offered(name, table.levels.shares), free.taken(name, table.levels.shares)
             self.moves[name] = Move(name, numbers, *use, Ban(table, (name,), is_choice), force)
         self.alikes = look_alikes(columns)
         self.joint_bans: dict[tuple[str, ...], Ban] = {}
@@ -137,35 +145,31 @@ class Inquiry:
         """Give the verdicts as they stand, and ask for the games that might settle any more."""
         for ban in (*(move.ban for move in self.moves.values()), *self.joint_bans.values()):
             ban.amend()
+            ban.experiment.go_on_if_open()
         for move in self.moves.values():
             move.verdict = self._verdict(move)
-            if move.ban.experiment.status != "costs" and not move.ban.experiment.is_due:
-                for each in move.figures:
-                    if each.status == "open":
-                        each.go_on()
+            move.force.go_on_if_open()
             if move.verdict == "must_take" and not move.for_all:
                 for_all = arm(self.table, "ban_for_all", (move.name,), bool(move.ban.unadapted))
                 move.for_all = Experiment(self.table, for_all)
         for names in self.alikes:
             self._treat_alike([self.moves[name] for name in names])
-        for each in (ban.experiment for ban in self.joint_bans.values()):
-            if each.status == "open":
-                each.go_on()
-        for each in self.slips.values():  # until it clearly costs something, or surely very little
-            reach = each.estimate.farthest
-            if reach is None or (
-                reach > self.table.yardstick.much / 4 and (each.estimate.high or 0) >= 0
-            ):
-                each.go_on()
+        for slip in self.slips.values():
+            if not _is_told(slip.estimate, self.table.yardstick.much):
+                slip.go_on()
         if len(worst := self.worst_traps()) > 1:
             for move in worst:
                 move.force.go_on()
 
+    def is_above(self, move: Move, other: Move) -> bool:
+        """Whether it is clearly worth more."""
+        return ((move.worth - other.worth).estimate(self.table.levels.pairs).low or 0) > 0
+
     def worst_traps(self) -> list[Move]:
-        """The one that costs most to force, and those that may cost as much."""
+        """The one that is worth least, and those that may be worth as little."""
         traps = [move for move in self.moves.values() if move.verdict == "trap"]
-        traps.sort(key=lambda move: move.force.estimate.value)
-        return [move for move in traps if _overlap(move.force.estimate, traps[0].force.estimate)]
+        traps.sort(key=lambda move: move.worth.value)
+        return [move for move in traps if not self.is_above(move, traps[0])]
 
     def _verdict(self, move: Move) -> Verdict:
         banned, forced = (each.status for each in move.figures)
@@ -213,7 +217,7 @@ class Inquiry:
 
     def lost_ending(self, move: Move) -> str | None:
         """The usual way to win, if that all but vanishes when nobody may make this move."""
-        free, level = self.table.yardstick.free, self.table.level
+        free, level = self.table.yardstick.free, self.table.levels.changes
         if not (move.for_all and move.for_all.records and free.ways_of_winning):
             return None
         ending, usual = min(free.ways_of_winning.items(), key=lambda way: (-way[1], way[0]))

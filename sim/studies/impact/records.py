@@ -133,25 +133,24 @@ class Yardstick:
             return min(self.par, 0.5) / 5
         return float(self.results(self.free).std() / 5) or abs(self.par) / 20 or 1.0
 
-    def change(self, treated: Records, control: Records, only_slips: bool = False) -> Change | None:
-        """None if there is no game to count."""
-        games = (
-            treated.games[treated.choices["slipped"].to_numpy()] if only_slips else treated.games
-        )
+    def _worst(self, results: Floats, of_every_seat: bool) -> tuple[float, float]:
+        """The most that the true change can be, down and up."""
+        free = self.results(self.free)
+        if self.measure == "score":
+            return (spread := float(np.ptp(np.append(results, free)))), spread
+        par_is_exact = not self.free.one_sided and np.allclose(free.mean(axis=0), self.par)
+        return (self.par, 1 - self.par) if par_is_exact and of_every_seat else (1.0, 1.0)
+
+    def change(self, treated: Records) -> Change | None:
+        """Against the free games. Of slips, in the games that got as far; None if none did."""
+        games, free = treated.games, self.results(self.free)
+        fortunes = self.free.watched(free) - free.mean(axis=0)
+        if slips := bool(treated.variant.restraint and treated.variant.restraint.spans):
+            games, fortunes = games[treated.choices["slipped"].to_numpy()], 0 * fortunes
         if not len(games):
             return None
-        ours, theirs = (each.watched(self.results(each))[games] for each in (treated, control))
-        free = self.results(self.free)
-        fortunes = (self.free.watched(free) - free.mean(axis=0))[games]
-        if only_slips:  # the seats that get as far as their slip are not the average ones
-            fortunes = np.zeros(len(games))
-        if self.measure == "score":
-            worst = (float(np.ptp(np.concatenate([ours, theirs, free[0]]))),) * 2
-        elif control is self.free and not (
-            only_slips or np.ptp(free.mean(axis=0)) or self.free.one_sided
-        ):
-            worst = (self.par, 1 - self.par)  # which is then exact
-        else:
-            worst = (1.0, 1.0)
-        stream = self.free.variant.stream_key
-        return paired_change(games, ours - theirs, fortunes, worst, self.free.split, stream)
+        results = treated.watched(self.results(treated))[games]
+        return paired_change(
+            *(games, results - self.free.watched(free)[games], fortunes[games]),
+            *(self._worst(results, not slips), self.free.split, self.free.variant.stream_key),
+        )

@@ -1,7 +1,6 @@
 """What the experiments have shown."""
 
 from dataclasses import asdict, dataclass, field
-from itertools import combinations
 from typing import Any, Literal
 
 import numpy as np
@@ -71,7 +70,7 @@ class VariantImpact:
     moves: list[MoveImpact]  # the most worth first
     slips: dict[str, Effect]
     joint_bans: dict[tuple[str, ...], Effect]
-    worst_traps: list[str]  # the one that costs most, and those that are not clearly better
+    worst_traps: list[str]  # the one that is worth least, and those that are not clearly better
     untested: list[str]
     anything_is_won: bool
     adapts: bool  # whether the bot plans for a ban
@@ -138,28 +137,15 @@ def _excludes_0(estimate: Estimate) -> bool:
     return estimate.bounds is not None and not estimate.bounds[0] <= 0 <= estimate.bounds[1]
 
 
-def _clearly_above(inquiry: Inquiry, column: str, variants: int) -> set[tuple[str, str]]:
-    """Pairs of moves, the one of more worth first."""
-    priced = [move for move in inquiry.moves.values() if column in move.columns]
-    pairs = list(combinations(priced, 2))
-    level, found = inquiry.table.looks.level(len(pairs) * variants), set()
-    for first, second in pairs:
-        if _excludes_0(apart := (first.worth - second.worth).estimate(level)):
-            found.add((first.name, second.name) if apart.value > 0 else (second.name, first.name))
-    return found
-
-
-def _for_its_price(
-    inquiry: Inquiry, move: Move, column: str, above: set[tuple[str, str]]
-) -> dict[str, Any]:
+def _for_its_price(inquiry: Inquiry, move: Move, column: str) -> dict[str, Any]:
     """A move stands out if it is on the wrong side of most of those that it can be set against."""
-    prices = {m.name: m.columns[column] for m in inquiry.moves.values() if column in m.columns}
-    if (own := prices.pop(move.name, None)) is None:
+    if (own := move.columns.get(column)) is None:
         return {}
-    dearer = [name for name, price in prices.items() if price > own]
-    cheaper = [name for name, price in prices.items() if price <= own]
-    beats = [name for name in dearer if (move.name, name) in above]
-    beaten = [name for name in cheaper if (name, move.name) in above]
+    others = [m for m in inquiry.moves.values() if column in m.columns and m is not move]
+    dearer = [other for other in others if other.columns[column] > own]
+    cheaper = [other for other in others if other.columns[column] <= own]
+    beats = [other.name for other in dearer if inquiry.is_above(move, other)]
+    beaten = [other.name for other in cheaper if inquiry.is_above(other, move)]
     price = None
     if move.verdict == "must_take" and not inquiry.lost_ending(move):
         price = "cheap" if 2 * len(beats) > len(dearer) else None
@@ -168,16 +154,16 @@ def _for_its_price(
     return {"beats_dearer": beats, "beaten_by_cheaper": beaten, "price": price}
 
 
-def _variant(name: str, inquiry: Inquiry, column: str | None, variants: int) -> VariantImpact:
+def _variant(name: str, inquiry: Inquiry, column: str | None) -> VariantImpact:
     table, yardstick = inquiry.table, inquiry.table.yardstick
     price = column if column and is_price(column) else ""
-    above, free = _clearly_above(inquiry, price, variants), yardstick.free
+    free = yardstick.free
     moves = [
         MoveImpact(
             *(move.name, move.columns, move.offered, move.taken),
-            *(_effect(move.ban), _effect(move.force), move.worth.estimate(table.level)),
+            *(_effect(move.ban), _effect(move.force), move.worth.estimate(table.levels.changes)),
             *(move.verdict, move.stands_in_for, inquiry.lost_ending(move)),
-            **_for_its_price(inquiry, move, price, above),
+            **_for_its_price(inquiry, move, price),
         )
         for move in inquiry.moves.values()
     ]
@@ -220,5 +206,5 @@ def _shifts(inquiries: dict[str, Inquiry]) -> list[Shift]:
 def conclude(inquiries: dict[str, Inquiry], against: str | None) -> Impact:
     columns = [move.columns for each in inquiries.values() for move in each.moves.values()]
     column = chosen_column(columns, against)
-    variants = [_variant(name, each, column, len(inquiries)) for name, each in inquiries.items()]
+    variants = [_variant(name, each, column) for name, each in inquiries.items()]
     return Impact(variants, _shifts(inquiries), column)

@@ -2,12 +2,15 @@
 
 import logging
 from collections import Counter
+from itertools import count
+from math import comb
 
 from sim.engine.play.restraints import Restraint
 from sim.inputs.errors import InputError, fold, pick
 from sim.inputs.forms import about
+from sim.stats.estimate import ALPHA
 from sim.studies.impact.columns import columns_by_move
-from sim.studies.impact.experiments import Looks, Table
+from sim.studies.impact.experiments import Levels, Looks, Table
 from sim.studies.impact.inquiry import PILOT, THIRDS, Inquiry, look_alikes
 from sim.studies.impact.plan import MOST_MOVES, Plan
 from sim.studies.impact.records import Records, Yardstick
@@ -60,24 +63,30 @@ def _begin(session: Session, plan: Plan) -> dict[str, Inquiry]:
     }
     if not any(columns.values()):
         raise InputError(f"the move_group of {game.name} gives no move a name")
-    count = Counter[str]()
+    family = Counter[str]()
     for name, moves in columns.items():
         bans = (len(moves) + len(look_alikes(moves))) * (1 + (free[name].variant.trainings > 1))
-        count.update(tests=bans + len(moves) + len(THIRDS), shares=2 * len(moves))
+        family.update(tests=bans + len(moves) + len(THIRDS), shares=2 * len(moves))
+        family.update(pairs=comb(len(moves), 2))
     inquiries = {}
     for name, each in free.items():
         base = _as_settled(plan.bases[name], each.variant)
         looks = Looks.up_to(plan.games, base.seats)
         most_moves = max(LONGER * max(each.choices["moves"][:PILOT]), LEAST_MOVES)
-        table = Table(base, looks, Yardstick(each), looks.level(count["tests"]), most_moves)
-        inquiries[name] = Inquiry(table, columns[name], Looks((0,)).level(count["shares"]))
+        once = 1 - ALPHA / family["shares"]  # the free games are looked at only once
+        levels = Levels(looks.level(family["tests"]), looks.level(family["pairs"]), once)
+        table = Table(base, looks, Yardstick(each), levels, most_moves)
+        inquiries[name] = Inquiry(table, columns[name])
     return inquiries
 
 
 def inquire(session: Session, plan: Plan) -> dict[str, Inquiry]:
     inquiries = _begin(session, plan)
-    while due := [e for each in inquiries.values() for e in each.experiments if e.is_due]:
-        _log.info("%d experiments get games.", len(due))
+    for number in count(1):
+        every = [each for inquiry in inquiries.values() for each in inquiry.experiments]
+        if not (due := [each for each in every if each.is_due]):
+            break
+        _log.info("Round %d: %d of %d experiments are open.", number, len(due), len(every))
         session.play([variant for each in due for variant in each.to_play])
         for each in due:
             each.measure(session.run)

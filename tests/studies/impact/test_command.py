@@ -67,6 +67,14 @@ def test_an_adapted_game_replays_also_when_its_trainings_are_lost(tmp_path):
     assert rulesweep(*replay).stdout == shown and ": door" not in shown
 
 
+def test_a_fault_that_only_a_forced_move_shows_can_be_seen_again(tmp_path):
+    text = KEYS.replace("    end_turn", '    assert move != "wall"\n    end_turn')
+    game = written(tmp_path, text + 'BOTS = {"first": lambda moves: moves[0]}')
+    said = rulesweep("impact", game, "--bots", "first", "--workers", 1, status=1).stderr
+    again = said.partition("To see it again: rulesweep ")[2].splitlines()[0]
+    assert 'assert move != "wall"' in rulesweep(*shlex.split(again), status=1).stderr
+
+
 def test_a_move_with_a_comma_can_be_named():
     found = as_json("impact", STALL, "stall=odd", *QUICK, "--no-report", "--moves", "=1,2")
     assert [move["name"] for move in found["variants"][0]["moves"]] == ["=1,2"]
