@@ -54,6 +54,47 @@ def test_encodings(tmp_path, encoding):
     assert any(name.split()[0] in note for note in rows.notes) == encoding.startswith("cp")
 
 
+NAMES_IN = {
+    "cp1252": "Épée;Café;Größe;Niño;Coração;Île à vendre;Œuf;Créée;5 €;King’s Court;Ås;Bé\x1bl",
+    "cp1251": "Меч;Яд;Золото;ЩИТ;Ёж и уж;Їжак;Меч Excalibur",
+    "cp1250": "Złoto;Smok wiedźmy;Šťastný",
+    "mac_roman": "Épée;Café;Forêt",
+    "cp932": "ドラゴンの財宝と金貨",
+    "gb2312": "巨龙之王的宝藏",
+    "euc_kr": "드래곤의 보물과 금화",
+    "utf-16-le": "Меч;巨龙的宝藏;Épée",
+    "utf-16-be": "Меч;巨龙的宝藏;Épée",
+    "utf-32-be": "Épée",
+}
+
+
+@pytest.mark.parametrize("encoding", NAMES_IN)
+def test_one_name_is_enough_to_tell_the_encoding(tmp_path, encoding):
+    for name in NAMES_IN[encoding].split(";"):
+        file = text_file(tmp_path, f"name,cost\n{name},1\n", encoding)
+        assert read_sheet(file, Card).names == (name,)
+
+
+def test_a_row_has_the_very_name_that_finds_it(tmp_path):
+    file = text_file(tmp_path, 'name,cost\n"Dragon\nHoard",1\nBig  Hut,2\nCafe\u0301,3\n')
+    rows = read_sheet(file, Card)
+    assert rows.names == ("Dragon Hoard", "Big Hut", "Café")
+    assert rows.names == tuple(cells["name"] for cells in rows.cells)
+
+
+def test_a_row_that_is_commented_out_is_not_played_in_silence(tmp_path):
+    file = text_file(tmp_path, "name,cost\n#1 Fan,1\n# Gold,2\n//Tin,3\n")
+    (note,) = read_sheet(file, Card).notes
+    assert 'rows 3 and 4, from "# Gold"' in note
+
+
+def test_copies_that_add_up_by_chance_are_no_totals(tmp_path):
+    row = make_dataclass("Row", [("name", str)])
+    four = "name,race,copies\n" + "".join(f"{name},elf,1\n" for name in "ABCD")
+    assert not read_sheet(text_file(tmp_path, four + "Rider,ghost,4\n"), row).notes
+    assert "like totals" in read_sheet(text_file(tmp_path, four + "All,,4\n"), row).notes[0]
+
+
 def test_text_stays_text(read):
     rows = read(HEAD + '<b>$x$</b>,,1,,"=SUM(A1), ""so""\r\n[red]"')
     assert (rows.names[0], rows.cells[0]["text"]) == ("<b>$x$</b>", '=SUM(A1), "so"\n[red]')

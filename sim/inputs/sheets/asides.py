@@ -93,9 +93,10 @@ class Asides:
         if self._is_totals(row, [v for at, v in own.items() if at not in numbers], adds_up):
             self.section = _Sums(self.section.copies_at)
             return "totals"
-        if row >= self.last_listed and (
-            (adds_up and self.whole.rows > 3) or _TOTAL.match(str(name))
-        ):
+        # One number may add up by chance, as the 9 copies of a card that follows nine single ones.
+        words = [v for v in cells.values() if isinstance(v, str) and _number(v) is None]
+        like_a_sum = adds_up and self.whole.rows > 3 and (len(numbers) > 1 or len(words) < 2)
+        if row >= self.last_listed and (like_a_sum or _TOTAL.match(str(name))):
             self.doubtful.append(row)
         for sums in (self.whole, self.section):
             sums.add(numbers)

@@ -19,7 +19,7 @@ _USUAL = {
 }
 _ARGUMENT = {NAME: "name", COPIES: "copies"}  # of `sheet`, and the field that gets that column
 _PERHAPS_COPIES = re.compile(
-    r"#.*|n|amount|num|number|freq(uency)?|anzahl|cantidad|copias|quantite|количество|колво"
+    r"#.*|n|cards|amount|num|number|freq(uency)?|anzahl|cantidad|copias|quantite|количество|колво"
     r"|.*(copies|qty|quantity|indeck).*|(card|deck)count|(no|num|number)?ofcards|numcards"
 )
 

@@ -1,6 +1,7 @@
 """The rows below a header, typed, named and counted."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,6 +12,8 @@ from sim.inputs.sheets.grid import Grid, letters, listed, place, quoted
 from sim.inputs.sheets.headers import COPIES, NAME, Header, Wanted
 from sim.inputs.sheets.limits import MAX_ALL_COPIES, MAX_COPIES, MAX_NAME_LENGTH
 from sim.inputs.sheets.numbers import decimal_mark
+
+_STRUCK_OUT = re.compile(r"#(?!\d)|//|--")  # how a programmer takes a line out of use
 
 
 @dataclass(frozen=True)
@@ -103,7 +106,8 @@ class RowReader:
             elif kind:
                 left_out.setdefault(kind, []).append(row)
         for kind, rows in left_out.items():
-            first = next(iter(self.grid.rows[rows[0]].values()))
+            cells = self.grid.rows[rows[0]]
+            first = cells.get(self.places.get(NAME, -1), next(iter(cells.values())))
             self.notes.append(f"left out as {kind}: {_rows(rows)}, from {quoted(as_text(first))}")
         if doubtful := asides.doubtful:
             self.notes.append(
@@ -170,6 +174,8 @@ class RowReader:
             return self.columns[f].default if (f := self.copies_field) and self._counts(f) else 1
         if key == self.copies_field:
             value = earlier.get(COPIES, value)
+        elif key == self.name_field and isinstance(value, str):
+            value = earlier.get(NAME, value)  # so that `cards[card.name]` finds it
         if value is None and not self.columns[key].required:
             return self.columns[key].default
         return read_cell(value, self.columns[key].hint, mark)
@@ -225,6 +231,11 @@ class RowReader:
                 f"read with only a name: {_rows([row.at for row in bare])}, from "
                 f'{quoted(bare[0].name)}; to leave out a heading, start it with "# "'
             )
+        if marked := [row for row in rows if _STRUCK_OUT.match(row.name)]:
+            self.notes.append(
+                f"read as part of the list in spite of the mark: {_rows([r.at for r in marked])}, "
+                f"from {quoted(marked[0].name)}; to leave a row out, delete it or give it 0 copies"
+            )
         for key, column in self.columns.items():
             if column.default is True and key in self.places and all(r.cells[key] for r in rows):
                 blanks = [r.at for r in rows if self.grid.shown(r.at, self.places[key]) is None]
@@ -236,7 +247,7 @@ class RowReader:
 
 
 def _name(value: Any) -> str:
-    name = " ".join(read_cell(value, str).split())
+    name = unicodedata.normalize("NFC", " ".join(read_cell(value, str).split()))
     if not name:
         raise InputError("the row has no name; give it one, or empty the row")
     if len(name) > MAX_NAME_LENGTH:

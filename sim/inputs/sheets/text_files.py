@@ -5,7 +5,8 @@ import io
 import re
 
 from sim.inputs.errors import InputError
-from sim.inputs.sheets.grid import Grid, quoted
+from sim.inputs.sheets.encodings import decode
+from sim.inputs.sheets.grid import Grid
 from sim.inputs.sheets.limits import (
     MAX_CELL_LENGTH,
     MAX_CELLS,
@@ -15,12 +16,11 @@ from sim.inputs.sheets.limits import (
 )
 
 _SEPARATORS = ",;\t|"
-_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1251"]
 
 
 def text_grids(content: bytes) -> list[Grid]:
     at_most(MAX_TEXT_BYTES, len(content), "bytes in a text file")
-    text, notes = _decode(content)
+    text, notes = decode(content)
     text = text.lstrip("\ufeff").rstrip("\x1a")
     if re.match(r"\s*<(!doctype|html|\?xml|table)", text, re.I):
         raise InputError("it is a web page or XML, not a sheet; save it as .csv, .xlsx or .ods")
@@ -35,28 +35,6 @@ def text_grids(content: bytes) -> list[Grid]:
         grid.notes += notes
         grids.append(grid)
     return grids
-
-
-def _decode(content: bytes) -> tuple[str, list[str]]:
-    from charset_normalizer import from_bytes
-
-    try:
-        if b"\0" not in content:
-            return content.decode(), []
-    except UnicodeDecodeError:
-        pass
-    best = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1).best()
-    if best is None or "\0" in str(best):
-        raise InputError(
-            "it is no workbook, and has bytes that text cannot have; save it as .csv, .xlsx or .ods"
-        )
-    word = re.search(r"\w{0,20}[^\0-\x7f]\w*", str(best))
-    if best.encoding.startswith("utf") or not word:
-        return str(best), []
-    return str(best), [
-        f"it is not UTF-8, and was read as {best.encoding}; "
-        f"if {quoted(word[0])} is wrong, save it as UTF-8"
-    ]
 
 
 def _swallows_a_row(values: list[str], separator: str) -> bool:
