@@ -31,15 +31,13 @@ def _play(
     is tried the other.
     """
     # A list of priorities remembers only its own moves, and needs those for its caps.
-    lists = [priority_bot(game, bot) for bot in batch.players if bot in game.bots]
-    frames, first = [], batch.first
-    forget = bool(game.part("redraw")) and not (lists and all(lists))
+    others = sum(1 << at for at, bot in enumerate(batch.players) if not priority_bot(game, bot))
+    frames, first, forget = [], batch.first, bool(game.part("redraw"))
     again = False
     while first < batch.end and not batch.stop[0]:
         end = first + 1 if again else batch.end
-        twins = Twins(
-            tuple(forks[first - batch.first : end - batch.first]), stream, forget != again
-        )
+        turns = tuple(forks[first - batch.first : end - batch.first])
+        twins = Twins(turns, stream, others if forget != again else 0)
         part = replace(batch, first=first, end=end, twins=twins)
         played = play(part)
         if played.fault and again:

@@ -230,7 +230,7 @@ def all_moves(game, rules, monkeypatch):
         patch.setattr(game.module, "apply", watched)
         for bot in ("random", "mcts:6", *game.bots):
             bots = (bot, "random", bot, "blind")[: rules.seats]
-            for twins in (None, Twins((1, 2), 9, True)):
+            for twins in (None, Twins((1, 2), 9, -1)):
                 played = game.play(Batch(rules, bots, 4, 6, rotate=True, twins=twins))
                 assert (played.fault is None) == (bot != "cheat")
                 seen.append((str(played.fault), played.winners.tolist(), played.starters.tolist()))

@@ -69,6 +69,13 @@ def test_a_twin_keeps_to_the_caps_too():
     assert len(twins) > 10 and set(twins["result.scores"].explode()) == {1}
 
 
+def test_it_does_so_beside_a_bot_that_has_to_forget():
+    options = {"rules": {"players": 3}, "games": 20, "workers": 1, "report": False}
+    run = sim.run_sweep(MARKET, bots="priority:hut:1,priority:hut:0,random", **options)
+    twins = pl.read_parquet(run.path / "twins" / "*.parquet")
+    assert len(twins) > 10 and all({0, 1} <= set(scores) for scores in twins["result.scores"])
+
+
 def test_it_plays_a_benchmark_as_the_list_written_in_python_does():
     game = load_game(
         str(ROOT / "benchmarks/games/deckbuilder.py"), bots=["priority:castle+gold+silver"]

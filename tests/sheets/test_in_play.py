@@ -2,6 +2,7 @@
 
 import copy
 import pickle
+from collections import namedtuple
 from pathlib import Path
 from random import Random
 
@@ -13,6 +14,8 @@ from sim.loading import load_game
 from tests.commands import ROOT, as_json, refusal, rulesweep
 from tests.pages import examples, run_commands, words
 from tests.sheets.shop import CARDS, QUICK, SHOP, edit, lengths, write
+
+Hand = namedtuple("Hand", "cards coins")
 
 
 def rules(**given):
@@ -33,6 +36,19 @@ def test_a_sheet_is_read_by_name_in_order_and_as_a_deck():
             cards[slip]
     with pytest.raises(AttributeError, match="cannot be changed"):
         cards.rows = ()
+
+
+def test_a_row_goes_by_its_name_whatever_its_field_is_called():
+    write("events.csv", "title,delay,qty\nRain,0,2\nHail,0,1\n")
+    edit("shop.py", "class Event(NamedTuple)", "@dataclass(frozen=True)\nclass Event")
+    edit("shop.py", "list(state.market)", '[*rules.events, ("skip", rules.events["Rain"])]')
+    for entry, said in (("hail", "Hail"), ("skip.rain", "('skip', Rain)")):
+        game = load_game("shop.py", bots=[bot := f"priority:{entry}"])
+        table = game.table(game.rules())
+        assert {table.describe(table.choose(game.bot_name(bot), n)) for n in range(9)} == {said}
+    assert "deck: [Gold, Dragon Hoard, Dragon Hoard, King's Court]" in table.draw()
+    table.state.deck = {"own": [Hand([table.rules.cards["Gold"]], 2)], "none": [3]}
+    assert "deck: {'own': [Hand(cards=[Gold], coins=2)], 'none': [3]}" in table.draw()
 
 
 def test_a_state_shares_the_sheet_and_its_rows():

@@ -158,6 +158,12 @@ def sheets_in(rules: BaseModel) -> dict[str, Sheet[Any]]:
     return {name: value for name, value in values if isinstance(value, Sheet)}
 
 
+def row_names(rules: Any) -> dict[int, str]:
+    """The name of each row of these rules' sheets, by its `id`. Its field need not be `name`."""
+    sheets = sheets_in(rules).values() if isinstance(rules, BaseModel) else ()
+    return {id(row): n for each in sheets for row, n in zip(each.rows, each.names, strict=True)}
+
+
 def notes_on_sheets(rules: BaseModel) -> list[str]:
     """Where a file may not have been read as it was meant, in one note for each sheet."""
     notes = (each._name.stored.note for each in sheets_in(rules).values())

@@ -42,7 +42,7 @@ class Twins:
 
     forks: tuple[int, ...]  # by game: that turn
     stream: int  # of the fresh chance
-    forget: bool  # whether the bots of the seats whose secrets are redrawn lose their memory
+    forget: int  # a bit for each bot of the line-up that loses its memory if its seat is redrawn
 
 
 @dataclass(frozen=True)

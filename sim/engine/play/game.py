@@ -22,13 +22,14 @@ from sim.engine.contract.result import Result, result_in
 from sim.engine.contract.rules import GameRules, check_seats, default_values
 from sim.engine.contract.sheet_cells import in_file
 from sim.engine.contract.sheet_rules import sheet_rule_for, sheet_rules, spell_cells
-from sim.engine.contract.sheets import digest_in, sheets_in
+from sim.engine.contract.sheets import digest_in, row_names, sheets_in
 from sim.engine.contract.state import OVER, Counter, GameState, is_engines
 from sim.engine.contract.teams import NAMES, team_names_in
 from sim.engine.play import loop
 from sim.engine.play.backend import Seated
 from sim.engine.play.batch import Batch, Played, new_stop
 from sim.engine.play.python_bots import LearnedBot, PythonBot, Trainings
+from sim.engine.play.rows_by_name import with_rows_by_name
 from sim.engine.play.workspace import kinds_of
 from sim.inputs.errors import InputError, shorten
 from sim.inputs.forms import Form, about, respell
@@ -134,8 +135,9 @@ class Table(ABC):
 
     def describe(self, move: Any) -> str:
         """A move that is about to be made, in words."""
-        describe = self.game.part("describe")
-        return str(describe(self.state, self.rules, move) if describe else move)
+        if describe := self.game.part("describe"):
+            return str(describe(self.state, self.rules, move))
+        return with_rows_by_name(move, row_names(self.rules))
 
     def draw(self) -> str:
         """The position as text: the game's own drawing, or else the fields that it adds."""
@@ -144,7 +146,8 @@ class Table(ABC):
         dtype = getattr(self.state, "dtype", None)
         fields = {n: self.state[n].tolist() for n in dtype.names} if dtype else vars(self.state)
         own = (n for n in fields if n not in GameState.__annotations__ and not is_engines(n))
-        return "\n".join(f"{name}: {fields[name]}" for name in own)
+        rows = row_names(self.rules)
+        return "\n".join(f"{name}: {with_rows_by_name(fields[name], rows)}" for name in own)
 
 
 class Game(ABC):

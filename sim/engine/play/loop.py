@@ -65,7 +65,9 @@ def deal(
 
 
 @never_inlined
-def become_twin(game: Backend, work: Workspace, progress: Progress, state: Any, rules: Any) -> None:
+def become_twin(
+    game: Backend, work: Workspace, progress: Progress, seating: Any, state: Any, rules: Any
+) -> None:
     """Go on with fresh chance, and redraw what one of the seats that are still in cannot see."""
     seats, index = rules.seats, progress.game
     for seat in range(seats):
@@ -78,7 +80,7 @@ def become_twin(game: Backend, work: Workspace, progress: Progress, state: Any, 
         still_in = not out >> seat & 1
         if still_in and place == 0:
             game.redraw(state, rules, seat, work.rngs[seats])
-        elif progress.twins_forget:
+        elif progress.twins_forget >> seating[seat] & 1:
             game.forget(work, seat)
         place -= still_in
 
@@ -124,7 +126,7 @@ def play_game(
                 return Status.AGAIN
             reached, waiting = state.turns, state.turns < fork
             if not waiting and fork != NO_FORK and 0 <= state.mover < seats:
-                become_twin(game, work, progress, state, rules)
+                become_twin(game, work, progress, seating, state, rules)
             if not (waiting or measured or logged):
                 status = hurry(game, progress, seating, state, progress.move_limit - made_so_far)
                 if status != Status.DONE:

@@ -13,6 +13,7 @@ from sim.engine.contract.breaches import Breach
 from sim.engine.contract.chance import stream_start
 from sim.engine.contract.move_groups import Grouping, groupings
 from sim.engine.contract.rules import GameRules
+from sim.engine.contract.sheets import row_names
 from sim.engine.play.dice import Dice
 from sim.engine.play.game import Game, Table
 from sim.engine.play.trials import apart, once
@@ -92,6 +93,7 @@ class MoveNames:
     def __init__(self, game: Game, rules: GameRules) -> None:
         self.game, self.rules, self.groupings = game, rules, groupings(game.module)
         self._known: dict[Key, tuple[str, ...]] = {}
+        self.rows = row_names(rules)
 
     @cached_property
     def needs_view(self) -> bool:
@@ -128,7 +130,7 @@ class MoveNames:
         raise Breach(f"{function} returned {shorten(repr(said))}, but needs {wanted}", function)
 
     def _name(self, state: Any, move: Any) -> tuple[str, ...]:
-        key, name = _key(move), own_name(move)
+        key, name = _key(move), self.rows.get(id(move)) or own_name(move)
         if name is None and self._numbers_are_places and key[0] is int:
             return (_on_one_line(self.game.module.describe(state, self.rules, move)),)
         names = (name or self._words.get(key) or _bare(key[1]),)

@@ -1,6 +1,6 @@
 """The bot that makes the first move on a list that it can."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from difflib import get_close_matches
 from typing import Any, NamedTuple
 
@@ -33,11 +33,13 @@ class Unoffered(NamedTuple):
     offered: list[str]  # the names that were
 
 
-def _parts(move: Any) -> Iterator[str]:
+def _parts(move: Any, rows: Mapping[int, str]) -> Iterator[str]:
     """The names of a tuple's items, such as "buy" and "Gold"."""
     for item in move if isinstance(move, tuple) else (move,):
-        if isinstance(item, tuple) and not hasattr(item, "name"):
-            yield from _parts(item)
+        if id(item) in rows:
+            yield rows[id(item)]
+        elif isinstance(item, tuple) and not hasattr(item, "name"):
+            yield from _parts(item, rows)
         elif name := own_name(item):
             yield name
         elif item is None or isinstance(item, int | float):
@@ -53,9 +55,9 @@ class PriorityBot:
         self._fits: dict[tuple[Any, ...], Fit] = {}
         self._unoffered: dict[str, list[Unoffered]] = {}  # by the rules
 
-    def _fit(self, move: Any, called: tuple[str, ...]) -> Fit:
+    def _fit(self, move: Any, called: tuple[str, ...], rows: Mapping[int, str]) -> Fit:
         whole = {*map(fold, called), fold(own_name(move) or PASS * (move is None))} - {""}
-        names = frozenset(whole | {*map(fold, _parts(move))})
+        names = frozenset(whole | {*map(fold, _parts(move, rows))})
         entries = (
             place
             for place, entry in enumerate(self.entries)
@@ -71,7 +73,8 @@ class PriorityBot:
         if (names := self._names) is None or names.rules is not rules:
             names = self._names = MoveNames(self.game, rules)
         each = zip(moves, names.of(state, moves), strict=True)
-        return [self._fits.get((type(m), m, called)) or self._fit(m, called) for m, called in each]
+        known, rows = self._fits, names.rows
+        return [known.get((type(m), m, called)) or self._fit(m, called, rows) for m, called in each]
 
     def __call__(
         self, state: Any, rules: GameRules, moves: list[Any], rng: Dice, memory: dict[int, int]

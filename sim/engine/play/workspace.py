@@ -69,7 +69,7 @@ class Progress:
     logs_until: int
     keeps_goes: bool  # in the games that keep their standings
     twin_stream: int
-    twins_forget: bool  # whether the bots of the seats that a twin redraws lose their memory
+    twins_forget: int  # `Twins.forget`
     move_limit: int
     standings_used: int
     goes_used: int
