@@ -1,5 +1,6 @@
 """The Python API, for notebooks and scripts. docs/python.md describes it."""
 
+import json
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -9,7 +10,7 @@ from typing import Any
 
 import polars as pl
 
-from sim.inputs.errors import pick
+from sim.inputs.errors import InputError, pick
 from sim.stats.dict_counters import count_keys, dict_counters, long_table
 from sim.studies.impact.plan import plan_impact
 from sim.studies.precision import catch_up
@@ -19,6 +20,7 @@ from sim.sweep.results import WINNING_SEATS
 from sim.sweep.run import Run as StoredRun
 from sim.sweep.schema import WINNERS
 from sim.sweep.session import Options
+from sim.sweep.sheets import warn_of_edits
 from sim.sweep.spec import Sweep, read_lineups
 from sim.workflows import balance, impact, tournament
 
@@ -30,7 +32,7 @@ def _pace(given: str | Mapping[str, Any] | None) -> dict[str, Any]:
 
 
 class Run:
-    """A played sweep. Get one from `run_sweep` or `open_run`."""
+    """A played sweep, or the games of another command. Get one from `run_sweep` or `open_run`."""
 
     def __init__(self, stored: StoredRun) -> None:
         self._stored = stored
@@ -51,7 +53,22 @@ class Run:
 
     @cached_property
     def summary(self) -> dict[str, Any]:
-        """The stored games, measured: what summary.json holds after a sweep or a report."""
+        """What the command that played it prints with --json. A sweep's is measured anew."""
+        manifest = self._stored.manifest
+        if manifest.kind == "sweep":
+            return self._measured
+        warn_of_edits(manifest.variants, manifest.game.source)
+        file = self.path / ("claims.json" if manifest.kind == "claims" else "summary.json")
+        try:
+            return json.loads(file.read_bytes())
+        except (OSError, ValueError):
+            raise InputError(
+                f"{self.path} has no results of its {manifest.kind}; run `{manifest.command}` again"
+            ) from None
+
+    @cached_property
+    def _measured(self) -> dict[str, Any]:
+        """The stored games, measured as a sweep's are."""
         return balance.summary_of(self._stored).to_json()
 
     def scan(self, variant: str | None = None) -> pl.LazyFrame:
@@ -78,14 +95,14 @@ class Run:
         """One row for each variant and metric, with its 95% interval."""
         rows = [
             {"variant": variant["name"], "metric": name, **(estimate or {})}
-            for variant in self.summary["variants"]
+            for variant in self._measured["variants"]
             for name, estimate in variant["metrics"].items()
         ]
         return pl.DataFrame(rows, schema={"variant": pl.String, "metric": pl.String, **_INTERVAL})
 
     def comparisons(self) -> pl.DataFrame:
         """One row for each variant and metric: its difference from the baseline."""
-        rows = [row | row["difference"] for row in self.summary["comparisons"]]
+        rows = [row | row["difference"] for row in self._measured["comparisons"]]
         names = dict.fromkeys(("variant", "baseline", "metric"), pl.String)
         verdict = {"p_adjusted": pl.Float64, "significant": pl.Boolean}
         return pl.DataFrame(rows, schema={**names, **_INTERVAL, **verdict})
@@ -97,10 +114,13 @@ class Run:
         measures: Mapping[str, Any] | None = None,
     ) -> Path:
         """Write the report, perhaps at another pace or with more measures, and return its page."""
+        if self._stored.manifest.kind == "tournament" and not (pace or measures):
+            self.summary = tournament.to_json(*tournament.report(self.path, pages=True))
+            return self.path / "report.html"
         self._stored, summary = balance.report(
             self.path, _pace(pace), dict(measures or {}), pages=True
         )
-        self.summary = summary.to_json()
+        self.summary = self._measured = summary.to_json()
         return self.path / "report.html"
 
 
@@ -139,7 +159,7 @@ def run_sweep(
     options = Options(None if out is None else Path(out), scheduler=scheduler, fresh=fresh)
     stored, summary = balance.sweep(request, options, pages=report)
     run = Run(stored)
-    run.summary = summary.to_json()
+    run._measured = summary.to_json()
     return run
 
 

@@ -37,7 +37,7 @@ from sim.sweep.jobs import Done, Job, JobResult, Order, Value, prepare_for
 from sim.sweep.manifest import Lesson, Manifest, Variant
 from sim.sweep.outlook import Outlook
 from sim.sweep.run import Run, locked
-from sim.sweep.sheets import notes_on_edits
+from sim.sweep.sheets import warn_of_edits
 from sim.sweep.tables import GAMES
 from sim.sweep.training_files import TRIAL
 from sim.sweep.trainings import TrainingStore, learners, needed
@@ -363,5 +363,4 @@ def open_session(
         if manifest.kind == "sweep":  # at the end, as it renames files that a scan may still hold
             align_columns(run)
         else:  # a sweep's report says it
-            for note in notes_on_edits(session.asked.values(), game).values():
-                _log.warning("%s", note)
+            warn_of_edits(session.asked.values(), game)

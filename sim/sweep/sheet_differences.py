@@ -86,7 +86,7 @@ def _difference(rule: str, old: _Side, new: _Side) -> SheetDifference:
 
 
 def sheet_differences(manifest: Manifest) -> list[SheetDifference]:
-    """Each further sheet of a rule against the first. Claims have no first but the game's own."""
+    """Each further sheet of a rule against the first. For claims and tune, the game's own is."""
     users: dict[str, dict[str, list[Variant]]] = defaultdict(lambda: defaultdict(list))
     for variant in manifest.variants:
         for rule, sheet in variant.stored_sheets.items():
@@ -95,7 +95,7 @@ def sheet_differences(manifest: Manifest) -> list[SheetDifference]:
     for rule, sheets in users.items():
         if len(sheets) > 1:
             sides = [_Side(rule, variants) for variants in sheets.values()]
-            if manifest.kind == "claims":
+            if manifest.kind in ("claims", "tune"):
                 sides.sort(key=lambda side: not side.name.stored.is_default)
             first, *others = sides
             found += [_difference(rule, first, other) for other in others]

@@ -1,5 +1,6 @@
 """The sheets of a run: which it was played with, and what has become of their files."""
 
+import logging
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -15,6 +16,8 @@ from sim.inputs.forms import about
 from sim.inputs.values import coerce
 from sim.loading import load_game
 from sim.sweep.manifest import Manifest, Variant
+
+_log = logging.getLogger("rulesweep")
 
 
 def with_sheets_found(game: Game, table: dict[str, Any], several: bool = False) -> dict[str, Any]:
@@ -44,6 +47,11 @@ def _in_use(variants: Iterable[Variant]) -> list[tuple[str, StoredSheet]]:
     """Each sheet once, with its rule."""
     found = {(r, sheet.id): (r, sheet) for v in variants for r, sheet in v.stored_sheets.items()}
     return list(found.values())
+
+
+def notes_in(manifest: Manifest) -> list[str]:
+    """What the reader said of each sheet that these variants play."""
+    return list(dict.fromkeys(sheet.note for _, sheet in _in_use(manifest.variants) if sheet.notes))
 
 
 def edited_sheet(old: Manifest, new: Manifest, game: Game) -> str | None:
@@ -91,6 +99,12 @@ def notes_on_edits(variants: Iterable[Variant], game: Game | str) -> dict[str, s
         for rule, sheet in _in_use(variants)
         if _has_other_cells(rule, sheet, game)
     }
+
+
+def warn_of_edits(variants: Iterable[Variant], game: Game | str) -> None:
+    """For a study. A sweep has them among the notes of its variants."""
+    for note in notes_on_edits(variants, game).values():
+        _log.warning("%s", note)
 
 
 def with_edits_noted(manifest: Manifest, game: Game | None = None) -> Manifest:

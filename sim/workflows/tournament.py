@@ -12,6 +12,7 @@ from sim.studies.tournament.schedule import Schedule
 from sim.sweep.run import Run, locked, run_folder
 from sim.sweep.session import Options
 from sim.sweep.sheet_differences import sheets_json
+from sim.sweep.sheets import warn_of_edits
 from sim.workflows.matches import played
 
 
@@ -42,4 +43,5 @@ def report(path: Path, pages: bool) -> tuple[Run, Tournament]:
         names = {name for meeting in Schedule.of(run.manifest).meetings for name in meeting.games}
         keys = (each.key for each in run.manifest.variants if each.name in names)
         run.manifest = as_played(run.manifest, keys)
+        warn_of_edits(run.manifest.variants, run.manifest.game.source)
         return _publish(run, pages)

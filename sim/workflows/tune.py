@@ -11,10 +11,11 @@ from sim.studies.tune.request import Request, demand_of
 from sim.studies.tune.study import Tuned, tune
 from sim.sweep.folder import slug
 from sim.sweep.session import Options, open_session
+from sim.sweep.sheet_differences import sheets_json
 
 
 def to_json(tuned: Tuned) -> dict[str, Any]:
-    return tuned.to_json() | bots_json(tuned.manifest)
+    return tuned.to_json() | bots_json(tuned.manifest) | sheets_json(tuned.tried)
 
 
 def run_tuning(request: Request, options: Options) -> tuple[Path, Tuned]:

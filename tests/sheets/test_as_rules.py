@@ -104,6 +104,8 @@ def test_tune_finds_a_cell_and_names_one_that_its_sheet_does_not_have():
     axes = ("cards=cards.csv,v2.csv", "cards.gold.cost=5..7")
     said = rulesweep("tune", "shop.py", *axes, "--target", "turns=19.5..20.5", *options).stdout
     assert "met by cards=v2.csv cards.gold.cost=6." in words(said)
+    assert "v2.csv differs from cards.csv in 2 cells" in words(said)
+    assert words(said).count('cards.csv: no column is headed "suit"') == 1
     follow_up = said.partition("changes: ")[2].splitlines()[0]
     assert 20 in again(f"{follow_up} --games 2").values()
 
@@ -140,6 +142,7 @@ def test_the_differences_of_two_sheets_are_listed_as_text():
     ]
     assert [row["name"] for row in differs["added"] + differs["removed"]] == [odd, "King's Court"]
     assert not any(same[key] for key in ("cells", "added", "removed", "reordered"))
+    assert "With cards=v2.csv: v2.csv" not in words(said) and "! v2.csv: no column" in said
     page, markdown = (Path("r", f"report.{kind}").read_text("utf-8") for kind in ("html", "md"))
     assert "| Dragon Hoard | cost | 3 | 7 |" in markdown and r"\[red\]\\x1b\| |" in markdown
     assert "&lt;b&gt;[red]" in page and "<b>[red]" not in page

@@ -46,6 +46,19 @@ def test_a_study_does_not_go_on_with_an_edited_sheet():
     assert as_json(*tune)["best"][0]["metrics"]["turns"]["value"] == 13
 
 
+def test_a_tournament_is_opened_as_one_and_tells_of_an_edit():
+    played = sim.run_tournament("shop.py", bots="random,mcts:2", games=2, workers=1, report=False)
+    assert sim.open_run(played.path).summary == played.summary
+    assert sim.open_run(played.path).games().height == 2
+    edit("cards.csv", "Gold,6", "Gold,7")
+    page = sim.open_run(played.path).report().read_text("utf-8")
+    assert EDITED in page and "cards.csv: no column is headed" in page
+    assert EDITED in rulesweep("report", played.path, "--no-report").stderr
+    (played.path / "summary.json").unlink()  # as after an interruption
+    with pytest.raises(sim.InputError, match="no results of its tournament"):
+        _ = sim.open_run(played.path).summary
+
+
 def test_two_sheets_of_one_name_are_not_taken_for_each_other():
     for folder, cost in (("a", 1), ("b", 2)):
         write(f"{folder}/x.csv", f"name,cost\nGold,{cost}\n")

@@ -8,7 +8,7 @@ import pytest
 import sim
 from sim.stats.summary import MetricInfo
 from sim.studies.tune.targets import read_targets
-from tests.commands import as_json, refusal
+from tests.commands import as_json, refusal, rulesweep
 from tests.pages import examples, run_commands
 from tests.studies.claims.made_up import claim, write
 
@@ -70,6 +70,12 @@ def test_a_key_that_trials_miss_counts_0_beside_a_variant_that_has_it_and_a_made
     target = ("--target", "counter.bought.gold_medal<=0.5", "--budget", 1000)
     best = as_json("tune", "rare.py", "price=1,2", "--bots", "miser", *target, *QUICK)["best"][0]
     assert (best["rules"]["price"], best["metrics"]["counter.bought.gold_medal"]["value"]) == (2, 0)
+
+
+def test_tune_tells_of_an_unknown_key_before_it_plays():
+    target = ("--target", "counter.bought.zebra>1", "--budget", 100, "--bots", "random")
+    said = rulesweep("tune", "shop.py", "price=3,4", *target, *QUICK).stderr
+    assert said.startswith("So far, no game had the key 'zebra' in bought")
 
 
 def test_a_near_miss_is_refused_before_play():

@@ -2,9 +2,10 @@
 
 from sim.report.pages.grids import Entry, Grid
 from sim.report.prose import sheets as words
-from sim.report.prose.text import counted
+from sim.report.prose.text import counted, plain
 from sim.sweep.manifest import Manifest
 from sim.sweep.sheet_differences import SheetDifference, sheet_differences
+from sim.sweep.sheets import notes_in, notes_on_edits
 
 MOST_LINES = 300  # of one table
 
@@ -30,9 +31,18 @@ def _grid(found: SheetDifference) -> Grid:
     return Grid(words.claim(found)[:-1], headings, lines[:MOST_LINES], key, folded=False)
 
 
+def _notes(manifest: Manifest) -> list[str]:
+    """Those that the page does not have among the notes of its variants."""
+    if manifest.kind == "sweep":
+        return []
+    edits = notes_on_edits(manifest.variants, manifest.game.source).values()
+    return [*edits, *(notes_in(manifest) if manifest.kind in ("ladder", "tournament") else [])]
+
+
 def sheet_blocks(manifest: Manifest) -> list[Grid | str]:
-    """A table for each further sheet, or a sentence if there is nothing to list."""
-    return [
+    """A table for each further sheet, or a sentence if there is nothing to list, and any notes."""
+    differences = [
         _grid(each) if each.cells or each.added or each.removed else words.claim(each)
         for each in sheet_differences(manifest)
     ]
+    return [*differences, *map(plain, _notes(manifest))]

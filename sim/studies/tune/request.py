@@ -1,5 +1,6 @@
 """From what was typed to a search that can be run. Every fault is found here, before any game."""
 
+import logging
 import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -16,6 +17,7 @@ from sim.inputs.errors import InputError
 from sim.inputs.forms import Form
 from sim.loading import load_game
 from sim.stats.catalogue import check_measuring
+from sim.stats.dict_counters import counter_of, find_key, never_seen
 from sim.stats.summary import MetricInfo
 from sim.studies.auto.effort import Demand
 from sim.studies.members import pick_metrics
@@ -27,7 +29,7 @@ from sim.studies.tune.space import Axis, Point, Space, is_number
 from sim.studies.tune.targets import Target, read_targets
 from sim.sweep.counter_keys import with_tried_keys
 from sim.sweep.kinds import kind_of_game, tried_results
-from sim.sweep.manifest import Manifest
+from sim.sweep.manifest import GameInfo, Manifest
 from sim.sweep.plan import (
     default_games,
     make_variant,
@@ -45,6 +47,7 @@ MOST_VALUES = 10_000  # of one rule
 LEAST_BUDGET = 100
 USUALLY_TRIED = 300  # variants, where there are more
 SWEPT_VARIANTS = 50  # the default budget is what a sweep of so many variants would play
+_log = logging.getLogger("rulesweep")
 
 
 class _Budget(Form):
@@ -122,6 +125,14 @@ def _read_rules(game: Game, given: dict[str, Any]) -> tuple[dict[str, Any], list
     return fixed, axes
 
 
+def _warn_of_unseen_key(metric: MetricInfo, info: GameInfo) -> None:
+    """It may only be rare, so it is not refused. If not, the whole search is in vain."""
+    if counter := metric.dict_counter and counter_of(info, metric.dict_counter):
+        key, keys = metric.name.split(".", 2)[2], counter.keys or []
+        if find_key(key, keys, counter.name) is None:
+            _log.warning("So far, %s.", never_seen(key, counter.name, keys))
+
+
 def _read_targets(
     typed: Sequence[str],
     manifest: Manifest,
@@ -142,6 +153,7 @@ def _read_targets(
         )
         if (why := next(whys)) and all(whys):
             raise InputError(f"{found.name} says nothing about this game: {why}")
+        _warn_of_unseen_key(found, info)
         infos[found.name] = found
         return found
 

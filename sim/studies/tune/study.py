@@ -80,6 +80,7 @@ class Tuned:
     games_played: int
     variants_tried: int
     manifest: Manifest  # with only the variants of the finalists
+    tried: Manifest  # with all that this search has played
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -221,4 +222,5 @@ def tune(request: Request, session: Session) -> Tuned:
     session.close()
     best = [_best(request, finalist, games.last[finalist.point]) for finalist in finalists]
     shown = as_played(session.run.manifest, (games.last[f.point].variant.key for f in finalists))
-    return Tuned(request, best, games.played, len(search.seen), shown)
+    tried = as_played(session.run.manifest, games.asked)
+    return Tuned(request, best, games.played, len(search.seen), shown, tried)
