@@ -4,6 +4,7 @@ import os
 import signal
 import threading
 import time
+import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
@@ -95,6 +96,21 @@ def _deaf_to_ctrl_c() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
+@contextmanager
+def _quiet_tracker() -> Iterator[None]:
+    """For making a pool, which starts the process that removes its locks if this one is cut short.
+
+    After Ctrl-C or a kill that is just what should happen, but it would warn of them as leaked.
+    """
+    before = os.environ.get("PYTHONWARNINGS")
+    os.environ["PYTHONWARNINGS"] = ",".join(filter(None, [before, "ignore:resource_tracker"]))
+    try:
+        yield
+    finally:
+        del os.environ["PYTHONWARNINGS"]
+        os.environ.update({} if before is None else {"PYTHONWARNINGS": before})
+
+
 _loaded: dict[str, Game] = {}  # a worker process serves one game, as it first found it
 
 
@@ -115,12 +131,15 @@ class Processes(Workers):
         from loky import ProcessPoolExecutor  # unlike the standard one, it reruns no user's script
 
         self.game, self.size = game, size
-        self.pool = ProcessPoolExecutor(
-            size,
-            initializer=_start_worker,
-            initargs=(os.getpid(),),
-            env={"POLARS_MAX_THREADS": "1"},
-        )
+        # Between two batches, loky replaces a worker that has grown. That loses nothing.
+        warnings.filterwarnings("ignore", "A worker (was restarted|stopped) while", module="loky")
+        with _quiet_tracker():
+            self.pool = ProcessPoolExecutor(
+                size,
+                initializer=_start_worker,
+                initargs=(os.getpid(),),
+                env={"POLARS_MAX_THREADS": "1"},
+            )
 
     def submit(self, task: Task[Value]) -> Future[Done[Value]]:
         game = self.game

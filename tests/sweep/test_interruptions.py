@@ -114,15 +114,26 @@ if "loky.backend.popen_loky_posix" in sys.orig_argv:
     time.sleep(0.5)
     os.killpg(process.pid, signal.SIGINT)
     _, said = process.communicate(timeout=50)
-    assert (process.returncode, "Traceback" in said) == (130, False)
+    assert (process.returncode, "Traceback" in said, "Warning" in said) == (130, False, False)
 
 
 def test_kill_9_leaves_no_worker_behind(tmp_path):
     process = in_processes(tmp_path, f"open('{tmp_path}/playing', 'w'); time.sleep(100)")
     wait_until((tmp_path / "playing").exists, process)
     process.kill()
-    process.communicate(timeout=50)  # the workers hold the pipes open for as long as they live
-    assert process.returncode == -signal.SIGKILL
+    _, said = process.communicate(timeout=50)  # the workers hold the pipes open while they live
+    assert (process.returncode, "Warning" in said) == (-signal.SIGKILL, False)
+
+
+def test_a_worker_that_has_grown_is_replaced_without_a_word(tmp_path):
+    pytest.importorskip("psutil")  # by which loky sees it
+    (seen := tmp_path / "seen").mkdir()
+    body = f"open(f'{seen}/{{os.getpid()}}', 'w'); time.sleep(0.02); return moves[0]"
+    process = in_processes(tmp_path, body, env={"LOKY_MAX_MEMORY_LEAK_SIZE": "-1e12"})
+    wait_until(lambda: len(list(seen.iterdir())) > 2, process)
+    os.killpg(process.pid, signal.SIGINT)
+    _, said = process.communicate(timeout=50)
+    assert (process.returncode, "Warning" in said) == (130, False)
 
 
 def test_a_dying_worker_is_reported(tmp_path):
