@@ -16,6 +16,7 @@ FIRST_WORD = 1.5  # seconds of work before a forecast, so that real batches have
 SHORT = 2.0  # seconds left, which need no forecast
 OVERDUE = 8.0  # seconds without a forecast, which are explained
 OFF = 2.0  # times too long or too short, at which the forecast of a long sweep is made again
+IN_ROUNDS = (TRIAL, "claims", "tune", "impact")  # kinds of run
 
 
 def _untimed(outlook: Outlook) -> str:
@@ -65,7 +66,10 @@ class Herald:
         self._unanswered -= 1
 
     def meter(self, total: int, things: str) -> Meter:
-        return Meter(total, things, "auto's trial: " * (self.kind == TRIAL))
+        """Where results decide what is played next, the time left is not that of the whole."""
+        rounds = self.kind in IN_ROUNDS or bool(self.outlook.run.manifest.precision)
+        prefix = "auto's trial: " * (self.kind == TRIAL)
+        return Meter(total, things, prefix, " in this round" * rounds)
 
     def show_training(self, meter: Meter) -> None:
         outlook, course = self.outlook, self.outlook.course

@@ -123,8 +123,8 @@ class Outlook:
             )
             if any(each.trainings > 1 for each in self.variants):
                 lines[-1] += " Trainings that differ much can make it longer."
-        if self.seconds > LONG:
-            lines += ["To make it quicker:", *self._advice()]
+        if self.seconds > LONG and (advice := self._advice()):
+            lines += ["To make it quicker:", *advice]
         return lines
 
     def _advice(self) -> list[str]:
@@ -134,7 +134,7 @@ class Outlook:
         worthwhile = sorted(
             (way for way in ways if way[1] < now * (1 - WORTH_SAYING)), key=lambda w: w[1]
         )
-        width = max(len(option) for option, _, _ in worthwhile)
+        width = max((len(option) for option, _, _ in worthwhile), default=0)
         return [
             f"  {option:{width}}  saves {self._span(now - then)}, "
             f"leaving {self._span(then)}; {price}"

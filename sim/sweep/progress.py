@@ -27,8 +27,9 @@ def is_shown() -> bool:
 class Meter:
     """Follows `total` games or trainings. It says nothing unless notes are being shown."""
 
-    def __init__(self, total: int, things: str, prefix: str = "") -> None:
+    def __init__(self, total: int, things: str, prefix: str = "", suffix: str = "") -> None:
         self.total, self.things, self.prefix, self.bar = total, things, prefix, None
+        self.suffix = suffix
         self.next_line = time.monotonic() + FIRST_LINE
         if total and is_shown() and sys.stderr.isatty():
             from rich.console import Console
@@ -61,7 +62,7 @@ class Meter:
 
     def show(self, done: int, left: str | None, begun: float = 0.0) -> None:
         """`left` is the time, once it is known. `begun` sums the shares of unfinished things."""
-        rest = f"{left} left" if left else f"timing the first {self.things}"
+        rest = f"{left} left{self.suffix}" if left else f"timing the first {self.things}"
         text = f"{self.prefix}{done:,} of {self.total:,} {self.things}, {rest}"
         if self.bar:
             self.bar.update(self.task, completed=done + begun, description=text)

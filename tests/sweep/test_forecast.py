@@ -17,6 +17,7 @@ from sim.sweep.run import Run
 from sim.sweep.spec import Sweep
 from sim.sweep.tables import GAMES, TWINS
 from sim.sweep.timing import Pace, Probe, Timing
+from sim.sweep.training_files import TRIAL
 from sim.sweep.trainings import TrainingStore, needed
 from sim.sweep.workers import Threads
 from tests.commands import ROOT, rulesweep
@@ -118,6 +119,26 @@ def test_advice_that_does_not_apply_is_left_out(tmp_path):
         "--one-at-a-time": "5.3 min",
     }
     assert len(outlook(tmp_path, 0.16).lines()) == 1  # just under ten minutes
+
+
+def test_a_long_sweep_that_nothing_would_shorten_gets_no_advice(tmp_path, monkeypatch):
+    monkeypatch.setattr("sim.sweep.outlook.usable_cores", lambda: 16)
+    (line,) = outlook(tmp_path, 900.0, workers=15, games=30, twins=0).lines()
+    assert "about 30 min on 15 workers" in line
+
+
+@pytest.mark.parametrize(
+    ("kind", "precision", "ending"),
+    [("sweep", None, ""), ("sweep", 0.02, " in this round"), (TRIAL, None, " in this round")],
+)
+def test_the_time_left_of_a_round_is_told_as_that(tmp_path, caplog, kind, precision, ending):
+    herald = Herald(kind)
+    herald.begin(outlook(tmp_path, games=None, precision=precision))
+    meter = herald.meter(10, "games")
+    meter.next_line = 0
+    with caplog.at_level("INFO", "rulesweep"):
+        meter.show(1, "about 9 s")
+    assert caplog.messages[-1].endswith(f"1 of 10 games, about 9 s left{ending}")
 
 
 def test_training_counts_at_its_longest(tmp_path):
