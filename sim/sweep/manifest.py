@@ -105,6 +105,7 @@ class LeftOut(BaseModel):
     bot: str
     reason: Literal["too_dear", "refused", "failed"]
     times: float | None = None  # what it would cost, as a multiple of what there was
+    in_trial: bool = False  # whether that is of the trial's allowance, and not of the run's
     under: str = ""  # the rules under which it failed
     message: str = ""
 
@@ -120,6 +121,8 @@ class Pick(BaseModel):
     tried_under: list[str] = []  # the rules of the bouts
     undecided: bool = False  # whether no game between two bots had a winner
     quick: bool = False  # whether it had the small allowance of a game's default bot
+    demand: str = ""  # a digest of what the run asked of it when the trial was held
+    kept: bool = False  # whether a sweep now asks for something else, and so may not pick it again
 
     @property
     def par(self) -> float:

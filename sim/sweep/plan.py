@@ -290,6 +290,12 @@ def _name(levels: dict[str, str]) -> str:
     return " ".join(words) or "default"
 
 
+def rules_name(game: Game, variant: Variant) -> str:
+    """A variant's rules without its bots: as its sweep names them, or else by their changes."""
+    levels = {axis: text for axis, text in variant.levels.items() if axis != BOTS_AXIS}
+    return _name(levels) if levels else written(game.changes(game.rules(variant.rules)))
+
+
 def _note_copies(variants: list[Variant]) -> None:
     first: dict[str, str] = {}
     if len({variant.name for variant in variants}) < len(variants):

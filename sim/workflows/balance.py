@@ -19,7 +19,7 @@ from sim.stats.notable_games import Notable, notable_games
 from sim.stats.summarise import summarise
 from sim.stats.summary import Summary
 from sim.studies.auto.effort import Demand
-from sim.studies.auto.trial import settle
+from sim.studies.auto.trial import note_if_kept, settle
 from sim.studies.precision import catch_up, first_games, play_to_precision
 from sim.studies.trust_in_leads import standing_fault
 from sim.sweep.cut_lists import cut_lists, may_have_cut_lists
@@ -95,8 +95,9 @@ def sweep(request: Request, options: Options, pages: bool) -> tuple[Run, Summary
         for variant in manifest.variants:
             variant.games = first_games(manifest.precision)
     options = replace(options, out=options.out or request.out, workers=request.sweep.workers)
-    settle_auto = partial(settle, _demand(request))
+    settle_auto = partial(settle, demand := _demand(request))
     with open_session(request.game, manifest, request.name, options, settle_auto) as session:
+        note_if_kept(demand, session.run)
         began = time.perf_counter()
         if manifest.precision:
             play_to_precision(session, manifest.precision)

@@ -17,6 +17,7 @@ from sim.report.prose.cautions import cautions
 from sim.report.prose.description import describe_variant
 from sim.report.prose.findings import findings, non_findings
 from sim.report.prose.interactions import independent, interactions
+from sim.report.prose.trainings import who_played
 from sim.stats.summarise import summarise
 from sim.studies.trust_in_leads import standing_fault
 from tests.report.runs import measured, only, printed, said, summary_of
@@ -191,3 +192,12 @@ def legal_moves(state, rules): return [0]
 def apply(state, rules, move, rng): finish(state, 0)
 def standing(state, rules, seat): return 0
 """
+
+
+def test_trainings_are_said_to_differ_in_leads_only_where_the_standing_is_sound():
+    def told(index):
+        summary = pair("barely predicts the winner", False)
+        each = replace(summary.variants[index], trainings_differ={"lead_changes": 3.0})
+        return said(who_played(replace(summary, variants=[each])))
+
+    assert "clearly differ in lead changes" in told(0)[0] and told(1) == []

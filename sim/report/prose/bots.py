@@ -20,6 +20,11 @@ _NEARLY_RANDOM = (
     "the results as those of nearly random play, and check them with a bot of your own or a "
     "large search, such as mcts:400."
 )
+_KEPT = Statement(
+    f"{AUTO} has kept the pick that it made for an earlier sweep in this folder.",
+    "Its trial, and what was too slow, went by that sweep. With --fresh it tries the bots again, "
+    "and may pick another.",
+)
 _ALL_DRAWN = (
     "No game of the trial had a winner, so it could not rank the bots. If the players win or lose "
     "together, put them on one team with set_teams."
@@ -47,7 +52,8 @@ def _against(pick: Pick, bouts: Sequence[Bout]) -> str:
     parts = []
     for bout in bouts:
         shown, bounds = result(pick, bout)
-        parts.append(f"{shown}{unit}{f' ({bounds})' * bool(bounds)} {joint} {named(bout.rival)}")
+        units = unit.removesuffix("s") if shown[1:] == "1" else unit
+        parts.append(f"{shown}{units}{f' ({bounds})' * bool(bounds)} {joint} {named(bout.rival)}")
     even = ", where 50% is no better" * (pick.measure == "head_to_head")
     return f"In the trial it {verb} {listed(parts, MOST_RIVALS)}{even}."
 
@@ -69,17 +75,23 @@ def key(pick: Pick) -> str:
     )
 
 
+def _lost_somewhere(pick: Pick) -> list[Bout]:
+    """The bouts that it lost under one of several sets of rules."""
+    return [each for each in pick.bouts if each.lost_under and len(pick.tried_under) > 1]
+
+
 def _why(pick: Pick) -> str:
     if not pick.bouts:
         return "as no other bot could enter its trial"
     others = [bout for bout in pick.bouts if not pick.beats(bout.rival)]
+    whole = " overall" * bool(_lost_somewhere(pick))
     if not others:
         rivals = named(pick.bouts[0].rival) if len(pick.bouts) == 1 else "every other bot"
-        return f"which beat {rivals} in its trial"
+        return f"which beat {rivals}{whole} in its trial"
     if any(bout.high is not None and bout.high < pick.par for bout in others):
         return "whose worst result was about as good as any bot’s, though a rival beat it"
     names = listed([named(bout.rival) for bout in others], MOST_RIVALS, "or")
-    return f"which no bot clearly beat, though it is not clearly better than {names}"
+    return f"which no bot clearly beat{whole}, though it is not clearly better than {names}"
 
 
 def _times(each: LeftOut) -> str:
@@ -89,13 +101,16 @@ def _times(each: LeftOut) -> str:
     return f"about {float(f'{times:.2g}'):,.{int(times < 10)}f} times"
 
 
+def _cost(each: LeftOut) -> str:
+    if each.in_trial:
+        return f"trying {named(each.bot)} would take {_times(each)} the time that the trial has"
+    return f"{named(each.bot)} would take {_times(each)} that long"
+
+
 def _left_out(pick: Pick) -> Iterator[Statement]:
     if dear := [each for each in pick.left_out if each.reason == "too_dear"]:
-        first, *others = dear
-        costs = [f"{named(first.bot)} would take {_times(first)} the time that there is"]
-        costs += [f"{named(each.bot)} {_times(each)} that time" for each in others]
         has = (
-            "As this game’s default, auto keeps a run short"
+            "As this game’s default, auto allows a run only a short time"
             if pick.quick
             else "auto allows a run about ten minutes on two cores"
         )
@@ -107,7 +122,7 @@ def _left_out(pick: Pick) -> Iterator[Statement]:
         yield Statement(
             f"{listed([named(each.bot) for each in dear])} {'was' if len(dear) == 1 else 'were'} "
             "left out as too slow for this run.",
-            f"{has}: {listed(costs)}. {more}",
+            f"{has}: {', and '.join(map(_cost, dear))}. {more}",
         )
     if refused := [each for each in pick.left_out if each.reason == "refused"]:
         names = listed([named(each.bot) for each in refused])
@@ -137,7 +152,7 @@ def about(manifest: Manifest) -> list[Statement]:
     if pick := pick_of(manifest):
         evidence = _against(pick, pick.bouts) if pick.bouts else ""
         found += [Statement(f"{AUTO} picked {named(pick.bot)}, {_why(pick)}.", evidence)]
-        found += _left_out(pick)
+        found += [*_left_out(pick), *[_KEPT] * pick.kept]
     learners = learnings(manifest)
     return found + [_trained(bot, each, bot == [*learners][-1]) for bot, each in learners.items()]
 
@@ -155,7 +170,7 @@ def _doubts_on_pick(manifest: Manifest, pick: Pick) -> Iterator[Statement]:
             f"{bot}, which {AUTO} picked, {hardly} random play.",
             f"{_against(pick, [bout])} {_ALL_DRAWN if pick.undecided else _NEARLY_RANDOM}",
         )
-    for bout in (each for each in pick.bouts if each.lost_under and len(pick.tried_under) > 1):
+    for bout in _lost_somewhere(pick):
         yield Statement(
             f"{named(bout.rival)} beat {bot} under {listed([*map(named, bout.lost_under)])}.",
             "One bot plays all the variants, so a difference between them may be only in how well "

@@ -14,6 +14,7 @@ from sim.report.prose.standing import FAULTS, by_fault, side_word, standing_word
 from sim.report.prose.text import counted, listed, named, plain, quoted, unmarked
 from sim.stats.pace import HANDLING, THINKING, Pace
 from sim.stats.summary import Summary
+from sim.studies.auto.strength import pick_of
 from sim.studies.diagnosis import has_first_player, snowball_verdict
 from sim.studies.kinds import has_teams, kind_of, of_kind, one_side
 from sim.studies.trust_in_leads import misled
@@ -205,10 +206,11 @@ def method(summary: Summary, metrics: list[str]) -> list[str | Glossary]:
         blocks.append(Glossary(f"The rules of {named(manifest.variants[0].name)}", rules))
     if changes := _named_changes(summary):
         blocks.append(Glossary("How the other variants differ from it", changes))
-    version = plain(manifest.rulesweep)
+    version, pick = plain(manifest.rulesweep), pick_of(manifest)
+    unless = f", if auto picks {named(pick.bot)} again" if pick and pick.kept else ""
     return [
         *blocks,
-        f"The seed was {manifest.seed}. With rulesweep {version}, this repeats the run:",
+        f"The seed was {manifest.seed}. With rulesweep {version}, this repeats the run{unless}:",
     ]
 
 

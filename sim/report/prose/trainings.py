@@ -6,6 +6,7 @@ from sim.report.prose import bots
 from sim.report.prose.metric_words import noun
 from sim.report.prose.text import Statement, listed
 from sim.stats.summary import Summary
+from sim.studies.trust_in_leads import misled
 
 MOST_METRICS = 3
 
@@ -14,8 +15,9 @@ def _differences(summary: Summary) -> Iterator[Statement]:
     widest: dict[str, float] = {}  # by a metric in words, which several may share
     for each in summary.variants:
         for name, times in each.trainings_differ.items():
-            if name in summary.metrics and each.applies(name):
-                words = noun(summary.metrics[name])
+            info = summary.metrics.get(name)
+            if info and each.applies(name) and not misled(info, [each]):
+                words = noun(info)
                 widest[words] = max(times, widest.get(words, 0))
     if widest:
         names = sorted(widest, key=widest.__getitem__, reverse=True)

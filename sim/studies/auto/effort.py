@@ -1,5 +1,6 @@
 """What play costs, counted in moves of a plain game, so that it is the same on every machine."""
 
+import hashlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from statistics import fmean
@@ -78,6 +79,12 @@ class Demand:
     rule_sets: int  # each needs its own book, or its own trainings
     trainings: int  # for each of those
     quick: bool  # nobody has asked for `auto`: it plays as the game's default
+
+    @property
+    def digest(self) -> str:
+        """With one game and seed, demands of the same digest get the same pick."""
+        asked = [each.training_key for each in self.variants], self.games, self.trainings
+        return hashlib.sha256(repr((*asked, self.quick)).encode()).hexdigest()[:16]
 
     @classmethod
     def of(cls, game: Game, variants: Iterable[Variant], quick: bool) -> Self:

@@ -16,7 +16,7 @@ from sim.loading import explain_error
 from sim.studies.auto.effort import BOOK, Demand, Length, effort_of_a_game
 from sim.sweep.forecast import spread
 from sim.sweep.manifest import MOST_EFFORT, MOST_TRIAL_EFFORT, LeftOut, Variant
-from sim.sweep.plan import make_variant, written
+from sim.sweep.plan import make_variant, rules_name
 from sim.sweep.session import Session
 
 SEARCHES = tuple(f"mcts:{n}" for n in (1600, 800, 400, 200, 100, 50, 25, 10))
@@ -62,8 +62,9 @@ class Entrants:
         return self.game.rules(variant.rules)
 
     def name_of(self, variant: Variant) -> str:
-        """Its rules in words, as its own name has its bots too."""
-        return written(self.game.changes(self._rules_of(variant)))
+        """The rules of one of the trial's variants, by the name that the run gives them."""
+        same = (each for each in self.demand.variants if each.rules == variant.rules)
+        return rules_name(self.game, next(same, variant))
 
     def admit_all(self) -> None:
         """The cheap bots come first, as their games tell what the others would cost."""
@@ -121,7 +122,9 @@ class Entrants:
         return max(self._for_run(bot) / self.allowance, in_trial)
 
     def _too_dear(self, bot: str) -> LeftOut:
-        return LeftOut(bot=bot, reason="too_dear", times=round(self._times(bot), 2))
+        of_run = self._for_run(bot) / self.allowance
+        times = of_run if of_run > 1 else self._times(bot)
+        return LeftOut(bot=bot, reason="too_dear", times=round(times, 2), in_trial=of_run <= 1)
 
     def _strongest(self, family: Sequence[str], usual: str) -> str | None:
         """Admit the first that is affordable. Of those before it, name the usual or the last."""

@@ -13,6 +13,7 @@ from sim.sweep.folder import save_manifest
 from sim.sweep.forecast import spread
 from sim.sweep.manifest import Pick, Variant
 from sim.sweep.plan import seat_pick
+from sim.sweep.run import Run
 from sim.sweep.session import Session
 
 MOST_TRIED = 3  # sets of rules under which the bots meet
@@ -47,7 +48,15 @@ def _hold(trial: Session, demand: Demand) -> Pick:
         tried_under=[entrants.name_of(each) for each in tried],
         undecided=bouts.undecided,
         quick=entrants.is_cut,
+        demand=demand.digest,
     )
+
+
+def note_if_kept(demand: Demand, run: Run) -> None:
+    """A run keeps its pick as it grows, where a new one would hold a trial for all of it."""
+    if (pick := run.manifest.auto) and pick.kept != (pick.demand != demand.digest):
+        pick.kept = not pick.kept
+        save_manifest(run)
 
 
 def settle(demand: Demand, session: Session, variants: Iterable[Variant]) -> None:

@@ -73,7 +73,27 @@ def test_the_pick_depends_on_no_worker_and_outlasts_a_larger_sweep():
     first = sweep(out="one")
     assert default_pick("picks.py", Options(workers=2)).bouts == pick(first).bouts
     before = pick(first)
-    assert pick(sweep(rules={"worth": [1, -1]}, out="one")) == before
+    larger = sweep(rules={"worth": [1, -1]}, out="one")
+    assert pick(larger) == before.model_copy(update={"kept": True})
+
+
+def test_a_pick_that_was_made_for_another_sweep_is_not_promised_again():
+    def told(**options):
+        run = sweep(OPTED_IN, out="run", **{"bots": None} | options)
+        return "has kept the pick that it made for an earlier sweep" in printed(run)
+
+    assert not told() and not told(measures={"long": "turns > 3"})
+    assert told(games=50) and not told() and told(bots="auto", report=True)
+    assert "repeats the run, if auto picks **five** again:" in Path("run/report.md").read_text()
+    assert not told(bots="auto", fresh=True)
+
+
+def test_the_trials_rules_have_the_names_of_the_sweeps_variants():
+    run = sweep(rules={"top": [5, 6], "worth": [1, 2]}, bots=["auto", "five"])
+    assert pick(run).tried_under == ["top=5 worth=1", "top=6 worth=1", "top=6 worth=2"]
+    named = sweep(variants={"plain": {}, "short": {"top": 4}}, out="named")
+    assert [each.under for each in pick(named).left_out if each.bot == "five"] == ["short"]
+    assert pick(sweep(rules={"top": 6}, out="one")).tried_under == ["top=6"]
 
 
 def test_a_bot_that_fails_under_any_variant_is_left_out():
@@ -100,7 +120,7 @@ def test_a_fault_that_stops_every_bot_is_an_error():
 def test_a_bot_that_is_good_only_under_the_baseline_is_not_taken_on_trust():
     run = sweep(rules={"worth": [1, -1, -2]})
     assert pick(run).bot != "five"
-    assert f"“five” beat “{pick(run).bot}” under “default rules”. One bot plays" in printed(run)
+    assert f"“five” beat “{pick(run).bot}” under worth=1. One bot plays" in printed(run)
 
 
 def test_where_choices_do_nothing_the_report_says_so():
@@ -130,6 +150,14 @@ def test_less_time_gets_a_smaller_search_but_not_random_play(monkeypatch):
     assert pick(sweep(WITHOUT_BOTS, games=10)).bot == "mcts:25"
     monkeypatch.setattr(entrants, "MOST_EFFORT", 1_000)  # too little for any
     assert pick(sweep(WITHOUT_BOTS, games=10, fresh=True)).bot == "mcts:10"
+
+
+def test_a_bot_that_only_the_trial_cannot_afford_is_not_called_slow_for_the_run():
+    few, many = (sweep(games=games, out=str(games)) for games in (2, 900))
+    assert [pick(run).left_out[0].in_trial for run in (few, many)] == [True, False]
+    assert "trying “mcts:50” would take about" in printed(few)
+    assert "times the time that the trial has, and “learned”" in printed(few)
+    assert "trying" not in printed(many)
 
 
 def test_a_learner_is_picked_and_trained_as_often_as_asked(monkeypatch):
