@@ -92,8 +92,13 @@ def decided_early(summary: Summary) -> Side:
     ]
 
 
+def _distinct(variants: Side) -> Side:
+    """Equal variants, as of two sheets with the same cells, have the very same games."""
+    return list({each.variant.key: each for each in variants}.values())
+
+
 def finished_games(variants: Side) -> int:
-    return sum(each.games - each.outcomes.unfinished for each in variants)
+    return sum(each.games - each.outcomes.unfinished for each in _distinct(variants))
 
 
 def _trainings_without(side: Side, ending: str) -> float:
@@ -108,7 +113,7 @@ def _without(summary: Summary, ending: str) -> Side:
     if ending == NO_WINNER_ENDING:
         told |= {each.name for each in of_kind(summary, "score")}
     absent = [v for v in summary.variants if not v.outcomes.ended(ending) and v.name not in told]
-    if seen := [each for each in summary.variants if each.outcomes.ended(ending)]:
+    if seen := _distinct([each for each in summary.variants if each.outcomes.ended(ending)]):
         rate = sum(each.outcomes.ended(ending) for each in seen) / finished_games(seen)
         absent = [each for each in absent if rate * finished_games([each]) >= EXPECTED]
         lacking = _trainings_without(seen, ending)

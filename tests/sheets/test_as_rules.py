@@ -126,6 +126,17 @@ def test_a_ladder_takes_sheets():
     assert 'Note: v2.csv: no column is headed "suit"' in words(said)
 
 
+def test_the_games_of_two_equal_sheets_are_evidence_only_once():
+    ending = 'class Ending(Choice):\n    USUAL = "Usual."\n    RARE = "Rare."\n\n\nclass State'
+    edit("shop.py", "class State", ending)
+    edit("shop.py", "randrange(2)", "randrange(2), Ending.USUAL")
+    write("same.csv", CARDS)
+    sweep = ("sweep", "shop.py", "cards=cards.csv,same.csv", *QUICK, "--games", 300)
+    said = words(rulesweep(*sweep).stdout)
+    assert "With none in 300 finished games" in said
+    assert "! cards=same.csv has the same rules" in said
+
+
 def test_the_differences_of_two_sheets_are_listed_as_text():
     odd = "<b>[red]\x1b|"
     write("v2.csv", f"name,cost,copies,art\nDragon Hoard,7,3,new.png\nGold,5,1,\n{odd},2,1,\n")

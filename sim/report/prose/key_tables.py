@@ -73,7 +73,8 @@ class KeyTable:
         """Sentences, if this is only a part of the table."""
         which = "those that moved most, and then the largest" if self.any_moved else "the largest"
         keys = f"Shown are {len(self.ranked)} of {self.all_keys} keys: {which}. "
-        variants = f"Shown are {len(self.variants)} of {self.all_variants:,} variants"
+        verb = "is" if len(self.variants) == 1 else "are"
+        variants = f"Shown {verb} {len(self.variants)} of {self.all_variants:,} variants"
         variants += ": the first, and those that differ most. " if any(self.moves) else ". "
         said = keys * (len(self.ranked) < self.all_keys)
         said += variants * (len(self.variants) < self.all_variants)

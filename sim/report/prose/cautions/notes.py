@@ -63,7 +63,7 @@ def _told_elsewhere(note: str, each: VariantSummary) -> bool:
 
 def _note(summary: Summary, note: str, variants: Side) -> Statement:
     sheets = (sheet for each in variants for sheet in each.variant.stored_sheets.values())
-    names_its_file = any(note.startswith(sheet.name) for sheet in sheets)
-    under = "" if names_its_file else only_where(summary, variants)
+    subjects = (*(sheet.name for sheet in sheets), f"{variants[0].name} has the same ")
+    under = "" if note.startswith(subjects) else only_where(summary, variants)
     first, stop, rest = plain(note).partition(". ")
     return Statement(f"W{under[2:]}: " * bool(under) + first + stop.strip(), rest)
