@@ -53,14 +53,13 @@ class Run:
 
     @cached_property
     def summary(self) -> dict[str, Any]:
-        """What the command that played it prints with --json. A sweep's is measured anew."""
+        """The stored games, measured; or the stored result of impact or a tournament."""
         manifest = self._stored.manifest
-        if manifest.kind == "sweep":
+        if manifest.kind not in ("impact", "tournament"):  # released ones are measured as a sweep
             return self._measured
         warn_of_edits(manifest.variants, manifest.game.source)
-        file = self.path / ("claims.json" if manifest.kind == "claims" else "summary.json")
         try:
-            return json.loads(file.read_bytes())
+            return json.loads((self.path / "summary.json").read_bytes())
         except (OSError, ValueError):
             raise InputError(
                 f"{self.path} has no results of its {manifest.kind}; run `{manifest.command}` again"
