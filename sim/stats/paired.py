@@ -21,8 +21,8 @@ class Change:
     games: int
     # By the stream of deals, and then by game. Their squares add up to the variance.
     pulls: Mapping[str, Floats] = field(default_factory=dict)
-    # How far one more game, of a kind that has not come up, could move the value down or up.
-    unseen: tuple[float, float] = (0.0, 0.0)
+    # How far one more game, of a kind that has not come up, could move the value.
+    unseen: float = 0.0
     luck: Luck | None = None
     bounds: tuple[float, float] = (-inf, inf)
 
@@ -33,26 +33,19 @@ class Change:
             *map(np.linalg.norm, self.pulls.values())
         )
         # If no game changed, as many as z² might have: that is where Wilson's interval ends too.
-        down, up = (hypot(reach, z_of(level) ** 2 * each) for each in self.unseen)
-        of_training = self.luck.reach(level) if self.luck else 0.0
-        low, high = self.value - max(down, of_training), self.value + max(up, of_training)
-        if (
-            not -inf
-            < (low := max(low, self.bounds[0]))
-            <= (high := min(high, self.bounds[1]))
-            < inf
-        ):
-            return Estimate(self.value)
-        return between(self.value, low, high)
+        reach = hypot(reach, z_of(level) ** 2 * self.unseen)
+        reach = max(reach, self.luck.reach(level) if self.luck else 0.0)
+        low, high = max(self.value - reach, self.bounds[0]), min(self.value + reach, self.bounds[1])
+        return between(self.value, low, high) if high - low < inf else Estimate(self.value)
 
     def times(self, factor: float) -> "Change":
         """`factor` is above 0."""
-        (down, up), (low, high) = self.unseen, self.bounds
+        low, high = self.bounds
         return Change(
             factor * self.value,
             self.games,
             {stream: factor * pulls for stream, pulls in self.pulls.items()},
-            (factor * down, factor * up),
+            factor * self.unseen,
             self.luck and self.luck.times(factor),
             (factor * low, factor * high),
         )
@@ -69,7 +62,7 @@ class Change:
             self.value - other.value,
             min((each.games for each in (self, other) if each.pulls), default=0),
             pulls,
-            (hypot(self.unseen[0], other.unseen[1]), hypot(self.unseen[1], other.unseen[0])),
+            hypot(self.unseen, other.unseen),
             added(lucks) if lucks else None,
             (self.bounds[0] - other.bounds[1], self.bounds[1] - other.bounds[0]),
         )
@@ -90,24 +83,25 @@ def paired_change(
     games: NDArray[np.int64],
     changes: Floats,
     fortunes: Floats,
-    worst: tuple[float, float],
+    step: float,
+    bounds: tuple[float, float],
     split: Split,
     stream: str,
 ) -> Change:
     """The mean of `changes`, which go with these `games`.
 
     `fortunes` must have a true mean of 0, as has a seat's result less that of the average seat.
-    The part of the changes that they explain is luck, and is taken out. `worst` is the most that
-    the true change can be, down and up.
+    The part of the changes that they explain is luck, and is taken out. `step` is the most that
+    one game can change, and the true mean lies within the `bounds`.
     """
     count, steadied = len(games), _without_luck(changes, fortunes)
     value, pulls = float(steadied.mean()), np.zeros(games.max() + 1)
     pulls[games] = (steadied - value) / np.sqrt(count * max(count - 2, 1))
     return Change(
-        min(max(value, -worst[0]), worst[1]),
+        min(max(value, bounds[0]), bounds[1]),
         count,
         {stream: pulls},
-        (worst[0] / count, worst[1] / count),
+        step / count,
         split.luck_of_ratio(games, steadied, np.ones(count)),
-        (-worst[0], worst[1]),
+        bounds,
     )

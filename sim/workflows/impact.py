@@ -35,7 +35,7 @@ def run_impact(plan: Plan, options: Options, pages: bool) -> tuple[Run, Impact]:
     with open_session(plan.game, plan.manifest, plan.name, options, settle_auto) as session:
         inquiries = inquire(session, plan)
         session.close()
-        run, impact = session.run, conclude(inquiries, plan.against)
+        run, impact = session.run, conclude(plan.game, inquiries, plan.against)
         free = (each.table.yardstick.free.variant for each in inquiries.values())
         run.manifest = as_played(run.manifest, (variant.key for variant in free))
         run.write("summary.json", json.dumps(to_json(run, impact), indent=1) + "\n")

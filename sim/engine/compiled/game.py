@@ -156,7 +156,7 @@ class CompiledGame(Game):
         names = self._limiter.names(self, batch.rules, self.call)
         tree = self._workspace(batch.rules, (largest_search(batch),), batch.stop).tree
         search = self._limiter.search(names, work._replace(tree=tree), self.call)
-        return Steward(batch.restraint, names, search)
+        return Steward(batch.restraint, batch.hindsight, names, search)
 
     def prepare_restraints(self, rules: GameRules, bots: tuple[str, ...]) -> None:
         self._compile_pieces(rules, bots)

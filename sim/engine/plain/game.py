@@ -97,7 +97,7 @@ class PlainGame(Game):
         limited = LimitedBackend(self, batch.rules, searchers, batch.stop, self.states, None)
         limited.names, limited.work = names, limited.work._replace(rngs=backend.work.rngs)
         limited.longest = batch.restraint.most_moves
-        return Steward(batch.restraint, names, limited.search)
+        return Steward(batch.restraint, batch.hindsight, names, limited.search)
 
     def new_state(self, rules: GameRules) -> Any:
         return copy_of(self.states.new(rules.seats))

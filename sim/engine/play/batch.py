@@ -64,6 +64,7 @@ class Batch:
     stand_ins: Mapping[str, str] = field(default_factory=dict)  # the bot that plays as `auto`
     trainings: Trainings = field(default_factory=dict, compare=False)
     restraint: Restraint | None = None
+    hindsight: Sequence[Choices] = ()  # of the same games played freely, for a slip
 
     @property
     def players(self) -> tuple[str, ...]:

@@ -29,6 +29,7 @@ from sim.engine.play import loop
 from sim.engine.play.backend import Seated
 from sim.engine.play.batch import Batch, Played, new_stop
 from sim.engine.play.python_bots import LearnedBot, PythonBot, Trainings
+from sim.engine.play.restraints import Restraint
 from sim.engine.play.rows_by_name import with_rows_by_name
 from sim.engine.play.workspace import kinds_of
 from sim.inputs.errors import InputError, shorten
@@ -318,6 +319,11 @@ class Game(ABC):
 
     def play(self, batch: Batch) -> Played:
         """Play a batch. Several threads may call this at once."""
+        if batch.restraint and batch.restraint.third is not None:
+            free = self._play(replace(batch, restraint=Restraint(), standings_until=0))
+            if free.fault:
+                return free.before(0, free.fault)
+            batch = replace(batch, end=batch.first + len(free.rows), hindsight=free.choices)
         return self._play(batch if self.standing else replace(batch, standings_until=0))
 
     def table(self, rules: GameRules, stream: int = 1, index: int = 0) -> Table:

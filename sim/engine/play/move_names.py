@@ -22,6 +22,7 @@ from sim.inputs.errors import shorten
 SURVEYED_GAMES, SURVEYED_OFFERS = 30, 20_000
 MOST_REMEMBERED = 100_000  # moves
 PASS = "pass"  # the name of the move None, unless the game has words for it
+_LINKS = ("a", "an", "the", "and", "to", "of", "on", "at", "for", "from", "with")
 Key = tuple[type, Any]  # True, 1 and a member of an IntEnum are equal, and yet three moves
 
 
@@ -80,6 +81,8 @@ def _in_common(wordings: Sequence[str]) -> str:
         if len(set(words)) > 1:
             break
         common.append(words[0])
+    while common and common[-1] in _LINKS:
+        common.pop()
     return " ".join(common).rstrip(",:;(") if len(wordings) > 1 else wordings[0]
 
 

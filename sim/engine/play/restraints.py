@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
-Kind = Literal["free", "ban", "hand_over", "force", "slip", "ban_for_all"]
+Kind = Literal["free", "ban", "hand_over", "swap", "force", "slip", "steady", "ban_for_all"]
 
 
 @dataclass(frozen=True)
@@ -17,14 +17,17 @@ class Restraint:
     | `free`        | plays as ever.                                                           |
     | `ban`         | makes none of the `moves`, unless it has no other.                       |
     | `hand_over`   | is free, but a search moves for it wherever one would under that ban.    |
+    | `swap`        | is under that ban, and takes the move `instead` where it wants one.      |
     | `force`       | makes one of the `moves` the first time that it can.                     |
-    | `slip`        | makes one choice at random, whose number is drawn from its `span`.       |
+    | `slip`        | makes one of its choices in that `third` of the free game at random.     |
+    | `steady`      | makes that choice as ever. In both, all chance is fresh from there on.   |
     | `ban_for_all` | is under that ban, as are all the others.                                |
     """
 
     kind: Kind = "free"
     moves: tuple[str, ...] = ()  # by name
-    spans: tuple[tuple[float, float], ...] = ()  # by seat; its choices count from 0
+    instead: str = ""
+    third: int | None = None  # from 0
     most_moves: int | None = None  # after which a game is unfinished, as a ban may make it endless
 
 
@@ -50,11 +53,14 @@ class Choices:
     handed_over: int = 0  # choices that a search made, because its bot would not keep to a limit
     slipped: bool = False
 
+    def in_third(self, third: int) -> list[int]:
+        """The numbers of its choices in one third of the game's moves."""
+        thirds = ((6 * before + 3) // (2 * self.moves) for before in self.made_at)
+        return [number for number, each in enumerate(thirds) if each == third]
+
     @property
     def by_third(self) -> list[int]:
-        """Its choices in each third of the game's moves."""
-        thirds = Counter((6 * before + 3) // (2 * self.moves) for before in self.made_at)
-        return [thirds[third] for third in range(3)]
+        return [len(self.in_third(third)) for third in range(3)]
 
 
 def watched_seat(game: Any, seats: int) -> Any:

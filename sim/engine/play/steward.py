@@ -1,5 +1,6 @@
 """Stands between the play loop and the bots, to apply a `Restraint` and to count choices."""
 
+from collections.abc import Sequence
 from types import SimpleNamespace
 from typing import Any
 
@@ -37,8 +38,19 @@ class Steward:
 
     PLAIN = False  # so that no move passes it by
 
-    def __init__(self, restraint: Restraint, names: MoveNames, search: LimitedSearch) -> None:
-        self.restraint, self.names, self.search = restraint, names, search
+    def __init__(
+        self,
+        restraint: Restraint,
+        hindsight: Sequence[Choices],
+        names: MoveNames,
+        search: LimitedSearch,
+    ) -> None:
+        self.restraint, self.hindsight, self.names, self.search = (
+            restraint,
+            hindsight,
+            names,
+            search,
+        )
         self.held = frozenset(restraint.moves)
         self.kept: list[Choices] = []  # for each finished game
 
@@ -65,8 +77,10 @@ class Steward:
         self._dice = Dice(stream_start(stream, index, 0), NO_TRAIL)
         self.backend.reseed(self._guessing, stream_start(stream, index, 1))
         self._due, self._disturbed = self.restraint.kind == "force", False
-        spans = self.restraint.spans
-        self._slip_at = int(self._dice.uniform(*spans[self.watched])) if spans else None
+        self._slip_at = None
+        if (third := self.restraint.third) is not None:
+            free = self.hindsight[index - int(self.progress.first)]
+            self._slip_at = self._dice.choice(free.in_third(third) or [None])
         self.backend.start(state, rules, rng)
 
     def apply(self, state: Any, rules: Any, move: Any, rng: Any) -> None:
@@ -103,24 +117,34 @@ class Steward:
 
     def _restrained(self, moves: list[Any], named: list[Any], is_choice: bool) -> Any:
         kind, held = self.restraint.kind, self.held
-        if kind == "slip" and is_choice and len(self.choices.made_at) == self._slip_at:
-            self.choices.slipped = True
-            distinct = list(dict.fromkeys((type(move), move) for move in moves))
-            return self._within(moves, [self._dice.choice(distinct)[1]], None)
-        among = [
-            move for move, names in zip(moves, named, strict=True) if not held.isdisjoint(names)
-        ]
-        if self._due and among:
-            self._due = False
-            return self._within(moves, among, Limit(held, now=True))
-        if kind not in ("ban", "ban_for_all", "hand_over"):
+        if is_choice and len(self.choices.made_at) == self._slip_at:
+            return self._slip(moves)
+        if kind in ("free", "slip", "steady") or (kind == "force" and not self._due):
             return self._within(moves, moves, None)
-        others = [move for move, names in zip(moves, named, strict=True) if held.isdisjoint(names)]
-        if kind != "hand_over":
-            return self._within(moves, others or moves, Limit(held, now=False))
-        if among and _has_choice(others) and self._try(others) is _REFUSED:
-            return self._hand_over(moves, None)
-        return self._within(moves, moves, None)
+        pairs = list(zip(moves, named, strict=True))
+        among = [move for move, names in pairs if not held.isdisjoint(names)]
+        others = [move for move, names in pairs if held.isdisjoint(names)]
+        if kind == "force":
+            self._due = not among
+            return self._within(moves, among or moves, Limit(held, now=True) if among else None)
+        if kind == "hand_over":
+            refuses = among and _has_choice(others) and self._try(others) is _REFUSED
+            return self._hand_over(moves, None) if refuses else self._within(moves, moves, None)
+        instead = [move for move, names in pairs if self.restraint.instead in names]
+        if among and (instead := [m for m in instead if m in others]) and self._try(moves) in among:
+            return self._within(moves, instead, Limit(frozenset([self.restraint.instead]), True))
+        return self._within(moves, others or moves, Limit(held, now=False))
+
+    def _slip(self, moves: list[Any]) -> Any:
+        """The free game's end decided which choice this is. If its chance went on, a slip before a
+        stroke of bad luck would get the credit for avoiding that."""
+        self.choices.slipped = True
+        for rng in self.work.rngs:
+            self.backend.reseed(rng, self._dice.getrandbits(63))
+        if self.restraint.kind == "steady":
+            return self._within(moves, moves, None)
+        distinct = list(dict.fromkeys((type(move), move) for move in moves))
+        return self._within(moves, [self._dice.choice(distinct)[1]], None)
 
     def _within(self, moves: list[Any], allowed: list[Any], limit: Limit | None) -> Any:
         """The bot's move, if it makes one that is allowed."""

@@ -51,12 +51,14 @@ def ranking(variant: VariantImpact, number: int) -> Chart | None:
         costs = [each.status == "costs" for each in effects]
         dots(axes, changes, costs, BLUE if side == "banned" else ORANGE)
         _mark_nothing(axes, variant)
-        axes.axvspan(-variant.much, variant.much, color=FAINT, alpha=0.25, lw=0)
+        little = np.array([variant.much * each.reach for each in effects])
+        axes.barh(range(len(moves)), 2 * little, 1, -little, color=FAINT, alpha=0.25, lw=0)
+        axes.use_sticky_edges = False
         axes.set_title(title)
     for row, move in enumerate(moves):
         stands_out = move.verdict in ("must_take", "trap")
         panels[1].annotate(
-            *(words.VERDICTS[move.verdict], (1, row), (8, 0), ("axes fraction", "data")),
+            *(words.verdict(move), (1, row), (8, 0), ("axes fraction", "data")),
             textcoords="offset points",
             va="center",
             color=_LOOKS[move.verdict][0] if stands_out else SOFT,
@@ -65,7 +67,8 @@ def ranking(variant: VariantImpact, number: int) -> Chart | None:
     figure.supxlabel(f"Change in the seat's {words.measured(variant)}", color=SOFT, size=10)
     caption = (
         "The moves in the order of their worth. A solid dot is a change that clearly costs much: "
-        f"its whole interval lies past the grey band, which reaches {words.much(variant)}.{cut}"
+        f"its whole interval lies past the grey band, which reaches {words.much(variant)}, or "
+        f"less for a move that only some seats can choose.{cut}"
     )
     return Chart(f"moves-{number}", "What each move is worth", caption, to_png(figure))
 
@@ -127,6 +130,10 @@ def against_column(variant: VariantImpact, column: str | None, number: int) -> C
         ends = np.array([min(values), max(values)])
         axes.plot(ends, trend[0] * ends + trend[1], ls="--", color=FAINT, lw=1.2, zorder=1)
     axes.margins(x=0.12)
+    worths = [0, *(move.worth.value for move in moves)]
+    room = max(np.ptp(worths) / 2, 2 * variant.much)  # a rare move's interval may be far wider
+    low, high = axes.get_ylim()
+    axes.set_ylim(max(low, min(worths) - room), min(high, max(worths) + room))
     axes.xaxis.set_major_locator(MaxNLocator(integer=all(x % 1 == 0 for x in values)))
     axes.yaxis.set_major_formatter(tick_format(words.unit(variant), signed=True))
     axes.set(xlabel=wrapped(column, 60, 1), ylabel=f"Worth: {words.measured(variant)}")
@@ -136,7 +143,8 @@ def against_column(variant: VariantImpact, column: str | None, number: int) -> C
     figure.draw_without_rendering()
     unnamed = _label(axes, moves, xs)
     caption = (
-        "Worth is what taking a move at the first chance gains on never taking it. "
+        "Worth is what taking a move at the first chance gains on never taking it, for a seat "
+        "that gets the choice. "
         + "The dashed line is the usual worth, fitted so that outliers do not move it. "
         * bool(trend)
         + "Look at the moves that lie far above or below the rest."

@@ -31,7 +31,7 @@ def _row(move: MoveImpact, variant: VariantImpact, column: str | None) -> list[E
         *(Entry(move.name, number), _share(move.offered), _share(move.taken)),
         *(_change(move.banned, variant), _change(move.forced, variant)),
         Entry(*words.signed(move.worth, variant)),
-        Entry(words.VERDICTS[move.verdict], f"{move.banned.games + move.forced.games:,} games"),
+        Entry(words.verdict(move), f"{move.banned.games + move.forced.games:,} games"),
     ]
 
 
@@ -45,7 +45,8 @@ def _section(impact: Impact, variant: VariantImpact, number: int) -> Section:
     headings = ["Move", "Offered", "Taken", "Banned", "Forced", "Worth", "Verdict"]
     key = (
         "Offered is the share of seats that ever could make the move, and taken the share of "
-        f"offers that were taken. {words.key(variant)}"
+        f"offers that were taken. {words.key(variant)} "
+        "Worth is forced less banned, for each such seat."
     )
     rows = [_row(move, variant, column) for move in variant.moves]
     grids = [Grid("All the figures", headings, rows, key, folded=False)]

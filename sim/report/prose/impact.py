@@ -10,6 +10,7 @@ from sim.studies.impact.results import Effect, Impact, MoveImpact, VariantImpact
 
 MOST_TOLD = 3  # moves of one kind that get a finding each
 MOST_LISTED = 6
+NEARLY_ALL = 0.9  # of the seats
 VERDICTS = {
     "must_take": "must take",
     "trap": "trap",
@@ -22,6 +23,12 @@ THIRDS = {"early": "early", "middle": "in the middle", "late": "late"}
 
 def unit(variant: VariantImpact) -> Unit:
     return "points" if variant.measure == "wins" else "number"
+
+
+def verdict(move: MoveImpact) -> str:
+    """Of a fair move, it says if its strength could not be tested."""
+    untested = "timing only" if move.only_delayed else "" if move.forced.games else "no choice"
+    return untested if move.verdict == "fair" and untested else VERDICTS[move.verdict]
 
 
 def measured(variant: VariantImpact) -> str:
@@ -58,6 +65,15 @@ def _amount(change: Estimate, variant: VariantImpact) -> str:
     return _size(change.value, variant, places) + f" ({bounds})" * bool(bounds)
 
 
+def _if_rare(effect: Effect, variant: VariantImpact) -> str:
+    if effect.reach > NEARLY_ALL:
+        return ""
+    places = 2 * (variant.measure == "score")
+    each = _size(effect.change.value / effect.reach, variant, places)
+    share = numbers.number(effect.reach, "share", 0)
+    return f" Only {share} of the seats get the choice, so for each of those it is about {each}."
+
+
 def _names(names: Sequence[str], most: int = MOST_LISTED) -> str:
     return listed([*map(named, names)], most)
 
@@ -78,6 +94,7 @@ def _must_take(move: MoveImpact, variant: VariantImpact, column: str | None) -> 
     name, ban = named(move.name), move.banned
     evidence = f"A seat that may not take it loses {_amount(ban.change, variant)}"
     evidence += ", though it has learned to play without it." if ban.unadapted else "."
+    evidence += _if_rare(ban, variant)
     if move.forced.status == "costs":
         early = _amount(move.forced.change, variant)
         evidence += f" Timing counts: taking it at the first chance costs {early}."
@@ -118,6 +135,7 @@ def _traps(variant: VariantImpact, column: str | None) -> Iterator[Statement]:
         "A seat that must take it at its first chance loses "
         f"{_amount(worst.forced.change, variant)}."
     )
+    evidence += _if_rare(worst.forced, variant)
     if worst.price == "dear":
         claim += f", and stands out for its {_price(worst, column)}"
         evidence += (
@@ -166,19 +184,31 @@ def _pairs(variant: VariantImpact) -> Iterator[Statement]:
     for names, ban in variant.joint_bans.items():
         if ban.status == "costs":
             yield Statement(
-                f"A seat must take one of {_names(names)}, which have the same numbers.",
-                "Each looks fair, as another can stand in for it. A seat that may take none of "
-                f"them loses {_amount(ban.change, variant)}.",
+                f"A seat must take one of {_names(names)}, which stand in for each other.",
+                "That is why each looks fair by itself. A seat that may take none of them loses "
+                f"{_amount(ban.change, variant)}.{_if_rare(ban, variant)}",
             )
 
 
 def _small(variant: VariantImpact) -> Iterator[Statement]:
-    under = f"Banning or forcing changes a seat's result by less than {much(variant)}."
+    under = (
+        f"Banning or forcing changes the result of a seat that has the choice by less "
+        f"than {much(variant)}."
+    )
     if unused := _with(variant, "unused"):
         claim = f"{_of(unused)} {_is(unused, 'is', 'are')} hardly ever taken, and not missed."
         yield Statement(claim, under)
-    fair = _with(variant, "fair")
-    if chosen := [move for move in fair if move.forced.games]:
+    needed = {
+        n for names, ban in variant.joint_bans.items() if ban.status == "costs" for n in names
+    }
+    fair = [move for move in _with(variant, "fair") if move.name not in needed]
+    if delayed := [move for move in fair if move.only_delayed]:
+        yield Statement(
+            f"It matters little when a seat takes {_either([move.name for move in delayed])}.",
+            "A ban only delays such a move, as the seat has no other in the end. So this measures "
+            "timing, and not strength. For that, sweep the card's numbers or copies.",
+        )
+    if chosen := [move for move in fair if move.forced.games and not move.only_delayed]:
         stand_ins = (
             f" The bot passes over {named(move.name)} for {named(move.stands_in_for)}, "
             "but does about as well with it."
@@ -189,7 +219,8 @@ def _small(variant: VariantImpact) -> Iterator[Statement]:
         yield Statement(claim, under + "".join([*stand_ins][:MOST_TOLD]))
     if forced := [move for move in fair if not move.forced.games]:
         yield Statement(
-            f"{_of(forced)} never had another kind of move beside {_is(forced, 'it', 'them')}."
+            f"{_of(forced)} never had another kind of move beside {_is(forced, 'it', 'them')}.",
+            "So there was nothing to test.",
         )
 
 
@@ -289,5 +320,5 @@ def key(variant: VariantImpact) -> str:
     return (
         f"Banned and forced are the change in one seat's {measured(variant)}"
         + f", from the usual {usual}" * (variant.measure == "wins")
-        + f". Worth is forced less banned. A change of over {much(variant)} counts as much."
+        + f". Over {much(variant)} for each seat that gets the choice counts as much."
     )

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from sim.report.prose.text import Statement, counted, listed, named
+from sim.studies.impact.plan import MOST_MOVES
 from sim.studies.impact.results import Impact, VariantImpact
 
 METHOD = [
@@ -10,8 +11,9 @@ METHOD = [
     "seat, each seat in turn. Banned, it may never make the move, unless it has no other. Forced, "
     "it must make the move the first time that it can. So a card gets no credit for turning up in "
     "games that were being won anyway.",
-    "A move's worth is what taking it at the first chance gains on never taking it. It is measured"
-    " against the other moves on offer, so in a balanced game most moves are worth about 0.",
+    "A move's worth is what a seat that gets the choice gains by taking it at the first chance, "
+    "against never taking it. It is measured against the other moves on offer, so in a balanced "
+    "game most moves are worth about 0.",
     "“Must take” means that a ban clearly costs much, and “trap” that forcing it does. If neither "
     "changes much, a move is “fair”, or “unused” if under 5% of its offers are taken. Otherwise it"
     " is “unclear”. An experiment stops once its verdict is settled, so some intervals stay wide.",
@@ -46,7 +48,18 @@ def _of(variant: VariantImpact) -> Iterator[Statement]:
             "This bot does not change its plans when a move is banned.",
             "So a move may be a must only for its way of playing. Check with mcts:N or learned.",
         )
-    if variant.untested:
+    for move, cards in [*variant.lumped.items()][:1]:
+        yield Statement(
+            f"{named(move)} stands for {listed([*map(named, cards)], 3)} together.",
+            "Tuples go by their first item. To test each card, import move_group from sim.engine, "
+            "and put @move_group above a function that takes move and returns the card's name.",
+        )
+    if variant.never_offered:
+        yield Statement(
+            f"No seat was ever offered {listed([*map(named, variant.never_offered)], 6, 'or')}.",
+            "Such a row of the sheet may be out of reach, or may not be meant as a move.",
+        )
+    if variant.untested and len(variant.moves) == MOST_MOVES:
         yield Statement(
             f"{counted(len(variant.untested), 'more move')} went untested: "
             f"{listed([*map(named, variant.untested)], 4)}.",

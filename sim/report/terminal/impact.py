@@ -18,7 +18,7 @@ def _row(move: MoveImpact, variant: VariantImpact) -> list[str]:
     shares = (numbers.number(each.value, "share", 0) for each in (move.offered, move.taken))
     changes = (words.signed(each.change, variant) for each in (move.banned, move.forced))
     shown = (value + f" ({bounds})" * bool(bounds) for value, bounds in changes)
-    return [move.name, *shares, *shown, words.VERDICTS[move.verdict]]
+    return [move.name, *shares, *shown, words.verdict(move)]
 
 
 def print_impact(manifest: Manifest, impact: Impact, console: Console) -> None:

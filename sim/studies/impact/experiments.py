@@ -3,9 +3,10 @@
 from dataclasses import dataclass, field, replace
 from math import ceil
 from operator import attrgetter
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
-from sim.engine.play.restraints import Restraint
+from sim.engine.contract.bots import search_budget
+from sim.engine.play.restraints import Kind, Restraint
 from sim.stats.estimate import ALPHA, Estimate
 from sim.stats.paired import NO_CHANGE, Change
 from sim.studies.impact.records import Records, Yardstick
@@ -13,6 +14,7 @@ from sim.sweep.manifest import Variant
 from sim.sweep.restrained import restrained
 from sim.sweep.run import Run
 
+THIRDS = ("early", "middle", "late")
 FEWEST = 100  # games for a look before the last
 Status = Literal["costs", "little", "helps", "open"]
 
@@ -60,9 +62,23 @@ class Table:
     yardstick: Yardstick
     levels: Levels
     most_moves: int
+    bans_several: bool  # a compiled game's search can ban only one of its bare numbers
 
-    def variant(self, restraint: Restraint, words: str, adapted: bool = False) -> Variant:
-        return restrained(self.base, restraint, words, adapted)
+    @property
+    def learns(self) -> bool:
+        return self.base.trainings > 1
+
+    @property
+    def adapts(self) -> bool:
+        """Whether its bot plans for a ban."""
+        return self.learns or bool(search_budget(self.base.players[0]))
+
+    def arm(self, kind: Kind, *moves: str, adapted: bool = False, **more: Any) -> Variant:
+        restraint = Restraint(kind, moves, most_moves=self.most_moves, **more)
+        words = [kind.replace("_", " "), " + ".join(moves)]
+        words += [f"for {restraint.instead}"] if restraint.instead else []
+        words += [] if restraint.third is None else [THIRDS[restraint.third]]
+        return restrained(self.base, restraint, " ".join(filter(None, words)), adapted)
 
 
 @dataclass(eq=False)
@@ -73,6 +89,7 @@ class Experiment:
     treated: Variant | None
     control: Variant | None = None
     look: int = 0
+    reach: float = 1.0  # the share of seats that it can touch
     unadapted: Change | None = None  # of the same ban, if the bot has now adapted to it
     at_worst: Change | None = field(init=False, default=None)  # if the control does badly too
     change: Change | None = field(init=False, default=None)
@@ -97,9 +114,13 @@ class Experiment:
     def measure(self, run: Run) -> None:
         self.records, *others = (Records(run, variant) for variant in self.to_play)
         yardstick = self.table.yardstick
-        self.change = treated = yardstick.change(self.records)
-        if not (treated and others and (control := yardstick.change(others[0]))):
+        if self.treated and self.treated.restraint and self.treated.restraint.kind == "slip":
+            self.change = yardstick.slip(self.records, *others)
             return
+        self.change = treated = yardstick.change(self.records)
+        if not others:
+            return
+        control = yardstick.change(others[0])
         if self.unadapted:  # a seat that learned on and got worse would go back to its old ways
             by_value = attrgetter("value")
             treated = max(treated, self.unadapted, key=by_value)
@@ -109,7 +130,7 @@ class Experiment:
             # It loses the same part of the usual share as of the control's larger one.
             self.change = self.change.times(yardstick.par / (yardstick.par + control.value))
         # Two seats that both lose nearly all their games differ little, whatever the move is worth.
-        self.at_worst = treated if control.value < -yardstick.much else None
+        self.at_worst = treated if control.value < -self.much else None
 
     def go_on(self) -> None:
         """To the next look, if there is one, and it has not been asked for already."""
@@ -133,8 +154,17 @@ class Experiment:
         return replace(found, low=min(found.low, worst))
 
     @property
+    def much(self) -> float:
+        """A rare card is judged by what it does to the seats that are offered it."""
+        return self.table.yardstick.much * self.reach
+
+    @property
     def status(self) -> Status:
-        return status_of(self.estimate, self.table.yardstick.much) if self.treated else "little"
+        return status_of(self.estimate, self.much) if self.treated else "little"
+
+    @property
+    def games_played(self) -> int:
+        return self.games * len(self.to_play)
 
     @property
     def handed_over(self) -> int:

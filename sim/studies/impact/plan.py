@@ -25,6 +25,7 @@ MOST_GAMES = 1_000_000
 MOST_MOVES = 100  # that are tested under one set of rules
 MOST_VARIANTS = 20
 USUAL_SHARE = 1 / 3  # of its games, that `auto` expects an experiment to use
+SLIPS = 12  # a slip in each third has a control, and both first play the free game
 ADAPTING = 1.5  # times the trainings' cost, with the adapted ones
 
 
@@ -42,7 +43,7 @@ class Plan:
     def demand(self) -> Demand:
         rules = self.game.rules(next(iter(self.bases.values())).rules)
         moves = len(self.moves) or min(len(_surveyed(self.game, rules)), MOST_MOVES)
-        games = round(self.games * (1 + USUAL_SHARE * (2 * moves + 3)))
+        games = round(self.games * (1 + USUAL_SHARE * (2 * moves + SLIPS)))
         sized = (base.model_copy(update={"games": games}) for base in self.bases.values())
         demand = Demand.of(self.game, sized, quick=False)
         return replace(demand, trainings=round(ADAPTING * demand.trainings))

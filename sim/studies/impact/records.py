@@ -1,9 +1,10 @@
 """What the stored games of one experiment hold about the watched seat."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import polars as pl
@@ -84,6 +85,14 @@ class Records:
             counts[rows["game"].to_numpy()] = rows[column].to_numpy()
         return counts
 
+    def reach(self, names: Iterable[str]) -> float:
+        """The share of seats that ever have a choice between one of these moves and another."""
+        choices = [self.counts(name, "offers") > self.counts(name, "alone") for name in names]
+        return float(np.any(choices, axis=0).mean())
+
+    def taken_a_game(self, name: str) -> float:
+        return float(self.counts(name, "takes").mean())
+
     def offered(self, name: str, level: float) -> Estimate:
         ever = np.sign(self.counts(name, "offers"))
         luck = self.split.luck_of_ratio(self.games, ever, np.ones_like(ever))
@@ -133,24 +142,27 @@ class Yardstick:
             return min(self.par, 0.5) / 5
         return float(self.results(self.free).std() / 5) or abs(self.par) / 20 or 1.0
 
-    def _worst(self, results: Floats, of_every_seat: bool) -> tuple[float, float]:
-        """The most that the true change can be, down and up."""
+    def change(self, treated: Records) -> Change:
+        """Against the free games."""
         free = self.results(self.free)
-        if self.measure == "score":
-            return (spread := float(np.ptp(np.append(results, free)))), spread
-        par_is_exact = not self.free.one_sided and np.allclose(free.mean(axis=0), self.par)
-        return (self.par, 1 - self.par) if par_is_exact and of_every_seat else (1.0, 1.0)
-
-    def change(self, treated: Records) -> Change | None:
-        """Against the free games. Of slips, in the games that got as far; None if none did."""
-        games, free = treated.games, self.results(self.free)
         fortunes = self.free.watched(free) - free.mean(axis=0)
-        if slips := bool(treated.variant.restraint and treated.variant.restraint.spans):
-            games, fortunes = games[treated.choices["slipped"].to_numpy()], 0 * fortunes
-        if not len(games):
-            return None
-        results = treated.watched(self.results(treated))[games]
+        par_is_exact = not self.free.one_sided and np.allclose(free.mean(axis=0), self.par)
+        bounds = (-self.par, 1 - self.par) if par_is_exact else None
+        return self._paired(treated, self.free, treated.games, fortunes, bounds)
+
+    def slip(self, slipped: Records, steady: Records) -> Change | None:
+        """In the games that had a choice to make then, if any did."""
+        games = slipped.games[slipped.choices["slipped"].to_numpy()]
+        fortunes = np.zeros(len(slipped.games))
+        return self._paired(slipped, steady, games, fortunes, None) if len(games) else None
+
+    def _paired(
+        self, treated: Records, control: Records, games: Any, fortunes: Floats, bounds: Any
+    ) -> Change:
+        ours, theirs = (each.watched(self.results(each))[games] for each in (treated, control))
+        every = np.concatenate([ours, theirs, self.results(self.free)[0]])
+        step = float(np.ptp(every)) if self.measure == "score" else 1.0
         return paired_change(
-            *(games, results - self.free.watched(free)[games], fortunes[games]),
-            *(self._worst(results, not slips), self.free.split, self.free.variant.stream_key),
+            *(games, ours - theirs, fortunes[games], step, bounds or (-step, step)),
+            *(self.free.split, self.free.variant.stream_key),
         )

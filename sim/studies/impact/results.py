@@ -6,11 +6,12 @@ from typing import Any, Literal
 import numpy as np
 from scipy.stats import theilslopes
 
-from sim.engine.contract.bots import search_budget
+from sim.engine.play.game import Game
 from sim.stats.estimate import Estimate
-from sim.studies.impact.columns import Columns, chosen_column, is_price
+from sim.studies.impact.bans import Ban
+from sim.studies.impact.columns import Columns, chosen_column, is_price, lumped, never_offered
 from sim.studies.impact.experiments import Experiment, Status
-from sim.studies.impact.inquiry import Ban, Inquiry, Move, Verdict
+from sim.studies.impact.inquiry import Inquiry, Move, Verdict
 from sim.studies.impact.records import Measure
 from sim.sweep.manifest import Manifest
 
@@ -24,6 +25,7 @@ class Effect:
     change: Estimate
     status: Status
     games: int
+    reach: float = 1.0  # the share of seats that it can touch
     handed_over: int = 0  # choices that a search made for a bot that would not keep to the limit
     unadapted: Estimate | None = None
     stored_as: str | None = None  # the variant that `replay` knows its games by
@@ -44,6 +46,7 @@ class MoveImpact:
     verdict: Verdict
     stands_in_for: str | None  # a move that the bot prefers, though this one does as well
     lost_ending: str | None  # the usual way to win, if it vanishes when nobody has this move
+    only_delayed: bool  # whether a banned seat has to make it in the end
     # Those that are clearly worth less though they cost more, or more though they cost no more.
     beats_dearer: list[str] = field(default_factory=list)
     beaten_by_cheaper: list[str] = field(default_factory=list)
@@ -54,6 +57,7 @@ class MoveImpact:
         return asdict(self) | {
             **{name: each.to_json() for name, each in effects.items()},
             "games": {name: each.games for name, each in effects.items()},
+            "choosing": self.forced.reach,
             "banned_unadapted": self.banned.unadapted and asdict(self.banned.unadapted),
         }
 
@@ -72,6 +76,8 @@ class VariantImpact:
     joint_bans: dict[tuple[str, ...], Effect]
     worst_traps: list[str]  # the one that is worth least, and those that are not clearly better
     untested: list[str]
+    never_offered: list[str]  # rows of a sheet
+    lumped: dict[str, list[str]]  # moves that stand for several cards, with those
     anything_is_won: bool
     adapts: bool  # whether the bot plans for a ban
     never_varies: bool  # whether its free games are all one game
@@ -83,11 +89,22 @@ class VariantImpact:
         if len(points) < FEWEST_FOR_A_TREND or len({x for x, _ in points}) < 2:
             return None
         xs, ys = np.array(points).T
-        slope, intercept, *_ = theilslopes(ys, xs, method="joint")
+        with np.errstate(invalid="ignore"):  # in the slope's interval, if many points are equal
+            slope, intercept, *_ = theilslopes(ys, xs, method="joint")
         return float(slope), float(intercept)
 
     def to_json(self) -> dict[str, Any]:
-        kept = ("name", "rules", "measure", "par", "much", "games", "untested", "notes")
+        kept = (
+            "name",
+            "rules",
+            "measure",
+            "par",
+            "much",
+            "games",
+            "untested",
+            "never_offered",
+            "notes",
+        )
         return {name: getattr(self, name) for name in kept} | {
             "moves": [move.to_json() for move in self.moves],
             "slips": {third: each.to_json() for third, each in self.slips.items()},
@@ -130,7 +147,9 @@ class Impact:
 def _effect(of: Experiment | Ban) -> Effect:
     each, unadapted = (of.experiment, of.unadapted) if isinstance(of, Ban) else (of, None)
     stored_as = each.treated.name if each.treated else None
-    return Effect(each.estimate, each.status, each.games, each.handed_over, unadapted, stored_as)
+    return Effect(
+        each.estimate, each.status, each.games, each.reach, each.handed_over, unadapted, stored_as
+    )
 
 
 def _excludes_0(estimate: Estimate) -> bool:
@@ -138,7 +157,7 @@ def _excludes_0(estimate: Estimate) -> bool:
 
 
 def _for_its_price(inquiry: Inquiry, move: Move, column: str) -> dict[str, Any]:
-    """A move stands out if it is on the wrong side of most of those that it can be set against."""
+    """A move stands out if it is on the wrong side of most, and two or more, of its rivals."""
     if (own := move.columns.get(column)) is None:
         return {}
     others = [m for m in inquiry.moves.values() if column in m.columns and m is not move]
@@ -148,21 +167,24 @@ def _for_its_price(inquiry: Inquiry, move: Move, column: str) -> dict[str, Any]:
     beaten = [other.name for other in cheaper if inquiry.is_above(other, move)]
     price = None
     if move.verdict == "must_take" and not inquiry.lost_ending(move):
-        price = "cheap" if 2 * len(beats) > len(dearer) else None
+        price = "cheap" if 2 * len(beats) > max(len(dearer), 2) else None
     elif move.verdict == "trap":
-        price = "dear" if 2 * len(beaten) > len(cheaper) else None
+        price = "dear" if 2 * len(beaten) > max(len(cheaper), 2) else None
     return {"beats_dearer": beats, "beaten_by_cheaper": beaten, "price": price}
 
 
-def _variant(name: str, inquiry: Inquiry, column: str | None) -> VariantImpact:
+def _variant(game: Game, name: str, inquiry: Inquiry, column: str | None) -> VariantImpact:
     table, yardstick = inquiry.table, inquiry.table.yardstick
     price = column if column and is_price(column) else ""
-    free = yardstick.free
+    free, rules = yardstick.free, game.rules(table.base.rules)
     moves = [
         MoveImpact(
             *(move.name, move.columns, move.offered, move.taken),
             *(_effect(move.ban), _effect(move.force), move.worth.estimate(table.levels.changes)),
-            *(move.verdict, move.stands_in_for, inquiry.lost_ending(move)),
+            verdict=move.verdict,
+            stands_in_for=move.stands_in_for,
+            lost_ending=inquiry.lost_ending(move),
+            only_delayed=move.ban.only_delays,
             **_for_its_price(inquiry, move, price),
         )
         for move in inquiry.moves.values()
@@ -174,14 +196,18 @@ def _variant(name: str, inquiry: Inquiry, column: str | None) -> VariantImpact:
         par=yardstick.par,
         much=yardstick.much,
         free_games=len(free.games),
-        games=len(free.games) + sum(each.games for each in inquiry.experiments),
+        games=len(free.games) + sum(each.games_played for each in inquiry.experiments),
         moves=sorted(moves, key=lambda move: (-move.worth.value, move.name)),
         slips={third: _effect(each) for third, each in inquiry.slips.items()},
         joint_bans={names: _effect(ban) for names, ban in inquiry.joint_bans.items()},
         worst_traps=[move.name for move in inquiry.worst_traps()],
         untested=[name for name in free.names if name not in inquiry.moves],
+        never_offered=never_offered(rules, free.names),
+        lumped={
+            move: cards for move, cards in lumped(game, rules).items() if move in inquiry.moves
+        },
         anything_is_won=inquiry.anything_is_won,
-        adapts=table.base.trainings > 1 or bool(search_budget(table.base.players[0])),
+        adapts=table.adapts,
         never_varies=free.never_vary,
         notes=table.base.notes,
     )
@@ -203,8 +229,8 @@ def _shifts(inquiries: dict[str, Inquiry]) -> list[Shift]:
     return [Shift(name, baseline, move, apart, _excludes_0(apart)) for name, move, apart in found]
 
 
-def conclude(inquiries: dict[str, Inquiry], against: str | None) -> Impact:
+def conclude(game: Game, inquiries: dict[str, Inquiry], against: str | None) -> Impact:
     columns = [move.columns for each in inquiries.values() for move in each.moves.values()]
     column = chosen_column(columns, against)
-    variants = [_variant(name, each, column) for name, each in inquiries.items()]
+    variants = [_variant(game, name, each, column) for name, each in inquiries.items()]
     return Impact(variants, _shifts(inquiries), column)

@@ -5,19 +5,22 @@ from collections import Counter
 from itertools import count
 from math import comb
 
+from sim.engine.contract.move_groups import groupings
 from sim.engine.play.restraints import Restraint
 from sim.inputs.errors import InputError, fold, pick
 from sim.inputs.forms import about
 from sim.stats.estimate import ALPHA
+from sim.studies.impact.bans import MOST_SWAPS
 from sim.studies.impact.columns import columns_by_move
-from sim.studies.impact.experiments import Levels, Looks, Table
-from sim.studies.impact.inquiry import PILOT, THIRDS, Inquiry, look_alikes
+from sim.studies.impact.experiments import THIRDS, Levels, Looks, Table
+from sim.studies.impact.inquiry import Inquiry, most_joint_bans
 from sim.studies.impact.plan import MOST_MOVES, Plan
 from sim.studies.impact.records import Records, Yardstick
 from sim.sweep.manifest import Variant
 from sim.sweep.restrained import restrained
 from sim.sweep.session import Session
 
+PILOT = 120  # free games that tell how long a game is, whatever number is asked for
 LONGER, LEAST_MOVES = 5, 200  # a game is given up at this many times the longest of the pilot
 _log = logging.getLogger("rulesweep")
 
@@ -65,17 +68,18 @@ def _begin(session: Session, plan: Plan) -> dict[str, Inquiry]:
         raise InputError(f"the move_group of {game.name} gives no move a name")
     family = Counter[str]()
     for name, moves in columns.items():
-        bans = (len(moves) + len(look_alikes(moves))) * (1 + (free[name].variant.trainings > 1))
+        ways = 2 if free[name].variant.trainings > 1 else 1 + MOST_SWAPS  # to try one ban
+        bans = ways * (len(moves) + most_joint_bans(moves))
         family.update(tests=bans + len(moves) + len(THIRDS), shares=2 * len(moves))
         family.update(pairs=comb(len(moves), 2))
-    inquiries = {}
+    inquiries, several = {}, not game.has_kernels or bool(groupings(game.module))
     for name, each in free.items():
         base = _as_settled(plan.bases[name], each.variant)
         looks = Looks.up_to(plan.games, base.seats)
         most_moves = max(LONGER * max(each.choices["moves"][:PILOT]), LEAST_MOVES)
         once = 1 - ALPHA / family["shares"]  # the free games are looked at only once
         levels = Levels(looks.level(family["tests"]), looks.level(family["pairs"]), once)
-        table = Table(base, looks, Yardstick(each), levels, most_moves)
+        table = Table(base, looks, Yardstick(each), levels, most_moves, several)
         inquiries[name] = Inquiry(table, columns[name])
     return inquiries
 

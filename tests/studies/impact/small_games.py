@@ -83,6 +83,51 @@ BOTS = {"keen": lambda moves: moves[0]}
 """
 )
 
+RARE = (
+    HEAD.format(players=2)
+    + """
+def start(state, rules, rng): pass
+def legal_moves(state, rules): return ["Doom"] * (state.lead == 1) + ["draw", "pass"]
+def apply(state, rules, move, rng):
+    end_turn(state)
+    if move == "Doom" or state.turns == 3:
+        finish(state, state.mover if move == "Doom" else rng.randrange(2))
+    else:
+        state.mover, state.lead = 1 - state.mover, rng.randrange(8)
+BOTS = {"eager": lambda moves: moves[0]}
+"""
+)
+
+HAND = (
+    HEAD.format(players=2)
+    + """
+def start(state, rules, rng): state.hands = [["Dragon", "Rat"], ["Dragon", "Rat"]]
+def legal_moves(state, rules): return [(card) for card in state.hands[state.mover]]
+def apply(state, rules, move, rng):
+    end_turn(state)
+    state.hands[state.mover].pop(legal_moves(state, rules).index(move))
+    state.mover = 1 - state.mover
+    if state.turns == 4:
+        finish(state, rng.randrange(2))
+BOTS = {"first": lambda moves: moves[0]}
+"""
+)
+
+# Only each seat's last choice counts, in a game of 3 to 9 rounds.
+LAST = (
+    HEAD.format(players=2)
+    + """
+def start(state, rules, rng): state.lead, state.points = rng.randint(3, 9), [0, 0]
+def legal_moves(state, rules): return ["good", "bad"] if state.lead == 1 else ["a", "b"]
+def apply(state, rules, move, rng):
+    state.points[state.mover] += move == "good"
+    state.lead, state.mover = state.lead - state.mover, 1 - state.mover
+    if not state.lead:
+        finish_by_score(state, state.points)
+BOTS = {"first": lambda moves: moves[0]}
+"""
+)
+
 BIDS = (
     HEAD.format(players=2)
     + """

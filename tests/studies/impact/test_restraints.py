@@ -43,13 +43,14 @@ def test_a_ban_holds_for_the_watched_seat_alone():
     assert won.mean() == pytest.approx(0.14, abs=0.05)
 
 
-def test_a_move_is_forced_once_and_a_slip_falls_where_it_was_drawn():
+def test_a_move_is_forced_once_and_so_is_a_slip():
     game = load_game(STALL)
     forced = choices(game, "greedy", Restraint("force", ("Dud",)), stall="planted")
     assert all(each.takes == {"Dud": 1, "Gem": 2} for each in forced.choices)
-    slips = choices(game, "greedy", Restraint("slip", spans=((2, 3), (3, 9))), 60, stall="planted")
-    assert [each.slipped for each in slips.choices] == [True, False] * 30
-    assert {each.takes["Gem"] for each in slips.choices[::2]} == {2, 3}
+    steady = choices(game, "greedy", Restraint("steady", third=2), stall="planted")
+    assert all(each.slipped and each.takes["Gem"] == 3 for each in steady.choices)
+    slips = choices(game, "greedy", Restraint("slip", third=2), 60, stall="planted")
+    assert {each.takes["Gem"] for each in slips.choices} == {2, 3}
     assert all(each.by_third == [1, 1, 1] for each in slips.choices)
 
 
@@ -131,7 +132,7 @@ def test_a_move_goes_by_its_name_or_its_first_item(tmp_path):
 
 
 def test_a_number_goes_by_the_words_that_stay_the_same(tmp_path):
-    describe = "def describe(state, rules, move): return ['rolls', f'holds {state.lead}'][move]"
+    describe = "def describe(state, rules, move): return ['rolls', f'holds a {state.lead}'][move]"
     assert names(tmp_path, "[0, 1]", describe)[0] == ["rolls", "holds"]
 
 

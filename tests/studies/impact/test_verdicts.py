@@ -10,7 +10,7 @@ from sim.stats.paired import paired_change
 from sim.stats.trainings import Split
 from sim.studies.impact.records import Records
 from sim.sweep.run import Run
-from tests.studies.impact.small_games import BLANK, DOOM, GOALS, KEYS, written
+from tests.studies.impact.small_games import BLANK, DOOM, GOALS, HAND, KEYS, LAST, RARE, written
 
 STALL = Path(__file__).with_name("stall.py")
 
@@ -64,6 +64,48 @@ def test_two_identical_cards_get_one_verdict_and_do_not_hide_each_other(bot):
     assert moves["Right"]["stands_in_for"] == ("Left" if bot == "greedy" else None)
     assert holds(variant["joint_bans"][0]["banned"], -0.36 if bot == "greedy" else -0.24)
     assert found["findings"][0].startswith("A seat must take one of Left and Right")
+
+
+def test_a_card_is_no_must_just_because_the_bot_has_not_heard_of_its_twin():
+    moves, _, _ = impact(stall="twins", bots="priority:Left+Other")
+    assert moves["Left"]["verdict"] == moves["Right"]["verdict"] == "fair"
+    assert holds(moves["Left"]["banned_unadapted"], -0.36)
+
+
+def test_strong_twins_without_columns_are_banned_together_too(tmp_path):
+    game = written(
+        tmp_path,
+        STALL.read_text()
+        .replace("cost: int", "cost: str")
+        .replace("return STALLS[rules.stall]", "return [card.name for card in STALLS[rules.stall]]")
+        .replace('rules.gem if card.name == "Gem" else card.points', '12 * (card != "Other")'),
+    )
+    moves, variant, found = impact(game, stall="twins")
+    assert moves["Left"]["columns"] == {} and variant["joint_bans"][0]["moves"] == ["Left", "Right"]
+    assert [each for each in found["findings"] if "Left" in each] == found["findings"][:1]
+
+
+def test_a_rare_card_is_judged_by_the_seats_that_get_it(tmp_path):
+    moves, _, found = impact(written(tmp_path, RARE), "eager", 2000, moves="Doom")
+    doom = moves["Doom"]
+    assert doom["verdict"] == "must_take" and doom["banned"]["value"] > -0.1
+    assert holds(doom["worth"], 0.5) and "of the seats get the choice" in found["findings"][0]
+
+
+def test_a_hand_that_is_played_out_is_not_said_to_hold_harmless_cards(tmp_path):
+    moves, _, found = impact(written(tmp_path, HAND), "first", 200)
+    assert moves["Dragon"]["only_delayed"] and "measures timing" in found["findings"][0]
+    as_tuples = written(tmp_path, HAND.replace("(card)", '("play", card)'))
+    assert (
+        "play stands for Dragon and Rat together"
+        in impact(as_tuples, "first", 20)[2]["warnings"][-1]
+    )
+
+
+def test_the_endgame_of_a_long_game_is_late_and_that_of_a_short_one_too(tmp_path):
+    _, variant, _ = impact(written(tmp_path, LAST), "first", 800, moves="good")
+    early, middle, late = variant["slips"].values()
+    assert early["value"] == middle["value"] == 0 and late["high"] < 0
 
 
 def test_a_blank_card_that_turns_up_in_won_games_is_found_to_do_nothing(tmp_path):
@@ -152,14 +194,14 @@ def test_a_change_of_a_card_shows_in_its_worth_and_an_idle_rule_does_not():
     assert holds(shifts["gem=0 sides=seats"]["difference"], -0.36)
 
 
-@pytest.mark.parametrize("bites, games", [(1.0, 60), (0.3, 250), (0.01, 250)])
-def test_the_interval_of_a_change_covers_its_truth(bites, games):
-    """A seat with 60% or 40% drops to 20% in the games in which the restraint bites."""
+@pytest.mark.parametrize("par, bites, games", [(0.5, 1, 60), (0.5, 0.3, 250), (0.2, 0.06, 250)])
+def test_the_interval_of_a_change_covers_its_truth(par, bites, games):
+    """A seat that is 10 points above or below par drops to 5% where the restraint bites."""
     rng, index, covered = np.random.default_rng(5), np.arange(games), 0
     for _ in range(300):
-        free = (rng.random(games) < np.where(index % 2, 0.6, 0.4)) * 1.0
-        treated = np.where(rng.random(games) < bites, rng.random(games) < 0.2, free)
-        change = paired_change(index, treated - free, free - 0.5, (0.5, 0.5), Split(), "")
+        free = (rng.random(games) < par + np.where(index % 2, 0.1, -0.1)) * 1.0
+        treated = np.where(rng.random(games) < bites, rng.random(games) < 0.05, free)
+        change = paired_change(index, treated - free, free - par, 1, (-par, 1 - par), Split(), "")
         low, high = change.estimate(0.95).bounds
-        covered += low <= -0.3 * bites <= high
+        covered += low <= (0.05 - par) * bites <= high
     assert covered >= 277
