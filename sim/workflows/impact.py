@@ -5,8 +5,8 @@ from functools import partial
 from typing import Any
 
 from sim.report.bots_json import bots_json
-from sim.report.prose import impact as words
-from sim.report.prose.impact_cautions import cautions
+from sim.report.prose.impact.cautions import cautions
+from sim.report.prose.impact.findings import findings, findings_of
 from sim.report.prose.text import Statement, unmarked
 from sim.studies.auto.strength import as_played
 from sim.studies.auto.trial import settle
@@ -25,8 +25,8 @@ def _as_text(statements: list[Statement]) -> list[str]:
 def to_json(run: Run, impact: Impact) -> dict[str, Any]:
     found = impact.to_json(run.manifest)
     for entry, variant in zip(found["variants"], impact.variants, strict=True):
-        entry["findings"] = _as_text(words.findings_of(variant, impact.column))
-    found |= {"findings": _as_text(words.findings(impact)), "warnings": _as_text(cautions(impact))}
+        entry["findings"] = _as_text(findings_of(variant, impact.column))
+    found |= {"findings": _as_text(findings(impact)), "warnings": _as_text(cautions(impact))}
     return found | bots_json(run.manifest) | sheets_json(run.manifest)
 
 

@@ -12,7 +12,7 @@ from matplotlib.transforms import Bbox
 from sim.report.figures.chart import Chart, wrapped
 from sim.report.figures.rows import dots, key_above, row_figure, tick_format
 from sim.report.figures.style import BLUE, FAINT, INK, ORANGE, SOFT, new_figure, to_png
-from sim.report.prose import impact as words
+from sim.report.prose.impact import terms
 from sim.report.prose.text import plain
 from sim.studies.impact.results import MoveImpact, VariantImpact
 
@@ -35,7 +35,7 @@ def _extremes(moves: list[MoveImpact]) -> tuple[list[MoveImpact], str]:
 
 def _mark_nothing(axes: Axes, variant: VariantImpact) -> None:
     axes.axvline(0, color=SOFT, lw=1)
-    axes.xaxis.set_major_formatter(tick_format(words.unit(variant), signed=True))
+    axes.xaxis.set_major_formatter(tick_format(terms.unit(variant), signed=True))
 
 
 def ranking(variant: VariantImpact, number: int) -> Chart | None:
@@ -58,16 +58,16 @@ def ranking(variant: VariantImpact, number: int) -> Chart | None:
     for row, move in enumerate(moves):
         stands_out = move.verdict in ("must_take", "trap")
         panels[1].annotate(
-            *(words.verdict(move), (1, row), (8, 0), ("axes fraction", "data")),
+            *(terms.verdict(move), (1, row), (8, 0), ("axes fraction", "data")),
             textcoords="offset points",
             va="center",
             color=_LOOKS[move.verdict][0] if stands_out else SOFT,
             weight="bold" if stands_out else "normal",
         )
-    figure.supxlabel(f"Change in the seat's {words.measured(variant)}", color=SOFT, size=10)
+    figure.supxlabel(f"Change in the seat's {terms.measured(variant)}", color=SOFT, size=10)
     caption = (
         "The moves in the order of their worth. A solid dot is a change that clearly costs much: "
-        f"its whole interval lies past the grey band, which reaches {words.much(variant)}, or "
+        f"its whole interval lies past the grey band, which reaches {terms.much(variant)}, or "
         f"less for a move that only some seats can choose.{cut}"
     )
     return Chart(f"moves-{number}", "What each move is worth", caption, to_png(figure))
@@ -135,11 +135,11 @@ def against_column(variant: VariantImpact, column: str | None, number: int) -> C
     low, high = axes.get_ylim()
     axes.set_ylim(max(low, min(worths) - room), min(high, max(worths) + room))
     axes.xaxis.set_major_locator(MaxNLocator(integer=all(x % 1 == 0 for x in values)))
-    axes.yaxis.set_major_formatter(tick_format(words.unit(variant), signed=True))
-    axes.set(xlabel=wrapped(column, 60, 1), ylabel=f"Worth: {words.measured(variant)}")
+    axes.yaxis.set_major_formatter(tick_format(terms.unit(variant), signed=True))
+    axes.set(xlabel=wrapped(column, 60, 1), ylabel=f"Worth: {terms.measured(variant)}")
     verdicts = [each for each in _LOOKS if any(move.verdict == each for move in moves)]
     marks = [Line2D([], [], color=_LOOKS[v][0], marker=_LOOKS[v][1], ls="") for v in verdicts]
-    key_above(figure, marks, [words.VERDICTS[each] for each in verdicts], len(marks))
+    key_above(figure, marks, [terms.VERDICTS[each] for each in verdicts], len(marks))
     figure.draw_without_rendering()
     unnamed = _label(axes, moves, xs)
     caption = (
@@ -159,9 +159,9 @@ def slips(variant: VariantImpact, number: int) -> Chart | None:
         return None
     figure, (axes,) = row_figure([third.capitalize() for third in variant.slips])
     changes = [each.change if each.games else None for each in effects]
-    dots(axes, changes, list(map(words.costs_something, effects)))
+    dots(axes, changes, list(map(terms.costs_something, effects)))
     _mark_nothing(axes, variant)
-    axes.set_xlabel(f"Change in the seat's {words.measured(variant)}")
+    axes.set_xlabel(f"Change in the seat's {terms.measured(variant)}")
     caption = (
         "One of a seat's choices in that third of the game is made at random, which may hit on the "
         "same move. A solid dot clearly costs something."

@@ -7,9 +7,10 @@ from sim.report.figures import impact as figures
 from sim.report.figures.chart import attempt
 from sim.report.pages.grids import Entry, Grid
 from sim.report.pages.studies import Section, write_study
-from sim.report.prose import impact as words
 from sim.report.prose import numbers
-from sim.report.prose.impact_cautions import METHOD, cautions
+from sim.report.prose.impact import terms
+from sim.report.prose.impact.cautions import METHOD, cautions
+from sim.report.prose.impact.findings import findings, findings_of
 from sim.stats.estimate import Estimate
 from sim.studies.impact.results import Effect, Impact, MoveImpact, VariantImpact
 from sim.sweep.run import Run
@@ -22,7 +23,7 @@ def _share(share: Estimate) -> Entry:
 
 
 def _change(effect: Effect, variant: VariantImpact) -> Entry:
-    return Entry(*words.signed(effect.change, variant), marked=effect.status == "costs")
+    return Entry(*terms.signed(effect.change, variant), marked=effect.status == "costs")
 
 
 def _row(move: MoveImpact, variant: VariantImpact, column: str | None) -> list[Entry]:
@@ -30,8 +31,8 @@ def _row(move: MoveImpact, variant: VariantImpact, column: str | None) -> list[E
     return [
         *(Entry(move.name, number), _share(move.offered), _share(move.taken)),
         *(_change(move.banned, variant), _change(move.forced, variant)),
-        Entry(*words.signed(move.worth, variant)),
-        Entry(words.verdict(move), f"{move.banned.games + move.forced.games:,} games"),
+        Entry(*terms.signed(move.worth, variant)),
+        Entry(terms.verdict(move), f"{move.banned.games + move.forced.games:,} games"),
     ]
 
 
@@ -45,14 +46,14 @@ def _section(impact: Impact, variant: VariantImpact, number: int) -> Section:
     headings = ["Move", "Offered", "Taken", "Banned", "Forced", "Worth", "Verdict"]
     key = (
         "Offered is the share of seats that ever could make the move, and taken the share of "
-        f"offers that were taken. {words.key(variant)} "
+        f"offers that were taken. {terms.key(variant)} "
         "Worth is forced less banned, for each such seat."
     )
     rows = [_row(move, variant, column) for move in variant.moves]
     grids = [Grid("All the figures", headings, rows, key, folded=False)]
     if len(impact.variants) == 1:
         return Section("The moves", charts, grids)
-    return Section(variant.name, charts, grids, words.findings_of(variant, column))
+    return Section(variant.name, charts, grids, findings_of(variant, column))
 
 
 def write_report(run: Run, impact: Impact) -> None:
@@ -62,8 +63,8 @@ def write_report(run: Run, impact: Impact) -> None:
         run,
         kind="Impact",
         title=f"{run.manifest.title}: which moves matter?",
-        played=f"{words.played(impact)}, by {run.manifest.variants[0].players[0]}.",
-        findings=words.findings(impact),
+        played=f"{terms.played(impact)}, by {run.manifest.variants[0].players[0]}.",
+        findings=findings(impact),
         warnings=cautions(impact),
         charts=[],
         sections=[_section(impact, each, n) for n, each in enumerate(impact.variants, start=1)],

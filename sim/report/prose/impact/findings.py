@@ -2,76 +2,21 @@
 
 from collections.abc import Iterator, Sequence
 
-from sim.report.prose import numbers
+from sim.report.prose.impact.terms import (
+    VERDICTS,
+    amount,
+    costs_something,
+    if_rare,
+    measured,
+    much,
+    signed,
+)
 from sim.report.prose.text import Statement, counted, listed, named, quoted
-from sim.stats.estimate import Estimate
-from sim.stats.summary import Unit
-from sim.studies.impact.results import Effect, Impact, MoveImpact, VariantImpact
+from sim.studies.impact.results import Impact, MoveImpact, VariantImpact
 
 MOST_TOLD = 3  # moves of one kind that get a finding each
 MOST_LISTED = 6
-NEARLY_ALL = 0.9  # of the seats
-VERDICTS = {
-    "must_take": "must take",
-    "trap": "trap",
-    "unused": "unused",
-    "fair": "fair",
-    "unclear": "unclear",
-}
 THIRDS = {"early": "early", "middle": "in the middle", "late": "late"}
-
-
-def unit(variant: VariantImpact) -> Unit:
-    return "points" if variant.measure == "wins" else "number"
-
-
-def verdict(move: MoveImpact) -> str:
-    """Of a fair move, it says if its strength could not be tested."""
-    untested = "timing only" if move.only_delayed else "" if move.forced.games else "no choice"
-    return untested if move.verdict == "fair" and untested else VERDICTS[move.verdict]
-
-
-def measured(variant: VariantImpact) -> str:
-    return "share of wins, in points" if variant.measure == "wins" else "score, where + is better"
-
-
-def signed(estimate: Estimate, variant: VariantImpact) -> tuple[str, str]:
-    """As in "−12" and "−17 to −8"."""
-    kind = unit(variant)
-    places = numbers.decimals(estimate, kind)
-    value, *ends = (
-        numbers.number(each, kind, places, signed=True)
-        for each in (estimate.value, *(estimate.bounds or ()))
-    )
-    return value, " to ".join(ends)
-
-
-def _size(size: float, variant: VariantImpact, places: int = 0) -> str:
-    return numbers.amount(size, unit(variant), places) + " of score" * (variant.measure == "score")
-
-
-def much(variant: VariantImpact) -> str:
-    return _size(
-        variant.much, variant, 2 if variant.measure == "score" else int(variant.much < 0.095)
-    )
-
-
-def _amount(change: Estimate, variant: VariantImpact) -> str:
-    """Of a clear loss or gain, as in "12 points (8 to 17)"."""
-    kind = unit(variant)
-    places, sign = numbers.decimals(change, kind), -1 if change.value < 0 else 1
-    ends = sorted(sign * end * numbers.scale(kind) for end in change.bounds or ())
-    bounds = " to ".join(numbers.number(end, "number", places) for end in ends)
-    return _size(change.value, variant, places) + f" ({bounds})" * bool(bounds)
-
-
-def _if_rare(effect: Effect, variant: VariantImpact) -> str:
-    if effect.reach > NEARLY_ALL:
-        return ""
-    places = 2 * (variant.measure == "score")
-    each = _size(effect.change.value / effect.reach, variant, places)
-    share = numbers.number(effect.reach, "share", 0)
-    return f" Only {share} of the seats get the choice, so for each of those it is about {each}."
 
 
 def _names(names: Sequence[str], most: int = MOST_LISTED) -> str:
@@ -92,11 +37,11 @@ def _price(move: MoveImpact, column: str | None) -> str:
 
 def _must_take(move: MoveImpact, variant: VariantImpact, column: str | None) -> Statement:
     name, ban = named(move.name), move.banned
-    evidence = f"A seat that may not take it loses {_amount(ban.change, variant)}"
+    evidence = f"A seat that may not take it loses {amount(ban.change, variant)}"
     evidence += ", though it has learned to play without it." if ban.unadapted else "."
-    evidence += _if_rare(ban, variant)
+    evidence += if_rare(ban, variant)
     if move.forced.status == "costs":
-        early = _amount(move.forced.change, variant)
+        early = amount(move.forced.change, variant)
         evidence += f" Timing counts: taking it at the first chance costs {early}."
     if move.lost_ending:
         return Statement(
@@ -133,9 +78,9 @@ def _traps(variant: VariantImpact, column: str | None) -> Iterator[Statement]:
     claim = "is a trap" if not traps else "looks the worst trap" if rivals else "is the worst trap"
     evidence = (
         "A seat that must take it at its first chance loses "
-        f"{_amount(worst.forced.change, variant)}."
+        f"{amount(worst.forced.change, variant)}."
     )
-    evidence += _if_rare(worst.forced, variant)
+    evidence += if_rare(worst.forced, variant)
     if worst.price == "dear":
         claim += f", and stands out for its {_price(worst, column)}"
         evidence += (
@@ -171,12 +116,12 @@ def _misjudged(variant: VariantImpact) -> Iterator[Statement]:
         yield Statement(
             f"{named(move.name)} is better than this bot thinks.",
             "A seat that must take it at its first chance gains "
-            f"{_amount(move.forced.change, variant)}. It may be too strong: try a better bot.",
+            f"{amount(move.forced.change, variant)}. It may be too strong: try a better bot.",
         )
     for move in [m for m in unclear if m.banned.status == "helps"][:MOST_TOLD]:
         yield Statement(
             f"This bot takes {named(move.name)} when it should not.",
-            f"A seat that may not take it gains {_amount(move.banned.change, variant)}.",
+            f"A seat that may not take it gains {amount(move.banned.change, variant)}.",
         )
 
 
@@ -186,7 +131,7 @@ def _pairs(variant: VariantImpact) -> Iterator[Statement]:
             yield Statement(
                 f"A seat must take one of {_names(names)}, which stand in for each other.",
                 "That is why each looks fair by itself. A seat that may take none of them loses "
-                f"{_amount(ban.change, variant)}.{_if_rare(ban, variant)}",
+                f"{amount(ban.change, variant)}.{if_rare(ban, variant)}",
             )
 
 
@@ -231,12 +176,9 @@ def _unsettled(variant: VariantImpact) -> Iterator[Statement]:
     if moves and variant.anything_is_won:
         yield Statement(
             f"There is no verdict yet on {_of(moves)}.",
-            f"The change may be more or less than {much(variant)}. More --games narrow that down.",
+            f"The change may be more or less than {much(variant)}. More --games narrow that down, "
+            "and so do more --trainings of a bot that learns.",
         )
-
-
-def costs_something(slip: Effect) -> bool:
-    return slip.change.high is not None and slip.change.high < 0
 
 
 def _slips(variant: VariantImpact) -> Iterator[Statement]:
@@ -291,7 +233,7 @@ def _shifts(impact: Impact) -> Iterator[Statement]:
                 f"{'less' if shift.difference.value < 0 else 'more'} than with "
                 f"{named(baseline.name)}: {signed(new.worth, variant)[0]} against "
                 f"{signed(old.worth, baseline)[0]}.",
-                f"The difference is {_amount(shift.difference, variant)}."
+                f"The difference is {amount(shift.difference, variant)}."
                 + f" Its verdict goes from “{VERDICTS[old.verdict]}” to “{VERDICTS[new.verdict]}”."
                 * (old.verdict != new.verdict),
             )
@@ -307,18 +249,3 @@ def findings(impact: Impact) -> list[Statement]:
     """Of several variants, only what changes between them."""
     first, *others = impact.variants
     return [*_shifts(impact)] if others else findings_of(first, impact.column)
-
-
-def played(impact: Impact) -> str:
-    moves = {move.name for variant in impact.variants for move in variant.moves}
-    games = sum(variant.games for variant in impact.variants)
-    return f"{counted(len(moves), 'move')} tested in {counted(games, 'game')}"
-
-
-def key(variant: VariantImpact) -> str:
-    usual = numbers.number(variant.par, "share", 0)
-    return (
-        f"Banned and forced are the change in one seat's {measured(variant)}"
-        + f", from the usual {usual}" * (variant.measure == "wins")
-        + f". Over {much(variant)} for each seat that gets the choice counts as much."
-    )

@@ -1,0 +1,1 @@
+"""What `impact` has found, in words."""
