@@ -56,10 +56,9 @@ def _must_take(move: MoveImpact, variant: VariantImpact, column: str | None) -> 
             f"{evidence} It is worth clearly more than {dearer}: {_names(move.beats_dearer, 4)}. "
             "Unless the game is meant to turn on it, try a higher price.",
         )
-    return Statement(
-        f"{name} is a must.",
-        f"{evidence} A ban cannot tell a move that the game needs from one that is too strong.",
-    )
+    first = next(m for m in _with(variant, "must_take") if not (m.price or m.lost_ending))
+    caveat = " A ban cannot tell a move that the game needs from one that is too strong."
+    return Statement(f"{name} is a must.", evidence + caveat * (move is first))
 
 
 def _must_takes(variant: VariantImpact, column: str | None) -> Iterator[Statement]:

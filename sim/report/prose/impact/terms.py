@@ -46,9 +46,8 @@ def _size(size: float, variant: VariantImpact, places: int = 0) -> str:
 
 
 def much(variant: VariantImpact) -> str:
-    return _size(
-        variant.much, variant, 2 if variant.measure == "score" else int(variant.much < 0.095)
-    )
+    is_whole = round(1000 * variant.much) % 10 == 0
+    return _size(variant.much, variant, 2 if variant.measure == "score" else int(not is_whole))
 
 
 def amount(change: Estimate, variant: VariantImpact) -> str:
