@@ -49,6 +49,6 @@ def one_run(rules, bot, truths, seed):
 if __name__ == "__main__":
     for name, case in CASES.items():
         counts = Counter()
-        for seed in range(int(sys.argv[1]) if sys.argv[1:] else 100):
+        for seed in range(int(sys.argv[1]) if sys.argv[1:] else 40):
             counts.update(one_run(*case, seed))
         print(name, dict(counts), flush=True)
