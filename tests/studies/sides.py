@@ -11,6 +11,7 @@ from sim.engine import (
     end_turn,
     finish,
     finish_by_score,
+    hides_nothing,
     set_teams,
     variant,
 )
@@ -31,6 +32,7 @@ class Rules(GameRules):
         return len(self.teams)
 
 
+@hides_nothing  # or the guess at hidden fields adds a note, unless earlier tests have used it up
 class State(GameState):
     picks: list[int]
     sides: list[str]
