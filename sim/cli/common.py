@@ -95,6 +95,21 @@ def read_play_options(
     return read.seed, Options(out, read.workers, scheduler, fresh)
 
 
+def read_study_options(
+    assignments: list[str] | None,
+    games: str | None,
+    trainings: str | None,
+    seed: int,
+    one_at_a_time: bool,
+) -> dict[str, Any]:
+    """The keys of a sweep from which a study plans its variants."""
+    from sim.inputs.arguments import read_assignments
+
+    given: dict[str, Any] = {"sweep": read_assignments(assignments or []), "games": games}
+    given |= {"seed": seed, "one_at_a_time": one_at_a_time}
+    return given if trainings is None else given | {"trainings": trainings}
+
+
 def console() -> "Console":
     """Standard output, for results. Text given to it is never read as markup."""
     from rich.console import Console

@@ -1,6 +1,6 @@
 """`rulesweep impact`."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 from sim.cli import common
 from sim.cli.common import option
@@ -37,15 +37,12 @@ def impact(
     played freely too. It also measures what a random slip costs early, in the middle and late.
     The first value of each rule makes the baseline.
     """
-    from sim.inputs.arguments import read_assignments
     from sim.report.terminal.impact import print_impact
     from sim.studies.impact.plan import plan_impact
     from sim.workflows.impact import run_impact, to_json
 
     read_seed, options = common.read_play_options(seed, out, workers, scheduler, fresh)
-    given: dict[str, Any] = {"sweep": read_assignments(assignments or []), "games": games}
-    given |= {"seed": read_seed, "one_at_a_time": one_at_a_time}
-    given |= {} if trainings is None else {"trainings": trainings}
+    given = common.read_study_options(assignments, games, trainings, read_seed, one_at_a_time)
     plan = plan_impact(game, given, bots, moves or [], against)
     run, result = run_impact(plan, options, pages=not no_report)
     place = common.place(run.path, not no_report, "results")

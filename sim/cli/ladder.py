@@ -1,6 +1,6 @@
 """`rulesweep ladder`."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 from sim.cli import common
 from sim.cli.common import option
@@ -32,15 +32,12 @@ def ladder(
     the values. In a co-operative or solo game, each bot gets a table of its own.
     The first value of each rule makes the baseline.
     """
-    from sim.inputs.arguments import read_assignments
     from sim.report.terminal.ladder import print_ladder
     from sim.studies.ladder.plan import plan_ladder
     from sim.workflows.ladder import run_ladder, to_json
 
     read_seed, options = common.read_play_options(seed, out, workers, scheduler, fresh)
-    given: dict[str, Any] = {"sweep": read_assignments(assignments or []), "games": games}
-    given |= {"seed": read_seed, "one_at_a_time": one_at_a_time}
-    given |= {} if trainings is None else {"trainings": trainings}
+    given = common.read_study_options(assignments, games, trainings, read_seed, one_at_a_time)
     run, result = run_ladder(plan_ladder(game, given, rungs), options, pages=not no_report)
     place = common.place(run.path, not no_report, "scores")
     if as_json:

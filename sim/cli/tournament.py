@@ -1,6 +1,6 @@
 """`rulesweep tournament`."""
 
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 from sim.cli import common
 from sim.cli.common import option
@@ -49,13 +49,10 @@ def tournament(
 
     A list of priorities is a bot that needs no code: --bots money=priority:Castle+Gold+Silver,...
     """
-    from sim.inputs.arguments import read_assignments
     from sim.studies.tournament.plan import plan_tournament
     from sim.workflows.tournament import play
 
     read_seed, options = common.read_play_options(seed, out, workers, scheduler, fresh)
-    given: dict[str, Any] = {"sweep": read_assignments(assignments or []), "games": games}
-    given |= {"seed": read_seed, "one_at_a_time": one_at_a_time}
-    given |= {} if trainings is None else {"trainings": trainings}
+    given = common.read_study_options(assignments, games, trainings, read_seed, one_at_a_time)
     plan = plan_tournament(game, given, bots or None)
     show_tournament(*play(plan, options, not no_report), not no_report, as_json)

@@ -69,7 +69,6 @@ class VariantImpact:
     measure: Measure
     par: float
     much: float
-    free_games: int
     games: int  # in all its experiments
     moves: list[MoveImpact]  # the most worth first
     slips: dict[str, Effect]
@@ -195,7 +194,6 @@ def _variant(game: Game, name: str, inquiry: Inquiry, column: str | None) -> Var
         measure=yardstick.measure,
         par=yardstick.par,
         much=yardstick.much,
-        free_games=len(free.games),
         games=len(free.games) + sum(each.games_played for each in inquiry.experiments),
         moves=sorted(moves, key=lambda move: (-move.worth.value, move.name)),
         slips={third: _effect(each) for third, each in inquiry.slips.items()},
