@@ -17,7 +17,7 @@ from tests.commands import ROOT
 LAYERS = [  # each may import only itself and those before it
     *("version", "inputs", "engine.contract", "engine.play", "engine.plain", "engine.compiled"),
     *("engine", "games", "loading", "check", "learning", "sweep", "stats", "studies", "report"),
-    *("workflows", "api", "cli", "__main__"),
+    *("playtest", "workflows", "api", "cli", "__main__"),
 ]
 PLAYING = ("loading", "check", "sweep.session", "sweep.jobs", "sweep.workers", "sweep.cluster")
 NEVER_IMPORTS = {

@@ -38,6 +38,7 @@ from sim.engine.contract.primitives import (
 from sim.engine.contract.records import new_record
 from sim.engine.contract.result import NOBODY, UNFINISHED
 from sim.engine.contract.rules import GameRules, derived, limit, reading, setup, variant
+from sim.engine.contract.scenes import move_clicks, reveals_all, scene
 from sim.engine.contract.sheets import Sheet, sheet
 from sim.engine.contract.state import MAX_SEATS, OVER, GameState, Handling, counter, end_turn, tag
 from sim.engine.contract.teams import set_teams, team_names
