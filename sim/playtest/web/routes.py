@@ -1,0 +1,84 @@
+"""What the server answers: the page's files, `GET /view` and `POST /act`."""
+
+import json
+from importlib.resources import files
+from pathlib import PurePath
+from threading import Lock
+from typing import Protocol
+
+from bottle import Bottle, HTTPError, request, response
+
+from sim.playtest.view import Action, Refused, View
+from sim.playtest.web.guards import HEADERS, read_order, refuse_strangers
+
+SHARED_WITH_REPORTS = ("style.css", "shapes.js")
+TYPES = {
+    ".html": "text/html",
+    ".css": "text/css",
+    ".js": "text/javascript",
+    ".svg": "image/svg+xml",
+}
+
+
+class Playable(Protocol):
+    """What the server needs of a `Sitting`."""
+
+    def view(self) -> View: ...
+
+    def act(self, action: Action, version: int, move: int | None = None) -> View: ...
+
+
+def page_files() -> dict[str, bytes]:
+    """By name. They are read once, so that no request ever names a path on the disk."""
+    own = (files("sim.playtest.web") / "static").iterdir()
+    shared = (files("sim.report.pages") / "templates" / name for name in SHARED_WITH_REPORTS)
+    return {f.name: f.read_bytes() for f in (*own, *shared) if PurePath(f.name).suffix in TYPES}
+
+
+def as_json(view: View) -> str:
+    try:
+        return json.dumps(view, default=vars, separators=(",", ":"), allow_nan=False)
+    except ValueError:  # a picture with a NaN or an infinity, which no browser would parse
+        return json.dumps(json.loads(json.dumps(view, default=vars), parse_constant=lambda _: 0))
+
+
+class PlainErrors(Bottle):
+    def default_error_handler(self, error: HTTPError) -> str:
+        """Our own sentence or the bare status: never a traceback, nor a part of the request."""
+        response.content_type = "text/plain; charset=utf-8"
+        response.headers.update(HEADERS)
+        return response.status_line if error.status_code in (404, 405, 500) else error.body
+
+
+def routes(sitting: Playable, lock: Lock, port: int) -> Bottle:
+    """The application. It holds `lock` whenever it uses the sitting."""
+    app, served = PlainErrors(), page_files()
+    app.add_hook("before_request", lambda: refuse_strangers(request, port))
+    app.add_hook("after_request", lambda: response.headers.update(HEADERS))
+
+    def view() -> str:
+        response.content_type = "application/json"
+        with lock:
+            return as_json(sitting.view())
+
+    def act() -> str:
+        order = read_order(request)
+        response.content_type = "application/json"
+        with lock:
+            try:
+                return as_json(sitting.act(order.action, order.version, order.move))
+            except Refused:  # most often, another tab was quicker
+                response.status = 409
+                return as_json(sitting.view())
+
+    def file(name: str = "play.html") -> bytes:
+        if name not in served:
+            raise HTTPError(404)
+        response.content_type = f"{TYPES[PurePath(name).suffix]}; charset=utf-8"
+        return served[name]
+
+    app.get("/", callback=file)
+    app.get("/static/<name>", callback=file)
+    app.get("/view", callback=view)
+    app.post("/act", callback=act)
+    return app
