@@ -37,6 +37,7 @@ class Step:
     table: Table  # moves on with the next step
     at_once: bool = False  # whether other seats choose at the same time
     waits: bool = False  # for some of their moves, so that the position is still the same
+    made: Any = None  # the move itself, as `legal_moves` listed it
 
 
 def stored_game(run: Run) -> Game:
@@ -127,4 +128,5 @@ class Replay:
             table.apply(legal[choice])
             first = int(state.checkpoints) if setting_up else first
             checkpoint = last if table.over else min(int(state.checkpoints) - first, last)
-            yield Step(seat, turn, words, checkpoint, table, at_once, bool(picks_in(state)))
+            waits = bool(picks_in(state))
+            yield Step(seat, turn, words, checkpoint, table, at_once, waits, legal[choice])

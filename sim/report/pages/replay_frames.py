@@ -2,13 +2,20 @@
 
 from typing import Any
 
-from sim.engine.contract.presentation import SEAT_COLOURS, Picture
+from sim.engine.contract.presentation import SEAT_COLOURS, Picture, Shape
 from sim.engine.play.game import Table
 from sim.report.prose.replay import move_words, result_words, seat_words
 from sim.report.prose.text import plain
 from sim.sweep.replay import Replay
 
 MOST_POINTS = 600  # on a seat's line in the chart of standings
+
+
+def flat_shape(shape: Shape) -> tuple[str, tuple[float, ...], str, float, str, str]:
+    """A shape as shapes.js takes it: kind, points as x, y, x, y…, fill, size, stroke and text."""
+    points = tuple(round(float(axis), 2) for point in shape.points for axis in point)
+    size, text = round(float(shape.size), 3), plain(shape.text)
+    return shape.kind, points, shape.fill, size, shape.stroke, text
 
 
 class _Shapes:
@@ -20,10 +27,7 @@ class _Shapes:
     def runs(self, picture: Picture) -> list[int]:
         runs: list[int] = []
         for shape in picture.shapes:
-            points = tuple(round(float(axis), 2) for point in shape.points for axis in point)
-            size, text = round(float(shape.size), 3), plain(shape.text)
-            key = (shape.kind, points, shape.fill, size, shape.stroke, text)
-            number = self.numbers.setdefault(key, len(self.numbers))
+            number = self.numbers.setdefault(flat_shape(shape), len(self.numbers))
             if runs and runs[-2] + runs[-1] == number:
                 runs[-1] += 1
             else:
