@@ -80,21 +80,57 @@ def _kind(typed: str) -> str:
     return others.get(fold(typed)) or pick(typed, KINDS, "a kind of game")
 
 
+def _copy(folder: Path, original: str, as_json: bool) -> None:
+    from sim.loading.copying import copy_game
+    from sim.loading.names import MAIN, as_typed, built_in_names
+
+    game = pick(original, built_in_names(), "a built-in game")
+    copy_game(game, folder)
+    if as_json:
+        written = {"file": str(folder / MAIN), "compiled": True, "kind": None}
+        return common.print_json(written | {"folder": as_typed(folder), "from": game})
+    typed = shlex.quote(as_typed(folder))
+    common.say(f"Copied {game} to {folder}. Its rules are in:")
+    for name, what in (
+        ("rules.py", "parameters"),
+        ("play.py", "moves"),
+        (MAIN, "guide to the rest"),
+    ):
+        common.say(f"  {folder / name}: the {what}")
+    common.say("Try it, then change it into your game:")
+    for command in ("games", "sweep", "check"):
+        common.say(f"  rulesweep {command} {typed}")
+    common.say("The first run compiles for up to a minute, and so does the first after an edit.")
+    if fold(str(folder)) in built_in_names():
+        common.say(f"Always write {typed}: without the ./ it is the built-in game.")
+
+
 def new(
-    path: Annotated[Path, common.argument("FILE.py", "The file to write. It must not exist.")],
+    path: Annotated[
+        Path, common.argument("FILE.py|FOLDER", "A new file, or with --from a new or empty folder.")
+    ],
     compiled: Annotated[
         bool, typer.Option("--compiled", help="Write it for Numba: far faster, but stricter.")
     ] = False,
     as_json: common.Json = False,
     kind: Annotated[
-        str, common.option("--kind", "KIND", f"One of {', '.join(KINDS)}.")
-    ] = DEFAULT_KIND,
+        str | None, common.option("--kind", "KIND", f"One of {', '.join(KINDS)}.")
+    ] = None,
+    original: Annotated[
+        str | None, common.option("--from", "GAME", "Copy this built-in game, to change its rules.")
+    ] = None,
 ) -> None:
-    """Start a game of your own from a small, complete example."""
-
+    """Start a game of your own from a small, complete example, or from a built-in game."""
+    if original is not None:
+        if kind is not None:
+            raise InputError("--from copies a game, and --kind starts another; give one of them")
+        return _copy(path, original, as_json)  # which is compiled, with or without the flag
     if path.suffix.lower() != ".py":
-        raise InputError(f"a game's file has to end in .py, as in {path.stem or 'my_game'}.py")
-    kind = _kind(kind)
+        raise InputError(
+            f"a game's file has to end in .py, as in {path.stem or 'my_game'}.py; "
+            "to copy a built-in game into a folder, add --from GAME"
+        )
+    kind = _kind(DEFAULT_KIND if kind is None else kind)
     if compiled and kind != DEFAULT_KIND:
         raise InputError(f"the kind {kind} comes only as a plain game; leave out --compiled")
     name = shlex.quote(path.name) if path.name.isprintable() else "FILE.py"

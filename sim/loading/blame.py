@@ -2,6 +2,7 @@
 
 import inspect
 import linecache
+import os
 import re
 import traceback
 from collections.abc import Iterator
@@ -12,8 +13,9 @@ from typing import Any, NamedTuple
 
 from sim.inputs.errors import InputError, RulesweepError, shorten
 from sim.loading.libraries import is_library
+from sim.loading.names import GAMES, holds_game
+from sim.loading.reads import unwatched
 
-GAMES = Path(__file__).parent.with_name("games")
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _NUMBA_PLACE = re.compile(r'File "(.+?)", line (\d+)| at (\S.*?\.py) \((\d+)\)')
 _NUMBA_NOISE = ("Failed in ", "Internal error at", "During:", "File ", "Enable logging")
@@ -28,7 +30,14 @@ class Line(NamedTuple):
         return linecache.getline(str(self.file), self.number).strip()
 
     def __str__(self) -> str:
-        return f"{self.file.name}, line {self.number}"
+        return f"{_short_name(self.file)}, line {self.number}"
+
+
+def _short_name(file: Path) -> str:
+    """As in bots/search.py for a part of a game's folder, which may have several of one name."""
+    with unwatched():
+        home = next((f for f in file.parents if not os.path.isfile(f / "__init__.py")), None)  # noqa: PTH113
+        return str(file.relative_to(home)) if home and holds_game(".", home) else file.name
 
 
 def is_game_code(filename: str) -> bool:

@@ -25,6 +25,7 @@ from sim.inputs.values import show
 from sim.loading.blame import Line, defined_at, in_words, raised_at
 from sim.loading.calls import calls_of, last_run
 from sim.loading.hints import hint_for_crash, hint_for_no_move
+from sim.loading.names import as_typed
 from sim.loading.timeouts import Stuck, time_limit
 
 REPLAY_SECONDS = 10.0  # spent on running a compiled game as Python, to find the line
@@ -114,7 +115,7 @@ class Problem:
 
 def _nearby(source: str) -> str:
     path, here = Path(source), Path.cwd()
-    return str(path.relative_to(here)) if path.is_relative_to(here) else source
+    return as_typed(path.relative_to(here)) if path.is_relative_to(here) else source
 
 
 def _typed(value: Any) -> str:

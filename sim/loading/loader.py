@@ -4,6 +4,7 @@ import copy
 import hashlib
 import importlib
 import inspect
+import logging
 import os
 import threading
 from collections.abc import Iterable, Mapping
@@ -21,8 +22,9 @@ from sim.engine.play.priority_bot import PriorityBot, priority_bot
 from sim.inputs.errors import InputError, MissingFile, fold, pick, shorten
 from sim.inputs.forms import about
 from sim.inputs.priority_lists import is_priority_list, read_priority_list
-from sim.loading.blame import GAMES, loading
+from sim.loading.blame import loading
 from sim.loading.compiled_game import ExplainedGame
+from sim.loading.names import MAIN, as_typed, built_in_names, holds_game, is_openspiel, is_reserved
 from sim.loading.reads import FilesRead
 from sim.loading.sources import Sources
 from sim.loading.validation import check_one_mover, check_parts, is_compiled
@@ -30,14 +32,10 @@ from sim.loading.versions import bot_version, game_version, our_version
 from sim.loading.watching import forget_modules
 
 _lock = threading.RLock()
-_games: dict[Path, Game] = {}
+_log = logging.getLogger("rulesweep")
+_games: dict[Path, Game] = {}  # by its file, or its folder
 _bot_files: dict[tuple[Path, Sources | None], tuple[Sources, ModuleType]] = {}
 _sources: WeakKeyDictionary[Game, list[Sources]] = WeakKeyDictionary()  # its own, then its bots'
-
-
-def built_in_names() -> list[str]:
-    """The games that ship with rulesweep."""
-    return sorted(rules.parent.name for rules in GAMES.glob("*/rules.py"))
 
 
 @cache
@@ -72,11 +70,12 @@ def _still_good(sources: Sources) -> bool:
     return True
 
 
-def _from_file(path: Path) -> Game:
-    if path in _games and _still_good(_sources[_games[path]][0]):
-        sheets = sheet_rules(_games[path].rules_class).values()
+def _users(path: Path, name: str, source: Path) -> Game:
+    """The game whose main file is `path`. Its `source` is that, or its folder."""
+    if source in _games and _still_good(_sources[_games[source]][0]):
+        sheets = sheet_rules(_games[source].rules_class).values()
         if not any(rule.is_stale() for rule in sheets):
-            return _games[path]
+            return _games[source]
     forget_modules()
     sources = Sources(path)
     with loading(path):
@@ -84,19 +83,55 @@ def _from_file(path: Path) -> Game:
         check_parts(module)
     check_one_mover(module)
     with loading(path):
-        game = (ExplainedGame if is_compiled(module) else PlainGame)(module, path.stem, str(path))
+        game = (ExplainedGame if is_compiled(module) else PlainGame)(module, name, str(source))
         game.code = game_version(sources, getattr(game, "backend", None))
         if not sheet_rules(game.rules_class):  # a stored run needs no sheet's file
             game.rules()  # its defaults may break its own limits
-    _games[path], _sources[game] = game, [sources]
+    _games[source], _sources[game] = game, [sources]
     return game
 
 
+@cache
+def _say_passed_over(source: str, _: Path) -> None:
+    message = "%s is the built-in game. For the one in your folder of that name, write ./%s."
+    _log.warning(message, source, source)
+
+
+def _not_a_game(source: str, folder: Path, error: InputError) -> InputError:
+    place = folder / os.path.expanduser(source)  # noqa: PTH111
+    if os.path.isfile(f"{place}.py"):  # noqa: PTH113
+        return InputError(f"{source} is not a game; did you mean {source}.py?")
+    if source and os.path.isdir(place):  # noqa: PTH112
+        return InputError(f"{source} is not a game: it is a folder without a {MAIN}")
+    beside = [main.parent.name for main in _mains_in(place.parent)]
+    if close := get_close_matches(place.name, beside, n=1, cutoff=0.75):
+        meant = as_typed(Path(source).with_name(close[0]))
+        return MissingFile(f"{shorten(source, 200)} is not a game; did you mean {meant}?")
+    if len(Path(source).parts) > 1:
+        return MissingFile(f"{shorten(source, 200)}: there is no such game folder")
+    if "did you mean" in str(error):
+        return error
+    return InputError(f"{error}, or give a .py file, a game's folder or openspiel:NAME")
+
+
+def _mains_in(folder: Path) -> list[Path]:
+    try:
+        return list(folder.glob(f"*/{MAIN}"))
+    except (OSError, ValueError):
+        return []
+
+
 def _game(source: str, folder: Path) -> Game:
-    kind, colon, name = source.partition(":")
+    _, colon, name = source.partition(":")
+    if holds_game(source, folder):
+        if not is_reserved(source):
+            home = (folder / os.path.expanduser(source)).resolve()  # noqa: PTH111
+            return _users(_existing(MAIN, home, "game file"), home.name, home)
+        _say_passed_over(source, folder.absolute())
     if source.lower().endswith(".py"):
-        return _from_file(_existing(source, folder, "game file"))
-    if fold(kind) == "openspiel":
+        path = _existing(source, folder, "game file")
+        return _users(path, path.stem, path)
+    if is_openspiel(source):
         if not colon:
             raise InputError("name one of OpenSpiel's games, as in openspiel:tic_tac_toe")
         from sim.loading.openspiel.game import load_openspiel
@@ -105,11 +140,7 @@ def _game(source: str, folder: Path) -> Game:
     try:
         return _built_in(pick(source, built_in_names(), "a game"))
     except InputError as error:
-        if os.path.isfile(folder / f"{source}.py"):  # noqa: PTH113
-            raise InputError(f"{source} is not a game; did you mean {source}.py?") from None
-        if "did you mean" in str(error):
-            raise
-        raise InputError(f"{error}, or give a .py file or openspiel:NAME") from None
+        raise _not_a_game(source, folder, error) from None
 
 
 def is_own_bot(name: str) -> bool:
@@ -160,7 +191,7 @@ def _add_list(game: Game, given: str, typed: str, folder: Path) -> None:
 def load_game(
     source: str, folder: Path = Path(), bots: Iterable[str] | Mapping[str, str] = ()
 ) -> Game:
-    """A built-in game, `openspiel:NAME` or the game in a Python file, with users' `bots` added.
+    """A built-in game, `openspiel:NAME` or the game in a file or folder, with users' `bots` added.
 
     `bots` holds names as typed, or maps each to its file and function. Paths start from `folder`.
     """

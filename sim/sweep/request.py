@@ -18,7 +18,7 @@ from sim.inputs.arguments import MAX_VALUES
 from sim.inputs.errors import InputError, fold
 from sim.inputs.files import UserFile
 from sim.inputs.values import Choice, show
-from sim.loading import load_game
+from sim.loading import is_own_game, load_game
 from sim.sweep.folder import slug
 from sim.sweep.manifest import NAMED_AXIS, Manifest
 from sim.sweep.partners import partner_notes
@@ -54,7 +54,7 @@ def is_toml(target: str) -> bool:
 
 def game_for(source: str, folder: Path, lineups: list[list[str]], bots_folder: Path) -> Game:
     """A game whose file lies in `folder`, with any bots of the user's in `bots_folder`."""
-    if source.lower().endswith(".py") and folder != bots_folder:
+    if is_own_game(source, folder) and folder != bots_folder:
         source = str((folder / source).absolute())
     return load_game(source, bots_folder, bots=[bot for lineup in lineups for bot in lineup])
 

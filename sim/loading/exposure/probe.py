@@ -22,6 +22,7 @@ from sim.loading.exposure.courses import Dealer
 from sim.loading.exposure.signs import Signs
 from sim.loading.libraries import is_library
 from sim.loading.loader import game_files
+from sim.loading.names import is_own_game
 from sim.loading.sources import Sources
 from sim.loading.timeouts import time_limit
 
@@ -88,7 +89,7 @@ def _stand_in(game: Game) -> Game:
     """A plain game is loaded again, as it may keep things in its module. Kernels cannot."""
     if not isinstance(game, PlainGame):
         return game.in_python()
-    return PlainGame(Sources(Path(game.source)).load(), game.name, game.source)
+    return PlainGame(Sources(game_files(game)[0]).load(), game.name, game.source)
 
 
 def _probe(game: Game, rules: GameRules, evidence: Evidence, probes: _Probes) -> list[str]:
@@ -109,7 +110,7 @@ def _probe(game: Game, rules: GameRules, evidence: Evidence, probes: _Probes) ->
 
 def _fields(game: Game, rules: GameRules, evidence: Evidence, most: int) -> list[str]:
     """Only the first few kinds of rules are probed. Others get the answer for the most similar."""
-    if not game_files(game) or not game.source.lower().endswith(".py"):
+    if not game_files(game) or not is_own_game(game.source):
         return []
     probes = _probes.setdefault(game.module, {}).setdefault(evidence, _Probes())
     kind = _kind_of(rules)

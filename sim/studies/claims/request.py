@@ -43,7 +43,7 @@ class Study:
 def own_claims(game: Game) -> Path:
     """The claims that lie beside a game's code."""
     code = getattr(game.module, "__file__", None)
-    if code is None or (Path(code).name != "__init__.py" and not Path(game.source).is_file()):
+    if code is None or (Path(code).name != "__init__.py" and not Path(game.source).is_absolute()):
         raise InputError(f"{game.source} comes with no claims; write a claims file, and name that")
     places = [Path(code).with_suffix(f".{SHIPPED}"), Path(code).with_name(SHIPPED)]
     if found := next((place for place in places if place.is_file()), None):
