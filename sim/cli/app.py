@@ -15,7 +15,7 @@ from sim.version import __version__
 # In the order of the help. Each is the function of that name in the module of that name.
 COMMANDS = (
     *("games", "sweep", "report", "replay", "claims", "impact", "ladder", "tournament"),
-    *("tune", "moves", "solve", "new", "check"),
+    *("tune", "moves", "solve", "new", "check", "play"),
 )
 
 app = typer.Typer(

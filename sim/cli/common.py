@@ -127,6 +127,11 @@ def say(text: str = "") -> None:
     print(_safe(text), file=_results.get(sys.stdout))
 
 
+def write(ours: str) -> None:
+    """Print a prompt or a control code of our own at once, with no new line."""
+    print(ours, end="", file=_results.get(sys.stdout), flush=True)
+
+
 def print_json(document: Any) -> None:
     print(json.dumps(document, indent=1, allow_nan=False), file=_results.get(sys.stdout))
 

@@ -91,6 +91,7 @@ class View:
     seats: list[Seat]
     standing: str = ""  # what a standing is
     position: Position = field(default_factory=Position)
+    sheets: list[Field] = field(default_factory=list)  # the game's card sheets, to look things up
     moves: list[Move] = field(default_factory=list)
     spots: list[FlatShape] = field(default_factory=list)  # what can be clicked; see `move_clicks`
     events: list[Event] = field(default_factory=list)  # the latest, oldest first

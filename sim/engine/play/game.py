@@ -38,6 +38,12 @@ from sim.inputs.forms import Form, about, respell
 SMALL_SEARCH = "mcts:50"  # the default bot of a game that has no scripted one
 
 
+def fields_of(state: Any) -> dict[str, Any]:
+    """All the fields of a plain or a compiled state."""
+    is_record = isinstance(state, np.void)
+    return {name: state[name].tolist() for name in state.dtype.names} if is_record else vars(state)
+
+
 class Table(ABC):
     """One game, stepped from Python. Seats count from 0."""
 
@@ -84,16 +90,16 @@ class Table(ABC):
         self.chance = self._stream(stream_start(seed, 1, CHANCE))
         self._call("redraw", seat, self._stream(stream_start(seed, 2, CHANCE)))
 
-    def choose(self, bot: str, seed: int = 1) -> Any:
+    def choose(self, bot: str, seed: int = 1, trainings: Trainings | None = None) -> Any:
         """A bot's move. The bot remembers what it planned in earlier calls at this table."""
         if not self.legal_moves():
             raise Breach(f"there is no move to choose in {self.game.name} here")
         if bot not in self._seated:
             name = self.game.bot_name(bot)
-            if self.game.may_learn(name):
+            if self.game.may_learn(name) and name not in (trainings or {}):
                 raise InputError(f"{name} is made for a run, so a table cannot ask it for a move")
             self._seated[bot] = self.game.seat_bots(
-                self.rules, (name,) * self.rules.seats, new_stop(), {}
+                self.rules, (name,) * self.rules.seats, new_stop(), trainings or {}
             )
         (backend, work, _), seat = self._seated[bot], int(self.state.mover)
         backend.reseed(work.rngs[seat], stream_start(seed, 0, seat))
@@ -144,11 +150,15 @@ class Table(ABC):
         """The position as text: the game's own drawing, or else the fields that it adds."""
         if draw := self.game.part("draw"):
             return str(draw(self.state, self.rules))
-        dtype = getattr(self.state, "dtype", None)
-        fields = {n: self.state[n].tolist() for n in dtype.names} if dtype else vars(self.state)
+        fields = fields_of(self.state)
         own = (n for n in fields if n not in GameState.__annotations__ and not is_engines(n))
         rows = row_names(self.rules)
         return "\n".join(f"{name}: {with_rows_by_name(fields[name], rows)}" for name in own)
+
+
+def standing_at(table: Table, seat: int) -> float | None:
+    """As things stand, or None if the seat is out."""
+    return None if table._call("is_out", seat) else float(table._call("standing", seat))
 
 
 class Game(ABC):

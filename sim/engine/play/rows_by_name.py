@@ -1,4 +1,4 @@
-"""In a replay, a row of a sheet is shown by its name, and not with all of its cells."""
+"""In a replay, a sheet's row is shown by its name, and an object by its fields, not its address."""
 
 from collections import deque
 from collections.abc import Mapping
@@ -11,13 +11,24 @@ _BRACKETS: dict[type, str] = {list: "[]", deque: "[]", tuple: "()", set: "{}", f
 
 def with_rows_by_name(value: Any, names: Mapping[int, str]) -> str:
     """As `str` gives it, but for the rows. `names` is from `row_names`."""
-    return (names and _shown(value, names, _DEEPEST)) or str(value)
+    return _shown(value, names, _DEEPEST) or str(value)
 
 
 def _shown(value: Any, names: Mapping[int, str], depth: int) -> str | None:
-    """None if there is no row in it."""
-    if id(value) in names or not depth:
-        return names.get(id(value))
+    """None if there is no row in it, and nothing that `repr` would give by its address."""
+    kind = type(value)
+    if id(value) in names:
+        return names[id(value)]
+    if callable(value) and not is_dataclass(value):
+        return getattr(value, "__name__", kind.__name__)
+    if kind.__repr__ is object.__repr__:
+        if kind.__str__ is not object.__str__:
+            return str(value)
+        held = getattr(value, "__dict__", {}).items() if depth > _DEEPEST - 4 else ()
+        listed = (f"{key}={_shown(item, names, depth - 1) or repr(item)}" for key, item in held)
+        return f"{kind.__name__}({', '.join(listed) or '…'})"
+    if not depth:
+        return None
 
     def each(items: Any) -> list[str]:
         pairs = [(item, _shown(item, names, depth - 1)) for item in items]

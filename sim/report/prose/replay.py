@@ -51,7 +51,11 @@ def move_words(step: Step) -> str:
 
 def result_words(row: dict[str, Any]) -> str:
     """As in "seat 2 wins after 31 turns (sunk)"."""
-    result, turns = read_result(row), counted(row["turns"], "turn")
+    return outcome_words(read_result(row), row["turns"])
+
+
+def outcome_words(result: Result, length: int) -> str:
+    turns = counted(length, "turn")
     if not result.finished:
         return f"the game is stopped, unfinished, after {turns}"
     return f"{_who_wins(result)} after {turns} ({result.ending.replace('_', ' ')}){_scores(result)}"

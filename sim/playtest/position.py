@@ -1,0 +1,124 @@
+"""A position as a seat sees it: the game's picture, or its text, or else the state's fields."""
+
+from collections.abc import Callable
+from typing import Any
+
+from sim.engine.contract.presentation import Picture
+from sim.engine.contract.scenes import SCENE, marked
+from sim.engine.contract.sheets import sheets_in
+from sim.engine.contract.state import GameState, is_engines
+from sim.engine.play.game import Table
+from sim.playtest.masking import common_drawing, common_text
+from sim.playtest.outline import DICT, LIST, Node, Outliner, Tree, has_blank, in_words
+from sim.playtest.sight import Sight
+from sim.playtest.view import Drawing, Field, Position
+from sim.report.pages.replay_frames import flat_shape
+from sim.report.prose.text import listed, plain
+
+MOST_LINES, LONGEST_LINE = 200, 2_000  # of a field
+_BLANKS = "? stands for what you cannot see."
+_LEFT_OUT = "What you cannot see is left out, grey, or marked with ?."
+Latest = tuple[Table, Any] | None  # the table before a move, and that move
+
+
+def _drawing(picture: Picture) -> Drawing:
+    box = float(picture.width), float(picture.height)
+    return Drawing(box, [flat_shape(shape) for shape in picture.shapes])
+
+
+def _painter(sight: Sight, latest: Latest) -> Callable[[Table], Picture] | None:
+    game = sight.table.game
+    if scene := marked(game.module, SCENE):
+        before, move = (latest[0].state, latest[1]) if latest else (None, None)
+        return lambda table: scene(table.state, table.rules, sight.seat, before, move)
+    picture = game.part("picture")
+    return picture and (lambda table: picture(table.state, table.rules))
+
+
+def _picture(sight: Sight, latest: Latest) -> tuple[Drawing | None, bool]:
+    """And whether something is missing from it."""
+    if (paint := _painter(sight, latest)) is None:
+        return None, False
+    *guessed, true = sight.each(paint)
+    others = [each for each in guessed if each != true]
+    return common_drawing([*map(_drawing, [*others, true])]), bool(others)
+
+
+def _text(sight: Sight) -> tuple[str | None, bool]:
+    if not sight.table.game.part("draw"):
+        return None, False
+    texts = sight.each(lambda table: "\n".join(map(plain, table.draw().splitlines())))
+    return common_text(texts), len(set(texts)) > 1
+
+
+def _lines(tree: Tree, seats: int, seat: int) -> list[str]:
+    """A list of lists has a line for each, which is named after a seat if there is one for each."""
+    if not isinstance(tree, Node) or not any(isinstance(item, Node) for item in tree.items):
+        return [in_words(tree, outermost=True)]
+    parts = [in_words(item, outermost=True) for item in tree.items]
+    if tree.keys is not None:
+        pairs = zip(tree.keys, parts, strict=True)
+        return [f"{key}: {part}" for key, part in pairs] + ["?"] * tree.more
+    rows = [item for item in tree.items if isinstance(item, Node) and item.kind in (LIST, DICT)]
+    cells = [[in_words(cell) for cell in row.items] for row in rows if row.kind == LIST]
+    is_grid = len(cells) == len(parts) > 2 and len(set(map(len, cells))) == 1 and cells[0]
+    if is_grid and (len(parts) != seats or len(cells[0]) == seats):
+        width = max(len(cell) for row in cells for cell in row)
+        return [" ".join(cell.rjust(width) for cell in row) for row in cells]
+    if len(parts) == seats and not any(getattr(item, "kind", "") == "tuple" for item in tree.items):
+        return [f"seat {s + 1}{' (you)' * (s == seat)}: {part}" for s, part in enumerate(parts)]
+    return parts if rows else [in_words(tree, outermost=True)]
+
+
+def _field(name: str, lines: list[str]) -> Field:
+    cut = [plain(line[:LONGEST_LINE]) + "…" * (len(line) > LONGEST_LINE) for line in lines]
+    rest = [f"and {len(cut) - MOST_LINES:,} more"] * (len(cut) > MOST_LINES)
+    return Field(plain(name), cut[:MOST_LINES] + rest)
+
+
+def _own_fields(sight: Sight) -> dict[str, Tree]:
+    known = dict(zip(sight.known.keys, sight.known.items, strict=True))
+    return {
+        name: tree
+        for name, tree in known.items()
+        if not (name in GameState.__annotations__ or is_engines(name) or name.startswith("_"))
+    }
+
+
+def sheet_fields(rules: Any) -> list[Field]:
+    """Each card sheet, as a reference: elsewhere a card goes by its name alone."""
+    outliner = Outliner({})
+
+    def line(name: str, row: Any) -> str:
+        cells = ((key, in_words(outliner.of(cell))) for key, cell in vars(row).items())
+        return f"{name}: " + ", ".join(f"{key} {cell}" for key, cell in cells if cell != name)
+
+    return [
+        _field(rule, list(map(line, sheet.names, sheet.rows)))
+        for rule, sheet in sheets_in(rules).items()
+        if all(hasattr(row, "__dict__") for row in sheet.rows)
+    ]
+
+
+def position(sight: Sight, latest: Latest, pictures: bool) -> Position:
+    """`latest` must hold nothing that the seat may not see."""
+    if not sight.is_blind:
+        drawing, partial = _picture(sight, latest) if pictures else (None, False)
+        if drawing:
+            return Position(picture=drawing, legend=_LEFT_OUT * partial)
+        text, partial = _text(sight)
+        if text is not None:
+            return Position(text=text, legend=_BLANKS * partial)
+    own, seats = _own_fields(sight), sight.table.rules.seats
+    fields = [_field(name, _lines(tree, seats, sight.seat)) for name, tree in own.items()]
+    legend = [_BLANKS] * any(map(has_blank, own.values()))
+    if left_out := sorted(sight.reader.left_out):
+        legend.append(f"Counters may tell secrets, and are left out: {plain(listed(left_out))}.")
+    return Position(fields=fields, legend=" ".join(legend))
+
+
+def revealed(before: Table, move: Any, after: Sight, pictures: bool) -> Position:
+    """What a move that `reveals_all` has shown."""
+    if pictures and marked(before.game.module, SCENE) and not after.is_blind:
+        return position(after, (before, move), pictures)
+    return position(Sight(after.reader, before, after.seat, None, shown=True), None, pictures)

@@ -1,0 +1,131 @@
+"""What one seat can see of one position.
+
+A game says that only through `redraw`, which deals all that is hidden afresh. So the position is
+redrawn many times, and the seat sees what is the same in all those guesses and in the truth.
+Nothing that is shown is therefore a guess, and nothing that a guess changes is shown.
+"""
+
+from collections import Counter
+from collections.abc import Callable
+from functools import cached_property, reduce
+from operator import and_
+from typing import Any, TypeVar
+
+from sim.engine.contract.rules import GameRules
+from sim.engine.contract.sheets import row_names
+from sim.engine.contract.state import is_engines
+from sim.engine.play.game import Game, Table, fields_of
+from sim.playtest.bookkeeping import only_counted
+from sim.playtest.outline import DICT, Node, Outliner, has_blank, in_common, under_blanks
+
+LEAST_GUESSES, MOST_GUESSES = 160, 2_000
+SHOWN_GUESSES = 40  # the first of them are drawn and described, and so is each that hid more
+TEAMS, SECRET = "__rulesweep_teams__", "__rulesweep_secret__"
+T = TypeVar("T")
+
+
+class Reader:
+    """Reads the states of one game under one set of rules."""
+
+    def __init__(self, game: Game, rules: GameRules) -> None:
+        self.hides = game.part("redraw") is not None
+        self.left_out = only_counted(game) if self.hides else set()
+        self._secret, self._outliner = game.part("secret"), Outliner(row_names(rules))
+
+    def outline(self, table: Table, seat: int) -> Node:
+        """The state's fields, then the teams and the seat's `secret`."""
+        fields = {
+            name: value
+            for name, value in fields_of(table.state).items()
+            if name not in self.left_out and not is_engines(name)
+        }
+        fields[TEAMS] = list(table.teams)
+        if self.hides and self._secret and not table.game.has_kernels and not table.over:
+            fields[SECRET] = self._secret(table.state, table.rules, seat)
+        return Node(DICT, tuple(map(self._outliner.of, fields.values())), tuple(fields))
+
+
+class Sight:
+    """`table` must not be played on afterwards. `earlier` is what the seat knew a move before."""
+
+    def __init__(
+        self, reader: Reader, table: Table, seat: int, earlier: Node | None, shown: bool = False
+    ) -> None:
+        self.reader, self.table, self.seat = reader, table, seat
+        self.whole = reader.outline(table, seat)
+        self.known: Any = self.whole
+        self.guesses: list[Table] = []  # none if nothing is hidden
+        self._shown: list[tuple[Table, Node]] = []
+        self.is_blind = False  # whether something is hidden, and there are no guesses at it
+        if shown or not reader.hides:
+            return
+        try:
+            self._guess()
+        except Exception:
+            if not table.over:
+                raise
+            # No bot has ever had this game redraw a position that is over.
+            self.known, self.is_blind = _hidden_like(self.whole, earlier), True
+            self.guesses, self._shown = [], []
+
+    def _guess(self) -> None:
+        """Go on for three times as long as guesses keep finding more to hide.
+
+        One mine on a large board takes hundreds of guesses to have been on every cell.
+        """
+        last_news = 0
+        while (made := len(self.guesses)) < min(max(LEAST_GUESSES, 3 * last_news), MOST_GUESSES):
+            guess = self.table.copy()
+            chance = guess.chance
+            guess.redraw(self.seat, made)
+            guess.chance = chance
+            outline = self.reader.outline(guess, self.seat)
+            known = in_common(self.known, outline)
+            last_news = made if known != self.known else last_news
+            if made < SHOWN_GUESSES or last_news == made:
+                self._shown.append((guess, outline))
+            self.known = known
+            self.guesses.append(guess)
+
+    @property
+    def some_guesses(self) -> list[Table]:
+        """Enough of the guesses that all that is hidden differs in one of them."""
+        return [guess for guess, _ in self._shown]
+
+    def each(self, show: Callable[[Table], T], most: int = MOST_GUESSES) -> list[T]:
+        """What a function gives for some guesses, and last for the truth.
+
+        A guess may be a position that play never reaches, so it is skipped if the function fails.
+        """
+        truth, shown = show(self.table), []
+        guesses = self.some_guesses[:most]
+        for number, guess in enumerate(guesses, 1):
+            try:
+                shown.append(show(guess))
+            except Exception:
+                if number - len(shown) > len(guesses) // 2:
+                    raise
+        return [*shown, truth]
+
+    @cached_property
+    def _somewhere(self) -> Counter[str]:
+        """What the seat knows to be among the hidden things, such as the cards yet unplayed."""
+        outlines = [self.whole, *(outline for _, outline in self._shown)]
+        pools = (under_blanks(self.known, outline) for outline in outlines)
+        return Counter() if self.is_blind else reduce(and_, pools)
+
+    def fits(self, outline: Node) -> bool:
+        """Whether the seat could take the position with this outline for the true one."""
+        if in_common(self.known, outline) != self.known:
+            return False
+        return not self._somewhere - under_blanks(self.known, outline)
+
+
+def _hidden_like(whole: Node, earlier: Node | None) -> Node:
+    """Of the fields that were partly hidden earlier, only what was seen and has not changed."""
+    before = dict(zip(earlier.keys or (), earlier.items, strict=True)) if earlier else {}
+    items = (
+        in_common(before.get(name), item) if has_blank(before.get(name)) else item
+        for name, item in zip(whole.keys or (), whole.items, strict=True)
+    )
+    return whole._replace(items=tuple(items))

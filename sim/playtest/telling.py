@@ -1,0 +1,163 @@
+"""Moves in the words that a seat may hear.
+
+`describe` is written for an onlooker, so it may name a hidden card, and a move may itself be a
+secret. So the moves are also made on the seat's guesses. Those that end in a position which the
+seat could take for the real one are *lookalikes*, and the seat hears what their words share.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
+from random import Random
+from typing import Any, NamedTuple
+
+from sim.engine.play.game import Table
+from sim.playtest.masking import common_text, could_be
+from sim.playtest.outline import BLANK
+from sim.playtest.sight import Sight
+
+UNSEEN = "makes a move that you cannot see"
+QUICK_GUESSES, GUESSES = 8, 28  # for words that seem to be public, and for the others
+TRIES = 10  # of other moves, on each guess
+MOST_COMPARED = 600  # legal moves whose words are read, to find those like the real one
+Made = Sequence[tuple[int, Any]]  # a seat and its move, or all those that were chosen at once
+
+
+class Lookalike(NamedTuple):
+    guess: int
+    words: list[str]  # of each seat's move
+    moves: list[Any]
+
+
+def _turned_to(table: Table, seat: int) -> Table:
+    """The table with this seat to move, if it is one of those that choose at once."""
+    if table.state.mover != seat:
+        table = table.copy()
+        table.state.mover = seat
+    return table
+
+
+def _nearest(table: Table, like: str, rng: Random) -> list[tuple[int, Any, str]]:
+    """How unlike these words each legal move is, the move and its words. The likest are first."""
+    moves, wanted = list(dict.fromkeys(table.legal_moves())), set(like.split())
+    moves = rng.sample(moves, min(len(moves), MOST_COMPARED))
+    worded = ((move, table.describe(move)) for move in moves)
+    return sorted(
+        ((len(wanted ^ set(words.split())), move, words) for move, words in worded),
+        key=lambda each: each[0],
+    )
+
+
+class Teller:
+    """Tells one seat the moves of one game."""
+
+    def __init__(self) -> None:
+        self._secrets: set[str] = set()  # such as "discards ?", once that was a secret move
+
+    def tell(self, before: Sight, made: Made, after: Sight) -> list[str]:
+        """The words of each of these moves."""
+        hearing = _Hearing(before, made, after)
+        if not before.guesses:
+            return hearing.truth
+        told = []
+        for place, (seat, _) in enumerate(made):
+            words, is_secret = hearing.masked(place)
+            if is_secret and words.strip(f"{BLANK} "):
+                self._secrets.add(words)
+            elif seat != before.seat and not hearing.had_a_choice(place):
+                # With one move, and new cards turned up by it, no lookalike can be found.
+                earlier = sorted(each for each in self._secrets if could_be(each, words))
+                words = earlier[0] if earlier else words
+            told.append(words if words.strip(f"{BLANK} ") else UNSEEN)
+        return told
+
+
+class _Hearing:
+    def __init__(self, before: Sight, made: Made, after: Sight) -> None:
+        self.before, self.made, self.after = before, made, after
+        self.truth = [_turned_to(before.table, seat).describe(move) for seat, move in made]
+        self._worlds = [before.table, *before.guesses]
+        self._found: dict[int, list[Lookalike]] = {}
+
+    def had_a_choice(self, place: int) -> bool:
+        return len(set(_turned_to(self.before.table, self.made[place][0]).legal_moves())) > 1
+
+    def masked(self, place: int) -> tuple[str, bool]:
+        """The words, and whether the move itself is a secret."""
+        truth, (seat, move) = self.truth[place], self.made[place]
+        guessed = {truth}  # the same move, if the hidden things were otherwise
+        for guess in self.before.some_guesses:
+            with suppress(Exception):
+                guessed.add(_turned_to(guess, seat).describe(move))
+        quick = self._lookalikes(QUICK_GUESSES)
+        if len(guessed) == 1 and all(each.words[place] == truth for each in quick):
+            return truth, False
+        found = self._lookalikes(GUESSES)
+        heard = {truth, *(each.words[place] for each in found)}
+        if len(heard) == 1 and self._shows():
+            return truth, False
+        is_secret = any(each.moves[place] != move and each.words[place] != truth for each in found)
+        if len({each.guess for each in found}) < GUESSES // 3:  # too few to go by
+            heard |= guessed | (self._others_like(place) if is_secret else set())
+        return common_text(sorted(heard)), is_secret
+
+    def _lookalikes(self, guesses: int) -> list[Lookalike]:
+        """From the truth and this many guesses."""
+        for number, world in enumerate(self._worlds[: guesses + 1]):
+            if number not in self._found:
+                self._found[number] = found = []
+                with suppress(Exception):  # a guess may be a position that play never reaches
+                    for moves in self._tries(world, Random(number)):
+                        found += self._tried(number, moves)
+        return [each for number in range(guesses + 1) for each in self._found.get(number, ())]
+
+    def _tries(self, world: Table, rng: Random) -> Iterator[list[Any]]:
+        """Moves that the others might have made there."""
+        options = []
+        for (seat, move), truth in zip(self.made, self.truth, strict=True):
+            table, own = _turned_to(world, seat), seat == self.before.seat
+            options.append([move] if own else [m for _, m, _ in _nearest(table, truth, rng)])
+        if len(options) == 1:
+            yield from ([move] for move in options[0][:TRIES])
+            return
+        for _ in range(TRIES):
+            yield [each[0] if rng.random() < 0.4 else rng.choice(each) for each in options]
+
+    def _tried(self, number: int, moves: list[Any]) -> list[Lookalike]:
+        """These moves on this guess, if they are a lookalike."""
+        table, words = self._worlds[number].copy(), []
+        for move in moves:
+            words.append(table.describe(move))
+            table.apply(move)
+        outline = self.after.reader.outline(table, self.after.seat)
+        if not self.after.fits(outline):
+            return []
+        # A new deal wipes out the last card of the old one, but that does not make it a secret.
+        wiped = outline == self.after.whole and moves != [move for _, move in self.made]
+        return [] if wiped else [Lookalike(number, words, moves)]
+
+    def _shows(self) -> bool:
+        """Whether the words say just what the move has brought to light.
+
+        So it is with "plays the 7" for the move "the second card of my hand".
+        """
+        outcomes = list(islice(self._with_the_same_words(), 8)) if len(self.made) == 1 else []
+        return len(outcomes) >= 3 and all(outcomes)
+
+    def _with_the_same_words(self) -> Iterator[bool]:
+        """For each guess in which a move has the true words, whether that is a lookalike."""
+        for number, world in enumerate(self._worlds[1:], 1):
+            with suppress(Exception):
+                _, move, words = _nearest(world, self.truth[0], Random(number))[0]
+                if words == self.truth[0]:
+                    yield bool(self._tried(number, [move]))
+
+    def _others_like(self, place: int) -> set[str]:
+        """In each guess, the words of the moves that are most like the true one."""
+        found = set()
+        for number, world in enumerate(self.before.some_guesses):
+            with suppress(Exception):
+                table = _turned_to(world, self.made[place][0])
+                nearest = _nearest(table, self.truth[place], Random(number))
+                found |= {words for distance, _, words in nearest if distance == nearest[0][0]}
+        return found
