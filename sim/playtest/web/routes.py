@@ -8,6 +8,7 @@ from typing import Protocol
 
 from bottle import Bottle, HTTPError, request, response
 
+from sim.engine.contract.presentation import SEAT_COLOURS
 from sim.playtest.view import Action, Refused, View
 from sim.playtest.web.guards import HEADERS, read_order, refuse_strangers
 
@@ -32,7 +33,9 @@ def page_files() -> dict[str, bytes]:
     """By name. They are read once, so that no request ever names a path on the disk."""
     own = (files("sim.playtest.web") / "static").iterdir()
     shared = (files("sim.report.pages") / "templates" / name for name in SHARED_WITH_REPORTS)
-    return {f.name: f.read_bytes() for f in (*own, *shared) if PurePath(f.name).suffix in TYPES}
+    found = {f.name: f.read_bytes() for f in (*own, *shared) if PurePath(f.name).suffix in TYPES}
+    colours = (f".seat-{n} {{ --seat: {colour}; }}\n" for n, colour in enumerate(SEAT_COLOURS, 1))
+    return found | {"seats.css": "".join(colours).encode()}
 
 
 def as_json(view: View) -> str:
