@@ -5,6 +5,7 @@ assert opened.problems == [] and opened.overflowing() == []
 """
 
 import shutil
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -41,8 +42,8 @@ class Opened:
         return self.page.evaluate(OVERFLOWING)
 
 
-@pytest.fixture(scope="module")
-def browser():
+@contextmanager
+def chromium():
     api = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed")
     with api.sync_playwright() as playwright:
         found = [*map(shutil.which, NAMES), playwright.chromium.executable_path]
@@ -54,6 +55,23 @@ def browser():
         launched.close()
 
 
+def watched(page, expected) -> Opened:
+    """Notes every error and dialog, and each request whose address is not `expected`."""
+    opened = Opened(page)
+    note = opened.problems.append
+    page.on("request", lambda sent: expected(sent.url) or note(f"request: {sent.url}"))
+    page.on("console", lambda said: said.type == "error" and note(f"console: {said.text}"))
+    page.on("pageerror", lambda error: note(f"error: {error}"))
+    page.on("dialog", lambda dialog: (note(f"dialog: {dialog.message}"), dialog.dismiss()))
+    return opened
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as launched:
+        yield launched
+
+
 @pytest.fixture
 def visit(browser):
     """Opens a file. Whatever else the page asks for is refused, and noted as a problem."""
@@ -61,14 +79,9 @@ def visit(browser):
 
     def open_file(path: Path, width: int = DESKTOP) -> Opened:
         address = path.resolve().as_uri()
-        opened = Opened(context.new_page())
-        page, note = opened.page, opened.problems.append
-        page.set_viewport_size({"width": width, "height": 800})
-        page.on("request", lambda sent: sent.url == address or note(f"request: {sent.url}"))
-        page.on("console", lambda said: said.type == "error" and note(f"console: {said.text}"))
-        page.on("pageerror", lambda error: note(f"error: {error}"))
-        page.on("dialog", lambda dialog: (note(f"dialog: {dialog.message}"), dialog.dismiss()))
-        page.goto(address)
+        opened = watched(context.new_page(), address.__eq__)
+        opened.page.set_viewport_size({"width": width, "height": 800})
+        opened.page.goto(address)
         return opened
 
     yield open_file

@@ -14,7 +14,7 @@ let timer, botMoves = 0, skipping = false;  // of the present run of bots' moves
 let held = false;  // whether the game waits until a revealed position has been looked at
 let seen = [], spoken = [];  // the events that need not be shown, or read out, again
 
-const key = event => JSON.stringify([view.game, view.seat, event.seat, event.turn, event.words]);
+const key = event => JSON.stringify([view.game, view.seat, event.seat, event.turn, event.revealed ?? event.words]);
 const reveals = () => view.events.filter(event => event.revealed);
 const pausing = () => part("#pause").checked && !skipping;
 
@@ -27,10 +27,10 @@ function speak() {
 
 function render() {
   if (view.phase !== "bots") [botMoves, skipping] = [0, false];
-  const playing = view.phase === "choose" || view.phase === "bots", last = view.events.at(-1);
+  const last = view.events.at(-1);
   const unseen = reveals().findLast(event => !seen.includes(key(event)));
   held = Boolean(unseen) && (view.phase === "choose" || (view.phase === "bots" && pausing()));
-  const reveal = held ? unseen : !playing && last?.revealed ? last : null;
+  const reveal = held ? unseen : view.phase === "over" && last?.revealed ? last : null;
   keepingFocus(() => {
     showView(view, reveal, held);
     offerMoves(view, view.phase === "choose" && !held, move => act("move", move.number));
@@ -46,7 +46,7 @@ function driveBots() {
   timer = setTimeout(() => busy || (botMoves++, send("next")), pause);
 }
 
-// Resolves to whether the server refused, the view's text and the view, or to the trouble's words.
+// Resolves to a view's text and whether the action was refused, or else to the trouble in words.
 async function request(action, move) {
   const order = action && {
     method: "POST", headers: { "Content-Type": "application/json" },

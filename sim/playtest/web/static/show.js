@@ -32,7 +32,7 @@ function revealCard(event) {
 }
 
 function showStage(view, reveal, held) {
-  const curtain = view.phase === "handover" && !reveal && element("div", `curtain seat-${view.seat}`,
+  const curtain = view.phase === "handover" && element("div", `curtain seat-${view.seat}`,
     element("strong", "", `Seat ${view.seat}`), "Everyone else, please look away.");
   const position = !held && view.phase !== "handover" && drawPosition(view.position);
   fill("#stage", reveal && revealCard(reveal), curtain, position);
@@ -55,6 +55,8 @@ function showHeading(view) {
   fill("#game", `Game ${view.game}`, ...view.rules.map(rule => element("code", "", rule)));
   fill("#notes ul", ...view.notes.map(note => element("li", "", note)));
   showIf("#notes", view.notes.length);
+  showIf("#sheets", view.sheets?.length);
+  part("#sheets div").replaceChildren(fieldList(view.sheets ?? []));
   fill("#about", view.about);
   fill("#standing", view.standing && `The number beside each seat: ${view.standing}`);
 }

@@ -40,12 +40,11 @@ function outline(spot, className) {
 
 function clickable(spot, index, state, hinted) {
   const name = spot[5] || `place ${index + 1}`;
-  const node = svg("g", {
+  return svg("g", {
     class: `spot ${state} ${isButton(spot) ? "filled" : "bare"}${hinted ? " hinted" : ""}`,
     role: "button", tabindex: -1, "data-spot": index, "aria-pressed": state === "picked",
     "aria-label": hinted ? `${name} (hint)` : name,
   }, svg("title", {}, name), ...(isButton(spot) ? face(spot) : []), outline(spot, "ring"));
-  return node;
 }
 
 // What can come next lies on top of what was picked, and that on what could be picked instead.
