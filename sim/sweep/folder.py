@@ -13,6 +13,7 @@ from sim.engine.contract.bots import AUTO
 from sim.engine.play.game import Game
 from sim.inputs.errors import InputError
 from sim.loading.openspiel.released import stored_misreading
+from sim.sweep import played_files
 from sim.sweep.batch_files import BatchFile, encode
 from sim.sweep.cut_lists import cut_lists
 from sim.sweep.data_files import changed_file, follow_move, names_read
@@ -87,7 +88,7 @@ def _trial_in(folder: Path) -> Path | None:
     return None
 
 
-def _strangers_file(folder: Path) -> Path | None:
+def strangers_file(folder: Path) -> Path | None:
     """A file in our way, in a folder that we have never written to."""
     if (folder / LEDGER).exists():
         return None
@@ -95,6 +96,21 @@ def _strangers_file(folder: Path) -> Path | None:
         read_manifest(folder)
         return None
     return next((path for pattern in _OURS for path in folder.glob(pattern)), None)
+
+
+def check_files(folder: Path) -> None:
+    """Refuse a folder that we could not read from, or in which a user's file is in our way."""
+    if re.search("[\ud800-\udfff]", str(folder.absolute())):  # Polars could not read from it
+        raise InputError(f"the path of {folder} is not UTF-8; choose another --out")
+    if stranger := strangers_file(folder):
+        raise InputError(f"{stranger} was not written by rulesweep; choose another --out")
+
+
+def _is_peoples(folder: Path) -> bool:
+    """Whether people play there. Their games cannot be played again, so nothing replaces them."""
+    with suppress(InputError):
+        return read_manifest(folder).kind == played_files.KIND
+    return bool(played_files.numbers_in(folder))
 
 
 class FolderFinder:
@@ -189,7 +205,8 @@ class FolderFinder:
         passed = RUNS / name, "another run or older code's games"
         for number in count(1):
             folder = RUNS / (name if number == 1 else f"{name}-{number}")
-            barred = folder.is_file() or _strangers_file(folder) or self._is_taken(folder)
+            barred = folder.is_file() or strangers_file(folder) or _is_peoples(folder)
+            barred = barred or self._is_taken(folder)
             obstacle = None if barred else self._obstacle(folder)
             if not (barred or obstacle):
                 break
@@ -201,10 +218,12 @@ class FolderFinder:
 
     def check_folder(self, folder: Path) -> None:
         """Refuse a folder in which the run would put a user's file or another run at risk."""
-        if re.search("[\ud800-\udfff]", str(folder.absolute())):  # Polars could not read from it
-            raise InputError(f"the path of {folder} is not UTF-8; choose another --out")
-        if stranger := _strangers_file(folder):
-            raise InputError(f"{stranger} was not written by rulesweep; choose another --out")
+        check_files(folder)
+        if _is_peoples(folder):
+            raise InputError(
+                f"{folder} holds games that people played, which even --fresh does not discard; "
+                "choose another --out"
+            )
         if not self.fresh and (obstacle := self._obstacle(folder)):
             raise InputError(
                 f"{folder} holds {obstacle}; choose another --out, or replace it with --fresh"
@@ -319,7 +338,7 @@ def open_trial(game: Game, parent: Run) -> Run:
 
 def check_trial_folder(folder: Path) -> None:
     """Refuse to put a trial among a user's files, or over another run."""
-    stranger = _strangers_file(folder)
+    stranger = strangers_file(folder)
     with suppress(InputError):
         stranger = None if read_manifest(folder).kind == TRIAL else folder / MANIFEST
     if stranger:

@@ -17,6 +17,7 @@ MOST_EFFORT = 90_000_000  # on a run's games, twins and trainings
 MOST_TRIAL_EFFORT = 15_000_000  # on the games of its trial, before those
 NAMED_AXIS = "variants"  # the axis that a file's named variants make
 BOTS_AXIS = "bots"  # the axis that several line-ups make
+OPPONENTS = "bots"  # the kind of the runs that make bots ready for people, and their folder
 TEAMS_CALL, SCORES_CALL = "set_teams", "finish_by_score"
 
 

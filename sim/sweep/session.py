@@ -34,7 +34,7 @@ from sim.sweep.folder import (
 from sim.sweep.forecast import Paces
 from sim.sweep.herald import Herald
 from sim.sweep.jobs import Done, Job, JobResult, Order, Value, prepare_for
-from sim.sweep.manifest import Lesson, Manifest, Variant
+from sim.sweep.manifest import OPPONENTS, Lesson, Manifest, Variant
 from sim.sweep.outlook import Outlook
 from sim.sweep.run import Run, locked
 from sim.sweep.sheets import warn_of_edits
@@ -357,7 +357,7 @@ def open_session(
         session = Session(game, run, options.workers or usable_cores(), cluster, settle)
         session.prepared.update(variant.key for variant in untried)
         stack.callback(session.close)
-        if stored := run.stored_games:
+        if (stored := run.stored_games) and manifest.kind != OPPONENTS:
             _log.info("%s holds %s games already.", folder, f"{stored:,}")
         yield session
         if manifest.kind == "sweep":  # at the end, as it renames files that a scan may still hold
