@@ -12,9 +12,11 @@ other ship, or join two opposite sides with a chain of mines.
 
 from sim.games.barrage.bots.scripted import BOTS
 from sim.games.barrage.bots.search import SEARCH, evaluate, rate_moves
+from sim.games.barrage.display.clicks import cells_and_buttons
 from sim.games.barrage.display.figures import FIGURES
 from sim.games.barrage.display.picture import picture
 from sim.games.barrage.display.positions import Position, set_up
+from sim.games.barrage.display.scene import sea_scene
 from sim.games.barrage.display.text import describe, draw
 from sim.games.barrage.display.turns import list_moves
 from sim.games.barrage.groups import course_of_ship, site_of_mine, way_of_drift

@@ -15,9 +15,11 @@ from sim.games.bluff.bots.solver.book import write_book
 from sim.games.bluff.bots.solver.bot import solved
 from sim.games.bluff.bots.solver.matches import solve
 from sim.games.bluff.dice import redraw, secret
+from sim.games.bluff.display.clicks import buttons_for
 from sim.games.bluff.display.figures import FIGURES
 from sim.games.bluff.display.picture import picture
 from sim.games.bluff.display.positions import Position, list_moves, set_up
+from sim.games.bluff.display.scene import lifts_the_cups, table_scene
 from sim.games.bluff.display.text import describe, draw
 from sim.games.bluff.groups import backing_of_bid, kind_of_call, size_of_raise
 from sim.games.bluff.measures import STANDING, fair_chances, handling, is_out, standing

@@ -14,9 +14,11 @@ from sim.games.yama.actions import MAX_MOVES
 from sim.games.yama.bots.planning import Memory
 from sim.games.yama.bots.scripted import BOTS
 from sim.games.yama.bots.search import SEARCH, evaluate, quick_move, rate_moves
+from sim.games.yama.display.clicks import cells_and_buttons
 from sim.games.yama.display.figures import FIGURES
 from sim.games.yama.display.picture import picture
 from sim.games.yama.display.positions import Position, list_moves, set_up
+from sim.games.yama.display.scene import board_scene
 from sim.games.yama.display.text import describe, draw
 from sim.games.yama.groups import kind_of_action
 from sim.games.yama.measures import STANDING, handling, standing, tally

@@ -75,26 +75,44 @@ def _compasses(state: State, rules: Rules, width: float) -> Iterator[Shape]:
         yield from _compass((width - 1.9 * size, 1.3 * size), size, title, state.drift, 0)
 
 
-def picture(state: State, rules: Rules) -> Picture:
+def box_of(rules: Rules) -> Point:
+    """The picture's width and height, with room for the compasses above the board."""
     width = CELL * (3 * rules.radius + 3)
-    headroom = width / 12
-    height = CELL * (sqrt(3) * (2 * rules.radius + 1) + 1) + headroom
+    return width, CELL * (sqrt(3) * (2 * rules.radius + 1) + 1) + width / 12
 
-    def at(place: Axial) -> Point:
-        x, y = centre_of(place, CELL)
-        return round(x + width / 2, 1), round(y + (height + headroom) / 2, 1)
 
-    flows, mines = rules.flows(), places_in(state.minefield)
-    new = axial(state.new_mine) if state.new_mine != NO_CELL else None
-    shapes = [
-        Shape("polygon", corners(at(place), CELL - 0.8), CURRENT if place in flows else SEA)
-        for place in hexagon(rules.radius)
-    ]
+def point_of(rules: Rules, place: Axial) -> Point:
+    """The middle of a cell in the picture."""
+    (x, y), (width, height) = centre_of(place, CELL), box_of(rules)
+    return round(x + width / 2, 1), round(y + (height + width / 12) / 2, 1)
+
+
+def hexagon_at(rules: Rules, place: Axial, fill: str) -> Shape:
+    return Shape("polygon", corners(point_of(rules, place), CELL - 0.8), fill)
+
+
+def sea(rules: Rules, tinted: dict[Axial, str]) -> list[Shape]:
+    """The cells, some in colours of their own, and the currents."""
+    flows = rules.flows()
+    fills = dict.fromkeys(hexagon(rules.radius), SEA) | dict.fromkeys(flows, CURRENT) | tinted
+    shapes = [hexagon_at(rules, place, fill) for place, fill in fills.items()]
     for place, way in flows.items():
-        flow = towards(at(place), way, -0.45 * CELL), towards(at(place), way, 0.45 * CELL)
+        flow = tuple(towards(point_of(rules, place), way, end * CELL) for end in (-0.45, 0.45))
         shapes.append(Shape("arrow", flow, FLOW, 0.1 * CELL))
+    return shapes
+
+
+def pieces(state: State, rules: Rules) -> list[Shape]:
+    """The mines, the ships and the compasses."""
+    mines, shapes = places_in(state.minefield), list[Shape]()
+    new = axial(state.new_mine) if state.new_mine != NO_CELL else None
     for place in sorted({*mines, new} if new else mines):
-        shapes += _mine(at(place), place == new)
+        shapes += _mine(point_of(rules, place), place == new)
     for seat, place in enumerate(map(axial, state.ships)):
-        shapes += _ship(at(place), seat, place in mines)
-    return Picture(width, round(height, 1), [*shapes, *_compasses(state, rules, width)])
+        shapes += _ship(point_of(rules, place), seat, place in mines)
+    return [*shapes, *_compasses(state, rules, box_of(rules)[0])]
+
+
+def picture(state: State, rules: Rules) -> Picture:
+    width, height = box_of(rules)
+    return Picture(width, round(height, 1), sea(rules, {}) + pieces(state, rules))

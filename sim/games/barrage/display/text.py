@@ -5,7 +5,7 @@ from sim.games.barrage.board import COMPASS, NO_CELL, Axial, axial, hexagon, pla
 from sim.games.barrage.rules import Rules
 from sim.games.barrage.state import LAY, SAIL, State, mine_and_drift
 
-_CURRENTS = "↑↗↘↓↙↖"
+ARROWS = "↑↗↘↓↙↖"
 _KEY = "1 2 ships   X wreck   * mine   @ latest mine   arrows currents"
 
 
@@ -24,7 +24,7 @@ def describe(state: State, rules: Rules, move: int) -> str:
 
 def _signs(state: State, rules: Rules) -> dict[Axial, str]:
     signs = dict.fromkeys(hexagon(rules.radius), ".")
-    signs |= {place: _CURRENTS[way] for place, way in rules.flows().items()}
+    signs |= {place: ARROWS[way] for place, way in rules.flows().items()}
     mines = places_in(state.minefield)
     signs |= dict.fromkeys(mines, "*")
     if state.new_mine != NO_CELL:
@@ -41,9 +41,9 @@ def draw(state: State, rules: Rules) -> str:
     # A line of text is half a cell high, because each column of hexagons is offset by that much.
     rows = [["    "] * (len(columns) + 1) for _ in range(4 * radius + 2)]
     for (q, r), sign in _signs(state, rules).items():
-        covered = (q, r) in flows and sign not in _CURRENTS
+        covered = (q, r) in flows and sign not in ARROWS
         rows[2 * (r + radius) + q + 1][q + radius + 1] = (
-            f"  {sign}{_CURRENTS[flows[q, r]] if covered else ' '}"
+            f"  {sign}{ARROWS[flows[q, r]] if covered else ' '}"
         )
     for r in columns:
         q = max(-radius, -radius - r) - 1

@@ -48,16 +48,22 @@ def _name_piece(state: State, cell: int) -> str:
     return f"{'own' if seat_of(piece) == state.mover else 'the enemy'} {KINDS[kind_of(piece)]}"
 
 
-def _deaths(state: State, after: State, move: int) -> str:
+def the_dead(state: State, after: State, move: int) -> dict[int, int]:
+    """For each piece that an action kills, the cell where it stood and the one where it died."""
     origin, landing, load, drop = cells_of(move)
-    moved, fates, captured = {origin: landing, load: drop}, [], []
+    moved = {origin: landing, load: drop}
+    cells = sorted(int(c) for s in range(2) for c in state.cells[s, : state.pieces[s]])
+    return {c: moved.get(c, c) for c in cells if after.piece[moved.get(c, c)] == EMPTY}
+
+
+def _deaths(state: State, after: State, move: int) -> str:
+    load, fates, captured = cells_of(move)[2], [], []
     thrown = after.fall_deaths > state.fall_deaths
     burnt = after.lava_deaths > state.lava_deaths
     if thrown or burnt:
         fates.append(", where it dies of the fall" if thrown else ", where it burns")
-    for cell in sorted(int(c) for s in range(2) for c in state.cells[s, : state.pieces[s]]):
-        end = moved.get(cell, cell)
-        if after.piece[end] == EMPTY and not (cell == load and fates):
+    for cell, end in the_dead(state, after, move).items():
+        if not (cell == load and fates):
             captured.append(f"{_name_piece(state, cell)} on {name_cell(end)}")
     if captured:
         fates.append(f", which captures {' and '.join(captured)}")
