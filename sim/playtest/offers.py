@@ -44,7 +44,7 @@ def _wordings(sight: Sight, legal: list[Any], choices: list[int]) -> list[tuple[
         # A move that names a hidden card, such as one to take blind, has another name in a guess.
         moves = theirs if len(theirs := table.legal_moves()) == len(legal) else legal
         moves = legal if set(moves) == set(legal) else moves
-        return [plain(table.describe(moves[choice])) for choice in choices]
+        return [plain(sight.reader.describe(table, moves[choice])) for choice in choices]
 
     most = max(MOST_DESCRIBED // len(choices), LEAST_GUESSES)
     return list(zip(*sight.each(describe, most), strict=True))
@@ -94,7 +94,7 @@ def _clicks(sight: Sight, moves: list[Any]) -> tuple[list[list[int]], list[FlatS
     def shapes(table: Table) -> list[list[Any]]:
         return [list(clicks(table.state, table.rules, move) or ()) for move in moves]
 
-    *guessed, true = sight.each(shapes, LEAST_GUESSES)
+    true, *guessed = sight.each(shapes, LEAST_GUESSES)
     sure = [each if all(g[i] == each for g in guessed) else [] for i, each in enumerate(true)]
     places: dict[FlatShape, int] = {}
     paths = [[places.setdefault(flat_shape(s), len(places)) for s in each] for each in sure]

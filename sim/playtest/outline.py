@@ -1,19 +1,21 @@
-"""A value as a tree of text, from which what differs between several values can be blanked."""
+"""A value as a tree of text, in which parts can be blank."""
 
 import re
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Iterator, Mapping, Set
 from enum import Enum
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from sim.engine.plain.copying import is_frozen
-from sim.engine.plain.spelling import SIMPLE, contents, spell
+from sim.engine.plain.spelling import SIMPLE, contents, is_value, spell
 
 LIST, TUPLE, SET, DICT = "list", "tuple", "set", "dict"
 BLANK = "?"
-_DEEPEST = 12
+_DEEPEST, _MOST_REMEMBERED = 12, 100_000
+_SEQUENCES = (list, tuple, deque)
 
 
 class Node(NamedTuple):
@@ -26,9 +28,21 @@ class Node(NamedTuple):
 Tree = Node | str | None  # None is a blank
 
 
-def natural_order(text: str) -> list[Any]:
-    """A key by which "card 9" comes before "card 10"."""
-    return [part.zfill(20) if part.isdecimal() else part for part in re.split(r"(\d+)", text)]
+def by_key(node: Node) -> dict[str, Tree]:
+    return dict(zip(node.keys or (), node.items, strict=False))
+
+
+class Named(str):
+    """A card or the like in full, which people may know by its `name` alone."""
+
+    name: str
+    details: str
+
+
+@lru_cache(maxsize=1024)
+def _in_order(texts: tuple[str, ...]) -> tuple[str, ...]:
+    """ "card 9" comes before "card 10"."""
+    return tuple(sorted(texts, key=lambda text: re.sub(r"\d+", lambda n: n[0].zfill(20), text)))
 
 
 class Outliner:
@@ -36,107 +50,64 @@ class Outliner:
 
     def __init__(self, rows: Mapping[int, str]) -> None:
         self._rows = rows
-        self._frozen: dict[int, tuple[str, Any]] = {}  # with the value, which keeps its `id`
+        self._words = dict(rows)  # by `id`, also of all that is in `_frozen`
+        self._frozen: list[Any] = []  # which keeps them from giving up their `id`
 
     def of(self, value: Any, within: tuple[int, ...] = ()) -> Tree:
         kind = type(value)
         if kind in SIMPLE:
             return str(value)
-        if name := self._rows.get(id(value)):
-            return name
+        if words := self._words.get(id(value)):
+            return words
+        if id(value) in within or len(within) > _DEEPEST:
+            return "…"
+        within = (*within, id(value))
+        if kind is list or (isinstance(value, _SEQUENCES) and not hasattr(value, "_fields")):
+            if SIMPLE.issuperset(map(type, value)):
+                items: Any = map(str, value)
+            elif None in (items := [*map(self._words.get, map(id, value))]):
+                items = [self.of(item, within) for item in value]
+            return Node(TUPLE if kind is tuple else LIST, tuple(items))
         if isinstance(value, np.ndarray | np.generic) and not value.dtype.names:
             return self.of(value.tolist(), within)
         if isinstance(value, Enum):
             return str(value.name).lower()
-        if id(value) in within or len(within) > _DEEPEST:
-            return "…"
-        within = (*within, id(value))
-        if isinstance(value, list | tuple | deque) and not hasattr(value, "_fields"):
-            items = [str(i) if type(i) in SIMPLE else self.of(i, within) for i in value]
-            return Node(TUPLE if kind is tuple else LIST, tuple(items))
         if isinstance(value, Set):
-            members = (in_words(self.of(member, within)) for member in value)
-            return Node(SET, tuple(sorted(members, key=natural_order)))
+            return Node(SET, _in_order(tuple(in_words(self.of(each, within)) for each in value)))
         if is_frozen(kind) or isinstance(value, tuple):
             return self._whole(value, within)
         return self._by_key(value, within)
 
     def _whole(self, value: Any, within: tuple[int, ...]) -> str:
-        """A card or the like, which is seen either whole or not at all."""
-        if id(value) not in self._frozen:
-            own = type(value).__str__ is not object.__str__
-            words = str(value) if own else in_words(self._by_key(value, within))
-            self._frozen[id(value)] = words, value
-        return self._frozen[id(value)][0]
+        """What cannot change is seen either whole or not at all."""
+        tree, name = self._by_key(value, within), getattr(value, "name", None)
+        if type(value).__str__ is not object.__str__:
+            words = str(value)
+        elif isinstance(name, str) and name and isinstance(tree, Node):
+            pairs = by_key(tree).items()
+            details = ", ".join(f"{key} {in_words(item)}" for key, item in pairs if key != "name")
+            words = Named(name + f" ({details})" * bool(details))
+            words.name, words.details = name, details
+        else:
+            words = in_words(tree)
+        if len(self._frozen) > _MOST_REMEMBERED:
+            self._words, self._frozen = dict(self._rows), []
+        if is_value(value):
+            self._words[id(value)] = words
+            self._frozen.append(value)
+        return words
 
     def _by_key(self, value: Any, within: tuple[int, ...]) -> Tree:
         held = value._asdict() if hasattr(value, "_asdict") else contents(value)
         if held is None:
             return spell(value)
-        named = {
-            key if type(key) is str else in_words(self.of(key, within)): item
-            for key, item in held.items()
-        }
+        if not {str}.issuperset(map(type, held)):
+            held = {in_words(self.of(key, within)): item for key, item in held.items()}
         # The order in which a dict was filled may tell a secret.
-        is_dict = isinstance(value, Mapping)
-        keys = tuple(sorted(named, key=natural_order) if is_dict else named)
-        items = tuple([self.of(named[key], within) for key in keys])
-        return Node(DICT if is_dict else type(value).__name__, items, keys)
-
-
-def in_common(known: Tree, other: Tree) -> Tree:
-    """`known`, with a blank wherever `other` differs."""
-    if known is None or known == other:
-        return known
-    if not (isinstance(known, Node) and isinstance(other, Node) and known.kind == other.kind):
-        return None
-    if known.kind == SET:
-        shared = tuple(member for member in known.items if member in other.items)
-        more = known.more or len(known.items) != len(other.items)
-        return Node(
-            SET, shared + (None,) * (len(known.items) - len(shared)) * (not more), None, more
-        )
-    if known.keys is None or other.keys is None:
-        if len(known.items) != len(other.items):
-            return None
-        return Node(known.kind, tuple(map(in_common, known.items, other.items)))
-    theirs = dict(zip(other.keys, other.items, strict=True))
-    pairs = [(k, item) for k, item in zip(known.keys, known.items, strict=True) if k in theirs]
-    items = tuple([in_common(item, theirs[key]) for key, item in pairs])
-    more = known.more or known.keys != other.keys
-    return Node(known.kind, items, tuple([key for key, _ in pairs]), more)
-
-
-def _leaves(tree: Tree) -> Iterator[str]:
-    if isinstance(tree, Node):
-        for item in tree.items:
-            yield from (item,) if type(item) is str else _leaves(item)
-    elif tree is not None:
-        yield tree
-
-
-def _blanked(known: Tree, whole: Tree) -> Iterator[str]:
-    if known is None or (isinstance(known, Node) and known.kind == SET and known != whole):
-        yield from _leaves(whole)
-    elif isinstance(known, Node) and isinstance(whole, Node) and known != whole:
-        if known.keys is None or whole.keys is None:
-            for ours, theirs in zip(known.items, whole.items, strict=False):
-                yield from _blanked(ours, theirs)
-            return
-        ours_by_key = dict(zip(known.keys, known.items, strict=True))
-        for key, theirs in zip(whole.keys, whole.items, strict=True):
-            yield from _blanked(ours_by_key.get(key), theirs)
-
-
-def under_blanks(known: Tree, whole: Tree) -> Counter[str]:
-    """The things of `whole` that lie where `known` has a blank."""
-    return Counter(_blanked(known, whole))
-
-
-def has_blank(tree: Tree) -> bool:
-    return tree is None or (
-        isinstance(tree, Node) and (tree.more or any(map(has_blank, tree.items)))
-    )
+        is_dict = isinstance(value, dict | Mapping)
+        keys = _in_order(tuple(held)) if is_dict else tuple(held)
+        items = [str(i) if type(i) in SIMPLE else self.of(i, within) for i in map(held.get, keys)]
+        return Node(DICT if is_dict else type(value).__name__, tuple(items), keys)
 
 
 def in_words(tree: Tree, outermost: bool = False) -> str:
@@ -144,12 +115,12 @@ def in_words(tree: Tree, outermost: bool = False) -> str:
     if not isinstance(tree, Node):
         return BLANK if tree is None else tree
     is_object = tree.kind not in (LIST, TUPLE, SET, DICT)
-    if tree.items and all(item is None for item in tree.items):
-        if is_object:
+    parts = [in_words(item) for item in tree.items]
+    if set(parts) == {BLANK}:
+        if is_object or (tree.kind == TUPLE and not outermost):
             return BLANK
         if tree.keys is None and len(tree.items) > 6:
             return f"{len(tree.items)} × {BLANK}" if outermost else f"[{len(tree.items)} × {BLANK}]"
-    parts = [in_words(item) for item in tree.items]
     if tree.keys is not None:
         parts = [f"{key}: {part}" for key, part in zip(tree.keys, parts, strict=True)]
     inside = ", ".join(parts + [BLANK] * tree.more)
@@ -158,3 +129,11 @@ def in_words(tree: Tree, outermost: bool = False) -> str:
     if is_object or tree.kind == TUPLE:
         return f"{tree.kind * is_object}({inside})"
     return f"[{inside}]" if tree.kind == LIST else f"{{{inside}}}"
+
+
+def leaves(tree: Tree) -> Iterator[str]:
+    if isinstance(tree, Node):
+        for item in tree.items:
+            yield from (item,) if isinstance(item, str) else leaves(item)
+    elif tree is not None:
+        yield tree

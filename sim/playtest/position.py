@@ -1,6 +1,8 @@
 """A position as a seat sees it: the game's picture, or its text, or else the state's fields."""
 
-from collections.abc import Callable
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from sim.engine.contract.presentation import Picture
@@ -8,14 +10,28 @@ from sim.engine.contract.scenes import SCENE, marked
 from sim.engine.contract.sheets import sheets_in
 from sim.engine.contract.state import GameState, is_engines
 from sim.engine.play.game import Table
+from sim.playtest.blanking import has_blank
 from sim.playtest.masking import common_drawing, common_text
-from sim.playtest.outline import DICT, LIST, Node, Outliner, Tree, has_blank, in_words
+from sim.playtest.outline import (
+    BLANK,
+    DICT,
+    LIST,
+    TUPLE,
+    Named,
+    Node,
+    Outliner,
+    Tree,
+    by_key,
+    in_words,
+    leaves,
+)
 from sim.playtest.sight import Sight
 from sim.playtest.view import Drawing, Field, Position
 from sim.report.pages.replay_frames import flat_shape
 from sim.report.prose.text import listed, plain
 
 MOST_LINES, LONGEST_LINE = 200, 2_000  # of a field
+_BOARD = re.compile(r"(board|grid|map|field|cells|rows)$")  # even with a row for each seat
 _BLANKS = "? stands for what you cannot see."
 _LEFT_OUT = "What you cannot see is left out, grey, or marked with ?."
 Latest = tuple[Table, Any] | None  # the table before a move, and that move
@@ -39,9 +55,9 @@ def _picture(sight: Sight, latest: Latest) -> tuple[Drawing | None, bool]:
     """And whether something is missing from it."""
     if (paint := _painter(sight, latest)) is None:
         return None, False
-    *guessed, true = sight.each(paint)
-    others = [each for each in guessed if each != true]
-    return common_drawing([*map(_drawing, [*others, true])]), bool(others)
+    first, *rest = sight.each(paint)
+    others = [each for each in rest if each != first]
+    return common_drawing([*map(_drawing, [first, *others])]), bool(others)
 
 
 def _text(sight: Sight) -> tuple[str | None, bool]:
@@ -51,23 +67,37 @@ def _text(sight: Sight) -> tuple[str | None, bool]:
     return common_text(texts), len(set(texts)) > 1
 
 
-def _lines(tree: Tree, seats: int, seat: int) -> list[str]:
+def _lines(name: str, tree: Tree, seats: int, seat: int) -> list[str]:
     """A list of lists has a line for each, which is named after a seat if there is one for each."""
     if not isinstance(tree, Node) or not any(isinstance(item, Node) for item in tree.items):
         return [in_words(tree, outermost=True)]
     parts = [in_words(item, outermost=True) for item in tree.items]
     if tree.keys is not None:
         pairs = zip(tree.keys, parts, strict=True)
-        return [f"{key}: {part}" for key, part in pairs] + ["?"] * tree.more
-    rows = [item for item in tree.items if isinstance(item, Node) and item.kind in (LIST, DICT)]
-    cells = [[in_words(cell) for cell in row.items] for row in rows if row.kind == LIST]
-    is_grid = len(cells) == len(parts) > 2 and len(set(map(len, cells))) == 1 and cells[0]
-    if is_grid and (len(parts) != seats or len(cells[0]) == seats):
+        return [f"{key}: {part}" for key, part in pairs] + [BLANK] * tree.more
+    nodes = [item for item in tree.items if isinstance(item, Node)]
+    if any(node.kind == TUPLE for node in nodes):
+        return [in_words(tree, outermost=True)]
+    if len(parts) == seats and not _BOARD.search(name):
+        return [f"seat {s + 1}{' (you)' * (s == seat)}: {part}" for s, part in enumerate(parts)]
+    cells = [[in_words(cell) for cell in node.items] for node in nodes if node.kind == LIST]
+    if len(cells) == len(parts) and len(set(map(len, cells))) == 1 and cells[0]:
         width = max(len(cell) for row in cells for cell in row)
         return [" ".join(cell.rjust(width) for cell in row) for row in cells]
-    if len(parts) == seats and not any(getattr(item, "kind", "") == "tuple" for item in tree.items):
-        return [f"seat {s + 1}{' (you)' * (s == seat)}: {part}" for s, part in enumerate(parts)]
-    return parts if rows else [in_words(tree, outermost=True)]
+    return parts if any(node.kind in (LIST, DICT) for node in nodes) else [in_words(tree, True)]
+
+
+def _named_in(trees: Iterable[Tree]) -> dict[str, Named]:
+    """The cards and the like that can go by their names, as no two different ones share it."""
+    found = {leaf for tree in trees for leaf in leaves(tree) if isinstance(leaf, Named)}
+    uses = Counter(each.name for each in found)
+    return {each: each for each in sorted(found) if uses[each.name] == 1}
+
+
+def _by_name(tree: Tree, named: dict[str, Named]) -> Tree:
+    if isinstance(tree, Node):
+        return tree._replace(items=tuple(_by_name(item, named) for item in tree.items))
+    return named[tree].name if tree in named else tree
 
 
 def _field(name: str, lines: list[str]) -> Field:
@@ -77,10 +107,9 @@ def _field(name: str, lines: list[str]) -> Field:
 
 
 def _own_fields(sight: Sight) -> dict[str, Tree]:
-    known = dict(zip(sight.known.keys, sight.known.items, strict=True))
     return {
         name: tree
-        for name, tree in known.items()
+        for name, tree in by_key(sight.known).items()
         if not (name in GameState.__annotations__ or is_engines(name) or name.startswith("_"))
     }
 
@@ -110,7 +139,13 @@ def position(sight: Sight, latest: Latest, pictures: bool) -> Position:
         if text is not None:
             return Position(text=text, legend=_BLANKS * partial)
     own, seats = _own_fields(sight), sight.table.rules.seats
-    fields = [_field(name, _lines(tree, seats, sight.seat)) for name, tree in own.items()]
+    named = _named_in(own.values())
+    fields = [
+        _field(name, _lines(name, _by_name(tree, named), seats, sight.seat))
+        for name, tree in own.items()
+    ]
+    if explained := [f"{each.name}: {each.details}" for each in named.values() if each.details]:
+        fields.append(_field("(what these are)", explained))
     legend = [_BLANKS] * any(map(has_blank, own.values()))
     if left_out := sorted(sight.reader.left_out):
         legend.append(f"Counters may tell secrets, and are left out: {plain(listed(left_out))}.")

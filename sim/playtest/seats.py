@@ -1,7 +1,7 @@
 """The list of seats, and who has won, as a seat may know them."""
 
 from sim.engine.play.game import Table, standing_at
-from sim.playtest.outline import BLANK, Node
+from sim.playtest.outline import BLANK, Node, by_key
 from sim.playtest.setting import Setting
 from sim.playtest.sight import TEAMS, Sight
 from sim.playtest.view import Seat
@@ -31,8 +31,8 @@ def seats_of(setting: Setting, table: Table | None, seat: int, sight: Sight | No
     """Without a sight, only who sits where."""
     count = len(setting.players)
     teams, standings = [""] * count, _standings(sight) if sight else [""] * count
-    known = sight.known.items[sight.known.keys.index(TEAMS)] if sight else None
-    if isinstance(known, Node) and known.items:
+    known = by_key(sight.known)[TEAMS] if sight else None
+    if isinstance(known, Node) and (len(set(known.items)) > 1 or None in known.items):
         teams = [plain(team or "") for team in known.items]
     movers = (table.choosers or [int(table.state.mover)]) if table else []
     return [

@@ -15,8 +15,9 @@ from sim.engine.contract.rules import GameRules
 from sim.engine.contract.sheets import row_names
 from sim.engine.contract.state import is_engines
 from sim.engine.play.game import Game, Table, fields_of
+from sim.playtest.blanking import borne_out, has_blank, in_common, under_blanks
 from sim.playtest.bookkeeping import only_counted
-from sim.playtest.outline import DICT, Node, Outliner, has_blank, in_common, under_blanks
+from sim.playtest.outline import DICT, Node, Outliner, Tree, by_key, in_words
 
 LEAST_GUESSES, MOST_GUESSES = 160, 2_000
 SHOWN_GUESSES = 40  # the first of them are drawn and described, and so is each that hid more
@@ -44,6 +45,12 @@ class Reader:
             fields[SECRET] = self._secret(table.state, table.rules, seat)
         return Node(DICT, tuple(map(self._outliner.of, fields.values())), tuple(fields))
 
+    def describe(self, table: Table, move: Any) -> str:
+        """In the game's words, or else as plainly as it can be put."""
+        if table.game.part("describe"):
+            return table.describe(move)
+        return "pass" if move is None else in_words(self._outliner.of(move), outermost=True)
+
 
 class Sight:
     """`table` must not be played on afterwards. `earlier` is what the seat knew a move before."""
@@ -53,10 +60,12 @@ class Sight:
     ) -> None:
         self.reader, self.table, self.seat = reader, table, seat
         self.whole = reader.outline(table, seat)
-        self.known: Any = self.whole
+        self.known: Any = self.whole  # with blanks
         self.guesses: list[Table] = []  # none if nothing is hidden
-        self._shown: list[tuple[Table, Node]] = []
         self.is_blind = False  # whether something is hidden, and there are no guesses at it
+        self._guessed: Tree = self.whole  # what the guesses agree on
+        self._shown: list[tuple[Table, Node]] = []
+        self._reordered = False  # whether the truth's order tells more than the seat knows
         if shown or not reader.hides:
             return
         try:
@@ -64,9 +73,9 @@ class Sight:
         except Exception:
             if not table.over:
                 raise
-            # No bot has ever had this game redraw a position that is over.
-            self.known, self.is_blind = _hidden_like(self.whole, earlier), True
-            self.guesses, self._shown = [], []
+            # No bot ever has a game redraw a position that is over, so it need not be able to.
+            self.known = self._guessed = _hidden_like(self.whole, earlier)
+            self.guesses, self._shown, self.is_blind = [], [], True
 
     def _guess(self) -> None:
         """Go on for three times as long as guesses keep finding more to hide.
@@ -80,12 +89,15 @@ class Sight:
             guess.redraw(self.seat, made)
             guess.chance = chance
             outline = self.reader.outline(guess, self.seat)
-            known = in_common(self.known, outline)
-            last_news = made if known != self.known else last_news
+            agreed = in_common(self._guessed, outline) if made else outline
+            last_news = made if agreed != self._guessed else last_news
             if made < SHOWN_GUESSES or last_news == made:
                 self._shown.append((guess, outline))
-            self.known = known
+            self._guessed = agreed
             self.guesses.append(guess)
+        seats, settled = self.table.rules.seats, made < MOST_GUESSES
+        self.known = borne_out(self._guessed, self.whole, seats, any_order=settled)
+        self._reordered = self.known == self._guessed != in_common(self._guessed, self.whole)
 
     @property
     def some_guesses(self) -> list[Table]:
@@ -93,7 +105,7 @@ class Sight:
         return [guess for guess, _ in self._shown]
 
     def each(self, show: Callable[[Table], T], most: int = MOST_GUESSES) -> list[T]:
-        """What a function gives for some guesses, and last for the truth.
+        """What a function gives for some guesses and for the truth. The seat sees what they share.
 
         A guess may be a position that play never reaches, so it is skipped if the function fails.
         """
@@ -105,27 +117,26 @@ class Sight:
             except Exception:
                 if number - len(shown) > len(guesses) // 2:
                     raise
-        return [*shown, truth]
+        return shown if self._reordered else [*shown, truth]
 
     @cached_property
     def _somewhere(self) -> Counter[str]:
         """What the seat knows to be among the hidden things, such as the cards yet unplayed."""
-        outlines = [self.whole, *(outline for _, outline in self._shown)]
-        pools = (under_blanks(self.known, outline) for outline in outlines)
-        return Counter() if self.is_blind else reduce(and_, pools)
+        pools = [under_blanks(self._guessed, outline) for _, outline in self._shown]
+        return reduce(and_, pools) if pools else Counter()
 
-    def fits(self, outline: Node) -> bool:
-        """Whether the seat could take the position with this outline for the true one."""
-        if in_common(self.known, outline) != self.known:
+    def fits(self, table: Table) -> bool:
+        """Whether the seat could take this position for the true one. It may be redrawn."""
+        if self.guesses:
+            table.redraw(self.seat, MOST_GUESSES)
+        outline = self.reader.outline(table, self.seat)
+        if in_common(self._guessed, outline) != self._guessed:
             return False
-        return not self._somewhere - under_blanks(self.known, outline)
+        return not self._somewhere - under_blanks(self._guessed, outline)
 
 
 def _hidden_like(whole: Node, earlier: Node | None) -> Node:
-    """Of the fields that were partly hidden earlier, only what was seen and has not changed."""
-    before = dict(zip(earlier.keys or (), earlier.items, strict=True)) if earlier else {}
-    items = (
-        in_common(before.get(name), item) if has_blank(before.get(name)) else item
-        for name, item in zip(whole.keys or (), whole.items, strict=True)
-    )
+    """All blank in the fields that were partly hidden earlier."""
+    before = by_key(earlier) if earlier else {}
+    items = (None if has_blank(before.get(name)) else item for name, item in by_key(whole).items())
     return whole._replace(items=tuple(items))

@@ -37,17 +37,6 @@ def _turned_to(table: Table, seat: int) -> Table:
     return table
 
 
-def _nearest(table: Table, like: str, rng: Random) -> list[tuple[int, Any, str]]:
-    """How unlike these words each legal move is, the move and its words. The likest are first."""
-    moves, wanted = list(dict.fromkeys(table.legal_moves())), set(like.split())
-    moves = rng.sample(moves, min(len(moves), MOST_COMPARED))
-    worded = ((move, table.describe(move)) for move in moves)
-    return sorted(
-        ((len(wanted ^ set(words.split())), move, words) for move, words in worded),
-        key=lambda each: each[0],
-    )
-
-
 class Teller:
     """Tells one seat the moves of one game."""
 
@@ -75,7 +64,8 @@ class Teller:
 class _Hearing:
     def __init__(self, before: Sight, made: Made, after: Sight) -> None:
         self.before, self.made, self.after = before, made, after
-        self.truth = [_turned_to(before.table, seat).describe(move) for seat, move in made]
+        self._describe = before.reader.describe
+        self.truth = [self._describe(_turned_to(before.table, seat), move) for seat, move in made]
         self._worlds = [before.table, *before.guesses]
         self._found: dict[int, list[Lookalike]] = {}
 
@@ -88,7 +78,7 @@ class _Hearing:
         guessed = {truth}  # the same move, if the hidden things were otherwise
         for guess in self.before.some_guesses:
             with suppress(Exception):
-                guessed.add(_turned_to(guess, seat).describe(move))
+                guessed.add(self._describe(_turned_to(guess, seat), move))
         quick = self._lookalikes(QUICK_GUESSES)
         if len(guessed) == 1 and all(each.words[place] == truth for each in quick):
             return truth, False
@@ -116,7 +106,7 @@ class _Hearing:
         options = []
         for (seat, move), truth in zip(self.made, self.truth, strict=True):
             table, own = _turned_to(world, seat), seat == self.before.seat
-            options.append([move] if own else [m for _, m, _ in _nearest(table, truth, rng)])
+            options.append([move] if own else [m for _, m, _ in self._nearest(table, truth, rng)])
         if len(options) == 1:
             yield from ([move] for move in options[0][:TRIES])
             return
@@ -127,13 +117,13 @@ class _Hearing:
         """These moves on this guess, if they are a lookalike."""
         table, words = self._worlds[number].copy(), []
         for move in moves:
-            words.append(table.describe(move))
+            words.append(self._describe(table, move))
             table.apply(move)
-        outline = self.after.reader.outline(table, self.after.seat)
-        if not self.after.fits(outline):
+        if not self.after.fits(table.copy()):
             return []
         # A new deal wipes out the last card of the old one, but that does not make it a secret.
-        wiped = outline == self.after.whole and moves != [move for _, move in self.made]
+        differs = moves != [move for _, move in self.made]
+        wiped = differs and self.after.reader.outline(table, self.after.seat) == self.after.whole
         return [] if wiped else [Lookalike(number, words, moves)]
 
     def _shows(self) -> bool:
@@ -148,7 +138,7 @@ class _Hearing:
         """For each guess in which a move has the true words, whether that is a lookalike."""
         for number, world in enumerate(self._worlds[1:], 1):
             with suppress(Exception):
-                _, move, words = _nearest(world, self.truth[0], Random(number))[0]
+                _, move, words = self._nearest(world, self.truth[0], Random(number))[0]
                 if words == self.truth[0]:
                     yield bool(self._tried(number, [move]))
 
@@ -158,6 +148,16 @@ class _Hearing:
         for number, world in enumerate(self.before.some_guesses):
             with suppress(Exception):
                 table = _turned_to(world, self.made[place][0])
-                nearest = _nearest(table, self.truth[place], Random(number))
+                nearest = self._nearest(table, self.truth[place], Random(number))
                 found |= {words for distance, _, words in nearest if distance == nearest[0][0]}
         return found
+
+    def _nearest(self, table: Table, like: str, rng: Random) -> list[tuple[int, Any, str]]:
+        """How unlike these words each legal move is, the move and its words. The likest are first."""
+        moves, wanted = list(dict.fromkeys(table.legal_moves())), set(like.split())
+        moves = rng.sample(moves, min(len(moves), MOST_COMPARED))
+        worded = ((move, self._describe(table, move)) for move in moves)
+        return sorted(
+            ((len(wanted ^ set(words.split())), move, words) for move, words in worded),
+            key=lambda each: each[0],
+        )

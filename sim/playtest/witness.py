@@ -5,7 +5,7 @@ from sim.engine.contract.scenes import REVEALS_ALL, marked
 from sim.playtest.match import Match
 from sim.playtest.position import position, revealed
 from sim.playtest.sight import Reader, Sight
-from sim.playtest.telling import Teller
+from sim.playtest.telling import UNSEEN, Teller
 from sim.playtest.view import Event, Position
 from sim.report.prose.text import plain
 
@@ -52,13 +52,14 @@ class Witness:
             table, move = match.tables[first], match.moves[first]
             move = dict(made) if table.choosers else move
             shown = None
-            if not self.reader.hides:
-                words = [each.words for each in played]
-            elif self._reveals and self._reveals(table.state, table.rules, move):
-                words = [each.words for each in played]
+            tables, hides = match.tables[first:end], self.reader.hides
+            words = list(map(self.reader.describe, tables, match.moves[first:end]))
+            if hides and self._reveals and self._reveals(table.state, table.rules, move):
                 shown = revealed(table, move, self.sight(end), self.pictures)
-            else:
+            elif hides:
                 words = self._teller.tell(self.sight(first), made, self.sight(end))
+            if not table.game.part("describe"):
+                words = [each if each == UNSEEN else f"chooses {each}" for each in words]
             self._heard += [(each, None) for each in words[:-1]] + [(words[-1], shown)]
 
     def events(self) -> list[Event]:
