@@ -5,7 +5,7 @@ import json
 import sys
 from typing import Any
 
-from benchmarks import ours, strength, sweeps
+from benchmarks import answers, ours, strength, sweeps
 from benchmarks.plain import plain_ratios
 from benchmarks.timing import Spread, interleaved, one_core, spread
 from sim.loading import built_in_names, load_game
@@ -94,13 +94,14 @@ def main() -> None:
     part = parser.add_mutually_exclusive_group()
     part.add_argument("--plain", action="store_true", help="only the plain engine")
     part.add_argument("--bots", action="store_true", help="the bots' strength, and not speed")
+    part.add_argument("--play", action="store_true", help="how soon `play` answers a move")
     options = parser.parse_args()
-    if options.bots and (options.quick or options.full):
-        parser.error("--bots has one size, so it takes neither --quick nor --full")
+    if (options.bots or options.play) and (options.quick or options.full):
+        parser.error("--bots and --play have one size, so they take neither --quick nor --full")
     if options.plain and options.full:
         parser.error("--full adds nothing to --plain")
-    if options.bots:
-        strength.main(options.json)
+    if options.bots or options.play:
+        (strength if options.bots else answers).main(options.json)
         return
     results = (
         measure_plain(options.quick) if options.plain else measure(options.quick, options.full)

@@ -91,11 +91,13 @@ def play(
     """
     import shlex
 
+    from sim.playtest.rehearsal import rehearse
     from sim.playtest.sitting import Sitting
     from sim.workflows.play import set_table
 
     number = _read_port(port)
     with set_table(game, assignments or [], seats or [], bots, seed, out) as (setting, folder):
+        rehearse(setting, pictures=not terminal)
         sitting = Sitting(setting, pictures=not terminal)
         try:
             with suppress(KeyboardInterrupt):

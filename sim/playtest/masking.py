@@ -16,7 +16,7 @@ _SEPARATORS = [
     re.compile(f"({pattern})")
     for pattern in (r"\n", r"[\[\](){}]", r"[;|\t]", r": ", r",(?!\d\d\d\b)", r"[ \t]+")
 ]
-_TOKEN = re.compile(r"\s+|[\[\](){}:;,|]|[^\s\[\](){}:;,|]+")
+_TOKEN = re.compile(r"\s+|[\[\](){}:;,|]|(?:[^\s\[\](){}:;,|]|,\d\d\d\b)+")
 _ROW_OF_CELLS = re.compile(r"(?=.*[^\w'-]).{5,}|(?=.*(.)\1\1).{5,}")  # such as "..x#." or "00100"
 
 

@@ -86,7 +86,7 @@ class Match:
         if self._bots_table is None:
             asker, game = self.table.copy(), self.setting.game
             for made, move in enumerate(self.record.moves if game.part("Memory") else ()):
-                if (bot := self.setting.players[move.seat - 1]) in game.bots:
+                if (bot := self.setting.players[move.seat - 1]) and bot in game.bots:
                     self._ask(asker, bot, made)
             self._bots_table = asker
         return self._bots_table

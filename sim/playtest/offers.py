@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from sim.engine.contract.scenes import MOVE_CLICKS, marked
 from sim.engine.play.game import Table
 from sim.playtest.masking import common_text
-from sim.playtest.outline import BLANK
+from sim.playtest.outline import BLANK, Node
 from sim.playtest.sight import Sight
 from sim.playtest.view import FlatShape, Move
 from sim.report.pages.replay_frames import flat_shape
@@ -52,7 +52,7 @@ def _wordings(sight: Sight, legal: list[Any], choices: list[int]) -> list[tuple[
 
 def _outcomes(sight: Sight, move: Any, guesses: int) -> Any:
     """Equal for two moves that do just the same. A move that cannot be tried equals no other."""
-    found = []
+    found: list[Node] = []
     with suppress(Exception):
         for world in sight.guesses[:guesses] or [sight.table] * guesses:
             table = world.copy()
@@ -109,8 +109,8 @@ def offer(sight: Sight) -> Offer:
         first.setdefault(move, choice)
     wordings = _wordings(sight, legal, list(first.values()))
     by_words = defaultdict(list)
-    for move, texts in zip(first, wordings, strict=True):
-        by_words[_without_outcome(texts)].append(move)
+    for move, said in zip(first, wordings, strict=True):
+        by_words[_without_outcome(said)].append(move)
     namesakes = sum(len(moves) for moves in by_words.values() if len(moves) > 1)
     guesses = min(max(MOST_COMPARED // max(namesakes, 1), 2), LEAST_GUESSES)
     labels, stands_for = {}, {}

@@ -60,10 +60,14 @@ def _picture(sight: Sight, latest: Latest) -> tuple[Drawing | None, bool]:
     return common_drawing([*map(_drawing, [first, *others])]), bool(others)
 
 
+def _plain_lines(text: str) -> str:
+    return "\n".join(plain(line.expandtabs()) for line in text.splitlines())
+
+
 def _text(sight: Sight) -> tuple[str | None, bool]:
     if not sight.table.game.part("draw"):
         return None, False
-    texts = sight.each(lambda table: "\n".join(map(plain, table.draw().splitlines())))
+    texts = sight.each(lambda table: _plain_lines(table.draw()))
     return common_text(texts), len(set(texts)) > 1
 
 
@@ -131,6 +135,8 @@ def sheet_fields(rules: Any) -> list[Field]:
 
 def position(sight: Sight, latest: Latest, pictures: bool) -> Position:
     """`latest` must hold nothing that the seat may not see."""
+    if sight.own_text is not None:
+        return Position(text=_plain_lines(sight.own_text))
     if not sight.is_blind:
         drawing, partial = _picture(sight, latest) if pictures else (None, False)
         if drawing:

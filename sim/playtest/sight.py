@@ -7,14 +7,14 @@ Nothing that is shown is therefore a guess, and nothing that a guess changes is 
 
 from collections import Counter
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cached_property, reduce
 from operator import and_
 from typing import Any, TypeVar
 
-from sim.engine.contract.rules import GameRules
 from sim.engine.contract.sheets import row_names
 from sim.engine.contract.state import is_engines
-from sim.engine.play.game import Game, Table, fields_of
+from sim.engine.play.game import Table, fields_of
 from sim.playtest.blanking import borne_out, has_blank, in_common, under_blanks
 from sim.playtest.bookkeeping import only_counted
 from sim.playtest.outline import DICT, Node, Outliner, Tree, by_key, in_words
@@ -28,8 +28,9 @@ T = TypeVar("T")
 class Reader:
     """Reads the states of one game under one set of rules."""
 
-    def __init__(self, game: Game, rules: GameRules) -> None:
-        self.hides = game.part("redraw") is not None
+    def __init__(self, first: Table) -> None:
+        game, rules = first.game, first.rules
+        self.hides = game.part("redraw") is not None or game.seen_by(first, 0) is not None
         self.left_out = only_counted(game) if self.hides else set()
         self._secret, self._outliner = game.part("secret"), Outliner(row_names(rules))
 
@@ -41,8 +42,9 @@ class Reader:
             if name not in self.left_out and not is_engines(name)
         }
         fields[TEAMS] = list(table.teams)
-        if self.hides and self._secret and not table.game.has_kernels and not table.over:
-            fields[SECRET] = self._secret(table.state, table.rules, seat)
+        if self.hides and self._secret and not table.game.has_kernels:
+            with suppress(Exception):  # it need not work once the game is over
+                fields[SECRET] = self._secret(table.state, table.rules, seat)
         return Node(DICT, tuple(map(self._outliner.of, fields.values())), tuple(fields))
 
     def describe(self, table: Table, move: Any) -> str:
@@ -66,7 +68,13 @@ class Sight:
         self._guessed: Tree = self.whole  # what the guesses agree on
         self._shown: list[tuple[Table, Node]] = []
         self._reordered = False  # whether the truth's order tells more than the seat knows
-        if shown or not reader.hides:
+        self.own_text = table.game.seen_by(table, seat)  # if there is one, it is all that is seen
+        if self.own_text is not None:
+            self.known, self.is_blind = (
+                self.whole._replace(items=(None,) * len(self.whole.items)),
+                True,
+            )
+        if shown or self.is_blind or not reader.hides:
             return
         try:
             self._guess()

@@ -27,10 +27,11 @@ class Sitting:
         self.setting, self.pictures = setting, pictures
         self.people = [seat for seat, bot in enumerate(setting.players) if bot is None]
         self.stored: dict[int, int] = {}  # each stored game's number in the run, by its deal
-        self._reader = Reader(setting.game, setting.rules)
         self._sheets = sheet_fields(setting.rules)
         self._version, self._deal, self._unstored = 0, -1, ""
         self._view: View | None = None
+        self._match: Match | None = None  # None if the game could not be set up
+        self._hint: Hint | None = None
         self._attempt(self._rematch)
 
     def view(self) -> View:
@@ -90,11 +91,11 @@ class Sitting:
 
     def _rematch(self) -> None:
         self._deal += 1
-        self._match: Match | None = None
-        self._hint: Hint | None = None
+        self._match = self._hint = None
         self._error, self._helped, self._failed_move = "", False, False
         self._at_screen = self.people[0] if len(self.people) == 1 else None
         self._match = Match(self.setting, self._deal)
+        self._reader = Reader(self._match.table)
         self._witnesses = {
             seat: Witness(self._match, self._reader, seat, self.pictures) for seat in self.people
         }
@@ -116,8 +117,9 @@ class Sitting:
 
     def _undo_to(self) -> int | None:
         """After a person's move that failed, the game still stands where it was."""
-        match = self._match
-        return match and (len(match.moves) if self._failed_move else match.latest_by_a_person())
+        if (match := self._match) is None:
+            return None
+        return len(match.moves) if self._failed_move else match.latest_by_a_person()
 
     def _undo(self) -> None:
         made = self._undo_to()

@@ -27,6 +27,7 @@ class Lookalike(NamedTuple):
     guess: int
     words: list[str]  # of each seat's move
     moves: list[Any]
+    is_truth: bool  # whether it ends in the true position, hidden things and all
 
 
 def _turned_to(table: Table, seat: int) -> Table:
@@ -37,6 +38,23 @@ def _turned_to(table: Table, seat: int) -> Table:
     return table
 
 
+def _told_without_guesses(before: Sight, made: Made, after: Sight) -> list[str]:
+    """In a game that says what a seat sees, but cannot redraw. A move is heard if it shows."""
+    told = []
+    for place, (seat, move) in enumerate(made):
+        table = _turned_to(before.table, seat)
+        others = [other for other in table.legal_moves() if other != move][:MOST_COMPARED]
+        same = not others
+        for other in others if seat != before.seat else ():
+            trial = before.table.copy()
+            for nth, (_, real) in enumerate(made):
+                trial.apply(other if nth == place else real)
+            if same := trial.game.seen_by(trial, before.seat) == after.own_text:
+                break
+        told.append(UNSEEN if same and seat != before.seat else table.describe(move))
+    return told
+
+
 class Teller:
     """Tells one seat the moves of one game."""
 
@@ -45,10 +63,9 @@ class Teller:
 
     def tell(self, before: Sight, made: Made, after: Sight) -> list[str]:
         """The words of each of these moves."""
-        hearing = _Hearing(before, made, after)
-        if not before.guesses:
-            return hearing.truth
-        told = []
+        if before.own_text is not None:
+            return _told_without_guesses(before, made, after)
+        hearing, told = _Hearing(before, made, after), []
         for place, (seat, _) in enumerate(made):
             words, is_secret = hearing.masked(place)
             if is_secret and words.strip(f"{BLANK} "):
@@ -56,7 +73,7 @@ class Teller:
             elif seat != before.seat and not hearing.had_a_choice(place):
                 # With one move, and new cards turned up by it, no lookalike can be found.
                 earlier = sorted(each for each in self._secrets if could_be(each, words))
-                words = earlier[0] if earlier else words
+                words = earlier[0] if earlier and not hearing.is_shown() else words
             told.append(words if words.strip(f"{BLANK} ") else UNSEEN)
         return told
 
@@ -84,7 +101,7 @@ class _Hearing:
             return truth, False
         found = self._lookalikes(GUESSES)
         heard = {truth, *(each.words[place] for each in found)}
-        if len(heard) == 1 and self._shows():
+        if len(heard) == 1 and self.is_shown():
             return truth, False
         is_secret = any(each.moves[place] != move and each.words[place] != truth for each in found)
         if len({each.guess for each in found}) < GUESSES // 3:  # too few to go by
@@ -99,7 +116,15 @@ class _Hearing:
                 with suppress(Exception):  # a guess may be a position that play never reaches
                     for moves in self._tries(world, Random(number)):
                         found += self._tried(number, moves)
-        return [each for number in range(guesses + 1) for each in self._found.get(number, ())]
+        found = [each for number in range(guesses + 1) for each in self._found.get(number, ())]
+        if not any(each.is_truth and self._is_wrong(each.guess) for each in found):
+            return found
+        # A new deal has wiped out all trace of the move, but that does not make it a secret.
+        return [each for each in found if each.moves == [move for _, move in self.made]]
+
+    def _is_wrong(self, guess: int) -> bool:
+        before = self.before
+        return before.reader.outline(self._worlds[guess], before.seat) != before.whole
 
     def _tries(self, world: Table, rng: Random) -> Iterator[list[Any]]:
         """Moves that the others might have made there."""
@@ -121,12 +146,10 @@ class _Hearing:
             table.apply(move)
         if not self.after.fits(table.copy()):
             return []
-        # A new deal wipes out the last card of the old one, but that does not make it a secret.
-        differs = moves != [move for _, move in self.made]
-        wiped = differs and self.after.reader.outline(table, self.after.seat) == self.after.whole
-        return [] if wiped else [Lookalike(number, words, moves)]
+        is_truth = self.after.reader.outline(table, self.after.seat) == self.after.whole
+        return [Lookalike(number, words, moves, is_truth)]
 
-    def _shows(self) -> bool:
+    def is_shown(self) -> bool:
         """Whether the words say just what the move has brought to light.
 
         So it is with "plays the 7" for the move "the second card of my hand".
@@ -153,7 +176,7 @@ class _Hearing:
         return found
 
     def _nearest(self, table: Table, like: str, rng: Random) -> list[tuple[int, Any, str]]:
-        """How unlike these words each legal move is, the move and its words. The likest are first."""
+        """How far each legal move is from these words, the move and its words. Nearest first."""
         moves, wanted = list(dict.fromkeys(table.legal_moves())), set(like.split())
         moves = rng.sample(moves, min(len(moves), MOST_COMPARED))
         worded = ((move, self._describe(table, move)) for move in moves)

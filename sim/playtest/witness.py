@@ -27,7 +27,7 @@ class Witness:
         """After so many moves, or else now."""
         made = len(self.match.moves) if made is None else made
         if made not in self._sights:
-            table = self.match.tables[made]
+            table = self.match.tables[made].copy()  # a careless `draw` might sort a hand
             earlier = self.sight(made - 1).known if table.over and made else None
             kept = {n: sight for n, sight in self._sights.items() if n == len(self._heard)}
             self._sights = kept | {made: Sight(self.reader, table, self.seat, earlier)}

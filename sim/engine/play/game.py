@@ -204,6 +204,10 @@ class Game(ABC):
         """Whether the game says that its players see all of its state."""
         return is_open(self.part("State"))
 
+    def seen_by(self, table: Table, seat: int) -> str | None:
+        """What a seat sees, where the game can say that although it cannot redraw the rest."""
+        return None
+
     @property
     def team_names(self) -> tuple[str, ...]:
         """What a compiled game calls its teams, by their numbers."""

@@ -10,6 +10,7 @@ from sim.engine.contract.primitives import Ints
 from sim.engine.plain.backend import PlainBackend
 from sim.engine.plain.game import PlainGame
 from sim.engine.play.batch import Batch, Played
+from sim.engine.play.game import Table
 from sim.inputs.errors import InputError, pick
 from sim.loading.openspiel.goals import GOALS
 from sim.loading.openspiel.limits import JUDGES
@@ -41,6 +42,15 @@ class SpielGame(PlainGame):
     def default_bot(self) -> str:
         rules: Any = self.rules()
         return "random" if rules.exposed else super().default_bot
+
+    def seen_by(self, table: Table, seat: int) -> str | None:
+        if not table.rules.exposed:
+            return None
+        spiel, kind = table.state.spiel.state, table.rules.kind
+        seen = [spiel.observation_string(seat)] if kind.provides_observation_string else []
+        if kind.provides_information_state_string:
+            seen.append(spiel.information_state_string(seat))
+        return "\n".join(dict.fromkeys(seen)) or "OpenSpiel does not say what you can see."
 
     def changes(self, rules: Any) -> dict[str, Any]:
         return dict(rules.changes)
