@@ -16,7 +16,7 @@ ABOUT_HALF = 0.3, 0.7
 FAR = 0.1  # from the fair race's line, for the nearer end of an interval
 ROUNDED = 3  # percent of a game's turns; less moves the fair race's line by at most 0.03
 
-Deal = Literal["nearly all", "most", "matters", "some", "little", "unclear"]
+Deal = Literal["nearly all", "most", "matters", "some", "perhaps", "little", "unclear"]
 
 
 def at_most(settled: Estimate) -> float | None:
@@ -49,6 +49,7 @@ class Settling:
     question: Question = "seats"
     won: float = 0.5  # the share of games, where all play together
     reached: dict[int, float] = field(default_factory=lambda: _reached({}))  # by stage
+    turns: int | None = None  # if every game has the same number
 
     @property
     def one_side(self) -> bool:
@@ -58,6 +59,10 @@ class Settling:
     def rounded(self) -> bool:
         """Whether the games are so short that twins start well before their stages."""
         return any(at != stage for stage, at in self.reached.items())
+
+    def moved(self, stage: int) -> bool:
+        """Whether this stage's twins do."""
+        return stage - self.reached[stage] > ROUNDED
 
     def line(self, percent: float) -> float:
         """`settled` in the race that the game is compared with."""
@@ -86,33 +91,45 @@ class Settling:
         if self.surely_below(0, DEAL_MATTERS):
             return "little"
         start = self.stages[0]
-        return "some" if start.value > CLEAR * (start.margin or 1) else "unclear"
+        if start.value > CLEAR * (start.margin or 1):
+            return "some"
+        return "perhaps" if self.surely_above(0, 0) else "unclear"
+
+    @property
+    def in_play(self) -> list[int]:
+        """The stages whose twins start after a turn. In a very short game, some are the deal."""
+        return [stage for stage in STAGES if self.reached[stage] >= ROUNDED]
 
     @property
     def mostly_over(self) -> int | None:
         """The first stage at which most of the result is surely settled."""
-        return next((stage for stage in STAGES if self.surely_above(stage, MOST)), None)
+        return next((at for at in (0, *self.in_play) if self.surely_above(at, MOST)), None)
 
     @property
     def still_open(self) -> int | None:
         """The last stage of play at which most of the result is surely open."""
-        return next((stage for stage in STAGES[:0:-1] if self.surely_below(stage, MOST)), None)
+        return next((stage for stage in self.in_play[::-1] if self.surely_below(stage, MOST)), None)
 
     @property
     def ends_about_half(self) -> bool:
         """Whether about half of the result is settled at the last stage."""
         least, most = ABOUT_HALF
-        return self.surely_above(STAGES[-1], least) and self.surely_below(STAGES[-1], most)
+        last = STAGES[-1]
+        return (
+            last in self.in_play
+            and self.surely_above(last, least)
+            and self.surely_below(last, most)
+        )
 
     @property
     def early(self) -> list[int]:
         """The stages of play at which far more is settled than in a fair race."""
-        return [stage for stage in STAGES[1:] if self.surely_above(stage, self.fair(stage) + FAR)]
+        return [stage for stage in self.in_play if self.surely_above(stage, self.fair(stage) + FAR)]
 
     @property
     def late(self) -> list[int]:
         """Those at which far less is."""
-        return [stage for stage in STAGES[1:] if self.surely_below(stage, self.fair(stage) - FAR)]
+        return [stage for stage in self.in_play if self.surely_below(stage, self.fair(stage) - FAR)]
 
 
 def says_nothing(each: VariantSummary) -> bool:
@@ -134,8 +151,9 @@ def settling(summary: Summary, each: VariantSummary) -> Settling | None:
         if each.used[name] < ENOUGH:
             return None
         stages[stage] = estimate
+    turns = min(each.lengths) if len(each.lengths) == 1 else None
     return Settling(
-        stages, max(sides(each), 2), question(each), win_rate(each), _reached(each.lengths)
+        stages, max(sides(each), 2), question(each), win_rate(each), _reached(each.lengths), turns
     )
 
 

@@ -1,5 +1,6 @@
 """What the report says of the deal, and of when a game is decided."""
 
+import re
 from dataclasses import replace
 from functools import cache
 
@@ -12,6 +13,7 @@ from sim.report.prose import headline
 from sim.report.prose.cautions import cautions
 from sim.report.prose.decided import when_decided, why_not_measured
 from sim.report.prose.description import describe_variant
+from sim.report.prose.explanations import table_key
 from sim.report.prose.findings import findings, non_findings, opening
 from sim.report.prose.text import unmarked
 from sim.stats.estimate import Estimate
@@ -36,7 +38,7 @@ def twinned(games, settled, seed=0):
 
 
 def tosses(settled, games=2000, seed=0):
-    return twinned(table(winner=[1, 2] * (games // 2)), settled, seed)
+    return twinned(table(winner=[1, 2] * (games // 2), turns=[20] * games), settled, seed)
 
 
 def answers(games):
@@ -69,9 +71,10 @@ def test_a_fair_race_is_never_called_early_or_late_or_decided_by_its_deal():
 
 
 @pytest.mark.parametrize(
-    ("turns", "reached"), [(2, "0%, 50% and 50%"), (5, "20%, 40% and 60%"), (6, "17%, 50% and 67%")]
+    ("turns", "reached", "halfway"),
+    [(2, [], 33), (3, [1, 2], 22), (5, [1, 2, 3], 26), (6, [1, 4], 33)],
 )
-def test_a_short_fair_race_is_compared_at_the_turns_where_its_twins_start(turns, reached):
+def test_a_short_fair_race_is_compared_at_the_turns_where_its_twins_start(turns, reached, halfway):
     rng = np.random.default_rng(turns)
     steps = rng.normal(size=(5000, turns))
 
@@ -86,7 +89,28 @@ def test_a_short_fair_race_is_compared_at_the_turns_where_its_twins_start(turns,
     assert all(abs(at.value - found.fair(stage)) < 0.04 for stage, at in found.stages.items())
     _, timing = when_decided(summary, summary.variants[0])
     assert "fair race" not in timing.claim
-    assert f"those stages are {reached} of the way" in said([timing])[0]
+    (told,) = said([timing])
+    assert "quarter" not in told and ("halfway" in told) == (halfway == 33)
+    assert re.findall(rf"after turn (\d) of {turns}", timing.evidence) == [*map(str, reached)]
+    key = table_key(summary, headline.columns(summary, ["settled.50"]))
+    assert (f"“halfway”, a fair race for two has {halfway}%" in key) == (halfway != 33)
+    assert f" {halfway}%" in timing.evidence
+    assert ("“a quarter” is really at the start" in key) == (turns < 4)
+
+
+def test_in_a_game_of_three_turns_what_the_deal_decides_is_not_put_down_to_a_quarter():
+    deal, timing = answers(tosses((0.3, 0.3, 0.3, 0.45)).with_columns(turns=pl.lit(3)))
+    assert "a good part" in deal and "fair race" not in timing
+    _, timing = answers(tosses((0, 0, 0, 0)).with_columns(turns=pl.lit(1)))
+    assert timing == "The game has too few turns to say by when it is mostly decided."
+
+
+@pytest.mark.parametrize(("low", "words"), [(0.04, "seems to decide"), (-0.01, "was not found")])
+def test_the_words_on_the_deal_agree_with_its_interval(low, words):
+    summary = summary_of(a=tosses(FAIR))
+    metrics = summary.variants[0].metrics | {"settled.0": Estimate(0.14, low, 0.28 - low)}
+    deal, _ = said(when_decided(summary, replace(summary.variants[0], metrics=metrics)))
+    assert words in deal and ("14% (4% to 24%)" in deal) == (low > 0)
 
 
 @pytest.mark.parametrize(("last", "told"), [(1, True), (0.95, False)])

@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 import matplotlib as mpl
 import pytest
-from matplotlib.text import Text
+from matplotlib.ticker import FixedLocator
 
 from sim.report.figures import (
     chart,
@@ -14,10 +14,14 @@ from sim.report.figures import (
     grid,
     leads,
     length,
+    narrow,
+    rows,
     settled,
     style,
 )
+from sim.stats.summarise import summarise
 from tests.report.runs import made_up, measured
+from tests.stats.made_up import made_up_grid, race
 
 DRAWERS = {
     length: (length.lengths, length.table_time),
@@ -45,14 +49,17 @@ def drawn(monkeypatch):
         yield figures
 
 
-def visible_texts(figure):
-    hidden = set()
+def ticks_in_view(axis):
+    low, high = sorted(axis.get_view_interval())
+    return [tick for tick in axis.get_majorticklocs() if low <= tick <= high]
+
+
+def assert_tidy(figure):
+    boxes = [(t.get_text(), t.get_window_extent().padded(-1.5)) for t in narrow.shown_texts(figure)]
+    assert [t for t, box in boxes if figure.bbox.count_contains(box.corners()) < 4] == []
+    assert [(a, b) for (a, one), (b, two) in combinations(boxes, 2) if one.overlaps(two)] == []
     for axis in (each for axes in figure.axes for each in (axes.xaxis, axes.yaxis)):
-        low, high = sorted(axis.get_view_interval())
-        used = axis.get_major_ticks(len(axis.get_majorticklocs()))
-        shown = [tick for tick in used if low <= tick.get_loc() <= high]
-        hidden |= {tick.label1 for tick in axis.majorTicks if tick not in shown}
-    return [t for t in figure.findobj(Text) if t.get_visible() and t.get_text() and t not in hidden]
+        assert isinstance(axis.get_major_locator(), FixedLocator) or len(ticks_in_view(axis)) > 1
 
 
 @pytest.mark.filterwarnings("error")
@@ -62,9 +69,46 @@ def test_no_text_covers_another_or_leaves_its_figure(run, drawn):
         draw(measured(run))
     assert len(drawn) >= 5
     for figure in drawn:
-        boxes = [(t.get_text(), t.get_window_extent().padded(-1.5)) for t in visible_texts(figure)]
-        assert [t for t, box in boxes if figure.bbox.count_contains(box.corners()) < 4] == []
-        assert [(a, b) for (a, one), (b, two) in combinations(boxes, 2) if one.overlaps(two)] == []
+        assert_tidy(figure)
+        if run in ("pair", "twins"):
+            before = {"".join(text.get_text().split()) for text in narrow.shown_texts(figure)}
+            narrow.make_narrow(figure)
+            figure.canvas.draw()
+            assert_tidy(figure)
+            after = {"".join(text.get_text().split()) for text in narrow.shown_texts(figure)}
+            assert not any(letter.isalpha() for lost in before - after for letter in lost)
+
+
+@pytest.mark.parametrize("limits", [(-0.0012, 0.0099), (-99_000, 12_000), (0.1001, 0.1009)])
+def test_a_short_axis_keeps_two_ticks_however_long_their_labels(limits):
+    _, panels = rows.row_figure(["a"], 6)
+    panels[0].set_xlim(limits)
+    panels[0].xaxis.set_major_formatter(rows.tick_format("number", signed=True))
+    assert len(ticks_in_view(panels[0].xaxis)) == 2
+
+
+def test_a_figure_whose_texts_would_collide_on_a_phone_has_no_narrow_layout():
+    def with_numbers(count):
+        figure = style.new_figure(1)
+        axes = figure.subplots()
+        for place in range(count):
+            axes.text(place / count, 0.5, "12.3")
+        return style.to_png(figure)
+
+    with style.styled():
+        assert with_numbers(4).narrow and not with_numbers(16).narrow
+
+
+def test_the_heat_map_has_the_minutes_beside_the_turns(drawn):
+    run = made_up_grid(
+        {"a": ["1", "2"], "b": ["1", "2"]}, lambda i, a, b: race(20, steps=9 + 5 * i)
+    )
+    summary = summarise(run.manifest, run.scan)
+    assert "Minutes are an estimate" in grid.heat_map(summary).caption
+    turns, minutes, *_ = drawn[0].axes
+    assert (turns.get_title(), minutes.get_title()) == ("Turns", "Minutes")
+    expected = [f"{each.value('minutes'):.1f}" for each in summary.variants]
+    assert sorted(cell.get_text() for cell in minutes.texts) == sorted(expected)
 
 
 def test_each_dot_is_its_rows_difference(drawn):
@@ -81,13 +125,13 @@ def test_each_cell_of_the_heat_map_is_its_variants_value(drawn):
     summary = measured("grid")
     grid.heat_map(summary)
     axes = drawn[0].axes[0]
-    rows, columns = (
+    down, columns = (
         [t.get_text() for t in ticks] for ticks in (axes.get_yticklabels(), axes.get_xticklabels())
     )
     assert len(axes.texts) == 4
     for cell in axes.texts:
         column, row = map(int, cell.get_position())
-        variant = summary.variant(f"size={rows[row]} loop={columns[column]}")
+        variant = summary.variant(f"size={down[row]} loop={columns[column]}")
         assert cell.get_text() == f"{variant.metrics['turns'].value:.1f}"
 
 
@@ -131,5 +175,5 @@ def test_a_users_own_style_is_neither_used_nor_lost():
         with style.styled():
             figure = style.new_figure(1)
             figure.suptitle("$x_1$ $\\broken{$")
-            assert style.to_png(figure).startswith(b"\x89PNG")
+            assert style.to_png(figure).wide.content.startswith(b"\x89PNG")
         assert mpl.rcParams["font.size"] == 30

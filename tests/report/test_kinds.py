@@ -15,6 +15,7 @@ from sim.loading.openspiel.released import EARLIER
 from sim.report.csv import csv_bytes
 from sim.report.figures import chart
 from sim.report.figures.scores import _edges
+from sim.report.figures.style import Drawn, Png
 from sim.report.pages.balance import write_report
 from sim.stats.scores import Histogram
 from sim.stats.summarise import summarise
@@ -149,7 +150,9 @@ def written(tmp_path, monkeypatch):
 
     def write(name):
         for module in ("effects", "fairness", "grid", "length", "scores", "teams", "together"):
-            monkeypatch.setattr(f"{chart.__package__}.{module}.to_png", lambda figure: b"")
+            monkeypatch.setattr(
+                f"{chart.__package__}.{module}.to_png", lambda figure: Png(Drawn(b"", 0))
+            )
         made_up, summary = measured(name)
         run = Run(tmp_path, made_up.manifest)
         run.scan = made_up.scan

@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 from functools import cache
 from html import unescape
 from importlib.resources import files
@@ -10,8 +11,10 @@ from markdown_it import MarkdownIt
 from sim import run_sweep
 from sim.engine.contract.presentation import Caption
 from sim.report.pages import balance as pages
+from sim.report.prose.cautions import cautions
+from sim.report.prose.explanations import method
 from tests.report.browser import DESKTOP, PHONE, browser, visit  # noqa: F401
-from tests.report.runs import NOT_A_NUMBER, ODD_NAMES, made_up, measured, stored
+from tests.report.runs import NOT_A_NUMBER, ODD_NAMES, made_up, measured, said, stored
 
 MARKDOWN = MarkdownIt("commonmark").enable("table")
 
@@ -28,7 +31,7 @@ def report(tmp_path_factory):
 
 
 def words(html):
-    return unescape(re.sub(r"<style>.*?</style>|<[^>]*>", "", html, flags=re.S))
+    return unescape(re.sub(r"<(style|script)>.*?</\1>|<[^>]*>", "", html, flags=re.S))
 
 
 def both(folder):
@@ -55,7 +58,7 @@ def test_the_parts_come_in_the_order_of_the_readers_questions(report):
         assert headings[:3] == ["Findings", "Warnings", "The variants"] and headings[-1] == "Method"
         text = words(html)
         assert text.rstrip().endswith(made_up("pair").manifest.command)
-        for said in (
+        for sentence in (
             "long makes games 44% longer than base",
             "A leader who usually wins is not yet a snowball",
             "a seat’s standing is points scored",
@@ -64,7 +67,7 @@ def test_the_parts_come_in_the_order_of_the_readers_questions(report):
             "The game could not be loaded",
             "The seed was 1",
         ):
-            assert said in text
+            assert sentence in text
 
 
 def test_every_figure_is_in_both_reports_with_a_caption(report):
@@ -90,10 +93,19 @@ def test_a_partial_run_says_so_before_its_findings(report):
         assert html.index("This run is partial") < html.index("Findings")
 
 
+def test_a_run_without_games_claims_no_precision():
+    summary = measured("empty")
+    aimed = replace(summary, manifest=summary.manifest.model_copy(update={"precision": 0.02}))
+    told = " ".join([*said(cautions(aimed)), *map(str, method(aimed, []))])
+    assert "No game has been played. Run the same sweep again" in told
+    assert "is to be played until" in told and not re.search("(it is|was) known to", told)
+
+
 def test_odd_names_are_text_and_name_no_file(report):
     folder = report("odd names")
     for html in both(folder):
-        assert "<script" not in html and "\x07" not in html
+        assert html.count("<script") == html.count("<script>\n// A heading sorts")
+        assert "\x07" not in html
         rows = re.findall("<tr>.*?</tr>", html, flags=re.S)
         assert all(any(name in words(row) for row in rows) for name in ODD_NAMES)
         assert made_up("odd names").manifest.title in words(html)

@@ -9,7 +9,7 @@ from typing import TypeVar
 from matplotlib.font_manager import findfont, get_font
 
 from sim.inputs.errors import shorten
-from sim.report.figures.style import styled
+from sim.report.figures.style import Png, styled
 from sim.report.prose.text import plain
 from sim.stats.summary import Summary, VariantSummary
 
@@ -22,7 +22,7 @@ class Chart:
     name: str  # of its file; never a user's text
     title: str
     caption: str
-    png: bytes
+    png: Png
 
     @property
     def path(self) -> str:

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from sim.inputs.errors import shorten
-from sim.report.figures.style import BLUE, INK, ORANGE, SOFT, new_figure, styled, to_png
+from sim.report.figures.style import BLUE, INK, ORANGE, SOFT, Png, new_figure, styled, to_png
 from sim.report.prose.claim_tests import (
     IN_HEADINGS,
     claim_label,
@@ -35,7 +35,7 @@ _AXES: dict[Scale, str] = {
 }
 
 
-def draw_claim(claim: ClaimResult) -> bytes:
+def draw_claim(claim: ClaimResult) -> Png:
     """A PNG with a panel for each scale that the claim's checks were decided on.
 
     A claim about a family also gets its main check's members, the worst first.

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from sim.report.figures.chart import MOST_ROWS, Chart, labels, wrapped
 from sim.report.figures.rows import dots, row_figure, tick_format
-from sim.report.figures.style import INK, to_png
+from sim.report.figures.style import INK, Png, to_png
 from sim.report.prose.differences import subject
 from sim.report.prose.text import plain, unmarked
 from sim.report.prose.topics import headline_size, main_shifts, rank_of, topic_of, watched
@@ -81,7 +81,7 @@ def _metrics(changes: Sequence[Change]) -> list[MetricInfo]:
     return list(topics.values())[:PANELS] or list(infos.values())[:1]
 
 
-def _forest(changes: Sequence[Change], names: list[str], metrics: Sequence[MetricInfo]) -> bytes:
+def _forest(changes: Sequence[Change], names: list[str], metrics: Sequence[MetricInfo]) -> Png:
     figure, panels = row_figure(names, len(metrics), extra=1.0)
     for axes, info in zip(panels, metrics, strict=True):
         shifts = [change.shifts.get(info.name) for change in changes]
@@ -91,9 +91,6 @@ def _forest(changes: Sequence[Change], names: list[str], metrics: Sequence[Metri
         low, high = axes.get_xlim()
         axes.set_xlim(min(low, -0.12 * abs(high)), max(high, 0.12 * abs(low)))
         axes.xaxis.set_major_formatter(tick_format(info.unit, signed=True))
-        ticks = axes.xaxis.get_major_formatter().format_ticks(list(axes.get_xticks()))
-        if len(metrics) > 1 and max(map(len, ticks)) > 4:
-            axes.locator_params("x", nbins=2, min_n_ticks=1)
         axes.set_title(wrapped(plain(info.label), 60 // len(metrics), 2))
         axes.set_xlabel(_UNITS.get(info.unit, ""))
     figure.get_layout_engine().set(wspace=0.06)  # type: ignore[call-arg,union-attr]

@@ -19,7 +19,7 @@ from sim.report.figures.rows import (
     stacked,
     tick_format,
 )
-from sim.report.figures.style import INK, ORANGE, SOFT, new_figure, to_png
+from sim.report.figures.style import INK, ORANGE, SOFT, Png, new_figure, to_png
 from sim.report.prose.description import endings_seen
 from sim.report.prose.teams import divided
 from sim.stats.summary import SeatEdge, Summary, VariantSummary
@@ -75,7 +75,7 @@ def _starters(summary: Summary) -> set[int]:
     return {seat for each in with_par for seat in each.starters}
 
 
-def _edges(summary: Summary, found: list[SeatEdge], words: _Words) -> tuple[str, bytes] | None:
+def _edges(summary: Summary, found: list[SeatEdge], words: _Words) -> tuple[str, Png] | None:
     """A caption and its figure."""
     edges: Edges = defaultdict(list)
     for edge in found:

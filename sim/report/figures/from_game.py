@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterator
 from functools import cache, partial
 from typing import Any
 
+from matplotlib import rc_context
+
 from sim.engine.contract.presentation import VariantGames
 from sim.engine.play.game import Game
 from sim.report.figures.chart import Chart, attempt
@@ -42,7 +44,9 @@ def _draw(
     number: int, draw: Callable[..., Any], loaded: Callable[[], list[VariantGames]]
 ) -> Chart | None:
     figure = new_figure(4.0)
-    if not loaded() or (caption := draw(figure, list(loaded()))) is None:
-        return None
+    with rc_context({"axes.titley": None}):  # It may have ticks at the top.
+        if not loaded() or (caption := draw(figure, list(loaded()))) is None:
+            return None
     title, how_to_read = caption
-    return Chart(f"game-{number}", plain(title), plain(how_to_read), to_png(figure))
+    png = to_png(figure, narrow=False)  # Only the game knows what may be moved in it.
+    return Chart(f"game-{number}", plain(title), plain(how_to_read), png)

@@ -7,8 +7,9 @@ import seaborn as sns
 from matplotlib.axes import Axes
 
 from sim.report.figures.chart import Chart, wrapped
-from sim.report.figures.style import new_figure, to_png
+from sim.report.figures.style import Png, new_figure, to_png
 from sim.report.prose.fitting import leads
+from sim.report.prose.headline import pace_words
 from sim.report.prose.numbers import number
 from sim.report.prose.text import listed, plain
 from sim.report.prose.topics import headline_size
@@ -21,12 +22,13 @@ from sim.studies.trust_in_leads import misled, trusted
 from sim.sweep.manifest import BOTS_AXIS, NAMED_AXIS
 
 MOST_ACROSS, MOST_DOWN = 12, 20  # values of a rule
-MOST_MAPS = 3
+MOST_MAPS = 3  # and the minutes
 # For a signed metric: the least value that gets the darkest colour, so that noise stays pale.
 _FULL_COLOUR = {"first_player_edge": 0.1, "snowball": 0.03}
 _SIGNED = {"first_player_edge": "edge", "snowball": "snowball"}
 _TITLES = {
     "turns": "Turns",
+    "minutes": "Minutes",
     "first_player_edge": "First player’s edge, in points",
     "seat_wins.1": "Wins",
     "snowball": "Snowball, a step",
@@ -61,6 +63,7 @@ def heat_map(summary: Summary) -> Chart | None:
     caption = (
         "Each cell is one combination of the two rules; darker is more."
         + f" For {signed}, orange is above a fair game and purple below it." * bool(signed)
+        + f" Minutes are an estimate, {pace_words(summary)}." * ("minutes" in maps)
         + " Cells carry no intervals, so trust the findings over small differences in shade."
         + " An empty cell could not be measured, or its standing cannot be trusted."
         * any(np.isnan(values).any() for values in maps.values())
@@ -87,7 +90,10 @@ def _metrics(summary: Summary) -> list[str]:
     last = ["snowball"] * (not solo)
     if not any(map(snowball_verdict, variants)) and any(settling(summary, v) for v in variants):
         last = ["settled.50"]
-    return list(dict.fromkeys([*first, "turns", *sides, *scores, *last]))[:MOST_MAPS]
+    names = list(dict.fromkeys([*first, "turns", *sides, *scores, *last]))[:MOST_MAPS]
+    if any(each.table_time for each in variants):
+        names.insert(names.index("turns") + 1, "minutes")
+    return names
 
 
 def _mean(summary: Summary, cell: Side, metric: str) -> float | None:
@@ -126,7 +132,7 @@ def _draw(
     maps: dict[str, np.ndarray],
     down: tuple[str, list[str]],
     across: tuple[str, list[str]],
-) -> bytes:
+) -> Png:
     rows = [wrapped(level, 26, 2) for level in down[1]]
     label_room = max(map(len, "\n".join(rows).split("\n")))
     cell_room = max(7, *(min(len(level), 14) + 2 for level in across[1]))
@@ -139,8 +145,10 @@ def _draw(
     for place, (axes, (name, values)) in enumerate(zip(panels, maps.items(), strict=True)):
         _map(axes, values, summary.metrics[name], _noise(summary, name, values.size))
         axes.set_xticks(np.arange(len(columns)) + 0.5, columns)
-        title = _TITLES.get(name) or wrapped(summary.metrics[name].label, 20 if beside else 60, 2)
-        axes.set(title=title.replace(", in", ",\nin" if beside and name in _TITLES else ", in"))
+        title = _TITLES.get(name) or wrapped(
+            summary.metrics[name].label, 60 // len(maps) if beside else 60, 2
+        )
+        axes.set(title=wrapped(title, 64 // len(maps)) if beside and name in _TITLES else title)
         axes.set_xlabel(_words(across[0]))
         if not beside or not place:
             axes.set_yticks(np.arange(len(rows)) + 0.5, rows)
@@ -171,7 +179,9 @@ def _map(axes: Axes, values: np.ndarray, info: MetricInfo, noise: float) -> None
     axes.grid(False)
     axes.set_yticks([])
     sns.despine(ax=axes, left=True, bottom=True)
-    whole = info.family == "team_wins" or (info.unit in ("turns", "number") and high >= 100)
+    whole = info.family == "team_wins" or (
+        info.unit in ("turns", "minutes", "number") and high >= 100
+    )
     places = int(not whole) if values.shape[1] <= 10 else 0
     for (row, column), value in np.ndenumerate(values):
         if np.isfinite(value):

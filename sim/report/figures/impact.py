@@ -142,6 +142,12 @@ def against_column(variant: VariantImpact, column: str | None, number: int) -> C
     key_above(figure, marks, [terms.VERDICTS[each] for each in verdicts], len(marks))
     figure.draw_without_rendering()
     unnamed = _label(axes, moves, xs)
+
+    def label_again() -> bool:
+        for text in list(axes.texts):
+            text.remove()
+        return _label(axes, moves, xs) <= unnamed
+
     caption = (
         "Worth is what taking a move at the first chance gains on never taking it, for a seat "
         "that gets the choice. "
@@ -150,7 +156,8 @@ def against_column(variant: VariantImpact, column: str | None, number: int) -> C
         + "Look at the moves that lie far above or below the rest."
         + f" There was no room for {unnamed} of the names." * bool(unnamed)
     )
-    return Chart(f"worth-{number}", f"Worth against {plain(column)}", caption, to_png(figure))
+    png = to_png(figure, label_again)
+    return Chart(f"worth-{number}", f"Worth against {plain(column)}", caption, png)
 
 
 def slips(variant: VariantImpact, number: int) -> Chart | None:

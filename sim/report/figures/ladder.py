@@ -4,7 +4,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from sim.report.figures.style import BLUE, INK, SOFT, new_figure, styled, to_png
+from sim.report.figures.style import BLUE, INK, SOFT, Png, new_figure, styled, to_png
 from sim.report.prose import ladder_together as together
 from sim.report.prose import numbers
 from sim.report.prose.ladder import MEAN, scores
@@ -71,6 +71,6 @@ def _together(ladder: OneSidedLadder) -> Figure:
     return figure
 
 
-def draw_ladder(ladder: Ladder | OneSidedLadder) -> bytes:
+def draw_ladder(ladder: Ladder | OneSidedLadder) -> Png:
     with styled():
         return to_png(_together(ladder) if isinstance(ladder, OneSidedLadder) else _against(ladder))

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
@@ -46,17 +45,10 @@ def by_leader(variants: list[VariantSummary], most: int = MOST_CURVES) -> list[V
 
 def curve(axes: Axes, points: Sequence[tuple[float, Estimate]], colour: str, marker: str) -> Line2D:
     """A line through estimates, in a band of their intervals. Returns its mark for a key."""
+    points = sorted(points, key=lambda point: point[0])
     across = [x for x, _ in points]
-    sns.lineplot(
-        x=across,
-        y=[each.value for _, each in points],
-        estimator=None,
-        color=colour,
-        marker=marker,
-        markersize=5.5,
-        linewidth=1.5,
-        ax=axes,
-    )
+    values = [each.value for _, each in points]
+    axes.plot(across, values, color=colour, marker=marker, ms=5.5, mec="white", mew=0.75, lw=1.5)
     lows, highs = zip(*(each.bounds or (each.value,) * 2 for _, each in points), strict=True)
     axes.fill_between(across, lows, highs, color=colour, alpha=0.16, linewidth=0)
     return Line2D([], [], color=colour, marker=marker, markersize=5.5)

@@ -31,7 +31,7 @@ def lengths(summary: Summary) -> Chart | None:
     for row, each in enumerate(shown):
         _ridge(axes, row, each, _edges(*spans[row], last - first))
     axes.set_xlim(first - 1 - (last - first) / 100, last + 1 + (last - first) / 100)
-    axes.xaxis.set_major_locator(MaxNLocator(8, integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
+    axes.xaxis.set_major_locator(MaxNLocator(8, integer=True, steps=[1, 2, 5, 10]))
     axes.set(xlabel="Turns", ylabel="")
     longest = max(max(each.lengths) for each in shown)
     caption = (

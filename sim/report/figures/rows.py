@@ -4,16 +4,17 @@ from collections.abc import Mapping, Sequence
 from math import ceil
 
 import numpy as np
-import seaborn as sns
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
+from matplotlib.text import Text
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from sim.report.figures.chart import wrapped
 from sim.report.figures.style import BLUE, GRID, INK, SOFT, new_figure
+from sim.report.figures.ticks import LETTER, Spaced
 from sim.report.prose.numbers import scale
 from sim.stats.estimate import Estimate
 from sim.stats.summary import Unit
@@ -33,7 +34,7 @@ def row_figure(
     for panel in axes:
         panel.set_ylim(len(names) - 0.5, -0.5)
         panel.set_yticks([])
-        panel.xaxis.set_major_locator(MaxNLocator(max(2, 6 // panels + 1), steps=[1, 2, 5, 10]))
+        panel.xaxis.set_major_locator(Spaced(MaxNLocator(7, steps=[1, 2, 5, 10], min_n_ticks=3)))
     axes[0].set_yticks(range(len(names)), names, color=INK)
     axes[0].yaxis.grid(False)
     return figure, axes
@@ -61,7 +62,7 @@ def dots(
         at, lows, highs = np.array(bounded).T
         axes.hlines(at, lows, highs, colors=colours, linewidth=1.6, zorder=3)
     if rows:
-        sns.scatterplot(
+        axes.scatter(
             x=[each.value for _, each in rows],
             y=[row for row, _ in rows],
             s=30,
@@ -69,8 +70,21 @@ def dots(
             edgecolor=[colour if filled[row] else SOFT for row, _ in rows],
             linewidth=1.2,
             zorder=4,
-            ax=axes,
         )
+
+
+class _InPart(Text):
+    """A number in a part of a bar. It shows only while the part has room for it."""
+
+    def __init__(self, start: float, width: float, row: int, text: str, ink: str) -> None:
+        super().__init__(start + width / 2, row, text, color=ink, size=9, in_layout=False)
+        self.set(ha="center", va="center_baseline")
+        self.ends = [(start, row), (start + width, row)]
+
+    def get_visible(self) -> bool:
+        room = np.ptp(self.get_transform().transform(self.ends)[:, 0])
+        letters = len(self.get_text()) + 0.5 * self.get_text().count("%")
+        return bool(self.figure and room >= letters * LETTER * self.figure.dpi)
 
 
 def stacked(
@@ -91,8 +105,7 @@ def stacked(
         axes.barh(rows, width[rows], 0.72, start[rows], color=colour, edgecolor="white")
         ink = "white" if np.dot(to_rgb(colour), (0.3, 0.6, 0.1)) < 0.5 else INK
         for row in np.flatnonzero(width > 0.085 * longest).tolist():
-            middle, text = start[row] + width[row] / 2, written(width[row])
-            axes.text(middle, row, text, color=ink, size=9, ha="center", va="center_baseline")
+            axes.add_artist(_InPart(start[row], width[row], row, written(width[row]), ink))
     axes.set_xlim(0, longest)
     key_above(figure, [Patch(color=colour) for colour in colours[: len(keys)]], keys, across)
     return figure, axes

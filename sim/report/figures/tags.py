@@ -224,7 +224,7 @@ def _maps(
         edges = (np.arange(count + 1) - 0.5 for count in (len(names), len(rows)))
         axes.pcolormesh(*edges, image, edgecolors="white", linewidth=1)
         axes.set(xlim=(-0.5, len(names) - 0.5), ylim=(len(rows) - 0.5, -0.5), yticks=[])
-        axes.set_xticks(range(len(names)), names, color=INK, size=9.5 if across <= 16 else 7.5)
+        axes.set_xticks(range(len(names)), names, color=INK, size=9.5 if across <= 16 else 8)
         axes.grid(False)
         axes.spines["bottom"].set_visible(False)
     panels[0].set_yticks(range(len(rows)), rows, color=INK)

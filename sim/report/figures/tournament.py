@@ -57,7 +57,7 @@ def heat_map(own: Standings, number: int) -> Chart:
         text = numbers.value(pair.score, shown, places)
         text = text.removesuffix("%") if len(bots) > 2 * ROOMY else text
         weight = "bold" if pair.sign else "normal"
-        axes.text(x, y - 0.12 * roomy, text, style, size=11 if roomy else 7.5, weight=weight)
+        axes.text(x, y - 0.12 * roomy, text, style, size=11 if roomy else 8, weight=weight)
         if roomy:
             bounds = numbers.interval(pair.score, shown, places=places).replace("%", "")
             axes.text(x, y + 0.22, numbers.NEVER_VARIED if pair.repeats else bounds, style, size=8)

@@ -150,6 +150,7 @@ def _decided(summary: Summary) -> Section:
             blocks += numbers(summary, summary.in_group("settled"))
         else:
             blocks += numbers(summary, summary.in_group("settled"), "All numbers on twins")
+        blocks += filter(None, [decided.short_games(summary)])
     blocks += decided.why_not_measured(summary)
     return Section("settled", "When is the game decided?", blocks, "Decided")
 

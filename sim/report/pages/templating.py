@@ -1,15 +1,24 @@
 """The Jinja environment of every page. A page extends base.html, which holds the stylesheet."""
 
+import re
 from base64 import b64encode
 from functools import cache
+from html import unescape
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
 from markupsafe import Markup
 
+from sim.report.figures.style import Png
 from sim.report.pages.sheets import sheet_blocks
-from sim.report.prose import text
+from sim.report.prose import text, vocabulary
 from sim.sweep.run import Run
+
+# Markup, and what is not the page's own prose: code, commands and the addresses of links.
+_NOT_PROSE = {
+    "html": re.compile(r"<(style|script|pre|svg)\b.*?</\1>|<[^>]*>", re.DOTALL),
+    "md": re.compile(r"^(`{3,})sh\n.*?\n\1$|\]\([^)]*\)|\*\*", re.DOTALL | re.MULTILINE),
+}
 
 
 @cache
@@ -32,7 +41,7 @@ def environment() -> Environment:
         "md_block": text.markdown_block,
         "png_uri": lambda png: "data:image/png;base64," + b64encode(png).decode(),
     }
-    jinja.globals["sheet_blocks"] = sheet_blocks
+    jinja.globals |= {"sheet_blocks": sheet_blocks, "VOCABULARY": vocabulary.TITLE}
     return jinja
 
 
@@ -41,13 +50,22 @@ def render(template: str, **values: Any) -> str:
     return environment().get_template(template).render(**values)
 
 
-def write_pages(run: Run, template: str, figures: dict[str, bytes], **values: Any) -> None:
+def write_pages(run: Run, template: str, figures: dict[str, Png], **values: Any) -> None:
     """report.md, report.html and their figures, by path, in place of any earlier ones."""
     values |= {"manifest": run.manifest, "figures": figures}
-    pages = {f"report.{kind}": render(f"{template}.{kind}", **values) for kind in ("md", "html")}
+    pages = {f"report.{kind}": _explained(template, kind, values) for kind in ("md", "html")}
     run.remove_written("figures")
-    for path, content in (figures | pages).items():
+    for path, content in (
+        {path: png.wide.content for path, png in figures.items()} | pages
+    ).items():
         run.write(path, content)
+
+
+def _explained(template: str, kind: str, values: dict[str, Any]) -> str:
+    """The page, with the meanings of the terms that it turns out to use."""
+    bare = render(f"{template}.{kind}", vocabulary=[], **values)
+    prose = " ".join(unescape(_NOT_PROSE[kind].sub(" ", bare)).split())
+    return render(f"{template}.{kind}", vocabulary=vocabulary.terms_in(prose, template), **values)
 
 
 def _sentence(sentence: str) -> Markup:

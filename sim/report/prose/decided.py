@@ -43,9 +43,11 @@ _DEAL: dict[Deal, str] = {
     "most": "The deal decides most of the result.",
     "matters": "The deal decides a good part of the result.",
     "some": "The deal decides a part of the result.",
+    "perhaps": "The deal seems to decide a part of the result, but that is not yet sure.",
     "little": "The deal decides little or nothing.",
     "unclear": "The deal was not found to decide anything, but it may.",
 }
+_NAMES = {25: "a quarter", 50: "halfway", 75: "three quarters"}
 _BY = {
     0: "before play starts",
     25: "by a quarter of the way",
@@ -165,25 +167,61 @@ def _start(found: Settling) -> str:
     return f"At the start, {_share(found.stages[0])} of the result is settled."
 
 
+def _at(found: Settling, stage: int) -> str:
+    """Where a stage's twins really start. In a short game that is well before its name."""
+    if not found.moved(stage):
+        return STAGE_WORDS[str(stage)]
+    if found.turns:
+        return f"after turn {stage * found.turns // 100} of {found.turns}"
+    return f"after about {number(found.reached[stage] / 100, 'share', 0)} of the turns"
+
+
+def _by(found: Settling, stage: int) -> str:
+    return _at(found, stage) if found.moved(stage) else _BY[stage]
+
+
 def _stages(found: Settling) -> str:
-    stages = STAGES[1:]
-    own = [f"{_share(found.stages[at])} {STAGE_WORDS[str(at)]}" for at in stages]
-    fair = [number(found.fair(at), "share", 0) for at in stages]
-    reached = listed([number(found.reached[at] / 100, "share", 0) for at in stages])
+    first_at = {
+        found.reached[stage]: stage for stage in found.in_play[::-1]
+    }  # two may share a turn
+    stages = {_at(found, stage): stage for stage in sorted(first_at.values())}
+    if not stages:
+        return "Twins start after a whole turn, so they show nothing but the deal."
+    own = [f"{_share(found.stages[at])} {words}" for words, at in stages.items()]
+    fair = [number(found.fair(at), "share", 0) for at in stages.values()]
+    there = f"at {'those points' if len(fair) > 1 else 'that point'} " * found.rounded
     return _joined(
-        f"The settled share is {listed(own)}; in {_race(found)} it is {listed(fair)}.",
-        f"Rounded down to whole turns, those stages are {reached} of the way." * found.rounded,
+        f"The settled share is {listed(own)}; {there}in {_race(found)} it is {listed(fair)}.",
         _NO_CHANCE_LEFT * any(at.value == 1 for at in found.stages.values()),
     )
 
 
+def short_games(summary: Summary) -> str:
+    """For beside a table that calls the stages by their names. Or an empty string."""
+    short = [(v, found) for v in summary.variants if (found := settling(summary, v))]
+    if not (short := [(each, found) for each, found in short if found.rounded]):
+        return ""
+    each, found = min(short, key=lambda pair: pair[1].reached[50])
+    where = f" with {named(each.name)}" * (len(summary.variants) > 1)
+    moved = [
+        f"“{name}” is really {_at(found, stage) if stage in found.in_play else STAGE_WORDS['0']}"
+        for stage, name in _NAMES.items()
+        if found.moved(stage)
+    ]
+    fair = f" At that “halfway”, {_race(found)} has {number(found.fair(50), 'share', 0)}."
+    told = f"Settled is measured after a whole turn, so{where} {listed(moved)}."
+    return told + fair * found.moved(50)
+
+
 def _timing(found: Settling) -> str:
     if (stage := found.mostly_over) is not None:
-        claim = f"The game is mostly decided {_BY[stage]}"
+        claim = f"The game is mostly decided {_by(found, stage)}"
     elif found.still_open != STAGES[-1] and found.ends_about_half:
-        claim = f"About half of the result is settled {_BY[STAGES[-1]]}"
+        claim = f"About half of the result is settled {_by(found, STAGES[-1])}"
     elif (stage := found.still_open) is not None:
-        claim = f"Most of the result is still open {STAGE_WORDS[str(stage)]}"
+        claim = f"Most of the result is still open {_at(found, stage)}"
+    elif not found.in_play:
+        claim = "The game has too few turns to say by when it is mostly decided"
     else:
         claim = "The twins are too few to say by when the game is mostly decided"
     return f"{claim}.{_against_a_fair_race(found)}"
@@ -196,10 +234,10 @@ def _against_a_fair_race(found: Settling) -> str:
     if found.early and found.late:
         return f" At some stages far more is settled than in {race}, and at others far less."
     if found.early:
-        stage = STAGE_WORDS[str(found.early[0])]
+        stage = _at(found, found.early[0])
         return f" Far more is settled {stage} than in {race}."
     if STAGES[-1] in found.late and found.still_open == STAGES[-1]:
         return f" Far more hangs on the end than in {race}."
     if found.late:
-        return f" Far less is settled {STAGE_WORDS[str(found.late[-1])]} than in {race}."
+        return f" Far less is settled {_at(found, found.late[-1])} than in {race}."
     return ""

@@ -4,6 +4,7 @@ import json
 from dataclasses import dataclass
 from typing import Any
 
+from sim.report.prose.decided import short_games
 from sim.report.prose.description import endings_seen
 from sim.report.prose.fitting import leads
 from sim.report.prose.headline import Column, bots_key, pace_words
@@ -181,6 +182,8 @@ def table_key(summary: Summary, columns: list[Column]) -> str:
     or_idle = ", or that does not apply to them" * idle
     if any(info.family == "bot_wins" for info in shown):
         terms += f" {bots_key(summary)}".rstrip()
+    if any(info.group == "settled" for info in shown):
+        terms += f" {unmarked(short_games(summary))}".rstrip()
     if any(info.group == "scores" for info in shown):
         terms += f" {unmarked(lowest_wins(summary))}".rstrip()
     dash = f" A dash is something that these games cannot measure{or_idle}{or_standing}." * any(
@@ -220,8 +223,11 @@ def _precision(summary: Summary, precision: float) -> str:
     shares += ["every team’s share of wins"] * bool(of_kind(summary, "teams"))
     shares += ["the win rate"] * bool(of_kind(summary, "together"))
     if not shares and of_kind(summary, "score"):
-        return f"Each variant got as many games as an even share of wins needs to be {known}"
+        got = "is to get" if summary.partial else "got"
+        return f"Each variant {got} as many games as an even share of wins needs to be {known}"
     what = listed(shares, last="or") or "every seat’s share of wins"
+    if summary.partial:
+        return f"Each variant is to be played until {what} is {known} This run is not there yet."
     return f"Each variant was played until {what} was {known}"
 
 

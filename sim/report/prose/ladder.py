@@ -1,6 +1,7 @@
 """A skill ladder in words."""
 
 from sim.report.prose import numbers
+from sim.report.prose.ladder_doubts import too_few
 from sim.report.prose.text import counted, listed, named
 from sim.stats.estimate import Estimate
 from sim.stats.summary import Unit
@@ -116,9 +117,9 @@ def _about_teams(ladder: Ladder) -> list[str]:
 
 
 def warnings(ladder: Ladder) -> list[str]:
-    """Where weaker partners, or many games without a winner, pull a score towards 50%."""
+    """Too few games, and where partners or many games without a winner pull a score to 50%."""
     found = list(dict.fromkeys(note for v in ladder.variants for note in v.cautions))
-    found += _about_teams(ladder)
+    found += _about_teams(ladder) + too_few(ladder)
     for what, count in _UNDECIDED.items():
         many = [
             f"{count(rung) / rung.games:.0%} of {pairing(rung)}"

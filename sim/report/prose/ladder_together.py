@@ -2,6 +2,7 @@
 
 from sim.report.prose import numbers
 from sim.report.prose.ladder import ADJUSTED, apart, grouped, pairing
+from sim.report.prose.ladder_doubts import too_few
 from sim.report.prose.text import counted, listed, named
 from sim.stats.estimate import Estimate
 from sim.stats.summary import Unit
@@ -100,6 +101,7 @@ def warnings(ladder: OneSidedLadder) -> list[str]:
     ]
     how = "count as not won" if ladder.measure == "win_rate" else "may have no score"
     cautions = list(dict.fromkeys(note for v in ladder.variants for note in v.cautions))
+    cautions += too_few(ladder, unit(ladder))
     return cautions + [f"Many games were unfinished, and {how}: {listed(many, 4)}."] * bool(many)
 
 

@@ -114,7 +114,7 @@ _WORDS = {
     "settled.50": _SETTLED._replace(
         heading="Settled at halfway",
         meaning="Settled is how much of the doubt about the result is gone; at halfway it is 33% "
-        "in a fair race for two, and it can be below 0 by chance.",
+        "in a long fair race for two, less in one for more, and it can be below 0 by chance.",
     ),
     SETTLED_ALONE: _SETTLED._replace(
         heading="Settled at halfway",

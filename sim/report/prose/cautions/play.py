@@ -1,6 +1,7 @@
 """Warnings on how games end, and on how early they are decided."""
 
 from collections.abc import Iterator
+from pathlib import Path
 
 from sim.report.prose.cautions.scope import NEGATED, also, only_where, where
 from sim.report.prose.decided import taken_as_known
@@ -58,9 +59,14 @@ def many_draws(summary: Summary) -> Iterator[Statement]:
             f"The true share is between {interval(draws, 'share', 'and')}."
             + also(summary, found[1:], "Draws are common")
             + " If the players win or lose together, say so with set_teams."
-            * summary.manifest.game.source.lower().endswith(".py")
+            * _is_users(summary.manifest.game.source)
             * all(not each.outcomes.won and not each.outcomes.teams for each in summary.variants),
         )
+
+
+def _is_users(source: str) -> bool:
+    """Whether a game is a user's file or folder."""
+    return source.lower().endswith(".py") or Path(source).is_absolute()
 
 
 def missing_endings(summary: Summary) -> Iterator[Statement]:

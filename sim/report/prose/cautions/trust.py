@@ -65,17 +65,18 @@ def too_few(summary: Summary) -> Iterator[Statement]:
             yield Statement(claim, f"A mean score needs at least {ENOUGH}.")
             return
         share = f"a {'team' if has_teams(worst) else 'seat'}’s share of wins"
+        share = "the win rate" if kind == "together" else share
         known = (
-            f"After {counted(worst.games, 'game')}, "
-            f"{'the win rate' if kind == 'together' else share} can be off by "
+            f"After {counted(worst.games, 'game')}, {share} can be off by "
             f"{at_most(diagnosis.seat_margin(worst), 'points')}."
             if worst.games
             else f"No game has been played{where(summary, [worst])}."
         )
         unless = ", if the bot’s trainings agree" * (worst.variant.trainings > 1)
-        yield Statement(
-            claim, f"{known} With --games {GAMES_FOR_2_POINTS} it is known to 2 points{unless}."
-        )
+        advice = f"With --games {GAMES_FOR_2_POINTS} it would be known to 2 points{unless}."
+        if worst.partial:
+            advice = "Run the same sweep again to play the rest."
+        yield Statement(claim, f"{known} {advice}")
 
 
 def too_few_trainings(summary: Summary) -> Iterator[Statement]:

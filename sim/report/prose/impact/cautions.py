@@ -16,7 +16,7 @@ METHOD = [
     "game most moves are worth about 0.",
     "“Must take” means that a ban clearly costs much, and “trap” that forcing it does. If neither "
     "changes much, a move is “fair”, or “unused” if under 5% of its offers are taken. Otherwise it"
-    " is “unclear”. An experiment stops once its verdict is settled, so some intervals stay wide.",
+    " is “unclear”. An experiment stops once its verdict is clear, so some intervals stay wide.",
     "The intervals allow for the number of moves tested and for that stopping: 19 times in 20, all"
     " those of the bans, the forced moves and the slips hold at once. A game that nobody wins is "
     "shared among the rivals.",
