@@ -9,6 +9,7 @@ from sim.check.choosing import Choosing
 from sim.check.findings import Findings, Found
 from sim.check.hiding import Hiding
 from sim.check.leaves import ask, snapshot
+from sim.check.scenes import try_scenes
 from sim.check.tracing import global_chance, line_that_changes, line_that_varies, outside
 from sim.engine.contract.breaches import Kind
 from sim.engine.contract.parts import FUNCTIONS
@@ -141,6 +142,7 @@ class Walk:
         if not (table.over or step - self.trial.index % 5 in PROBED):
             return
         self._only_looks(table)
+        try_scenes(table, self._seed(step), self.findings)
         moves = table.legal_moves()
         if not moves:
             return
