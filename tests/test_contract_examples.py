@@ -40,7 +40,7 @@ def aside(page, about=""):
 
 def without(part):
     """A copy of lowroll.py that lacks this part."""
-    copy = Path(f"without_{part.lower()}.py")
+    copy = Path(f"without_{part.lower().replace(', ', '_')}.py")
     copy.write_text(f"{Path('lowroll.py').read_text('utf-8')}del {part}\n", "utf-8")
     return str(copy)
 
@@ -207,12 +207,12 @@ class TestPlainGame:
         printed = rulesweep("replay", run.path).stdout
         assert re.search(r"Seat 1 (keeps|rerolls) a \d", printed)
         assert re.search(r"Seat 2: die \d, lives 3", printed)
-        rulesweep("replay", run.path, "--html", "with.html")
-        rulesweep("replay", play(without("picture"), games=1).path, "--html", "without.html")
-        circles = [
-            Path(page).read_text("utf-8").count("circle") for page in ("with.html", "without.html")
-        ]
-        assert circles[0] > circles[1]
+        pages = []
+        for game in ("lowroll.py", without("cups"), without("cups, picture")):
+            rulesweep("replay", play(game, games=1).path, "--html", f"{len(pages)}.html")
+            pages.append(Path(f"{len(pages)}.html").read_text("utf-8"))
+        assert pages[1].count("circle") > pages[2].count("circle")
+        assert ['"?"' in page for page in pages] == [True, False, False]  # only the scene has it
 
     def test_the_report_has_the_games_own_figure_and_the_coin_toss(self):
         run = play(games=60, report=True)

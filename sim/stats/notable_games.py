@@ -14,7 +14,7 @@ TURNS_SEARCHED = 1_000_000  # for the comeback, so that very long games cannot f
 
 
 class Notable(NamedTuple):
-    kind: Literal["typical", "win", "loss", "best", "worst", "shortest", "comeback"]
+    kind: Literal["typical", "win", "loss", "best", "worst", "shortest", "longest", "comeback"]
     game: int
     behind: float = 0  # the leader, for the winner of a comeback
 
@@ -22,10 +22,10 @@ class Notable(NamedTuple):
 def notable_games(games: pl.LazyFrame) -> list[Notable]:
     question, found = read_question(games), [Notable("typical", typical(games))]
     if question == "score":
-        return found + _best_and_worst(games)
+        return [*found, *_best_and_worst(games), Notable("longest", longest(games))]
     if question == "together":
         found = _win_and_loss(games)
-    found.append(Notable("shortest", shortest(games)))
+    found += [Notable("shortest", shortest(games)), Notable("longest", longest(games))]
     comeback = greatest_comeback(games)
     return [*found, Notable("comeback", *comeback)] if comeback else found
 
@@ -57,11 +57,21 @@ def typical(games: pl.LazyFrame) -> int:
     return usual.sort(distance, "game")["game"][0]
 
 
-def shortest(games: pl.LazyFrame) -> int:
-    """The first of the shortest finished games."""
+def _first_by(games: pl.LazyFrame, order: pl.Expr) -> int:
+    """Of the finished games, if there are any."""
     games = games.select("game", "turns", *RESULT_COLUMNS)
     finished = games.filter(IS_FINISHED) if _has_any(games.filter(IS_FINISHED)) else games
-    return finished.bottom_k(1, by=["turns", "game"]).collect(engine="streaming")["game"][0]
+    return finished.bottom_k(1, by=[order, "game"]).collect(engine="streaming")["game"][0]
+
+
+def shortest(games: pl.LazyFrame) -> int:
+    """The first of the shortest finished games."""
+    return _first_by(games, pl.col("turns"))
+
+
+def longest(games: pl.LazyFrame) -> int:
+    """The first of the longest finished games."""
+    return _first_by(games, -pl.col("turns").cast(pl.Int64))
 
 
 def greatest_comeback(games: pl.LazyFrame) -> tuple[int, float] | None:

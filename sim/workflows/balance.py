@@ -3,11 +3,9 @@
 import json
 import logging
 import time
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -15,18 +13,16 @@ from sim.engine.play.game import Game
 from sim.inputs.errors import InputError, RulesweepError
 from sim.report.csv import csv_bytes
 from sim.stats.catalogue import check_measuring
-from sim.stats.notable_games import Notable, notable_games
 from sim.stats.summarise import summarise
 from sim.stats.summary import Summary
 from sim.studies.auto.effort import Demand
 from sim.studies.auto.trial import note_if_kept, settle
 from sim.studies.precision import catch_up, first_games, play_to_precision
-from sim.studies.trust_in_leads import standing_fault
 from sim.sweep.cut_lists import cut_lists, may_have_cut_lists
 from sim.sweep.hidden_choices import note_hidden_choices
 from sim.sweep.manifest import Manifest
 from sim.sweep.plan import names_auto
-from sim.sweep.replay import Replay, stored_game
+from sim.sweep.replay import stored_game
 from sim.sweep.request import Request, command_for
 from sim.sweep.run import Run, locked, read_manifest, run_folder
 from sim.sweep.session import Options, open_session
@@ -35,23 +31,6 @@ from sim.sweep.spec import read_measures, with_measures, with_pace
 
 MANY_VARIANTS = 100  # measuring them takes long enough to be announced
 _log = logging.getLogger("rulesweep")
-
-
-def _replays(
-    run: Run, summary: Summary, game: Game
-) -> Iterator[tuple[Notable, Replay | Exception]]:
-    """The games worth watching, of the first variant that has any."""
-    stored = (v for v in run.manifest.variants if not run.scan(v).head(1).collect().is_empty())
-    for variant in islice(stored, 1):
-        each = summary.variant(variant.name)
-        pointless = {"comeback": standing_fault(each), "shortest": "turns" in each.never_varied}
-        for notable in notable_games(run.scan(variant)):
-            if pointless.get(notable.kind):
-                continue
-            try:
-                yield notable, Replay(run, game, variant, notable.game)
-            except Exception as error:  # a fault in the game must not cost the report
-                yield notable, error
 
 
 def summary_of(run: Run, game: Game | None = None) -> Summary:
@@ -73,8 +52,9 @@ def _publish(run: Run, game: Game | None, pages: bool) -> Summary:
     run.write("summary.csv", csv_bytes(summary))
     if pages:
         from sim.report.pages.balance import write_report
+        from sim.workflows.report_replays import report_replays
 
-        write_report(run, summary, game, list(_replays(run, summary, game)) if game else [])
+        write_report(run, summary, game, report_replays(run, summary, game) if game else None)
     return summary
 
 

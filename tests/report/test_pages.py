@@ -139,7 +139,7 @@ def test_a_real_sweep_gets_its_replays(tmp_path, visit):  # noqa: F811
     game = tmp_path / "pig.py"
     game.write_bytes((files("sim.cli") / "templates/race.txt").read_bytes())
     run = run_sweep(game, bots="scripted", games=60, workers=1, out=tmp_path / "run", report=True)
-    assert words(both(run.path)[1]).count("rulesweep replay RUN --variant default") == 3
+    assert words(both(run.path)[1]).count("rulesweep replay RUN --variant default") == 4
     opened = visit(run.path / "report.html", PHONE)
     assert "The greatest comeback" in opened.page.inner_text("#watch")
     assert opened.overflowing() == [] and opened.problems == []

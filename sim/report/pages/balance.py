@@ -42,7 +42,9 @@ MOST_COUNTERS = 28
 MOST_ANSWERS = 12  # variants that get their own words on when the game is decided
 
 
-def write_report(run: Run, summary: Summary, game: Game | None, replays: Replays = ()) -> None:
+def write_report(
+    run: Run, summary: Summary, game: Game | None, replays: Replays | None = None
+) -> None:
     """Without a game, its own figures and the replays are left out, and the report says so."""
     summary = fitted(summary)
     columns = headline.in_order(summary, headline.main_columns(summary))

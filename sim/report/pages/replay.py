@@ -1,5 +1,6 @@
 """The replay page, and the replays inside a report."""
 
+import json
 import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,11 +12,13 @@ from sim.inputs.errors import RulesweepError
 from sim.report.pages.replay_frames import page_data
 from sim.report.pages.templating import render
 from sim.report.prose.replay import faithfulness, result_words
-from sim.report.prose.text import UNNAMED
+from sim.report.prose.text import UNNAMED, counted
 from sim.stats.notable_games import Notable
 from sim.sweep.replay import Replay
 
 FRAMES_ALONE, FRAMES_IN_REPORT = 10_000, 500
+MOST_BYTES = 3_000_000  # of replays in a report, past which no more are added
+ANY_GAME = "rulesweep replay RUN --variant NAME --game 0"
 _TITLES = {
     "typical": "A typical game",
     "win": "A typical win",
@@ -23,10 +26,20 @@ _TITLES = {
     "best": "The best score",
     "worst": "The worst score",
     "shortest": "The shortest game",
+    "longest": "The longest game",
     "comeback": "The greatest comeback",
 }
 
-Replays = Sequence[tuple[Notable, Replay | Exception]]  # each game, or why it cannot be replayed
+
+class Offered(NamedTuple):
+    variant: str
+    notable: Notable
+    replay: Replay | Exception | None = None  # or why it cannot be played; None if there is no room
+
+
+class Replays(NamedTuple):
+    offered: Sequence[Offered]  # variant by variant
+    variants_left_out: int = 0
 
 
 class Pick(NamedTuple):
@@ -42,6 +55,8 @@ class Highlights:
 
     html: Markup
     picks: list[Pick]
+    left_out: str = ""  # a sentence on the variants that have no picks, leading up to `any_game`
+    any_game: str = ANY_GAME
 
 
 def _player(replay: Replay, title: str, about: str, most_frames: int) -> dict[str, Any]:
@@ -64,23 +79,52 @@ def replay_page(replay: Replay, title: str) -> str:
     )
 
 
-def highlights(replays: Replays) -> Highlights:
-    players, chosen, notes = [], [], []
-    for notable, replay in replays:
-        title = _TITLES[notable.kind]
-        try:
-            if isinstance(replay, Exception):
-                raise replay
-            if not replay.faithful:
-                raise RulesweepError(faithfulness(replay))
-            variant, index = replay.variant.name, replay.index
-            detail = f", from {notable.behind:g} behind the leader" * bool(notable.behind)
-            about = f"Game {index} of {variant}: {result_words(replay.row)}{detail}."
-            players.append(_player(replay, title, about, FRAMES_IN_REPORT))
-        except Exception as error:  # a fault in a game's own picture must not cost the report
-            notes.append(f"{title} cannot be shown. {error}")
-            continue
-        words = ["rulesweep", "replay", "RUN", "--variant", variant, "--game", str(index)]
-        chosen.append(Pick(title, variant, index, shlex.join(words)))
-    html = render("replay-players.html", players=players, notes=notes) if replays else ""
-    return Highlights(Markup(html), chosen)
+def _highlight(offer: Offered, replay: Replay | Exception) -> dict[str, Any]:
+    if isinstance(replay, Exception):
+        raise replay
+    if not replay.faithful:
+        raise RulesweepError(faithfulness(replay))
+    behind = offer.notable.behind
+    detail = f", from {behind:g} behind the leader" * bool(behind)
+    about = f"Game {replay.index} of {offer.variant}: {result_words(replay.row)}{detail}."
+    title = _TITLES[offer.notable.kind]
+    return _player(replay, title, about, FRAMES_IN_REPORT) | {"variant": offer.variant}
+
+
+def _pick(offer: Offered) -> Pick:
+    variant, index = offer.variant, offer.notable.game
+    words = ["rulesweep", "replay", "RUN", "--variant", variant, "--game", str(index)]
+    return Pick(_TITLES[offer.notable.kind], variant, index, shlex.join(words))
+
+
+def highlights(replays: Replays | None) -> Highlights:
+    if not (replays and replays.offered):
+        return Highlights(Markup(), [])
+    players, picks, unshown, size = list[dict[str, Any]](), [], [], 0
+    faults: dict[str, str] = {}  # each is told once, however many games it spoils
+    for offer in replays.offered:
+        pick = _pick(offer)
+        if offer.replay is None or size >= MOST_BYTES:
+            unshown.append(pick)
+        else:
+            try:
+                players.append(_highlight(offer, offer.replay))
+            except Exception as error:  # a fault in a game's own picture must not cost the report
+                faults.setdefault(str(error), f"{pick.title} cannot be shown for {pick.variant}.")
+                continue
+            size += len(json.dumps(players[-1]["page_data"]))
+        picks.append(pick)
+    more, left_out = replays.variants_left_out, ""
+    if more:
+        left_out = f"No games were picked for {counted(more, 'more variant')}. This shows a game "
+        left_out += "of any variant, where RUN is the folder that the sweep wrote:"
+    html = render(
+        "replay-picks.html",
+        players=players,
+        variants=list(dict.fromkeys(player["variant"] for player in players)),
+        notes=[f"{which} {fault}" for fault, which in faults.items()],
+        unshown=unshown,
+        left_out=left_out,
+        any_game=ANY_GAME,
+    )
+    return Highlights(Markup(html), picks, left_out)

@@ -1,12 +1,15 @@
 """A replay as the data that its page steps through."""
 
+from contextlib import suppress
+from math import isfinite
 from typing import Any
 
 from sim.engine.contract.presentation import SEAT_COLOURS, Picture, Shape
-from sim.engine.play.game import Table
-from sim.report.prose.replay import move_words, result_words, seat_words
+from sim.engine.contract.scenes import SCENE, marked
+from sim.engine.play.game import Table, standing_at
+from sim.report.prose.replay import move_words, result_words, seat_words, why_it_ended
 from sim.report.prose.text import plain
-from sim.sweep.replay import Replay
+from sim.sweep.replay import Replay, Step
 
 MOST_POINTS = 600  # on a seat's line in the chart of standings
 
@@ -35,11 +38,27 @@ class _Shapes:
         return runs
 
 
-def _scene(table: Table, shapes: _Shapes) -> dict[str, Any]:
-    if draw := table.game.part("picture"):
+def _scene(table: Table, before: Table | None, move: Any, shapes: _Shapes) -> dict[str, Any]:
+    if draw := marked(table.game.module, SCENE):
+        picture = draw(table.state, table.rules, None, before and before.state, move)
+    elif draw := table.game.part("picture"):
         picture = draw(table.state, table.rules)
-        return {"box": [float(picture.width), float(picture.height)], "runs": shapes.runs(picture)}
-    return {"text": "\n".join(map(plain, table.draw().splitlines()))}
+    else:
+        return {"text": "\n".join(map(plain, table.draw().splitlines()))}
+    return {"box": [float(picture.width), float(picture.height)], "runs": shapes.runs(picture)}
+
+
+def _standings(replay: Replay, step: Step) -> list[float | None] | None:
+    """After this very move. Those that are recorded change only at a checkpoint."""
+    if not replay.standings:
+        return None
+    if not step.table.over:
+        with suppress(Exception):  # a game need not have a standing between its checkpoints
+            table = step.table.copy()  # reading a `defaultdict` changes it
+            now = [standing_at(table, seat) for seat in range(table.rules.seats)]
+            if all(each is None or isfinite(each) for each in now):
+                return now
+    return None if step.table.state.setting_up else replay.standings[step.checkpoint]
 
 
 def _chart(replay: Replay) -> list[tuple[int, list[float | None]]]:
@@ -51,7 +70,10 @@ def page_data(replay: Replay, most_frames: int) -> dict[str, Any]:
     """Moves that are chosen at once share a frame. Past `most_frames`, the middle is left out."""
     shapes, frames, chosen, left_out = _Shapes(), [], [], 0
     skipped = range(most_frames // 2, replay.moves + 1 - most_frames // 2)
+    has_scene, latest = marked(replay.game.module, SCENE) is not None, None
     for number, step in enumerate(replay.steps()):
+        before = latest
+        latest = step.table.copy() if has_scene and number + 1 not in skipped else None
         chosen.append(move_words(step))
         if step.waits:
             continue
@@ -63,10 +85,10 @@ def page_data(replay: Replay, most_frames: int) -> dict[str, Any]:
         if left_out:
             words, left_out = f"({left_out:,} moves are left out here.) {words}", 0
         place = f"Turn {step.turn}" if step.turn else "Set-up" if step.seat else ""
-        now = replay.standings[step.checkpoint] if replay.standings else None
+        now = _standings(replay, step)
         frames.append(
             {"move": number, "place": place, "words": words, "at": step.checkpoint, "now": now}
-            | _scene(step.table, shapes)
+            | _scene(step.table, before, step.made, shapes)
         )
     result = plain(result_words(replay.row))
     return {
@@ -76,4 +98,5 @@ def page_data(replay: Replay, most_frames: int) -> dict[str, Any]:
         "seats": seat_words(replay.row),
         "colours": SEAT_COLOURS,
         "result": f"{result[:1].upper()}{result[1:]}.",
+        "why": why_it_ended(replay),
     }

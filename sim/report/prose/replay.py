@@ -61,6 +61,13 @@ def outcome_words(result: Result, length: int) -> str:
     return f"{_who_wins(result)} after {turns} ({result.ending.replace('_', ' ')}){_scores(result)}"
 
 
+def why_it_ended(replay: Replay) -> str:
+    """What the game says of this ending, if it names its endings."""
+    result = read_result(replay.row)
+    named = result.finished and replay.game.part("Ending")
+    return plain(replay.game.endings.get(result.ending, "")) if named else ""
+
+
 def faithfulness(replay: Replay) -> str:
     """Whether this is the game that was stored, as a sentence or two."""
     what = replay.file_change or "The game's code has changed"
@@ -89,5 +96,6 @@ def move_by_move(replay: Replay, brief: bool) -> Iterator[str]:
             yield ""
         drawn = moment
     yield f"Result: {result_words(replay.row)}."
+    yield from filter(None, [why_it_ended(replay)])
     yield faithfulness(replay)
     yield from map(plain, replay.old_faults)

@@ -2,13 +2,38 @@ import shutil
 
 import pytest
 
+from sim.report.pages.replay import highlights
 from sim.report.pages.replay_frames import page_data
 from sim.sweep.replay import Replay, stored_game
 from sim.sweep.run import Run
+from sim.workflows import report_replays
+from sim.workflows.balance import summary_of
 from tests.commands import GUESSING, as_json, refusal, rulesweep, stored_games
 from tests.report.browser import PHONE, browser, visit  # noqa: F401
 
 HOSTILE = "</script><script>alert(1)</script> [red] ../x"
+COUNTING = """
+from sim.engine import GameState, finish
+
+class State(GameState):
+    pass
+
+def start(state, rules, rng):
+    pass
+
+def legal_moves(state, rules):
+    return ["count"]
+
+def apply(state, rules, move, rng):
+    state.turns += 1
+    state.mover = 1 - state.mover
+    if state.turns == 4:
+        finish(state, 0)
+
+def standing(state, rules, seat):
+    assert state.turns != 2, "then the latest checkpoint stands in"
+    return (state.turns + 1 - seat) // 2
+"""
 
 
 @pytest.fixture(scope="module")
@@ -84,11 +109,71 @@ def test_the_page_steps_with_buttons_and_keys(run, visit):  # noqa: F811
 def test_a_report_has_replays_with_pictures(game, tmp_path, visit):  # noqa: F811
     rulesweep("sweep", game, "--games", 30, "--out", tmp_path)
     opened = visit(tmp_path / "report.html", PHONE)
-    replays = opened.page.locator(".replay")
+    page, tabs = opened.page, opened.page.locator(".replay-tabs button")
     # Barrage's standing does not say who is ahead, so it has no greatest comeback.
-    assert replays.count() == (2 if game == "barrage" else 3)
-    scenes = [replays.nth(i).locator(".replay-scene svg") for i in (0, 1)]
-    before = [scene.inner_html() for scene in scenes]
-    replays.nth(1).locator("[data-go=last]").click()
-    assert [s.inner_html() == b for s, b in zip(scenes, before, strict=True)] == [True, False]
+    assert tabs.count() == (3 if game == "barrage" else 4)
+    tabs.nth(2).click()
+    scene = page.locator(".replay:visible .replay-scene svg")
+    assert " wins" not in scene.text_content()
+    page.click(".replay:visible [data-go=last]")
+    assert " wins" in scene.text_content()
+    why = stored_game(Run.open(tmp_path)).endings.values()
+    assert any(each in page.inner_text(".replay:visible .replay-words") for each in why)
     assert (opened.problems, opened.overflowing()) == ([], [])
+
+
+def test_the_standings_are_those_after_each_move(tmp_path):
+    """Here they are recorded only at the start and at the end."""
+    (tmp_path / "count.py").write_text(COUNTING)
+    rulesweep("sweep", tmp_path / "count.py", "--games", 1, "--no-report", "--out", tmp_path / "r")
+    opened = Run.open(tmp_path / "r")
+    replay = Replay(opened, stored_game(opened), opened.manifest.variants[0], 0)
+    frames = page_data(replay, 10)["frames"]
+    assert [frame["now"] for frame in frames] == [[0, 0], [1, 0], [0, 0], [2, 1], [2, 2]]
+
+
+def test_a_report_offers_each_variants_games(run, visit):  # noqa: F811
+    opened = visit(run / "report.html", PHONE)
+    page, longest = opened.page, stored_games(run).filter(variant="Long")["turns"].max()
+    page.click(".replay-tabs button:visible >> text=The longest game")
+    assert HOSTILE in page.inner_text(".replay:visible")
+    page.select_option(".replay-picker select", label="Long")
+    about = page.inner_text(".replay:visible .small >> nth=0")
+    assert "of Long: " in about and f"after {longest} turns" in about
+    assert (opened.problems, opened.overflowing()) == ([], [])
+
+
+@pytest.mark.parametrize("focus", ["", ".replay:visible [data-go=next]", ".replay:visible input"])
+def test_keys_step_only_a_replay_that_is_on_the_screen(run, visit, focus):  # noqa: F811
+    page = visit(run / "report.html").page
+    words = page.locator(".replay:visible .replay-words")
+    words.scroll_into_view_if_needed()
+    if focus:
+        page.focus(focus)
+    page.keyboard.press("ArrowRight")
+    assert "Move 1 of" in words.inner_text()
+    page.add_style_tag(
+        content="* { scroll-behavior: auto !important } main { padding-bottom: 200vh }"
+    )
+    for top in (0, 10**6):
+        page.evaluate("top => scrollTo(0, top)", top)
+        for key in ("ArrowRight", "ArrowUp"):
+            page.keyboard.press(key)
+        assert "Move 1 of" in words.inner_text()
+
+
+def test_a_report_says_which_games_it_has_no_room_for(tmp_path, monkeypatch):
+    monkeypatch.setattr(report_replays, "MOST_VARIANTS", 3)
+    monkeypatch.setattr(report_replays, "MOST_REPLAYS", 6)
+    sweep = ["sweep", GUESSING, "lives=3..7", "--games", 20, "--workers", 1, "--no-report"]
+    rulesweep(*sweep, "--out", tmp_path)
+    opened = Run.open(tmp_path)
+    offered = report_replays.report_replays(opened, summary_of(opened), stored_game(opened))
+    played = [each.variant for each in offered.offered if each.replay]
+    assert len(played) == 6 and set(played) == {"lives=3", "lives=4", "lives=5"}
+    html = highlights(offered).html
+    assert html.count('class="replay"') == 6 and "for 2 more variants" in html
+    last = offered.offered[-1].notable.game
+    assert f"--variant lives=5 --game {last} --html" in html
+    monkeypatch.setattr("sim.report.pages.replay.MOST_BYTES", 1)
+    assert highlights(offered).html.count('class="replay"') == 1

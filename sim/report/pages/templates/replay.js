@@ -51,6 +51,13 @@
     return html("li", swatch, `Seat ${index + 1} (${film.seats[index]})${standing}`);
   }
 
+  // Whether a step would be seen: a good strip of the buttons, the words or the picture is on screen.
+  function inView(root) {
+    const top = root.querySelector(".replay-controls").getBoundingClientRect().top;
+    const bottom = root.querySelector(".replay-scene").getBoundingClientRect().bottom;
+    return !root.hidden && bottom > 60 && top < innerHeight - 10;
+  }
+
   // Returns what takes a step, by the name of its button.
   function player(root) {
     const part = selector => root.querySelector(selector);
@@ -63,7 +70,7 @@
       const frame = film.frames[shown = slider.value = at];
       const count = `Move ${frame.move} of ${film.frames[last].move}`;
       const place = html("small", frame.place ? `${count} · ${frame.place}` : count);
-      const result = at === last ? [html("br"), html("strong", film.result)] : [];
+      const result = at === last ? [html("br"), html("strong", film.result), ` ${film.why}`] : [];
       part(".replay-words").replaceChildren(place, frame.words, ...result);
       part(".replay-scene").replaceChildren(scene(film, frame));
       part(".replay-seats").replaceChildren(...film.seats.map((_, index) => seat(film, frame, index)));
@@ -75,7 +82,8 @@
 
     const go = name => show(targets(shown)[name]);
     slider.max = last;
-    slider.addEventListener("input", () => show(Number(slider.value)));
+    // The slider takes keys of its own, also when it has the focus off the screen.
+    slider.addEventListener("input", () => show(inView(root) ? Number(slider.value) : shown));
     for (const button of root.querySelectorAll("button")) {
       button.addEventListener("click", () => go(button.dataset.go));
     }
@@ -83,20 +91,38 @@
     return go;
   }
 
-  const roots = [...document.querySelectorAll(".replay")], players = roots.map(player);
+  const roots = [...document.querySelectorAll(".replay")], players = new Map();
+  const tabs = [...document.querySelectorAll(".replay-tabs button")];
+  const variants = document.querySelector(".replay-picker select");
+  let current = 0;
+  if (!roots.length) return;
 
-  // The keys go to the replay that has the focus, or else to the first one in view.
-  document.addEventListener("keydown", event => {
-    const name = KEYS[event.key], focused = roots.findIndex(root => root.contains(event.target));
-    if (!name || event.altKey || event.ctrlKey || event.metaKey) return;
-    const inView = roots.findIndex(root => {
-      const box = root.getBoundingClientRect();
-      return box.bottom > innerHeight / 3 && box.top < innerHeight;
+  // One replay is shown at a time, with the tabs of its variant. Each is built when first shown.
+  function open(index) {
+    current = index;
+    roots.forEach((root, at) => { root.hidden = at !== index; });
+    tabs.forEach((tab, at) => {
+      tab.hidden = tab.dataset.variant !== tabs[index].dataset.variant;
+      tab.setAttribute("aria-pressed", at === index);
     });
-    const arrowKey = name === "back" || name === "next";
-    const index = focused >= 0 ? focused : arrowKey || roots.length === 1 ? inView : -1;
-    if (index < 0) return;
+    if (!players.has(index)) players.set(index, player(roots[index]));
+  }
+
+  tabs.forEach((tab, at) => tab.addEventListener("click", () => open(at)));
+  variants?.addEventListener("change", () => {
+    const own = tabs.filter(tab => tab.dataset.variant === variants.value);
+    open(tabs.indexOf(own.find(tab => tab.textContent === tabs[current].textContent) ?? own[0]));
+  });
+  if (variants) variants.selectedIndex = 0;  // a reload may have kept another
+  open(0);
+
+  // In a report, Home and End stay the page's own until the replay has the focus.
+  document.addEventListener("keydown", event => {
+    const name = KEYS[event.key], root = roots[current], focused = root.contains(event.target);
+    if (!name || event.altKey || event.ctrlKey || event.metaKey || !inView(root)) return;
+    if (!focused && event.target.closest("input, select, textarea")) return;
+    if (!focused && root.closest("section") && (name === "first" || name === "last")) return;
     event.preventDefault();
-    players[index](name);
+    players.get(current)(name);
   });
 })();
