@@ -115,8 +115,19 @@ class Person:
         """Use any one of these."""
         if self.hand == "keyboard":
             assert self.has_focus(selector), "the focus is not where the next choice is made"
-            self.tab.press(self.random.choice(["ArrowRight", "ArrowDown", "ArrowLeft", "ArrowUp"]))
-            if not self.has_focus(selector):
-                self.tab.press("Escape")
+            if not self.texts("#selection"):
+                self.tab.press(self.random.choice(["ArrowRight", "ArrowDown", "ArrowLeft"]))
             return self.tab.press(self.random.choice(["Enter", "Space"]))
         return self.use(selector, self.random.randrange(self.tab.run(f"{nodes(selector)}.length")))
+
+    def play_on(self, choices, most=1500):
+        """Choose at random until the game is over. Yields the phase before each step."""
+        for _ in range(most):
+            yield (phase := self.phase())
+            if phase in ("over", "error"):
+                return
+            if phase == "choose":
+                self.choose(choices)
+            else:
+                self.use({"reveal": "#continue", "handover": "#ready"}[phase])
+        raise AssertionError("the game does not end")

@@ -36,9 +36,6 @@ function showStage(view, reveal, held) {
     element("strong", "", `Seat ${view.seat}`), "Everyone else, please look away.");
   const position = !held && view.phase !== "handover" && drawPosition(view.position);
   fill("#stage", reveal && revealCard(reveal), curtain, position);
-  const { picture, text, fields } = view.position;
-  showIf("#fields", position && (picture || text) && fields.length);
-  part("#fields div").replaceChildren(fieldList(fields));
 }
 
 function showEvents(view, reveal) {
@@ -55,8 +52,8 @@ function showHeading(view) {
   fill("#game", `Game ${view.game}`, ...view.rules.map(rule => element("code", "", rule)));
   fill("#notes ul", ...view.notes.map(note => element("li", "", note)));
   showIf("#notes", view.notes.length);
-  showIf("#sheets", view.sheets?.length);
-  part("#sheets div").replaceChildren(fieldList(view.sheets ?? []));
+  showIf("#sheets", view.sheets.length);
+  part("#sheets div").replaceChildren(fieldList(view.sheets));
   fill("#about", view.about);
   fill("#standing", view.standing && `The number beside each seat: ${view.standing}`);
 }

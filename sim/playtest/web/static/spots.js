@@ -48,13 +48,15 @@ function clickable(spot, index, state, hinted) {
 }
 
 // What can come next lies on top of what was picked, and that on what could be picked instead.
+// But where the next buttons take the place of earlier ones, none of the earlier ones is drawn.
 export function spotLayer(spots, selection, hinted, onPick) {
-  const next = selection.next(), picked = selection.picked.filter(index => !next.has(index));
-  const front = new Set([...picked, ...next]), covered = [...front].map(i => bounds(spots[i]));
-  const inTheWay = spot => isButton(spot) && covered.some(box => overlap(box, bounds(spot)));
-  const others = [...selection.alternatives().keys()].filter(i => !front.has(i) && !inTheWay(spots[i]));
+  const next = selection.next(), earlier = [...selection.alternatives().keys()].filter(i => !next.has(i));
+  const buttons = indices => indices.map(i => spots[i]).filter(isButton).map(bounds);
+  const front = buttons([...next]), replaced = buttons(earlier).some(a => front.some(b => overlap(a, b)));
+  const kept = earlier.filter(i => !(replaced && isButton(spots[i])));
+  const picked = kept.filter(i => selection.picked.includes(i)), others = kept.filter(i => !picked.includes(i));
   const layer = svg("g", { id: "spots" });
-  for (const [state, indices] of [["other", others], ["picked", new Set(picked)], ["next", next]]) {
+  for (const [state, indices] of [["other", others], ["picked", picked], ["next", next]]) {
     for (const index of indices) {
       const node = clickable(spots[index], index, state, hinted.includes(index));
       node.addEventListener("click", () => onPick(index));
