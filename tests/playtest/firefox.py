@@ -57,7 +57,7 @@ class FirefoxTab:
 
     def note(self, event, said):
         if event == "network.beforeRequestSent":
-            if not said["request"]["url"].startswith(self.address):
+            if not said["request"]["url"].startswith((self.address, "data:")):  # its own icons
                 self.problems.append(f"request: {said['request']['url']}")
         elif said.get("level", "error") == "error":
             self.problems.append(f"{event}: {said.get('text') or said.get('message')}")
