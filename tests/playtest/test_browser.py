@@ -2,7 +2,6 @@
 
 import json
 from contextlib import ExitStack
-from dataclasses import replace
 
 import pytest
 
@@ -10,14 +9,14 @@ from tests.playtest import page_games
 from tests.playtest.firefox import firefox
 from tests.playtest.page_games import HOSTILE
 from tests.playtest.person import ChromiumTab, Person
-from tests.playtest.serving import serving
-from tests.playtest.sittings import act, sit
+from tests.playtest.serving import serving, sit
+from tests.playtest.sittings import act
 from tests.report.browser import chromium
 
 SPOT, MOVE = ".spot.next", "#moves .move"
 SMALL = {
     "barrage": {"board_side": 3},
-    "bluff": {"dice": 2},
+    "bluff": {"players": 2, "dice": 2},
     "yama": {"imps": 1, "guards": 0, "gargoyles": 1, "succubi": 1},
 }
 HANDS = {  # each browser has every hand, and no game has the same one in both
@@ -147,8 +146,7 @@ def test_people_at_one_screen_see_nothing_until_they_are_ready(seat_at):
 
 
 def test_clicks_narrow_the_moves_and_hostile_text_stays_text(seat_at, plain):
-    sitting = plain("clicked", (None, None), most=4, stones=9)
-    sitting.setting = replace(sitting.setting, notes=(HOSTILE,))
+    sitting = plain("clicked", (None, None), most=4, stones=9, notes=(HOSTILE,))
     person = seat_at(sitting)
 
     def offered():
@@ -223,7 +221,7 @@ def test_the_games_error_is_shown_with_its_line_and_can_be_undone(seat_at, plain
 
 
 def test_the_bots_wait_so_that_people_can_follow_unless_they_skip(seat_at, plain):
-    sitting = plain("bare", (None, "random", "random"))
+    sitting = plain("bare", (None, "random", "random"), players=3)
     person = seat_at(sitting)
     person.use("#pause")
     # No pause ever ends, so that the test does not depend on the time.

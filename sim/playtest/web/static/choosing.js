@@ -27,16 +27,21 @@ function drawList() {
 
 function selectionWords() {
   const names = selection.picked.map(index => spots[index][5]).filter(Boolean).join(", ");
-  const rest = selection.next().size ? "Now pick a marked place, or a move below." : "Now pick a move below.";
-  return [element("strong", "", names ? `${names}. ` : ""), rest];
+  const rest = selection.next().size ? "Now pick what comes next." : "Now pick a move from the list.";
+  return [element("strong", "", names ? `${names[0].toUpperCase()}${names.slice(1)}. ` : ""), rest];
+}
+
+function hintedSpot() {
+  return selection.moves().includes(hinted) ? hinted.clicks[selection.picked.length] : hinted?.clicks[0];
 }
 
 function draw() {
   part("#spots")?.remove();
-  if (spots.length) part("#stage svg")?.append(spotLayer(spots, selection, hinted?.clicks ?? [], pick));
+  if (spots.length) part("#stage svg")?.append(spotLayer(spots, selection, hintedSpot(), pick));
   const entry = part(".spot.next.hinted") ?? part(".spot.next") ?? part(".spot.picked");
   entry?.setAttribute("tabindex", 0);
   showIf("#selection", selection.picked.length);
+  showIf("#prompt", !selection.picked.length);
   fill("#selection span", ...selectionWords());
   drawList();
 }
@@ -67,6 +72,8 @@ export function offerMoves(view, open, onPlay) {
   search.value = "";
   showIf("#choices", open);
   showIf("#search", selection.all.length > FEW);
+  // A few buttons keep their place from move to move. A long list must not push the news away.
+  if (open) part("#choices")[view.moves.length > FEW || spots.length ? "before" : "after"](part("#recent"));
   fill("#advice", ...(hinted ? [element("span", "", `Hint from ${view.hint.bot}:`), moveButton(hinted)] : []));
   draw();
 }

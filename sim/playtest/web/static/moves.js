@@ -49,8 +49,8 @@ export function moveList(moves, hinted, flat, moveButton) {
 
   function group([name, some]) {
     if (some.length === 1) return moveButton(some[0]);
-    const size = element("span", "small", some.length.toLocaleString("en"));
-    const holder = element("div", "row"), summary = element("summary", "", `${name || "other"} `, size);
+    const size = element("span", "size", some.length.toLocaleString("en"));
+    const holder = element("div", "row"), summary = element("summary", "", `${name || "other"} … `, size);
     const fold = element("details", "group", summary, holder);
     const build = () => holder.firstChild || row(holder, some);
     fold.addEventListener("toggle", build);

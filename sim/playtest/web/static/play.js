@@ -124,7 +124,7 @@ part("#rematch").onclick = () => {
 part("#stay").onclick = () => part("#confirm").close();
 part("#leave").onclick = () => { part("#confirm").close(); act("rematch"); };
 part("#confirm").onclose = part("#pause").onchange = driveBots;
-part("#skip").onclick = () => { clickWasSent(); skipping = true; driveBots(); };
+part("#skip").onclick = () => { clickWasSent(); skipping = true; render(); driveBots(); };
 part("#continue").onclick = () => {
   clickWasSent();
   seen = [...seen, ...reveals().map(key)];

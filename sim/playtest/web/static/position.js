@@ -6,7 +6,7 @@ const { svg, shape } = Shapes;
 
 export function fieldList(fields) {
   const rows = fields.map(({ name, lines }) =>
-    element("div", "", element("dt", "", name), element("dd", "", lines.join("\n"))));
+    element("div", "", element("dt", "", name), element("dd", "", ...lines.map(line => element("p", "", line)))));
   return element("dl", "fields", ...rows);
 }
 

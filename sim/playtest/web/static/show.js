@@ -10,8 +10,10 @@ export const sentence = event => `Seat ${event.seat} ${event.words}`;
 function seatCard(seat, view) {
   const team = seat.team && ` · ${seat.team}`;
   const who = element("span", "who", element("strong", "", `Seat ${seat.seat}`), element("small", "", seat.player + team));
-  const standing = seat.standing && Object.assign(element("span", "standing", seat.standing), { title: view.standing });
+  const unit = seat.standing === "out" ? "" : element("small", "", view.standing);
+  const standing = seat.standing && element("span", "standing", seat.standing, unit);
   const card = element("li", `seat-${seat.seat}`, who, standing);
+  card.title = seat.player + team + (seat.standing && `\n${view.standing}: ${seat.standing}`);
   card.classList.toggle("out", seat.standing === "out");
   if (seat.moves) card.setAttribute("aria-current", true);
   return card;
@@ -31,11 +33,10 @@ function revealCard(event) {
   return element("figure", "reveal", caption, drawPosition(event.revealed) ?? "");
 }
 
-function showStage(view, reveal, held) {
+function showStage(view, reveal) {
   const curtain = view.phase === "handover" && element("div", `curtain seat-${view.seat}`,
     element("strong", "", `Seat ${view.seat}`), "Everyone else, please look away.");
-  const position = !held && view.phase !== "handover" && drawPosition(view.position);
-  fill("#stage", reveal && revealCard(reveal), curtain, position);
+  fill("#stage", reveal ? revealCard(reveal) : curtain || drawPosition(view.position));
 }
 
 function showEvents(view, reveal) {
@@ -62,7 +63,7 @@ function showHeading(view) {
 export function showView(view, reveal, held) {
   showHeading(view);
   fill("#seats", ...view.seats.map(seat => seatCard(seat, view)));
-  showStage(view, reveal, held);
+  showStage(view, reveal);
   showEvents(view, reveal);
   fill("#prompt", held ? "Have a look, then play on." : view.prompt);
   fill("#ending", ...view.ending.map(words => element("p", "", words)));
@@ -70,7 +71,7 @@ export function showView(view, reveal, held) {
   part("#ready").textContent = `I am seat ${view.seat}`;
   showIf("#ready", view.phase === "handover");
   showIf("#continue", held);
-  showIf("#skip", view.phase === "bots" && !held);
+  showIf("#skip", view.phase === "bots" && (!held || view.seats[view.seat - 1].standing === "out"));
   showIf("#again", view.phase === "over");
   part("#undo").setAttribute("aria-disabled", !view.can_undo);
   part("#hint").setAttribute("aria-disabled", view.phase !== "choose" || held);

@@ -25,10 +25,16 @@ function inkOn(fill) {
   return 0.3 * r + 0.59 * g + 0.11 * b < 140 ? "#fff" : "#1f2933";
 }
 
-function face(spot) {
-  const [kind, , fill, , , text] = spot, { left, right, top, bottom } = bounds(spot);
+function largestText(spot) {
+  const [kind, , , , , text] = spot, { left, right, top, bottom } = bounds(spot);
   const width = (right - left) * (kind === "circle" ? 0.9 : 1);
-  const size = Math.min(0.56 * (bottom - top), 1.5 * width / Math.max([...text].length, 1));
+  return Math.min(0.42 * (bottom - top), 1.45 * width / Math.max([...text].length, 1));
+}
+
+// Buttons share the size of their text, unless that would make one's much too small.
+function face(spot, shared) {
+  const [, , fill, , , text] = spot, { left, right, top, bottom } = bounds(spot);
+  const size = Math.max(shared, 0.75 * largestText(spot));
   return [shape(spot), label((left + right) / 2, (top + bottom) / 2, size, inkOn(fill), text)];
 }
 
@@ -38,15 +44,16 @@ function outline(spot, className) {
   return node;
 }
 
-function clickable(spot, index, state, hinted) {
+function clickable(spot, index, state, hinted, textSize) {
   const name = spot[5] || `place ${index + 1}`;
   return svg("g", {
     class: `spot ${state} ${isButton(spot) ? "filled" : "bare"}${hinted ? " hinted" : ""}`,
     role: "button", tabindex: -1, "data-spot": index, "aria-pressed": state === "picked",
     "aria-label": hinted ? `${name} (hint)` : name,
-  }, svg("title", {}, name), ...(isButton(spot) ? face(spot) : []), outline(spot, "ring"));
+  }, svg("title", {}, name), ...(isButton(spot) ? face(spot, textSize) : []), outline(spot, "ring"));
 }
 
+// `hinted` is the spot to pick next for the move of a hint.
 // What can come next lies on top of what was picked, and that on what could be picked instead.
 // But where the next buttons take the place of earlier ones, none of the earlier ones is drawn.
 export function spotLayer(spots, selection, hinted, onPick) {
@@ -55,10 +62,11 @@ export function spotLayer(spots, selection, hinted, onPick) {
   const front = buttons([...next]), replaced = buttons(earlier).some(a => front.some(b => overlap(a, b)));
   const kept = earlier.filter(i => !(replaced && isButton(spots[i])));
   const picked = kept.filter(i => selection.picked.includes(i)), others = kept.filter(i => !picked.includes(i));
-  const layer = svg("g", { id: "spots" });
+  const textSize = Math.min(...[...next, ...kept].map(i => spots[i]).filter(isButton).map(largestText));
+  const layer = svg("g", { id: "spots", class: selection.picked.length ? "begun" : "" });
   for (const [state, indices] of [["other", others], ["picked", picked], ["next", next]]) {
     for (const index of indices) {
-      const node = clickable(spots[index], index, state, hinted.includes(index));
+      const node = clickable(spots[index], index, state, index === hinted, textSize);
       node.addEventListener("click", () => onPick(index));
       layer.append(node);
     }
