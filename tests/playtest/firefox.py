@@ -3,7 +3,6 @@
 Playwright needs a Firefox of its own, or sends commands that the extended-support one lacks.
 """
 
-import base64
 import json
 import os
 import shutil
@@ -95,10 +94,8 @@ class FirefoxTab:
             *({"type": step, "button": 0} for step in ("pointerDown", "pointerUp")),
         )
 
-    def click(self, x, y, nth=1):
-        """`nth` is 2 for the second half of a double click."""
-        if nth == 1:
-            self.send("input.releaseActions", context=self.context)  # forgets the last click
+    def click(self, x, y):
+        self.send("input.releaseActions", context=self.context)  # or it could be a double click
         self.point("mouse", x, y)
 
     def tap(self, x, y):
@@ -108,10 +105,6 @@ class FirefoxTab:
         keys = [KEYS.get(name, name) for name in key.split("+")]
         steps = ({"type": step, "value": each} for step in ("keyDown", "keyUp") for each in keys)
         self.perform({"type": "key", "id": "keys"}, *steps)
-
-    def screenshot(self, path):
-        shot = self.send("browsingContext.captureScreenshot", context=self.context)
-        path.write_bytes(base64.b64decode(shot["data"]))
 
 
 def _port(process, profile):

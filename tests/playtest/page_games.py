@@ -2,7 +2,8 @@
 
 HOSTILE = "<img src=x onerror=alert(1)></script><b>&amp;"
 
-_HEAD = """
+# Nothing is added for people.
+BARE = """
 from sim.engine import *
 
 class Rules(GameRules):
@@ -30,10 +31,7 @@ def apply(state, rules, move, rng):
     state.mover = (state.mover + 1) % rules.players
 """
 
-# Nothing is added for people.
-BARE = _HEAD
-
-MANY = f"""{_HEAD}
+MANY = f"""{BARE}
 def describe(state, rules, move):
     return f"takes from row{{move % 20}}: {{move}} stones"
 
@@ -41,10 +39,10 @@ def draw(state, rules):
     return f"{{state.heap}} stones"
 """
 
-BROKEN = _HEAD.replace("state.heap -= move", "state.heap -= move + 0 // (move - 2)")
+BROKEN = BARE.replace("state.heap -= move", "state.heap -= move + 0 // (move - 2)")
 
 # Move 1 is a click on A. Moves 2 and 3 are A and then B, and move 4 is C and then B.
-CLICKED = f"""{_HEAD.replace("The last stone was taken.", HOSTILE)}
+CLICKED = f"""{BARE.replace("The last stone was taken.", HOSTILE)}
 TEXT = {HOSTILE!r}
 
 def describe(state, rules, move):

@@ -46,9 +46,6 @@ class ChromiumTab:
         self.page.mouse.down(click_count=nth)
         self.page.mouse.up(click_count=nth)
 
-    def screenshot(self, path):
-        self.page.screenshot(path=path)
-
 
 def nodes(selector):
     return f"[...document.querySelectorAll({json.dumps(selector)})]"

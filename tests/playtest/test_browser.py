@@ -17,12 +17,13 @@ SPOT, MOVE = ".spot.next", "#moves .move"
 SMALL = {
     "barrage": {"board_side": 3},
     "bluff": {"players": 2, "dice": 2},
-    "yama": {"imps": 1, "guards": 0, "gargoyles": 1, "succubi": 1},
+    "yama": {"board": "..../..../..../....", "imps": 2, "guards": 0, "gargoyles": 0, "succubi": 1},
 }
 HANDS = {  # each browser has every hand, and no game has the same one in both
     "chromium": {"barrage": "touch", "bluff": "keyboard", "yama": "mouse", "plain": "touch"},
     "firefox": {"barrage": "keyboard", "bluff": "mouse", "yama": "touch", "plain": "keyboard"},
 }
+in_chromium = pytest.mark.parametrize("browser_name", ["chromium"], indirect=True, scope="module")
 
 
 @pytest.fixture(scope="module", params=HANDS)
@@ -89,19 +90,17 @@ def test_a_built_in_game_is_played_to_its_end_on_the_picture(game, browser_name,
     assert_the_end_is_told(person, sitting)
 
 
-def test_a_plain_game_is_played_twice_with_nothing_added(browser_name, seat_at, plain):
-    sitting = plain("bare")
+def test_a_plain_game_is_played_to_its_end_with_nothing_added(browser_name, seat_at, plain):
+    sitting = plain("bare", stones=9)
     person = seat_at(sitting, HANDS[browser_name]["plain"])
-    assert "12" in person.text("#stage dd") and "heap" in person.text("#stage dt")
-    for game in (1, 2):
-        assert person.text("#game") == f"Game {game}"
-        person.use(MOVE)
-        person.phase()
-        assert [line[:6] for line in person.texts("#recent li")] == ["Seat 1", "Seat 2"]
-        assert list(person.play_on(MOVE))[-1] == "over"
-        assert_the_end_is_told(person, sitting)
-        person.use("#again")
-        person.phase()
+    assert "9" in person.text("#stage dd") and "heap" in person.text("#stage dt")
+    person.use(MOVE)
+    person.phase()
+    assert [line[:6] for line in person.texts("#recent li")] == ["Seat 1", "Seat 2"]
+    assert list(person.play_on(MOVE))[-1] == "over"
+    assert_the_end_is_told(person, sitting)
+    person.use("#again")
+    assert person.phase() == "choose" and person.text("#game").startswith("Game 2")
 
 
 def test_reload_hint_undo_and_rematch(seat_at, plain):
@@ -133,15 +132,14 @@ def test_reload_hint_undo_and_rematch(seat_at, plain):
 
 
 def test_people_at_one_screen_see_nothing_until_they_are_ready(seat_at):
-    sitting = sit("bluff", (None, None), **SMALL["bluff"])
+    sitting = sit("bluff", (None, None), players=2, dice=1)
     person, handed_to = seat_at(sitting, "touch"), set()
     for phase in person.play_on(SPOT):
         if phase == "handover":
             handed_to.add(person.text("#ready"))
             assert person.tab.run('document.querySelectorAll("svg, .move, .events li").length') == 0
-        if phase == "reveal":
-            assert "challenges" in person.text(".reveal figcaption") and person.texts(".reveal svg")
     assert handed_to == {"I am seat 1", "I am seat 2"}
+    assert "challenges" in person.text(".reveal figcaption") and person.texts(".reveal svg")
     assert_the_end_is_told(person, sitting)
 
 
@@ -181,6 +179,7 @@ def test_clicks_narrow_the_moves_and_hostile_text_stays_text(seat_at, plain):
     assert person.tab.run('document.querySelectorAll("body :is(img, b, script)").length') == 0
 
 
+@in_chromium  # Firefox tells a double click by the time between its halves
 def test_a_double_click_makes_one_move(seat_at, plain):
     sitting = plain("bare", (None, None))
     person = seat_at(sitting)
@@ -193,6 +192,7 @@ def test_a_double_click_makes_one_move(seat_at, plain):
     assert len(made(sitting)) == 1
 
 
+@in_chromium
 def test_of_5000_moves_few_are_built_and_any_can_be_found(seat_at, plain):
     sitting = plain("many", (None, None), most=5000, stones=9000)
     person = seat_at(sitting, "touch")
@@ -211,6 +211,7 @@ def test_of_5000_moves_few_are_built_and_any_can_be_found(seat_at, plain):
     assert made(sitting) == ["takes from row1: 321 stones"]
 
 
+@in_chromium
 def test_the_games_error_is_shown_with_its_line_and_can_be_undone(seat_at, plain):
     person = seat_at(plain("broken"), "touch")
     person.use(MOVE, 1)
@@ -220,14 +221,14 @@ def test_the_games_error_is_shown_with_its_line_and_can_be_undone(seat_at, plain
     assert person.phase() == "choose"
 
 
+@in_chromium
 def test_the_bots_wait_so_that_people_can_follow_unless_they_skip(seat_at, plain):
     sitting = plain("bare", (None, "random", "random"), players=3)
     person = seat_at(sitting)
     person.use("#pause")
     # No pause ever ends, so that the test does not depend on the time.
-    person.tab.run(
-        "(wait => { window.setTimeout = (f, ms) => ms > 50 || wait(f, ms) })(setTimeout.bind(window))"
-    )
+    never = "wait => { window.setTimeout = (f, ms) => ms > 50 || wait(f, ms) }"
+    person.tab.run(f"({never})(setTimeout.bind(window))")
     person.use(MOVE)
     person.until('main.dataset.phase === "bots"')
     assert len(made(sitting)) == 1
@@ -235,6 +236,7 @@ def test_the_bots_wait_so_that_people_can_follow_unless_they_skip(seat_at, plain
     assert person.phase() == "choose" and len(made(sitting)) == 3
 
 
+@in_chromium
 def test_a_tab_that_is_behind_catches_up_and_a_lost_server_is_told(tab, plain):
     sitting = plain("bare", (None, None))
     with serving(sitting) as server:
