@@ -15,6 +15,7 @@ from sim.stats.dict_counters import count_keys, dict_counters, long_table
 from sim.studies.impact.plan import plan_impact
 from sim.studies.precision import catch_up
 from sim.studies.tournament.plan import plan_tournament
+from sim.sweep.played_run import PlayedRun, is_played
 from sim.sweep.request import read_request
 from sim.sweep.results import WINNING_SEATS
 from sim.sweep.run import Run as StoredRun
@@ -22,13 +23,18 @@ from sim.sweep.schema import WINNERS
 from sim.sweep.session import Options
 from sim.sweep.sheets import warn_of_edits
 from sim.sweep.spec import Sweep, read_lineups
-from sim.workflows import balance, impact, tournament
+from sim.workflows import balance, impact, played, tournament
 
 _INTERVAL = dict.fromkeys(("value", "low", "high"), pl.Float64)
 
 
-def _pace(given: str | Mapping[str, Any] | None) -> dict[str, Any]:
-    return {"preset": given} if isinstance(given, str) else dict(given or {})
+GivenPace = str | os.PathLike[str] | Mapping[str, Any] | None
+
+
+def _pace(given: GivenPace) -> dict[str, Any]:
+    if isinstance(given, str | os.PathLike):
+        return played.typed_pace([os.fspath(given)])
+    return dict(given or {})
 
 
 class Run:
@@ -109,7 +115,7 @@ class Run:
     def report(
         self,
         *,
-        pace: str | Mapping[str, Any] | None = None,
+        pace: GivenPace = None,
         measures: Mapping[str, Any] | None = None,
     ) -> Path:
         """Write the report, perhaps at another pace or with more measures, and return its page."""
@@ -120,6 +126,35 @@ class Run:
             self.path, _pace(pace), dict(measures or {}), pages=True
         )
         self.summary = self._measured = summary.to_json()
+        return self.path / "report.html"
+
+
+class _PeoplesRun(Run):
+    """The games of `rulesweep play`, as they stand whenever they are asked for."""
+
+    @cached_property
+    def summary(self) -> dict[str, Any]:
+        return played.to_json(*played.measure(self.path))
+
+    @cached_property
+    def _measured(self) -> dict[str, Any]:
+        raise InputError(f"{self.path} holds people's games, which have no metrics; see `summary`")
+
+    def scan(self, variant: str | None = None) -> pl.LazyFrame:
+        games = PlayedRun(self.path).frame().lazy()
+        if variant is None:
+            return games
+        return games.filter(pl.col("variant") == pick(variant, self.variants, "a variant"))
+
+    def counter(self, name: str, variant: str | None = None) -> pl.DataFrame:
+        raise InputError(f"{self.path} holds people's games, which keep no counters")
+
+    def report(self, *, pace: GivenPace = None, measures: Mapping[str, Any] | None = None) -> Path:
+        if pace or measures:
+            raise InputError(f"{self.path} holds people's games, which take no pace or measures")
+        run, found = played.measure(self.path)
+        played.publish(run, found, pages=True)
+        self.summary = played.to_json(run, found)
         return self.path / "report.html"
 
 
@@ -139,7 +174,7 @@ def run_sweep(
     one_at_a_time: bool | None = None,
     title: str | None = None,
     measures: Mapping[str, Any] | None = None,
-    pace: str | Mapping[str, Any] | None = None,
+    pace: GivenPace = None,
     out: str | os.PathLike[str] | None = None,
     workers: int | None = None,
     scheduler: str | None = None,
@@ -232,5 +267,7 @@ def run_tournament(
 def open_run(path: str | os.PathLike[str]) -> Run:
     """The run in a folder."""
     stored = StoredRun.open(Path(path))
+    if is_played(stored.path):
+        return _PeoplesRun(stored)
     catch_up(stored)
     return Run(stored)

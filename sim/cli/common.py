@@ -34,7 +34,9 @@ def argument(metavar: str, help: str) -> Any:
 
 
 # Numbers arrive as text, so that `10k` and `10_000` work and a fault is worded like any other.
-GameName = Annotated[str, argument("GAME", "A built-in game, a Python file or openspiel:NAME.")]
+GameName = Annotated[
+    str, argument("GAME", "A built-in game, a Python file, a game's folder or openspiel:NAME.")
+]
 Assignments = Annotated[
     list[str] | None, argument("[RULE=VALUES]...", "Values to try: a,b,c or 2..6 or 20..60:10.")
 ]
@@ -56,18 +58,22 @@ Fresh = Annotated[bool, typer.Option("--fresh", help="Discard the games that the
 NoReport = Annotated[bool, typer.Option("--no-report", help="Write no figures or pages.")]
 Pace = Annotated[
     list[str] | None,
-    option("--pace", "PRESET|KEY=VALUE", "brisk, normal, slow, or such as median_minutes=25."),
+    option(
+        "--pace",
+        "PRESET|RUN|KEY=VALUE",
+        "brisk, normal, slow, a run of play, or such as median_minutes=25.",
+    ),
 ]
 Measures = Annotated[
     list[str] | None, option("--measure", "NAME=SQL", "A metric of your own: 'long=turns > 40'.")
 ]
 
 
-def read_pace(typed: list[str] | None) -> dict[str, str]:
+def read_pace(typed: list[str] | None) -> dict[str, Any]:
     """The [pace] table that --pace options make."""
-    from sim.inputs.arguments import read_pairs
+    from sim.workflows.played import typed_pace
 
-    return read_pairs((t if "=" in t else f"preset={t}" for t in typed or []), "KEY=VALUE")
+    return typed_pace(typed) if typed else {}
 
 
 def read_measures(typed: list[str] | None) -> dict[str, str]:

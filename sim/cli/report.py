@@ -31,6 +31,20 @@ def show_run(run: "Run", summary: "Summary", pages: bool, as_json: bool) -> None
     common.note(place) if as_json else common.say(f"\n{place}")
 
 
+def _report_played(path: Path, pages: bool, as_json: bool) -> None:
+    from sim.report.terminal.played import print_playtest
+    from sim.workflows.played import measure, publish, to_json
+
+    played, found = measure(path)
+    if as_json:
+        common.print_json(to_json(played, found))
+    else:
+        print_playtest(played, found, common.console())
+    publish(played, found, pages)
+    place = common.place(played.path, pages, "results")
+    common.note(place) if as_json else common.say(f"\n{place}")
+
+
 def report(
     path: common.RunPath,
     pace: common.Pace = None,
@@ -42,11 +56,19 @@ def report(
     as_json: common.Json = False,
 ) -> None:
     """Measure and report again from the stored games."""
+    from sim.sweep.played_run import is_played
     from sim.sweep.request import read_measuring
     from sim.sweep.run import UnwritableError, read_manifest, run_folder
     from sim.sweep.spec import with_measures, with_pace
     from sim.workflows import balance
 
+    if is_played(path):
+        if pace or measures or settings:
+            raise InputError(
+                f"{path} holds people's games, which take no pace or measures; to use their pace, "
+                "give this folder to the --pace of a sweep"
+            )
+        return _report_played(path, not no_report, as_json)
     if read_manifest(run_folder(path)).kind == "tournament":
         from sim.workflows import tournament
 

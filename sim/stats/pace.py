@@ -37,6 +37,8 @@ class Pace(Form):
     median_minutes: float | None = Field(
         None, gt=0, le=100_000, description="The median of real games under the baseline's rules."
     )
+    timed_moves: int | None = Field(None, ge=1, description="The moves that thinking is fitted to.")
+    timed_games: int | None = Field(None, ge=1, description="The games that those are from.")
 
 
 def read_pace(table: Mapping[str, Any]) -> Pace:

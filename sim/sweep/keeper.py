@@ -26,11 +26,9 @@ class _Followed:
     begun: str = ""
 
 
-def _storable(value: Any) -> Any:
+def _storable(text: str) -> str:
     """A game's words may have half a character, which JSON cannot hold."""
-    if isinstance(value, dict):
-        return {key: _storable(item) for key, item in value.items()}
-    return value.encode(errors="replace").decode() if isinstance(value, str) else value
+    return text.encode(errors="replace").decode()
 
 
 class FolderKeeper:
@@ -56,7 +54,7 @@ class FolderKeeper:
     def _follow(self, known: _Followed, played: PlayedGame, table: Table) -> None:
         same = 0
         for then, now in zip(known.moves, played.moves, strict=False):
-            if then.choice != now.choice:
+            if (then.choice, then.seconds) != (now.choice, now.seconds):
                 break
             same += 1
         new = played.moves[same:]
@@ -64,7 +62,8 @@ class FolderKeeper:
         with suppress(Exception):  # a fault in `handling` must not cost the game
             if new and self.game.part("handling"):
                 weighed = self._weighed(known, played, same, table)
-        known.moves, known.weighed = list(played.moves), known.weighed[:same] + weighed
+        known.moves[same:] = [m.model_copy(update={"words": _storable(m.words)}) for m in new]
+        known.weighed[same:] = weighed
         known.table = None
         with suppress(Exception):
             known.table = table.copy()
@@ -89,9 +88,8 @@ class FolderKeeper:
         known = self._followed.setdefault(played.deal, _Followed())
         known.begun = known.begun or datetime.now().astimezone().isoformat(timespec="seconds")
         self._follow(known, played, table)
-        stored = played.model_dump()
         kept = KeptGame(
-            **_storable(stored) | {"moves": [*map(_storable, stored["moves"])]},
+            **dict(played) | {"moves": known.moves, "error": _storable(played.error)},
             variant=self.variant,
             begun=known.begun,
             code=Code.of(self.game),

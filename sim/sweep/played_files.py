@@ -4,6 +4,7 @@ import logging
 import os
 import re
 import secrets
+from collections.abc import Container
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
@@ -40,7 +41,7 @@ class Code(BaseModel):
 
     def digests(self) -> dict[tuple[str, ...], str | None]:
         """Of each part, under a name that outlasts a move of the game's folder."""
-        files = {
+        files: dict[tuple[str, ...], str | None] = {
             (file.bot, file.path.removeprefix(file.folder), file.pattern): file.digest
             for file in self.data_files
         }
@@ -123,10 +124,12 @@ def save_game(run: Path, kept: KeptGame, number: int | None) -> int:
     return number
 
 
-def read_games(run: Path, variants: list[str]) -> tuple[list[KeptGame], list[int]]:
-    """The games of these variants that can be read, and the numbers of the others."""
+def read_games(
+    run: Path, numbers: list[int], variants: Container[str]
+) -> tuple[list[KeptGame], list[int]]:
+    """Those of these games that can be read, and the numbers of the others."""
     games, damaged = [], []
-    for number in numbers_in(run):
+    for number in numbers:
         try:
             if not (content := _path(run, number).read_bytes()):
                 continue  # claimed, and about to be written

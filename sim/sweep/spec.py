@@ -129,6 +129,11 @@ def with_measures(measures: dict[str, Any], typed: dict[str, Any]) -> dict[str, 
 def with_pace(pace: dict[str, Any], typed: dict[str, Any]) -> dict[str, Any]:
     """A [pace] table with changes. A new preset replaces all of it, or the old could hide it."""
     kept = {} if "preset" in map(fold, typed) else _without(pace, typed)
+    given = set(map(fold, typed))
+    if "timed_moves" in given:  # a calibration would scale what was measured
+        kept = _without(kept, {"median_minutes": None})
+    elif given & {"turn", "choice"}:  # they are no longer what was measured
+        kept = _without(kept, dict.fromkeys(("timed_moves", "timed_games")))
     return kept | typed
 
 

@@ -42,7 +42,7 @@ class Timing(NamedTuple):
 
 
 @contextmanager
-def _stop_after(seconds: float) -> Iterator[Ints]:
+def stop_after(seconds: float) -> Iterator[Ints]:
     stop = new_stop()
     timer = threading.Timer(seconds, stop.fill, [1])
     timer.daemon = True
@@ -65,7 +65,7 @@ def _whole_games(game: Game, job: Job, plays: float) -> Pace | None:
     """Of ever larger batches. None if no game ends in time."""
     pace, size = None, 1
     while True:
-        with _stop_after(PATIENCE) as stop:
+        with stop_after(PATIENCE) as stop:
             if (timed := _pace_of(game, replace(job, end=job.first + size), stop)) is None:
                 return pace
         pace = timed
@@ -122,7 +122,7 @@ def _with_searches(variant: Variant, scale: float) -> Variant:
 
 def _a_random_move(game: Game, variant: Variant) -> float | None:
     batch = Batch(game.rules(variant.rules), ("random",) * variant.seats, end=1_000)
-    with _stop_after(ENOUGH) as stop:
+    with stop_after(ENOUGH) as stop:
         began = time.perf_counter()
         games = len(game.play(replace(batch, stop=stop)).rows)
         took = time.perf_counter() - began

@@ -15,7 +15,7 @@ from sim.inputs.forms import about
 from sim.loading import built_in_names
 from sim.loading.exposure import exposure
 from sim.playtest.setting import Setting
-from sim.studies.opponents import make_ready
+from sim.studies.played.opponents import make_ready
 from sim.sweep.keeper import FolderKeeper
 from sim.sweep.plan import make_variant, new_manifest, rule_values
 from sim.sweep.played_files import KIND
@@ -57,8 +57,8 @@ def _ready_bot(game: Game) -> str:
 def _players(game: Game, typed: list[str], people: set[int], seats: int) -> list[str | None]:
     bots = [game.bot_name(name) for name in typed] or [_ready_bot(game)]
     others = [seat for seat in range(1, seats + 1) if seat not in people]
-    if typed and not others:
-        raise InputError("people have every seat, so --bots has none to fill")
+    if len(bots) > 1 and not others:
+        raise InputError("people have every seat, so --bots can name only one bot, to give hints")
     if len(bots) == seats:
         bots = [bots[seat - 1] for seat in others]
     elif len(bots) == 1:
@@ -101,7 +101,9 @@ def set_table(
     rules = _rules(loaded, assignments)
     asked = _players(loaded, typed, _people(seats, rules.seats), rules.seats)
     folder, adviser = choose_folder(loaded, out), _ready_bot(loaded)
-    named = list(dict.fromkeys(filter(None, asked)))
+    advises = bool(typed) and not any(asked)
+    adviser = loaded.bot_name(typed[0]) if advises else adviser
+    named = [adviser] if advises else list(dict.fromkeys(filter(None, asked)))
     ready = [bot for bot in dict.fromkeys([*named, adviser]) if not loaded.may_learn(bot)]
     interruptibly(lambda: _prepare(loaded, rules, ready))
 
@@ -110,7 +112,7 @@ def set_table(
     command = shlex.join(["rulesweep", "play", *words]).encode(errors="replace").decode()
     variant = make_variant(loaded, rules, ["random"], 0)
     notes = [*rules.notes(), *notes_on_sheets(rules), *priority_notes(loaded, rules, named)]
-    variant.notes = notes + [*filter(None, [exposure(loaded, variant.exposed)])]
+    variant.notes = [*notes, *filter(None, [exposure(loaded, variant.exposed)])]
     manifest = new_manifest(loaded, loaded.title, 1, command, kind=KIND, variants=[variant])
     manifest.variants = []
     if any(map(loaded.may_learn, named)):  # the folder is this run's before a training goes there
@@ -120,6 +122,9 @@ def set_table(
     (stored,) = enter(loaded, folder, manifest, [seated(loaded, variant, players)])
 
     notes = variant.notes + [f"auto plays as {p}." for bot, p in stand_ins.items() if p != bot]
+    if advises:
+        adviser = stand_ins[adviser]
+        notes.append(f"People have every seat, so {adviser} only gives hints.")
     if named and not typed and adviser != loaded.default_bot:
         notes.append(
             f"{adviser} plays, so that you can start at once. The game's default bot has to be "

@@ -59,7 +59,7 @@ class Highlights:
     any_game: str = ANY_GAME
 
 
-def _player(replay: Replay, title: str, about: str, most_frames: int) -> dict[str, Any]:
+def player(replay: Replay, title: str, about: str, most_frames: int) -> dict[str, Any]:
     sound = replay.faithful and not replay.code_changed
     return {
         "title": title,
@@ -74,9 +74,7 @@ def _player(replay: Replay, title: str, about: str, most_frames: int) -> dict[st
 def replay_page(replay: Replay, title: str) -> str:
     """A whole page for one game."""
     values = {"title": title, "replay": replay, "faithfulness": faithfulness(replay)}
-    return render(
-        "replay.html", players=[_player(replay, "", "", FRAMES_ALONE)], notes=[], **values
-    )
+    return render("replay.html", players=[player(replay, "", "", FRAMES_ALONE)], notes=[], **values)
 
 
 def _highlight(offer: Offered, replay: Replay | Exception) -> dict[str, Any]:
@@ -88,7 +86,7 @@ def _highlight(offer: Offered, replay: Replay | Exception) -> dict[str, Any]:
     detail = f", from {behind:g} behind the leader" * bool(behind)
     about = f"Game {replay.index} of {offer.variant}: {result_words(replay.row)}{detail}."
     title = _TITLES[offer.notable.kind]
-    return _player(replay, title, about, FRAMES_IN_REPORT) | {"variant": offer.variant}
+    return player(replay, title, about, FRAMES_IN_REPORT) | {"variant": offer.variant}
 
 
 def _pick(offer: Offered) -> Pick:

@@ -126,10 +126,16 @@ def table_time(summary: Summary) -> list[str]:
     if first.seconds_a_turn:
         seconds = number(first.seconds_a_turn, places=int(first.seconds_a_turn < 10))
         turn = f" With {named(timed[0].name)} that comes to {seconds} seconds a turn."
+    basis = "The pace is an assumption, which the intervals do not cover"
+    if summary.pace.timed_moves:
+        basis = (
+            "The time to think was measured on people at a screen, and the time to handle things "
+            "is assumed. The intervals cover an error in neither"
+        )
     return [
         f"Minutes are an estimate, {pace_words(summary)}. A sample of the games was acted out at a "
         "simulated table, where thinking takes longer with more options and every piece and die "
-        f"takes time to handle.{turn} The pace is an assumption, which the intervals do not cover, "
+        f"takes time to handle.{turn} {basis}, "
         "so trust the ratios between variants more than the minutes themselves."
         + _CALIBRATE
         * (summary.pace_scale is None)

@@ -9,6 +9,7 @@ from sim.report.prose.fitting import leads
 from sim.report.prose.metric_words import words_for
 from sim.report.prose.text import counted, plain
 from sim.report.prose.together import bots_of
+from sim.stats.pace import Pace
 from sim.stats.settled import DEAL_MATTERS
 from sim.stats.summary import MetricInfo, Summary, VariantSummary
 from sim.studies.decided import settling
@@ -179,9 +180,17 @@ def bots_key(summary: Summary) -> str:
     return " ".join(note for note, wanted in notes.items() if wanted)
 
 
+def timed_words(pace: Pace) -> str:
+    """As in "80 moves of 3 played games"."""
+    games = f" of {counted(pace.timed_games, 'played game')}" if pace.timed_games else ""
+    return counted(pace.timed_moves or 0, "move") + games
+
+
 def pace_words(summary: Summary) -> str:
     """As in "at the normal pace"."""
     if summary.pace_scale:
         return f"at a pace that fits your median of {summary.pace.median_minutes:g} minutes"
+    if summary.pace.timed_moves:
+        return f"with thinking timed over {timed_words(summary.pace)}"
     changed = set(summary.manifest.pace) - {"preset", "median_minutes"}
     return f"at the {summary.pace.preset} pace" + " with your changes" * bool(changed)

@@ -78,10 +78,8 @@ def faithfulness(replay: Replay) -> str:
     return f"{cause}This replay is NOT the stored game, in which {result_words(replay.stored)}."
 
 
-def move_by_move(replay: Replay, brief: bool) -> Iterator[str]:
-    """Lines of text. Unless `brief`, the position is drawn at each checkpoint."""
-    seats = ", ".join(f"seat {i} {bot}" for i, bot in enumerate(seat_words(replay.row), 1))
-    yield plain(f"{replay.game.title}: game {replay.index} of {replay.variant.name} ({seats})")
+def moves_and_positions(replay: Replay, brief: bool) -> Iterator[str]:
+    """Unless `brief`, the position is drawn at each checkpoint."""
     drawn = None
     for step in replay.steps():
         state = step.table.state
@@ -95,6 +93,13 @@ def move_by_move(replay: Replay, brief: bool) -> Iterator[str]:
                 yield f"Standings: {', '.join(now)}"
             yield ""
         drawn = moment
+
+
+def move_by_move(replay: Replay, brief: bool) -> Iterator[str]:
+    """A stored game, as lines of text."""
+    seats = ", ".join(f"seat {i} {bot}" for i, bot in enumerate(seat_words(replay.row), 1))
+    yield plain(f"{replay.game.title}: game {replay.index} of {replay.variant.name} ({seats})")
+    yield from moves_and_positions(replay, brief)
     yield f"Result: {result_words(replay.row)}."
     yield from filter(None, [why_it_ended(replay)])
     yield faithfulness(replay)

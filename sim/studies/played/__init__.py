@@ -1,0 +1,1 @@
+"""Games that people played: their opponents, and how they did against them."""
