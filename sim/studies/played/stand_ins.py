@@ -13,7 +13,6 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from sim.engine.contract.result import Result
-from sim.engine.play.batch import Batch
 from sim.engine.play.game import Game
 from sim.inputs.errors import RulesweepError
 from sim.studies.played.judging import ENOUGH
@@ -85,6 +84,5 @@ class StandIns:
         rules = game.rules(played.variant(kept).rules)
         _log.info("Playing %s, to see what an equal player would get.", ", ".join(bots))
         _, trainings = make_ready(game, rules, bots, played.path, played.manifest.command)
-        return results_within(
-            game, Batch(rules, lineup, first, GAMES, STREAM, trainings=trainings), SECONDS
-        )
+        games = range(first, GAMES)
+        return results_within(SECONDS, game, rules, lineup, trainings, STREAM, games)
