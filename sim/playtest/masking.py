@@ -17,7 +17,8 @@ _SEPARATORS = [
     for pattern in (r"\n", r"[\[\](){}]", r"[;|\t]", r": ", r",(?!\d\d\d\b)", r"[ \t]+")
 ]
 _TOKEN = re.compile(r"\s+|[\[\](){}:;,|]|(?:[^\s\[\](){}:;,|]|,\d\d\d\b)+")
-_ROW_OF_CELLS = re.compile(r"(?=.*[^\w'-]).{5,}|(?=.*(.)\1\1).{5,}")  # such as "..x#." or "00100"
+# Such as "..x#." or "00100", but not "1,200" or "0.125".
+_ROW_OF_CELLS = re.compile(r"(?!-?\d[\d,]*[.,]\d+$)(?=.*[^\w'-]|.*(.)\1\1).{5,}")
 
 
 def common_text(texts: Iterable[str], level: int = 0) -> str:
