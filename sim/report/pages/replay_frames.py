@@ -26,11 +26,23 @@ class _Shapes:
 
     def __init__(self) -> None:
         self.numbers: dict[tuple[Any, ...], int] = {}
+        self._seen: dict[Shape, int] = {}  # most shapes recur in every frame
+
+    def _number(self, shape: Shape) -> int:
+        try:
+            if (number := self._seen.get(shape)) is None:
+                number = self._seen[shape] = self._listed(shape)
+        except TypeError:  # its points are lists or arrays
+            return self._listed(shape)
+        return number
+
+    def _listed(self, shape: Shape) -> int:
+        return self.numbers.setdefault(flat_shape(shape), len(self.numbers))
 
     def runs(self, picture: Picture) -> list[int]:
         runs: list[int] = []
         for shape in picture.shapes:
-            number = self.numbers.setdefault(flat_shape(shape), len(self.numbers))
+            number = self._number(shape)
             if runs and runs[-2] + runs[-1] == number:
                 runs[-1] += 1
             else:
@@ -70,7 +82,8 @@ def page_data(replay: Replay, most_frames: int) -> dict[str, Any]:
     """Moves that are chosen at once share a frame. Past `most_frames`, the middle is left out."""
     shapes, frames, chosen, left_out = _Shapes(), [], [], 0
     skipped = range(most_frames // 2, replay.moves + 1 - most_frames // 2)
-    has_scene, latest = marked(replay.game.module, SCENE) is not None, None
+    has_scene = marked(replay.game.module, SCENE) is not None
+    latest: Table | None = None
     for number, step in enumerate(replay.steps()):
         before = latest
         latest = step.table.copy() if has_scene and number + 1 not in skipped else None

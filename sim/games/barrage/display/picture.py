@@ -1,6 +1,7 @@
 """A position as a picture: the sea with its currents, the ships, the mines and a compass."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from math import cos, pi, sin, sqrt
 
 from sim.engine import OVER, SEAT_COLOURS, Picture, Shape
@@ -28,10 +29,12 @@ def towards(centre: Point, sixths: float, distance: float) -> Point:
     return round(centre[0] + distance * sin(angle), 1), round(centre[1] - distance * cos(angle), 1)
 
 
+@lru_cache(maxsize=2048)
 def corners(centre: Point, size: float) -> tuple[Point, ...]:
     return tuple(towards(centre, corner + 0.5, size) for corner in range(6))
 
 
+@lru_cache(maxsize=2048)
 def _star(centre: Point, spikes: int, outer: float, inner: float, fill: str) -> Shape:
     tips = (towards(centre, 3 * i / spikes, inner if i % 2 else outer) for i in range(2 * spikes))
     return Shape("polygon", tuple(tips), fill)

@@ -27,7 +27,7 @@ _CALLS = {CHALLENGE: "Challenge", DOUBT: "Doubt", PASS: "Pass", NO_GIFT: "Give n
 def _rows(rules: Rules) -> int:
     """Enough for the faces or the gifts, and one more for the call that is no bid."""
     most = max(rules.bids_a_count, rules.seats * rules.help)
-    many_dice = sum(rules.dealt.tolist()) > 20
+    many_dice = sum(map(int, rules.dealt)) > 20
     return max(-(-most // ACROSS) + 1, 3 if many_dice else 2)
 
 

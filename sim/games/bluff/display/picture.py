@@ -46,7 +46,7 @@ def _die(x: float, y: float, side: float, face: int, fill: str, numeral: bool) -
 
 def dice_grid(rules: Rules) -> tuple[int, int, float]:
     """Dice to a line, lines to a seat, and their pitch: the same throughout a game."""
-    dealt = rules.dealt.tolist()
+    dealt = list(map(int, rules.dealt))
     most = sum(dealt) - 1 if rules.eating or rules.help else max(dealt)
     most = max(most, int(rules.pool_for[rules.seats]))
     across = min(max(most, 6), 10)

@@ -1,10 +1,10 @@
 """A position as shapes, for the replay page."""
 
+from functools import lru_cache
 from math import pi, sin
 from typing import NamedTuple
 
 from sim.engine import SEAT_COLOURS, Picture, Shape
-from sim.games.yama.display.text import board_cells
 from sim.games.yama.grid import (
     ACTED,
     COLUMN,
@@ -17,6 +17,7 @@ from sim.games.yama.grid import (
     PILLAR,
     ROW,
     SUCCUBUS,
+    cell_at,
     kind_of,
     seat_of,
 )
@@ -43,13 +44,14 @@ def label(x: float, y: float, text: str, size: float = 12.0, fill: str = INK) ->
     return Shape("text", ((x, y),), fill, size, text=text)
 
 
-def _terrain(x: float, y: float, terrain: int, half: float) -> list[Shape]:
+@lru_cache(maxsize=2048)
+def _terrain(x: float, y: float, terrain: int, half: float) -> tuple[Shape, ...]:
     shapes = [square(x, y, half, COLOURS[terrain], SEAM)]
     if terrain == PILLAR:
         shapes.append(square(x, y - 0.05 * half, 0.8 * half, PILLAR_TOP))
     if terrain == LAVA:
         shapes += [_wave(x, y + half * dy, 0.8 * half) for dy in (-0.6, -0.05, 0.5)]
-    return shapes
+    return tuple(shapes)
 
 
 def token(x: float, y: float, kind: int, fill: str, radius: float) -> list[Shape]:
@@ -62,14 +64,15 @@ def token(x: float, y: float, kind: int, fill: str, radius: float) -> list[Shape
     return [body, label(x, y, PIECE_SIGNS[0][kind], 1.2 * radius, "#ffffff")]
 
 
-def _key(left: float, top: float) -> list[Shape]:
+@lru_cache(maxsize=16)
+def _key(left: float, top: float) -> tuple[Shape, ...]:
     xs, upper, lower = [left + 30 + 88 * place for place in range(4)], top + 20, top + 48
     shapes = [shape for kind, x in enumerate(xs) for shape in token(x, upper, kind, INK, 9)]
     shapes += _terrain(xs[0], lower, PILLAR, 9) + _terrain(xs[1], lower, LAVA, 9)
     shapes += [Shape("circle", ((xs[2 + seat], lower),), SEAT_COLOURS[seat], 9) for seat in (0, 1)]
     for y, names in ((upper, KINDS), (lower, ("pillar", "lava", "seat 1", "seat 2"))):
         shapes += [label(x + 17 + 3.1 * len(n), y, n) for x, n in zip(xs, names, strict=True)]
-    return shapes
+    return tuple(shapes)
 
 
 class Frame(NamedTuple):
@@ -96,12 +99,13 @@ def picture(state: State, rules: Rules) -> Picture:
     shapes = [label(x, MARGIN / 2, str(column)) for column, x in enumerate(xs)]
     shapes += [label(left - MARGIN / 2, y, str(row)) for row, y in enumerate(ys)]
     shapes += _key((width - KEY_WIDTH) / 2, bottom)
-    cells = [cell for row in board_cells(state) for cell in row if state.terrain[cell] != HOLE]
-    for cell in cells:
-        shapes += _terrain(xs[COLUMN[cell]], ys[ROW[cell]], int(state.terrain[cell]), CELL / 2)
-    for cell in cells:
-        x, y, piece = xs[COLUMN[cell]], ys[ROW[cell]], int(state.piece[cell])
-        if piece & ACTED:
+    terrain, pieces = state.terrain.tolist(), state.piece.tolist()
+    points = {cell_at(r, c): (x, y) for r, y in enumerate(ys) for c, x in enumerate(xs)}
+    for cell, (x, y) in points.items():
+        if terrain[cell] != HOLE:
+            shapes += _terrain(x, y, terrain[cell], CELL / 2)
+    for cell, (x, y) in points.items():
+        if (piece := pieces[cell]) & ACTED:
             shapes.append(Shape("circle", ((x, y),), "#111111", 17))
         if piece != EMPTY:
             shapes += token(x, y, kind_of(piece), SEAT_COLOURS[seat_of(piece)], 13.5)
