@@ -152,7 +152,7 @@ def test_clicks_narrow_the_moves_and_hostile_text_stays_text(seat_at, plain):
         spots, moves = person.texts(SPOT), person.texts(MOVE)
         return "".join(name[0] for name in spots), "".join(words[6] for words in moves)
 
-    assert offered() == ("AC", "1234")
+    assert offered() == ("AC", "1234") and person.texts("#notes li") == [HOSTILE]
     person.use(SPOT)  # a whole move, but others go on from it
     assert offered() == ("B", "123") and person.texts(".spot.picked") == [f"A{HOSTILE}"]
     person.use(SPOT)  # two moves have these clicks
@@ -166,6 +166,7 @@ def test_clicks_narrow_the_moves_and_hostile_text_stays_text(seat_at, plain):
     assert offered() == ("B", "4") and made(sitting) == []
     person.use(SPOT)
     assert offered() == ("AC", "1234") and made(sitting) == [f"takes 4 {HOSTILE}"]
+    assert person.texts("#notes li") == []  # they have made room
 
     person.use("#hint")
     person.phase()
@@ -174,7 +175,7 @@ def test_clicks_narrow_the_moves_and_hostile_text_stays_text(seat_at, plain):
     for move in (3, 0):
         person.use(MOVE, move)
         person.phase()
-    for place in ("#notes", "#stage svg text", "#recent li", "#ending"):
+    for place in ("#stage svg text", "#recent li", "#ending"):
         assert HOSTILE in person.text(place)
     assert person.tab.run('document.querySelectorAll("body :is(img, b, script)").length') == 0
 
@@ -209,6 +210,19 @@ def test_of_5000_moves_few_are_built_and_any_can_be_found(seat_at, plain):
     person.tab.press("Enter")
     person.phase()
     assert made(sitting) == ["takes from row1: 321 stones"]
+
+
+@in_chromium
+def test_a_note_that_comes_during_the_game_is_open(seat_at, plain, monkeypatch):
+    def keep(*_):
+        raise OSError("the disk is full")
+
+    sitting = plain("bare", notes=("Mind the heap.",))
+    monkeypatch.setattr(sitting.setting.keeper, "keep", keep)
+    person = seat_at(sitting)
+    person.use(MOVE)
+    person.phase()
+    assert "the disk is full" in person.text("#notes li")
 
 
 @in_chromium

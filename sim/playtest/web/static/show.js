@@ -47,12 +47,26 @@ function showEvents(view, reveal) {
   showIf("#earlier", earlier.length);
 }
 
+let notes = null, foldsNotes = true;
+
+// The notes make room once the person has moved. A note that comes later opens them again.
+function showNotes(view) {
+  const words = view.notes.join("\n");
+  if (notes !== null && words !== notes) {
+    [part("#notes").open, foldsNotes] = [true, false];
+  } else if (foldsNotes && view.can_undo) {
+    part("#notes").open = foldsNotes = false;
+  }
+  notes = words;
+  fill("#notes summary", `Notes (${view.notes.length})`);
+  fill("#notes ul", ...view.notes.map(note => element("li", "", note)));
+  showIf("#notes", view.notes.length);
+}
+
 function showHeading(view) {
   document.title = `${view.title} · rulesweep`;
   fill("#title", view.title);
   fill("#game", `Game ${view.game}`, ...view.rules.map(rule => element("code", "", rule)));
-  fill("#notes ul", ...view.notes.map(note => element("li", "", note)));
-  showIf("#notes", view.notes.length);
   showIf("#sheets", view.sheets.length);
   part("#sheets div").replaceChildren(fieldList(view.sheets));
   fill("#about", view.about);
@@ -62,6 +76,7 @@ function showHeading(view) {
 // `reveal` is an event whose position is to be shown. If `held`, the game waits until it is seen.
 export function showView(view, reveal, held) {
   showHeading(view);
+  showNotes(view);
   fill("#seats", ...view.seats.map(seat => seatCard(seat, view)));
   showStage(view, reveal);
   showEvents(view, reveal);
