@@ -10,7 +10,7 @@ export const sentence = event => `Seat ${event.seat} ${event.words}`;
 function seatCard(seat, view) {
   const team = seat.team && ` · ${seat.team}`;
   const who = element("span", "who", element("strong", "", `Seat ${seat.seat}`), element("small", "", seat.player + team));
-  const unit = seat.standing === "out" ? "" : element("small", "", view.standing);
+  const unit = seat.standing === "out" ? "" : element("small", "", view.standing.split(":")[0]);
   const standing = seat.standing && element("span", "standing", seat.standing, unit);
   const card = element("li", `seat-${seat.seat}`, who, standing);
   card.title = seat.player + team + (seat.standing && `\n${view.standing}: ${seat.standing}`);
