@@ -16,9 +16,11 @@ from sim.report.figures import (
     length,
     narrow,
     rows,
+    scores,
     settled,
     style,
 )
+from sim.stats.scores import Histogram
 from sim.stats.summarise import summarise
 from tests.report.runs import made_up, measured
 from tests.stats.made_up import made_up_grid, race
@@ -109,6 +111,12 @@ def test_the_heat_map_has_the_minutes_beside_the_turns(drawn):
     assert (turns.get_title(), minutes.get_title()) == ("Turns", "Minutes")
     expected = [f"{each.value('minutes'):.1f}" for each in summary.variants]
     assert sorted(cell.get_text() for cell in minutes.texts) == sorted(expected)
+
+
+def test_a_bar_of_scores_is_centred_on_its_score_when_the_lowest_is_rare():
+    shape = Histogram({1: 1, 2: 40, 3: 60, 4: 19})
+    edges = scores._edges(shape, *scores._span((shape, None)), 3)
+    assert list(edges) == [0.5, 1.5, 2.5, 3.5, 4.5]
 
 
 def test_each_dot_is_its_rows_difference(drawn):

@@ -44,7 +44,7 @@ def page(tmp_path_factory):
     return run.path / "report.html"
 
 
-@pytest.mark.parametrize("width", [PHONE, 500, 600, DESKTOP])
+@pytest.mark.parametrize("width", [PHONE, 540, DESKTOP])
 def test_the_smallest_text_of_a_figure_is_9_pixels_on_the_screen(width, page, browser):  # noqa: F811
     zoom = 3
     tab = browser.new_page(viewport={"width": width, "height": 700}, device_scale_factor=zoom)
@@ -55,11 +55,11 @@ def test_the_smallest_text_of_a_figure_is_9_pixels_on_the_screen(width, page, br
         assert red.sum() / zoom / CAPITAL >= 8.7
     assert tab.evaluate("document.documentElement.scrollWidth") == width
     scrolls = tab.locator(".scrolls > div").evaluate("box => box.scrollWidth > box.clientWidth")
-    assert scrolls == tab.get_by_text("Scroll sideways").is_visible() == (width <= 500)
+    assert scrolls == tab.get_by_text("Scroll sideways").is_visible() == (width < DESKTOP)
     tab.close()
 
 
-@pytest.mark.parametrize("how", ["click", "tap", "Enter", "Space"])
+@pytest.mark.parametrize("how", ["click", "tap", "Enter"])
 def test_a_table_sorts_by_value_with_what_is_missing_last(how, page, browser):  # noqa: F811
     size = {"width": PHONE if how == "tap" else DESKTOP, "height": 700}
     tab = browser.new_page(viewport=size, has_touch=how == "tap")

@@ -91,7 +91,10 @@ def _ridges(names: Sequence[str], rows: Sequence[_Row], axis: str) -> tuple[Figu
 
 def _span(row: _Row) -> tuple[float, float]:
     shapes = [shape for shape in row if shape]
-    return min(s.quantile(TAIL) for s in shapes), max(s.quantile(1 - TAIL) for s in shapes)
+    low, high = min(s.quantile(TAIL) for s in shapes), max(s.quantile(1 - TAIL) for s in shapes)
+    # The bins are centred on `low`, and a quantile may lie between two values that occur.
+    values = np.concatenate([_values(shape) for shape in shapes])
+    return float(values[values <= low + 1e-9].max(initial=values.min())), high
 
 
 def _values(shape: Histogram) -> Floats:

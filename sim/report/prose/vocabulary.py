@@ -21,6 +21,11 @@ TERMS = (
     ),
     Term("baseline", "baselines?", "The variant with which the others are compared."),
     Term(
+        "best mix",
+        "best mix",
+        "How often to pick each way of playing, so that no single one of them beats you.",
+    ),
+    Term(
         "check",
         "checks?",
         "One test of a claim, with one choice of bots and of rules. The main check is the first.",
@@ -36,6 +41,11 @@ TERMS = (
         "dead time",
         "dead[ _]time",
         "The part of a game that is played after the winner’s chance has passed 90% for good.",
+    ),
+    Term(
+        "deal",
+        "(?:the|same) deals?",
+        "What luck has fixed when play starts, such as the hands, the board or who begins.",
     ),
     Term(
         "dominant",
@@ -95,6 +105,7 @@ TERMS = (
         "usually stronger.",
     ),
     Term("median", "median", "The middle value: half of the games are below it, and half above."),
+    Term("metric", "metrics?", "A number that describes many games, such as their mean length."),
     Term(
         "pace",
         "pace",
