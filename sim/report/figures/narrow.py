@@ -9,6 +9,7 @@ from collections.abc import Callable
 from math import ceil
 
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.figure import Figure
@@ -131,10 +132,10 @@ def _margins(axes: Axes) -> np.ndarray:
     """What its labels take to the left, below, to the right and above."""
     whole = axes.get_tightbbox(bbox_extra_artists=[*_notes(axes)], for_layout_only=True)
     assert whole is not None
-    return np.abs(whole.extents - axes.bbox.extents) / axes.figure.dpi
+    return np.abs(np.subtract(whole.extents, axes.bbox.extents)) / axes.figure.dpi
 
 
-def _notes(axes: Axes) -> list[Text | Axes]:
+def _notes(axes: Axes) -> list[Artist]:
     return [each for each in (*axes.texts, *axes.child_axes) if each.get_in_layout()]
 
 
@@ -191,7 +192,9 @@ def _take_key(figure: Figure) -> Callable[[], float]:
         return sum(x == box.x0 and y > box.y0 for x, y in corners), box.x0
 
     corners = [tuple(text.get_window_extent().min) for text in old.get_texts()]
-    entries = sorted(zip(old.legend_handles, old.get_texts(), strict=True), key=reading_order)
+    entries = sorted(
+        zip(filter(None, old.legend_handles), old.get_texts(), strict=True), key=reading_order
+    )
     names = [_wrap(text, WIDTH - KEY_MARK - 2 * PAD) for _, text in entries]
     widths = [_width(name, entries[0][1]) + KEY_MARK for name in names]
     across = max(

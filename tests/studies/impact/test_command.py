@@ -43,7 +43,7 @@ def test_the_page_keeps_names_as_text_and_its_replay_shows_the_ban():
     assert (
         "<b>$x$" not in page + markdown.partition("```")[0] and "&lt;b&gt;$x$ &amp; [red]" in page
     )
-    assert page.count("data:image/png") == 3 == len(list(Path("run/figures").iterdir()))
+    assert page.count('<img src="data:image/png') == 3 == len(list(Path("run/figures").iterdir()))
     command = next(line for line in markdown.splitlines() if line.startswith("rulesweep replay"))
     shown = rulesweep(*(word.replace("RUN", "run") for word in shlex.split(command)[1:])).stdout
     assert shown.count("=1,2") == shown.count("[red]', cost") == 3
