@@ -18,6 +18,7 @@ from sim.report.prose.text import plain
 FEW = 12  # moves, which need no groups
 MOST_DESCRIBED, LEAST_GUESSES = 8_000, 8  # moves times guesses; and guesses, however many moves
 MOST_COMPARED = 300  # outcomes of moves that have the same words
+_WORD = re.compile(r"(?:[\[(][^\[\]()]*[\])]|\S)+")  # "[2, -1]" is one
 _CLAUSE_END = re.compile(r"[:;,.](?= )| \(| [-–—→] ")
 
 
@@ -66,12 +67,12 @@ def _outcomes(sight: Sight, move: Any, guesses: int) -> Any:
 
 def groups_of(wordings: Sequence[str]) -> list[str]:
     """For each move, the first words that it shares with others."""
-    groups = [""] * len(wordings)
+    groups, words = [""] * len(wordings), [_WORD.findall(each) for each in wordings]
 
     def split(members: list[int], depth: int) -> None:
         by_start = defaultdict(list)
         for member in members:
-            by_start[" ".join(wordings[member].split()[:depth]).rstrip(",:;")].append(member)
+            by_start[" ".join(words[member][:depth]).rstrip(",:;")].append(member)
         if depth > 12 or len(by_start) > (len(members) * 2) // 3:
             return
         for start, part in by_start.items():

@@ -195,4 +195,6 @@ def test_many_moves_are_grouped_by_their_first_words():
         for face in ("ones", "twos", "sixes", "tens")
     ]
     assert groups_of([*bids, "challenges"])[3:5] == ["bids 1", "bids 2"]
+    sails = [f"{verb} [{q}, {r}]" for verb in ("sails", "mines") for q in "12" for r in range(9)]
+    assert set(groups_of(sails)) == {"sails", "mines"}
     assert set(groups_of(bids[:8])) == set(groups_of(list(map(str, range(50))))) == {""}
