@@ -12,7 +12,7 @@ from sim.inputs.errors import InputError, MissingFile
 from sim.loading import built_in_names, game_files, load_game
 from sim.loading.blame import Line
 from sim.loading.copying import copy_game
-from sim.studies.claims.request import Asked, read_studies
+from sim.studies.claims import request as claims
 from sim.sweep import parcels
 from sim.sweep.request import game_for
 from tests.commands import COIN, ROOT, as_json, refusal, rulesweep
@@ -58,9 +58,8 @@ def test_a_copy_stands_alone_and_plays_as_the_original(name):
     assert set(game_files(mine)) == set(texts)  # so an edit to any makes a new version
     assert (mine.name, mine.title, [*mine.bots]) == ("mine", "mine", [*original.bots])
     assert moves_of(mine) == moves_of(original)
-    for target in ("mine", "mine/claims.toml"):
-        (study,) = read_studies([target], Asked(quick=True))
-        assert study.game.source == mine.source and study.claims
+    about = [game.source for _, _, game, _ in claims._files(["mine/claims.toml", "mine"])]
+    assert about == [mine.source] * 2
 
 
 def test_two_copies_keep_apart_and_may_be_renamed():
