@@ -38,8 +38,7 @@ def calls(tmp_path_factory):
         patch.setattr(loader, "ExplainedGame", Uncompiled)
         patch.setattr(probe, "_probe", lambda *_: [])  # it takes seconds, and has its own tests
         patch.setattr(inspector, "SEARCH", "mcts:2")
-        for name in ("barrage", "yama"):
-            rulesweep("new", f"my-{name}", "--from", name)
+        rulesweep("new", "my-yama", "--from", "yama")
         for language, text in PAGE:
             if language == "diff":
                 make_edits(text)

@@ -23,7 +23,7 @@ QUIET = [
 ]
 OVERFLOWING = """() => {
   const width = document.documentElement.clientWidth;
-  const wide = [...document.querySelectorAll("body *:not(svg *)")].filter(
+  const wide = [...document.querySelectorAll("body *:not(svg *, .scrolls > div *)")].filter(
     element => element.getBoundingClientRect().right > width + 1);
   if (document.documentElement.scrollWidth > width) wide.push(document.documentElement);
   return wide.map(element => element.outerHTML.slice(0, 80));
@@ -38,7 +38,7 @@ class Opened:
     problems: list[str] = field(default_factory=list)
 
     def overflowing(self) -> list[str]:
-        """The elements that reach past the window's right edge."""
+        """The elements that reach past the window's right edge, but for a figure that scrolls."""
         return self.page.evaluate(OVERFLOWING)
 
 
