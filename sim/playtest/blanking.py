@@ -1,7 +1,7 @@
 """Blanking what differs between the outlines of several states."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 
 from sim.playtest.outline import LIST, SET, Node, Tree, by_key, leaves
 
@@ -45,6 +45,15 @@ def _blanked(known: Tree, whole: Tree) -> Iterator[str]:
 def under_blanks(known: Tree, whole: Tree) -> Counter[str]:
     """The things of `whole` that lie where `known` has a blank."""
     return Counter(_blanked(known, whole))
+
+
+def facts(tree: Tree, path: tuple[int | str, ...] = ()) -> Iterator[Hashable]:
+    """Each thing that is not blank, with where it is."""
+    if isinstance(tree, Node):
+        for key, item in zip(tree.keys or range(len(tree.items)), tree.items, strict=True):
+            yield from facts(item, path if tree.kind == SET else (*path, key))
+    elif tree is not None:
+        yield path, tree
 
 
 def has_blank(tree: Tree) -> bool:

@@ -2,9 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from functools import reduce
-from itertools import takewhile
+from itertools import count, repeat, takewhile
 from operator import and_
 
 from sim.playtest.outline import BLANK
@@ -17,8 +17,15 @@ _SEPARATORS = [
     for pattern in (r"\n", r"[\[\](){}]", r"[;|\t]", r": ", r",(?!\d\d\d\b)", r"[ \t]+")
 ]
 _TOKEN = re.compile(r"\s+|[\[\](){}:;,|]|(?:[^\s\[\](){}:;,|]|,\d\d\d\b)+")
-# Such as "..x#." or "00100", but not "1,200" or "0.125".
-_ROW_OF_CELLS = re.compile(r"(?!-?\d[\d,]*[.,]\d+$)(?=.*[^\w'-]|.*(.)\1\1).{5,}")
+_ROW_OF_CELLS = re.compile(r"(?=.*[^\w'-]|.*(.)\1\1|[A-Z_]+$).{5,}")  # "..x#.", "00100", "AB_BA"
+_NUMBER = re.compile(r"-?\d[\d,]*[.,]\d+")  # which is no such row
+
+
+def parts_of(text: str) -> Iterator[Hashable]:
+    """Each line's words and characters, with their places."""
+    for row, line in enumerate(text.split("\n")):
+        yield from zip(repeat(row), count(), line)
+        yield from zip(repeat(~row), count(), line.split())
 
 
 def common_text(texts: Iterable[str], level: int = 0) -> str:
@@ -79,9 +86,25 @@ def _common_word(words: list[str]) -> str:
     """A word is blanked whole, but for a label before "=", a full stop, and a row of a grid."""
     if label := "".join("".join(_common_start(words)).rpartition("=")[:2]):
         return label + _common_word([word[len(label) :] for word in words])
-    if len(set(map(len, words))) == 1 and all(map(_ROW_OF_CELLS.fullmatch, words)):
+    is_row = any(map(_ROW_OF_CELLS.fullmatch, words)) and not any(map(_NUMBER.fullmatch, words))
+    if is_row and len(set(map(len, words))) == 1:
         return "".join(_same_or(letters, BLANK) for letters in zip(*words, strict=True))
     return BLANK + "." * all(word.endswith(".") for word in words)
+
+
+def common_sentence(texts: Sequence[str]) -> str:
+    """As `common_text`, but it also keeps a run of words amid two gaps of varying length."""
+    whole, cut = common_text(texts), [text.split(" ") for text in texts]
+    first = min(cut, key=lambda words: (len(words), words))
+    for length in range(min(len(first), 12), 1, -1):
+        for start in range(len(first) - length + 1):
+            run = " ".join(first[start : start + length])
+            if run not in whole and all(f" {text} ".count(f" {run} ") == 1 for text in texts):
+                heads, _, tails = zip(*(f" {t} ".partition(f" {run} ") for t in texts), strict=True)
+                ends = [common_text(each.strip() for each in side) for side in (heads, tails)]
+                joined = f"{ends[0]} {run} {ends[1]}".strip()
+                return joined if len(joined) > len(whole) else whole
+    return whole
 
 
 def could_be(masked: str, text: str) -> bool:

@@ -16,10 +16,10 @@ from sim.report.pages.replay_frames import flat_shape
 from sim.report.prose.text import plain
 
 FEW = 12  # moves, which need no groups
-MOST_DESCRIBED, LEAST_GUESSES = 8_000, 8  # moves times guesses; and guesses, however many moves
+DESCRIBED, LEAST_GUESSES = 8_000, 8  # moves times guesses; and guesses, however many moves
 MOST_COMPARED = 300  # outcomes of moves that have the same words
 _WORD = re.compile(r"(?:[\[(][^\[\]()]*[\])]|\S)+")  # "[2, -1]" is one
-_CLAUSE_END = re.compile(r"[:;,.](?= )| \(| [-–—→] ")
+_CLAUSE_END = re.compile(r"[:;,.](?= )| \(| [-–—→] |(?<![,;]) (?:and|but) ")
 
 
 class Offer(NamedTuple):
@@ -47,8 +47,8 @@ def _wordings(sight: Sight, legal: list[Any], choices: list[int]) -> list[tuple[
         moves = legal if set(moves) == set(legal) else moves
         return [plain(sight.reader.describe(table, moves[choice])) for choice in choices]
 
-    most = max(MOST_DESCRIBED // len(choices), LEAST_GUESSES)
-    return list(zip(*sight.each(describe, most), strict=True))
+    least = max(DESCRIBED // len(choices), LEAST_GUESSES)
+    return list(zip(*sight.each(describe, enumerate, least, 5 * least), strict=True))
 
 
 def _outcomes(sight: Sight, move: Any, guesses: int) -> Any:
@@ -95,7 +95,7 @@ def _clicks(sight: Sight, moves: list[Any]) -> tuple[list[list[int]], list[FlatS
     def shapes(table: Table) -> list[list[Any]]:
         return [list(clicks(table.state, table.rules, move) or ()) for move in moves]
 
-    true, *guessed = sight.each(shapes, LEAST_GUESSES)
+    true, *guessed = sight.each(shapes, lambda _: (), LEAST_GUESSES)
     sure = [each if all(g[i] == each for g in guessed) else [] for i, each in enumerate(true)]
     places: dict[FlatShape, int] = {}
     paths = [[places.setdefault(flat_shape(s), len(places)) for s in each] for each in sure]

@@ -2,16 +2,16 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from typing import Any
 
-from sim.engine.contract.presentation import Picture
+from sim.engine.contract.presentation import Picture, Shape
 from sim.engine.contract.scenes import SCENE, marked
 from sim.engine.contract.sheets import sheets_in
 from sim.engine.contract.state import GameState, is_engines
 from sim.engine.play.game import Table
 from sim.playtest.blanking import has_blank
-from sim.playtest.masking import common_drawing, common_text
+from sim.playtest.masking import common_drawing, common_text, parts_of
 from sim.playtest.outline import (
     BLANK,
     DICT,
@@ -26,20 +26,32 @@ from sim.playtest.outline import (
     leaves,
 )
 from sim.playtest.sight import Sight
-from sim.playtest.view import Drawing, Field, Position
+from sim.playtest.view import Drawing, Field, FlatShape, Position
 from sim.report.pages.replay_frames import flat_shape
 from sim.report.prose.text import listed, plain
 
 MOST_LINES, LONGEST_LINE = 200, 2_000  # of a field
+SHORT_LINE = 40
 _BOARD = re.compile(r"(board|grid|map|field|cells|rows)$")  # even with a row for each seat
 _BLANKS = "? stands for what you cannot see."
 _LEFT_OUT = "What you cannot see is left out, grey, or marked with ?."
 Latest = tuple[Table, Any] | None  # the table before a move, and that move
 
 
-def _drawing(picture: Picture) -> Drawing:
-    box = float(picture.width), float(picture.height)
-    return Drawing(box, [flat_shape(shape) for shape in picture.shapes])
+def _drawing(picture: Picture, flat: dict[Shape, FlatShape]) -> Drawing:
+    """`flat` keeps the shapes that were met, as most of them are in every guess."""
+    try:
+        shapes = [flat.get(s) or flat.setdefault(s, flat_shape(s)) for s in picture.shapes]
+    except TypeError:  # its points are lists
+        shapes = list(map(flat_shape, picture.shapes))
+    return Drawing((float(picture.width), float(picture.height)), shapes)
+
+
+def _shapes(picture: Picture) -> Iterable[Hashable]:
+    try:
+        return set(picture.shapes)
+    except TypeError:  # its points are lists
+        return map(flat_shape, picture.shapes)
 
 
 def _painter(sight: Sight, latest: Latest) -> Callable[[Table], Picture] | None:
@@ -55,9 +67,10 @@ def _picture(sight: Sight, latest: Latest) -> tuple[Drawing | None, bool]:
     """And whether something is missing from it."""
     if (paint := _painter(sight, latest)) is None:
         return None, False
-    first, *rest = sight.each(paint)
+    first, *rest = sight.each(paint, _shapes)
     others = [each for each in rest if each != first]
-    return common_drawing([*map(_drawing, [first, *others])]), bool(others)
+    flat: dict[Shape, FlatShape] = {}
+    return common_drawing([_drawing(each, flat) for each in (first, *others)]), bool(others)
 
 
 def _plain_lines(text: str) -> str:
@@ -67,8 +80,19 @@ def _plain_lines(text: str) -> str:
 def _text(sight: Sight) -> tuple[str | None, bool]:
     if not sight.table.game.part("draw"):
         return None, False
-    texts = sight.each(lambda table: _plain_lines(table.draw()))
+    texts = sight.each(lambda table: _plain_lines(table.draw()), parts_of)
     return common_text(texts), len(set(texts)) > 1
+
+
+def _by_seat(items: tuple[Tree, ...], seat: int) -> list[str]:
+    """A line for each seat, or one for each of its fields or rows if it has much."""
+    lines, words = [], [in_words(item, outermost=True) for item in items]
+    is_long = max(map(len, words)) > SHORT_LINE
+    for each, item in enumerate(items):
+        name = f"seat {each + 1}{' (you)' * (each == seat)}:"
+        own = _lines("", item, 0, seat) if is_long else []
+        lines += [name, *(f"  {one}" for one in own)] if own[1:] else [f"{name} {words[each]}"]
+    return lines
 
 
 def _lines(name: str, tree: Tree, seats: int, seat: int) -> list[str]:
@@ -83,7 +107,7 @@ def _lines(name: str, tree: Tree, seats: int, seat: int) -> list[str]:
     if any(node.kind == TUPLE for node in nodes):
         return [in_words(tree, outermost=True)]
     if len(parts) == seats and not _BOARD.search(name):
-        return [f"seat {s + 1}{' (you)' * (s == seat)}: {part}" for s, part in enumerate(parts)]
+        return _by_seat(tree.items, seat)
     cells = [[in_words(cell) for cell in node.items] for node in nodes if node.kind == LIST]
     if len(cells) == len(parts) and len(set(map(len, cells))) == 1 and cells[0]:
         width = max(len(cell) for row in cells for cell in row)

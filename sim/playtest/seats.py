@@ -21,7 +21,7 @@ def _standings(sight: Sight) -> list[str]:
     if sight.is_blind:
         return [""] * len(seats)
     try:
-        found = sight.each(lambda table: [_standing(table, seat) for seat in seats])
+        found = sight.each(lambda table: [_standing(table, seat) for seat in seats], enumerate)
     except Exception:  # the contract lets `standing` fail between two checkpoints
         return [""] * len(seats)
     return [each[0] if len(set(each)) == 1 else BLANK for each in zip(*found, strict=True)]

@@ -6,16 +6,17 @@ Nothing that is shown is therefore a guess, and nothing that a guess changes is 
 """
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property, reduce
+from itertools import count
 from operator import and_
 from typing import Any, TypeVar
 
 from sim.engine.contract.sheets import row_names
 from sim.engine.contract.state import is_engines
 from sim.engine.play.game import Table, fields_of
-from sim.playtest.blanking import borne_out, has_blank, in_common, under_blanks
+from sim.playtest.blanking import borne_out, facts, has_blank, in_common, under_blanks
 from sim.playtest.bookkeeping import only_counted
 from sim.playtest.outline import DICT, Node, Outliner, Tree, by_key, in_words
 
@@ -67,6 +68,8 @@ class Sight:
         self.is_blind = False  # whether something is hidden, and there are no guesses at it
         self._guessed: Tree = self.whole  # what the guesses agree on
         self._shown: list[tuple[Table, Node]] = []
+        self._further: list[Table] = []  # guesses that were made only in order to be shown
+        self._as_mover = False  # whether `redraw` has to take the seat for the mover
         self._reordered = False  # whether the truth's order tells more than the seat knows
         self.own_text = table.game.seen_by(table, seat)  # if there is one, it is all that is seen
         if self.own_text is not None:
@@ -85,17 +88,43 @@ class Sight:
             self.known = self._guessed = _hidden_like(self.whole, earlier)
             self.guesses, self._shown, self.is_blind = [], [], True
 
+    def _ignores_the_seat(self) -> bool:
+        """A bot looks only when it is to move, so a `redraw` for `state.mover` serves it well."""
+
+        def redrawn(seat: int) -> Node:
+            table = self.table.copy()
+            table.redraw(seat, 0)
+            return self.reader.outline(table, self.seat)
+
+        if self.table.state.mover != self.seat:
+            with suppress(Exception):
+                own, seats = redrawn(self.seat), range(self.table.rules.seats)
+                return all(redrawn(seat) == own for seat in seats if seat != self.seat)
+        return False
+
+    def _redraw(self, table: Table, seed: int) -> None:
+        mover = table.state.mover
+        if self._as_mover:
+            table.state.mover = self.seat
+        table.redraw(self.seat, seed)
+        if self._as_mover:
+            table.state.mover = mover
+
+    def _new_guess(self, number: int) -> Table:
+        guess = self.table.copy()
+        chance = guess.chance
+        self._redraw(guess, number)
+        guess.chance = chance
+        return guess
+
     def _guess(self) -> None:
         """Go on for three times as long as guesses keep finding more to hide.
 
         One mine on a large board takes hundreds of guesses to have been on every cell.
         """
-        last_news = 0
+        last_news, self._as_mover = 0, self._ignores_the_seat()
         while (made := len(self.guesses)) < min(max(LEAST_GUESSES, 3 * last_news), MOST_GUESSES):
-            guess = self.table.copy()
-            chance = guess.chance
-            guess.redraw(self.seat, made)
-            guess.chance = chance
+            guess = self._new_guess(made)
             outline = self.reader.outline(guess, self.seat)
             agreed = in_common(self._guessed, outline) if made else outline
             last_news = made if agreed != self._guessed else last_news
@@ -112,19 +141,48 @@ class Sight:
         """Enough of the guesses that all that is hidden differs in one of them."""
         return [guess for guess, _ in self._shown]
 
-    def each(self, show: Callable[[Table], T], most: int = MOST_GUESSES) -> list[T]:
+    def _all_guesses(self) -> Iterator[Table]:
+        """`some_guesses`, then the others, then new ones without end."""
+        yield from (some := self.some_guesses)
+        met = set(map(id, some))
+        yield from (guess for guess in self.guesses if id(guess) not in met)
+        for nth in count() if self.guesses else ():
+            if nth == len(self._further):
+                self._further.append(self._new_guess(len(self.guesses) + nth))
+            yield self._further[nth]
+
+    def each(
+        self,
+        show: Callable[[Table], T],
+        parts: Callable[[T], Iterable[Hashable]],
+        least: int = MOST_GUESSES,
+        most: int = MOST_GUESSES,
+    ) -> list[T]:
         """What a function gives for some guesses and for the truth. The seat sees what they share.
 
+        One hidden ship may be drawn on any of a hundred cells. So, after `some_guesses` or the
+        first `least` of them, it goes on for three times as long as they share ever fewer `parts`.
         A guess may be a position that play never reaches, so it is skipped if the function fails.
         """
-        truth, shown = show(self.table), []
-        guesses = self.some_guesses[:most]
-        for number, guess in enumerate(guesses, 1):
+        truth, least = show(self.table), min(least, len(self._shown))
+        shown: list[T] = []
+        shared: set[Hashable] = set()
+        last_news = failures = 0
+        for number, guess in enumerate(self._all_guesses(), 1):
             try:
-                shown.append(show(guess))
+                result = show(guess)
             except Exception:
-                if number - len(shown) > len(guesses) // 2:
+                if (failures := failures + 1) > max(least, number) // 2:
                     raise
+            else:
+                if not shown:
+                    shown, shared = [result], set(parts(result))
+                elif result != shown[0]:
+                    if len(still := shared.intersection(parts(result))) < len(shared):
+                        shared, last_news = still, number
+                    shown += [result] * (number <= least or number == last_news)
+            if number >= min(max(least, 3 * last_news), most):
+                break
         return shown if self._reordered else [*shown, truth]
 
     @cached_property
@@ -133,11 +191,22 @@ class Sight:
         pools = [under_blanks(self._guessed, outline) for _, outline in self._shown]
         return reduce(and_, pools) if pools else Counter()
 
+    def _seen(self, table: Table) -> Node:
+        if self.guesses:
+            self._redraw(table, MOST_GUESSES)
+        return self.reader.outline(table, self.seat)
+
+    @cached_property
+    def _facts(self) -> set[Hashable]:
+        return set(facts(self._guessed))
+
+    def facts_in(self, table: Table) -> set[Hashable]:
+        """What the seat sees that would also hold in this position. It may be redrawn."""
+        return self._facts.intersection(facts(self._seen(table)))
+
     def fits(self, table: Table) -> bool:
         """Whether the seat could take this position for the true one. It may be redrawn."""
-        if self.guesses:
-            table.redraw(self.seat, MOST_GUESSES)
-        outline = self.reader.outline(table, self.seat)
+        outline = self._seen(table)
         if in_common(self._guessed, outline) != self._guessed:
             return False
         return not self._somewhere - under_blanks(self._guessed, outline)

@@ -5,19 +5,20 @@ secret. So the moves are also made on the seat's guesses. Those that end in a po
 seat could take for the real one are *lookalikes*, and the seat hears what their words share.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 from random import Random
 from typing import Any, NamedTuple
 
 from sim.engine.play.game import Table
-from sim.playtest.masking import common_text, could_be
+from sim.playtest.masking import common_sentence, could_be
 from sim.playtest.outline import BLANK
-from sim.playtest.sight import Sight
+from sim.playtest.sight import LEAST_GUESSES, Sight
 
 UNSEEN = "makes a move that you cannot see"
 QUICK_GUESSES, GUESSES = 8, 28  # for words that seem to be public, and for the others
+ENOUGH = 9  # guesses with a lookalike, to go by those alone
 TRIES = 10  # of other moves, on each guess
 MOST_COMPARED = 600  # legal moves whose words are read, to find those like the real one
 Made = Sequence[tuple[int, Any]]  # a seat and its move, or all those that were chosen at once
@@ -104,9 +105,9 @@ class _Hearing:
         if len(heard) == 1 and self.is_shown():
             return truth, False
         is_secret = any(each.moves[place] != move and each.words[place] != truth for each in found)
-        if len({each.guess for each in found}) < GUESSES // 3:  # too few to go by
+        if len({each.guess for each in found}) < ENOUGH:
             heard |= guessed | (self._others_like(place) if is_secret else set())
-        return common_text(sorted(heard)), is_secret
+        return common_sentence(sorted(heard)), is_secret
 
     def _lookalikes(self, guesses: int) -> list[Lookalike]:
         """From the truth and this many guesses."""
@@ -166,14 +167,39 @@ class _Hearing:
                     yield bool(self._tried(number, [move]))
 
     def _others_like(self, place: int) -> set[str]:
-        """In each guess, the words of the moves that are most like the true one."""
-        found = set()
+        """In each guess, the words of the moves most like the true one that leave its traces."""
+        found, traces = set(), self._traces()
         for number, world in enumerate(self.before.some_guesses):
             with suppress(Exception):
                 table = _turned_to(world, self.made[place][0])
                 nearest = self._nearest(table, self.truth[place], Random(number))
-                found |= {words for distance, _, words in nearest if distance == nearest[0][0]}
+                like = [each for each in nearest if each[0] == nearest[0][0]]
+                for nth, (_, move, words) in enumerate(like):
+                    if words in found:
+                        continue
+                    if not traces or traces <= self._facts_after(world, move):
+                        found.add(words)
+                    elif nth >= TRIES:
+                        break
         return found
+
+    def _traces(self) -> set[Hashable]:
+        """What the seat now sees, and the true move brings about whatever was hidden.
+
+        That may be a card on the discard pile, but not the one that was turned up after it.
+        Empty if that cannot be told.
+        """
+        found, move = [], self.made[0][1]
+        for world in self.before.guesses[:LEAST_GUESSES] if len(self.made) == 1 else ():
+            with suppress(Exception):
+                if len(found) < GUESSES and move in world.legal_moves():
+                    found.append(self._facts_after(world, move))
+        return set.intersection(*found) if len(found) >= ENOUGH else set()
+
+    def _facts_after(self, world: Table, move: Any) -> set[Hashable]:
+        table = world.copy()
+        table.apply(move)
+        return self.after.facts_in(table)
 
     def _nearest(self, table: Table, like: str, rng: Random) -> list[tuple[int, Any, str]]:
         """How far each legal move is from these words, the move and its words. Nearest first."""
