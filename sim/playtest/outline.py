@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Iterator, Mapping, Set
 from enum import Enum
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -26,6 +26,7 @@ class Node(NamedTuple):
 
 
 Tree = Node | str | None  # None is a blank
+T = TypeVar("T", bound=Tree)
 
 
 def by_key(node: Node) -> dict[str, Tree]:
@@ -50,7 +51,7 @@ class Outliner:
 
     def __init__(self, rows: Mapping[int, str]) -> None:
         self._rows = rows
-        self._words = dict(rows)  # by `id`, also of all that is in `_frozen`
+        self._words: dict[int, Tree] = dict(rows)  # by `id`, also of all that is in `_frozen`
         self._frozen: list[Any] = []  # which keeps them from giving up their `id`
 
     def of(self, value: Any, within: tuple[int, ...] = ()) -> Tree:
@@ -65,6 +66,8 @@ class Outliner:
         if kind is list or (isinstance(value, _SEQUENCES) and not hasattr(value, "_fields")):
             if SIMPLE.issuperset(map(type, value)):
                 items: Any = map(str, value)
+                if kind is tuple:  # such as a cell, which all copies of the state share
+                    return self._remembered(value, Node(TUPLE, tuple(items)))
             elif None in (items := [*map(self._words.get, map(id, value))]):
                 items = [self.of(item, within) for item in value]
             return Node(TUPLE if kind is tuple else LIST, tuple(items))
@@ -90,19 +93,25 @@ class Outliner:
             words.name, words.details = name, details
         else:
             words = in_words(tree)
+        return self._remembered(value, words) if is_value(value) else words
+
+    def _remembered(self, value: Any, tree: T) -> T:
         if len(self._frozen) > _MOST_REMEMBERED:
             self._words, self._frozen = dict(self._rows), []
-        if is_value(value):
-            self._words[id(value)] = words
-            self._frozen.append(value)
-        return words
+        self._words[id(value)] = tree
+        self._frozen.append(value)
+        return tree
+
+    def _key(self, key: Any, within: tuple[int, ...]) -> str:
+        tree = self.of(key, within)
+        return tree if isinstance(tree, str) else _key_words(tree)
 
     def _by_key(self, value: Any, within: tuple[int, ...]) -> Tree:
         held = value._asdict() if hasattr(value, "_asdict") else contents(value)
         if held is None:
             return spell(value)
         if not {str}.issuperset(map(type, held)):
-            held = {in_words(self.of(key, within)): item for key, item in held.items()}
+            held = {self._key(key, within): item for key, item in held.items()}
         # The order in which a dict was filled may tell a secret.
         is_dict = isinstance(value, dict | Mapping)
         keys = _in_order(tuple(held)) if is_dict else tuple(held)
@@ -129,6 +138,9 @@ def in_words(tree: Tree, outermost: bool = False) -> str:
     if is_object or tree.kind == TUPLE:
         return f"{tree.kind * is_object}({inside})"
     return f"[{inside}]" if tree.kind == LIST else f"{{{inside}}}"
+
+
+_key_words = lru_cache(maxsize=4096)(in_words)
 
 
 def leaves(tree: Tree) -> Iterator[str]:

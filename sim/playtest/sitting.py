@@ -1,6 +1,7 @@
 """People at one screen, game after game. The page and the terminal both only `act` and `view`."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from time import perf_counter
 
@@ -64,6 +65,19 @@ class Sitting:
         if action != "rematch":
             self._keep()
         return self.view()
+
+    def work_ahead(self) -> bool:
+        """While a person thinks, tell one move to one who waits. Returns whether it could.
+
+        That makes no difference to any view, except that it comes sooner.
+        """
+        view = self.view()
+        if view.phase not in ("choose", "handover"):
+            return False
+        in_turn = sorted(self.people, key=lambda seat: (seat + 1 - view.seat) % len(view.seats))
+        with suppress(*Failure):  # it will be shown when that person's view needs it
+            return any(self._witnesses[seat].catch_up(most=1) for seat in in_turn)
+        return False
 
     def _attempt(self, step: Callable[[], None]) -> None:
         try:
@@ -165,13 +179,12 @@ class Sitting:
             return
         match, seat, phase = self._playing, self._next_person(), self._phase()
         view = replace(self._bare_view(), phase=phase, seat=seat + 1)
-        for witness in self._witnesses.values():  # a little at each move, not all at a handover
-            witness.catch_up()
         if phase == "handover":
             self._at_screen, seats = None, seats_of(self.setting, match.table, -1, None)
             self._view = replace(view, prompt=f"Pass the screen to seat {seat + 1}.", seats=seats)
             return
         self._at_screen, witness = seat, self._witnesses[seat]
+        witness.catch_up()
         standing = self.setting.game.standing
         view = replace(
             view,

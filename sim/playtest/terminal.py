@@ -91,10 +91,16 @@ class Terminal:
                 return view
             view = following
 
+    def _work_ahead(self) -> None:
+        """While the person reads. What they type meanwhile waits for them."""
+        while self.sitting.work_ahead():
+            pass
+
     def _hand_over(self, view: View) -> View | None:
         if self.clear:
             self.clear(_CLEAR)
         self.say(f"\n{view.prompt}")
+        self._work_ahead()
         if self.clear and self.ask("Press Enter when only that player can see it. ") is None:
             return None
         return self.sitting.act("ready", view.version)
@@ -116,6 +122,7 @@ class Terminal:
     def _turn(self, view: View) -> View | None:
         """Show a view, and read lines until one of them changes it."""
         self._show(view)
+        self._work_ahead()
         ended = view.phase != "choose"
         prompt = "Type rematch or undo, or press Enter to leave. " if ended else "> "
         while (line := self.ask(prompt)) is not None:

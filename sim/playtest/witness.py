@@ -39,8 +39,9 @@ class Witness:
         del self._heard[made:]
         self._sights = {n: sight for n, sight in self._sights.items() if n <= made}
 
-    def catch_up(self) -> None:
-        match = self.match
+    def catch_up(self, most: int | None = None) -> bool:
+        """Hear the moves not yet heard, or only so many. Returns whether there were any."""
+        match, heard = self.match, len(self._heard)
         for end in range(len(self._heard) + 1, len(match.moves) + 1):
             if picks_in(match.tables[end].state):
                 continue
@@ -61,6 +62,9 @@ class Witness:
             if not table.game.part("describe"):
                 words = [each if each == UNSEEN else f"chooses {each}" for each in words]
             self._heard += [(each, None) for each in words[:-1]] + [(words[-1], shown)]
+            if most and len(self._heard) - heard >= most:
+                break
+        return len(self._heard) > heard
 
     def events(self) -> list[Event]:
         self.catch_up()

@@ -130,3 +130,13 @@ def test_a_seats_object_has_a_line_for_each_field(tmp_path):
     own = ["  coins: 3", "  hand: copper, copper, copper, copper", "  bought: village, smithy"]
     lines = fields(sit(written(tmp_path, HEAD + PLAYERS)).view())["players"]
     assert lines == ["seat 1 (you):", *own, "seat 2:", *own]
+
+
+def test_working_ahead_for_those_who_wait_changes_no_view(tmp_path):
+    path = written(tmp_path, f"{CLOAK}\ndescribe = in_words\n")
+    eager, seen, chores = sit(path, (None, None)), [], 0
+    for view in views_of(eager, most=7):
+        seen.append(view)
+        while eager.work_ahead():
+            chores += 1
+    assert chores >= 3 and seen == list(views_of(sit(path, (None, None)), most=7))

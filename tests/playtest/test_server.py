@@ -25,11 +25,15 @@ class Recorder:
     """Stands in for a sitting, and notes each action that reaches it."""
 
     def __init__(self):
-        self.actions = []
+        self.actions, self.chores = [], 0
         self.shown = View(1, "Tug", "", [], [], 1, "choose", 1, "Pull.", [Seat(1, "you", True)])
 
     def view(self):
         return self.shown
+
+    def work_ahead(self):
+        self.chores = max(self.chores - 1, 0)
+        return self.chores > 0
 
     def act(self, action, version, move=None):
         if version != self.shown.version:
@@ -78,6 +82,17 @@ def test_it_sends_the_view_and_nothing_else(port, sitting):
     status, body, _ = ask(port, "/act", MOVE)
     assert (status, json.loads(body)) == (200, asdict(sitting.shown))
     assert sitting.actions == [("move", 1, 2)]
+
+
+def test_it_works_ahead_between_requests_and_still_answers(port, sitting):
+    sitting.chores = many = 10**9
+    ask(port, "/view")
+    for _ in range(2000):
+        if sitting.chores < many:
+            break
+        time.sleep(0.01)
+    assert ask(port, "/act", MOVE)[0] == 200 and 0 < sitting.chores < many
+    sitting.chores = 0
 
 
 def test_a_picture_with_a_nan_is_still_json(port, sitting):

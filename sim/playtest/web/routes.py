@@ -1,9 +1,12 @@
 """What the server answers: the page's files, `GET /view` and `POST /act`."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib.resources import files
 from pathlib import PurePath
-from threading import Lock
+from threading import Lock, Thread
+from time import sleep
 from typing import Protocol
 
 from bottle import Bottle, HTTPError, request, response
@@ -13,6 +16,7 @@ from sim.playtest.view import Action, Refused, View
 from sim.playtest.web.guards import HEADERS, read_order, refuse_strangers
 
 SHARED_WITH_REPORTS = ("style.css", "shapes.js")
+SENDING = 0.02  # seconds in which an answer goes out before other work begins
 TYPES = {
     ".html": "text/html",
     ".css": "text/css",
@@ -27,6 +31,8 @@ class Playable(Protocol):
     def view(self) -> View: ...
 
     def act(self, action: Action, version: int, move: int | None = None) -> View: ...
+
+    def work_ahead(self) -> bool: ...
 
 
 def page_files() -> dict[str, bytes]:
@@ -53,21 +59,43 @@ class PlainErrors(Bottle):
         return response.status_line if error.status_code in (404, 405, 500) else error.body
 
 
+class Turns:
+    """Gives requests the sitting one at a time, and lets it work ahead while there is none."""
+
+    def __init__(self, sitting: Playable, lock: Lock) -> None:
+        self._sitting, self._lock, self._latest = sitting, lock, object()
+
+    @contextmanager
+    def taken(self) -> Iterator[None]:
+        self._latest = own = object()
+        with self._lock:
+            yield
+        Thread(target=self._work_after, args=(own,), daemon=True).start()
+
+    def _work_after(self, request: object) -> None:
+        sleep(SENDING)
+        while self._latest is request:
+            with self._lock:
+                if not self._sitting.work_ahead():
+                    return
+            sleep(0.001)  # a lock is not fair to those who wait for it
+
+
 def routes(sitting: Playable, lock: Lock, port: int) -> Bottle:
     """The application. It holds `lock` whenever it uses the sitting."""
-    app, served = PlainErrors(), page_files()
+    app, served, turns = PlainErrors(), page_files(), Turns(sitting, lock)
     app.add_hook("before_request", lambda: refuse_strangers(request, port))
     app.add_hook("after_request", lambda: response.headers.update(HEADERS))
 
     def view() -> str:
         response.content_type = "application/json"
-        with lock:
+        with turns.taken():
             return as_json(sitting.view())
 
     def act() -> str:
         order = read_order(request)
         response.content_type = "application/json"
-        with lock:
+        with turns.taken():
             try:
                 return as_json(sitting.act(order.action, order.version, order.move))
             except Refused:  # most often, another tab was quicker
