@@ -6,7 +6,7 @@ from typing import Any, get_args
 
 from sim.check.findings import Findings
 from sim.engine.contract.breaches import Kind
-from sim.engine.contract.rules import GameRules, Parameter
+from sim.engine.contract.rules import GameRules, Parameter, seats_advice
 from sim.engine.contract.sheet_rules import sheet_rule_for
 from sim.engine.contract.sheets import notes_on_sheets, sheets_in
 from sim.engine.play.game import Game
@@ -19,8 +19,18 @@ EVERY_VALUE_UP_TO = 10
 MIXTURES = 8
 
 
+def _ends(rule: Parameter) -> tuple[Any, Any]:
+    """The least and the greatest value to try. An end that is left out gives way to one near it."""
+    known = [x for x in (rule.low, rule.high, rule.default) if isinstance(x, int | float)]
+    margin = (max(known, default=0) - min(known, default=0) or 1) / 100
+    return (
+        float(f"{rule.low + margin:.12g}") if rule.above and rule.low is not None else rule.low,
+        float(f"{rule.high - margin:.12g}") if rule.below and rule.high is not None else rule.high,
+    )
+
+
 def _numbers(rule: Parameter) -> list[Any]:
-    low, high, default = rule.low, rule.high, rule.default
+    (low, high), default = _ends(rule), rule.default
     if type(default) not in (int, float):
         ends = [end for end in (low, high) if end is not None and not isinstance(default, list)]
         return ends or ([1, 2] if int in get_args(rule.hint) and default is None else [])
@@ -96,4 +106,7 @@ class Settings:
 
     def all(self, seed: int) -> list[GameRules]:
         every = map(self.rules, [{}, *self.single_changes(), *self.mixtures(seed)])
-        return list({rules.model_dump_json(): rules for rules in every if rules}.values())
+        distinct = list({rules.model_dump_json(): rules for rules in every if rules}.values())
+        if advice := next(filter(None, map(seats_advice, distinct)), None):
+            self.findings.note(f"{advice}.")
+        return distinct

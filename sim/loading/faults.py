@@ -24,7 +24,7 @@ from sim.inputs.errors import InputError
 from sim.inputs.values import show
 from sim.loading.blame import Line, defined_at, in_words, raised_at
 from sim.loading.calls import calls_of, last_run
-from sim.loading.hints import hint_for_crash, hint_for_no_move
+from sim.loading.hints import hint_for_crash, hint_for_no_move, with_seats_hint
 from sim.loading.names import as_typed
 from sim.loading.timeouts import Stuck, time_limit
 
@@ -150,7 +150,7 @@ def problem_from(game: Game, error: BaseException, trial: Trial | None) -> Probl
     """What an error in play, or a batch's fault, means for the designer."""
     if type(error) is GameError and error.__cause__:
         error = error.__cause__
-    line, words = raised_at(error), in_words(error)
+    line, words = raised_at(error), with_seats_hint(in_words(error), error, trial and trial.rules)
     if isinstance(error, Stuck):
         message = "one move has run for many seconds; is there a loop here that never ends?"
         return Problem(Kind.NEVER_ENDS, message, line, trial)

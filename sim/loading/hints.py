@@ -1,11 +1,13 @@
-"""What to add to an error that may come from a mistake with `at_once` or `set_teams`."""
+"""What to add to an error that may come from a mistake with `at_once`, `set_teams` or seats."""
 
 import re
 import traceback
 from typing import Any
 
+from sim.engine.contract.breaches import Breach
 from sim.engine.contract.joint_moves import at_once
 from sim.engine.contract.parts import FUNCTIONS
+from sim.engine.contract.rules import GameRules, seats_advice
 from sim.engine.contract.teams import set_teams
 from sim.engine.plain.game import PlainGame
 from sim.engine.play.game import Game
@@ -59,6 +61,14 @@ def hint_for_crash(game: Game, error: BaseException) -> str:
             "choose, call at_once again: it holds for one choice only"
         )
     return ""
+
+
+def with_seats_hint(words: str, error: BaseException, rules: GameRules | None) -> str:
+    """Where a rule such as `num_players` is the likely cause, that replaces any other advice."""
+    advice = rules and isinstance(error, Breach | LookupError | ValueError) and seats_advice(rules)
+    if not advice:
+        return words
+    return f"{words.removesuffix('; to end the game, call finish')}. The rule {advice}"
 
 
 def hint_for_no_move(game: Game) -> str:

@@ -1,5 +1,7 @@
 """A game's parameters. Help, validation and the kernel's record all come from one declaration."""
 
+import math
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -16,10 +18,15 @@ from sim.engine.contract.sheets import Sheet, cells_set_in, name_of
 from sim.engine.contract.state import MAX_SEATS
 from sim.inputs.errors import InputError
 from sim.inputs.forms import Form
+from sim.inputs.sheets.cells import alternatives
 from sim.inputs.values import Choice, show
 
 Value = TypeVar("Value")
 _WORD = 2**63
+_PLAYER_COUNT = re.compile(
+    r"(n|nb|nr|no|num|number|count|total|amount)?(of)?(players|seats)"
+    r"|(n|nb|nr|num)player|(players?|seats?)(n|no|num|number|count|total|amount)"
+)
 
 
 def _declarer(kind: str, meaning: str) -> Callable[..., Any]:
@@ -75,6 +82,8 @@ class Parameter:
     choices: tuple[Any, ...]  # its named values
     low: float | None
     high: float | None
+    above: bool = False  # whether `low` itself is left out,
+    below: bool = False  # and `high`
 
     @property
     def values(self) -> str:
@@ -82,7 +91,11 @@ class Parameter:
         if get_origin(self.hint) is Sheet:
             return "a sheet"
         parts = [show(choice) for choice in self.choices]
-        if self.low is not None or self.high is not None:
+        if self.above or self.below:
+            words = ("above" if self.above else "at least", "below" if self.below else "at most")
+            ends = zip(words, (self.low, self.high), strict=True)
+            parts.insert(0, " and ".join(f"{word} {end}" for word, end in ends if end is not None))
+        elif self.low is not None or self.high is not None:
             low, high = ("" if end is None else end for end in (self.low, self.high))
             parts.insert(0, f"{low}..{high}")
         return ", ".join(parts)
@@ -102,6 +115,27 @@ def _domain(hint: Any, notes: list[Any]) -> tuple[list[Any], list[Any]]:
     if isinstance(hint, type) and issubclass(hint, Choice):
         return [member.label for member in hint], notes
     return [True, False] if hint is bool else [None] if hint is NoneType else [], notes
+
+
+def _is_whole(hint: Any) -> bool:
+    """Whether the only numbers that a type takes are whole."""
+    kinds = alternatives(hint)
+    return int in kinds and float not in kinds
+
+
+def _end(
+    notes: list[Any], closed: str, strict: str, inwards: int, whole: bool
+) -> tuple[float | None, bool]:
+    """One end of a range, and whether it is left out. A whole number above 0 is at least 1."""
+    reached, unreached = (
+        next((end for note in notes if (end := getattr(note, name, None)) is not None), None)
+        for name in (closed, strict)
+    )
+    if not isinstance(unreached, int | float) or not math.isfinite(unreached):
+        return reached, False
+    if reached is not None and (reached - unreached) * inwards > 0:
+        return reached, False
+    return (inwards * (math.floor(inwards * unreached) + 1), False) if whole else (unreached, True)
 
 
 class GameRules(Form):
@@ -137,14 +171,22 @@ class GameRules(Form):
         defaults, found = default_values(cls), {}
         for name, field in cls.model_fields.items():
             choices, notes = _domain(field.annotation, field.metadata)
-            low, high = (
-                next((getattr(note, end) for note in notes if hasattr(note, end)), None)
-                for end in ("ge", "le")
-            )
+            whole = _is_whole(field.annotation)
+            low, above = _end(notes, "ge", "gt", 1, whole)
+            high, below = _end(notes, "le", "lt", -1, whole)
             extra = field.json_schema_extra if isinstance(field.json_schema_extra, dict) else {}
             kind, doc = str(extra.get("kind", "variant")), field.description or ""
             found[name] = Parameter(
-                name, kind, doc, defaults[name], field.annotation, tuple(choices), low, high
+                name,
+                kind,
+                doc,
+                defaults[name],
+                field.annotation,
+                tuple(choices),
+                low,
+                high,
+                above,
+                below,
             )
         return found
 
@@ -186,6 +228,29 @@ def value_of(rules: GameRules, name: str) -> Any:
     """As `as_json` gives it, also for a cell that is not set."""
     values = rules.as_json()
     return values[name] if name in values else in_file(name, values[name.partition(".")[0]])
+
+
+def seats_advice(rules: GameRules) -> str | None:
+    """For a rule that looks like the number of players, but is not the engine's.
+
+    It is not taken for that, because a game may mean something else by it.
+    """
+    kind = type(rules)
+    if (
+        hasattr(rules, "players")
+        or "seats" in kind.model_fields
+        or kind.seats is not GameRules.seats
+    ):
+        return None
+    for name in kind.model_fields:
+        value = getattr(rules, name)
+        alike = _PLAYER_COUNT.fullmatch(name.lower().replace("_", "")) and type(value) is int
+        if alike and value != rules.seats and 1 <= value <= MAX_SEATS:
+            return (
+                f"{name} is {value}, but the game is played with {rules.seats} seats: call that "
+                "rule `players`, or define `seats` in Rules with @derived()"
+            )
+    return None
 
 
 def check_seats(rules: GameRules) -> None:
