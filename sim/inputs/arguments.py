@@ -8,17 +8,16 @@ from typing import Annotated, Any, get_args, get_origin
 from sim.inputs.errors import InputError, fold, shorten
 from sim.inputs.forms import about
 from sim.inputs.lenient_toml import check_decimal_commas, check_thousands, parse
-from sim.inputs.values import coerce, list_depth, read_number, show, value_depth
+from sim.inputs.ranges import expand, is_plain_range
+from sim.inputs.values import coerce, list_depth, show, value_depth
 
 MAX_VALUES = 2_000  # of one rule
-_NUMBER = r"\s*([+-]?\d[\d_]*(?:\.\d+)?[kKmM]?)\s*"
-_RANGE = re.compile(rf"{_NUMBER}\.\.{_NUMBER}(?::{_NUMBER})?")
 
 
 def _split(text: str) -> list[str]:
-    """At the commas that stand outside brackets and quotes."""
+    """At the commas that stand outside brackets and quotes. That of O'Brien is no quote."""
     items, depth = [""], 0
-    for piece in re.findall(r"""\"[^"]*"|'[^']*'|.""", text, re.DOTALL):
+    for piece in re.findall(r"""\"[^"]*"|(?<!\w)'[^']*'|.""", text, re.DOTALL):
         depth += (piece == "[") - (piece == "]")
         if piece == "," and depth == 0:
             items.append("")
@@ -88,27 +87,23 @@ def read_settings(arguments: Iterable[str]) -> dict[str, Any]:
     return {name: values[0] for name, values in assignments.items()}
 
 
-def _expand(value: Any, most: int) -> list[Any]:
-    """The values of `2..6` or `20..60:10`, or else the value itself."""
-    match = _RANGE.fullmatch(value) if isinstance(value, str) else None
-    if match is None:
+def _expand(value: Any, hint: Any, most: int) -> list[Any]:
+    """The values of a range, or else the value itself."""
+    if not isinstance(value, str) or ".." not in value:
         return [value]
-    low, high, step = (read_number(part or "1") for part in match.groups())
-    if step <= 0:
-        raise InputError(f"the step of {value} must be above 0")
-    if match[3] is None and (low % 1 or high % 1):
-        raise InputError(f"{value} needs a step, as in {value}:0.1")
-    count = int(abs(high - low) / step) + 1
-    if count > most:
-        raise InputError(f"{value} has {count:,} values, which is past the limit of {most:,}")
-    return [f"{low + i * step.copy_sign(high - low):f}" for i in range(count)]
+    if not is_plain_range(value):
+        with suppress(InputError):
+            coerce(value, hint)
+            return [value]
+    return expand(value, most)
 
 
 def _typed(value: Any, hint: Any) -> Any:
     try:
         return coerce(value, hint)
     except InputError as error:
-        if ends := re.fullmatch(r"(\d+) ?(?:[-–…]|\.\.\.|to) ?(\d+)", show(value)):
+        end = r"(\d+(?:[./]\d+)?%?)"
+        if ends := re.fullmatch(rf"{end} ?(?:[-–…]|\.\.\.|to) ?{end}", show(value)[:60]):
             raise InputError(f"{error}; write a range as {ends[1]}..{ends[2]}") from None
         raise
 
@@ -134,7 +129,7 @@ def typed_values(given: Any, hint: Any, most: int = MAX_VALUES) -> list[Any]:
         given = [given]
     distinct: dict[str, Any] = {}
     for item in given:
-        for value in _expand(item, most):
+        for value in _expand(item, hint, most):
             typed = _typed(value, hint)
             distinct.setdefault(show(typed), typed)
         if len(distinct) > most:

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from sim.inputs.errors import InputError, fold
 from sim.inputs.forms import about
-from sim.inputs.lenient_toml import parse
-from sim.inputs.paths import starting_from
+from sim.inputs.lenient_toml import misread_path, parse
+from sim.inputs.paths import BACKSLASH_HINT, at_home, starting_from
 
 MAX_BYTES = 1_000_000
 _READERS = {"sweep": "sweep", "variants": "sweep", "claim": "claims", "position": "moves"}
@@ -58,9 +58,10 @@ class UserFile:
     """The `tables` of a file for one command."""
 
     def __init__(self, path: Path, command: str = "sweep") -> None:
-        self.path = path
+        self.path = path = at_home(path)
         with about(path):
-            self.tables, self._key_lines = parse(_read_text(path))
+            self._text = _read_text(path)
+            self.tables, self._key_lines = parse(self._text)
             readers = [_READERS[key] for key in map(fold, self.tables) if key in _READERS]
             if readers and command not in readers:
                 raise InputError(
@@ -77,4 +78,7 @@ class UserFile:
             try:
                 yield
             except InputError as error:
-                raise InputError(f"{_line_of(str(error), self._key_lines)}{error}") from None
+                message = f"{_line_of(str(error), self._key_lines)}{error}"
+                if BACKSLASH_HINT not in message and (hint := misread_path(self._text)):
+                    message += f"\n  {hint}"
+                raise InputError(message) from None

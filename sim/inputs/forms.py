@@ -1,14 +1,17 @@
 """The base of everything that a user fills in: rules, positions, sweeps and claims."""
 
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any, ClassVar, Self
+from typing import Annotated, Any, ClassVar, Self, get_args
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
 from sim.inputs.errors import InputError, pick, shorten
-from sim.inputs.values import coerce, show
+from sim.inputs.numbers import refuse_percentage
+from sim.inputs.values import ReadBy, coerce, show
 
+USUAL_PERCENT = 5  # a default of this size is neither a share nor a factor
 _BOUNDS = {
     "greater_than_equal": "too small; the least is {ge}",
     "greater_than": "too small; it must be above {gt}",
@@ -50,6 +53,33 @@ def _explain(error: Any) -> str:
     return f"{place}: {reason}" if place else reason
 
 
+def field_hint(form: type[BaseModel], name: str) -> Any:
+    """A field's type, for `coerce`. One that may count in percent does not take 10% for 0.1."""
+    field = form.model_fields[name]
+    if not _has_floats(field.annotation):
+        return field.annotation
+    tops = [getattr(note, end, None) for note in field.metadata for end in ("le", "lt")]
+    if not (
+        re.search(r"percent|(?<![a-z])(pct|perc)(?![a-z])", name.lower())
+        or 100 in tops
+        or (isinstance(field.default, int | float) and abs(field.default) >= USUAL_PERCENT)
+    ):
+        return field.annotation
+
+    def read(value: Any) -> Any:
+        typed = coerce(value, field.annotation)
+        for each in value if isinstance(value, list | tuple) else [value]:
+            if not isinstance(typed, str):
+                refuse_percentage(each, "this may be counted in percent already")
+        return typed
+
+    return Annotated[field.annotation, ReadBy(read)]
+
+
+def _has_floats(hint: Any) -> bool:
+    return hint is float or any(map(_has_floats, get_args(hint)))
+
+
 class Form(BaseModel):
     """Forgiving about spelling, strict about meaning."""
 
@@ -64,7 +94,7 @@ class Form(BaseModel):
         values = respell(given, list(cls.model_fields), cls.key_noun)
         for name, value in values.items():
             with about(name):
-                values[name] = coerce(value, cls.model_fields[name].annotation)
+                values[name] = coerce(value, field_hint(cls, name))
         return values
 
     @classmethod

@@ -1,12 +1,16 @@
-"""TOML as people type it: bare words, any letter case, `10k`, and a word processor's quotes."""
+"""TOML, and where that fails, as people type it: bare words, `10k`, a word processor's quotes."""
 
 import json
+import os
 import re
 import tomllib
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
+from sim.inputs.bare_words import bare_word
 from sim.inputs.errors import InputError, fold, shorten
+from sim.inputs.paths import BACKSLASH_HINT
 
 MAX_NESTING = 16
 
@@ -26,6 +30,7 @@ _SCALAR = re.compile(
 )
 _KEY = r"""(?:"(?:\\.|[^"\\\n])*"|'[^'\n]*')"""  # as the mender leaves one
 _DOTTED = re.compile(rf"((?:{_KEY}\ ?\.\ ?){{2}}{_KEY})(?=\ ?=)|{_TOKEN.pattern}", _TOKEN.flags)
+_PATH = re.compile(r"""^["']?[a-z]:\\|\.(py|toml|[ct]sv|txt|xlsx?|ods)\b""", re.IGNORECASE)
 _HASH_IN_TEXT = re.compile(r"#|[^\S\n]+#\d")  # after a word without quotes
 _DECIMAL_COMMAS = re.compile(r"(.*[ ,])?[+-]?\d+,0\d.*|-?\d+,\d+%?([,;] +-?\d+,\d+%?)+")
 
@@ -47,15 +52,27 @@ def check_thousands(word: str) -> None:
         )
 
 
+def _is_toml_value(word: str) -> bool:
+    try:
+        return word[0] in "+-0123456789in" and bool(tomllib.loads(f"value = {word}"))
+    except ValueError:
+        return False
+
+
 def _quoted(text: str) -> str:
     return json.dumps(text, ensure_ascii=False)
 
 
 @dataclass
 class _Mender:
-    """Rewrites a text token by token into strict TOML with the same line numbers."""
+    """Rewrites a text token by token into strict TOML with the same line numbers.
+
+    It also refuses what would be misread even as valid TOML, such as a decimal comma.
+    """
 
     source: str
+    quote_all: bool = False  # also TOML's rarer values, to learn how they were spelt
+    has_rare: bool = False
     line: int = 1
     in_value: bool = False
     dots: int = 0
@@ -91,7 +108,7 @@ class _Mender:
         elif mark in "]}" and self.opened:
             inside = self.source[self.opened.pop()[1] : at]
             if mark == "]" and not set(inside) & set("[{\"'"):
-                check_decimal_commas(inside)
+                check_decimal_commas(re.sub("#.*", "", inside))
             self.in_value = True
         elif mark == "," and self.opened:
             self.in_value, self.dots = self.opened[-1][0] == "[", 0
@@ -105,6 +122,9 @@ class _Mender:
         check_thousands(word)
         if _SCALAR.fullmatch(word):
             return word
+        if _is_toml_value(word):
+            self.has_rare = True
+            return _quoted(word) if self.quote_all else word
         if _HASH_IN_TEXT.match(self.source, end):
             raise InputError("# starts a comment; put text that holds one in quotes")
         return _quoted(word)
@@ -134,11 +154,45 @@ def _tables(strict: str) -> dict[str, Any]:
         return tomllib.loads(_DOTTED.sub(_as_one_key, strict))
 
 
+def _with_spellings(value: Any, spelt: Any) -> Any:
+    """`spelt` is the same document with its rarer values in quotes."""
+    if isinstance(value, dict):
+        return {key: _with_spellings(item, spelt[key]) for key, item in value.items()}
+    if isinstance(value, list):
+        return list(map(_with_spellings, value, spelt))
+    return bare_word(value, spelt) if type(value) is not type(spelt) else value
+
+
+def _read(text: str, mender: _Mender) -> dict[str, Any]:
+    mended, tables = _TOKEN.sub(mender, text), None  # first, as it limits the nesting
+    with suppress(ValueError):
+        tables = tomllib.loads(text)
+    if tables is None:
+        tables = _tables(mended)
+    if mender.has_rare:
+        return _with_spellings(tables, _tables(_TOKEN.sub(_Mender(text, quote_all=True), text)))
+    return tables
+
+
+def misread_path(text: str) -> str | None:
+    """A hint about the first path whose backslashes cannot be what was meant."""
+    for token in _TOKEN.finditer(text):
+        if token.lastgroup not in ("text", "word") or "\\" not in token[0]:
+            continue
+        before = text[text.rfind("\n", 0, token.start()) + 1 : token.start()]
+        is_path = _PATH.search(token[0]) or fold(before.partition("=")[0]) in ("game", "out")
+        escapes = token[0][0] == '"' and "\\" in token[0].replace("\\\\", "")
+        if is_path and (escapes or os.sep != "\\"):
+            line = text.count("\n", 0, token.start()) + 1
+            return f"line {line} has {shorten(token[0])}: {BACKSLASH_HINT}"
+    return None
+
+
 def parse(text: str) -> tuple[dict[str, Any], dict[str, set[int]]]:
     """The tables in `text`, and the lines on which each key stands."""
     mender = _Mender(text)
     try:
-        return _tables(_TOKEN.sub(mender, text)), mender.key_lines
+        return _read(text, mender), mender.key_lines
     except InputError as error:
         line, reason = mender.line, str(error)
     except tomllib.TOMLDecodeError as error:
@@ -155,5 +209,5 @@ def _advice(reason: str) -> str:
     if "overwrite" in reason or "twice" in reason:
         return "this is given twice; keep one"
     if "\\" in reason or "hex value" in reason:
-        return "write / in a path, not a backslash"
+        return BACKSLASH_HINT
     return reason[:1].lower() + reason[1:]

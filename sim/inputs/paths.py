@@ -6,6 +6,8 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
 
+BACKSLASH_HINT = "write / in a path, not a backslash; that works on Windows too"
+
 _start: ContextVar[Path | None] = ContextVar("start", default=None)
 
 
@@ -17,6 +19,13 @@ def starting_from(folder: Path) -> Iterator[None]:
         yield
     finally:
         _start.reset(token)
+
+
+def at_home(path: str | Path) -> Path:
+    """With `~` spelt out, which Windows' shells leave to the program. `~$cards.xlsx` stays."""
+    if os.path.lexists(path):
+        return Path(path)
+    return Path(os.path.expanduser(path))  # noqa: PTH111
 
 
 def locate(typed: str, folder: Path | None = None) -> Path:

@@ -5,9 +5,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import unquote
 
+from sim.inputs.bare_words import as_words
 from sim.inputs.errors import InputError, fold, pick, shorten
 from sim.inputs.files import UserFile
 from sim.inputs.forms import about
+from sim.inputs.paths import at_home
 
 PRIORITY = "priority"
 MOST_ENTRIES, LONGEST_NAME = 200, 40
@@ -76,7 +78,7 @@ def _lists_in(path: Path) -> dict[str, tuple[Entry, ...]]:
     with file.blamed():
         for name, listed in file.tables.items():
             with about(name):
-                lists[_short_name(name)] = _entries(listed)
+                lists[_short_name(name)] = _entries(as_words(listed))
         if not lists:
             raise InputError('it has no list; write lines such as money = ["Castle", "Gold"]')
     return lists
@@ -93,7 +95,7 @@ def read_priority_list(typed: str, folder: Path) -> PriorityList:
         with about(shorten(typed)):
             return PriorityList(_entries(found["entries"]), name)
     file, key = found["file"], (found["key"] or "").strip()
-    lists = _lists_in(folder / Path(file).expanduser())
+    lists = _lists_in(folder / at_home(file))
     if not key and len(lists) > 1:
         raise InputError(f"{file}: name one of its lists too, as in {file}:{next(iter(lists))}")
     key = pick(key or next(iter(lists)), lists, f"a list in {file}")
@@ -105,4 +107,4 @@ def each_list(typed: str) -> list[str]:
     found = _TYPED.fullmatch(typed.strip())
     if not (found and found["file"] and found["name"] is found["key"] is None):
         return [typed]
-    return [f"{found['file']}:{key}" for key in _lists_in(Path(found["file"]).expanduser())]
+    return [f"{found['file']}:{key}" for key in _lists_in(at_home(found["file"]))]

@@ -1,21 +1,18 @@
 """Values as people type them, turned into the type that a field declares."""
 
-import math
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from decimal import Decimal
 from enum import IntEnum
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Self, Union, get_args, get_origin
 
 from pydantic_core import core_schema
 
+from sim.inputs.bare_words import BareWord, as_words
 from sim.inputs.errors import InputError, fold, pick, shorten
+from sim.inputs.numbers import as_fraction, may_be_a_word, read_real, read_whole
 
 _TRUTH = dict.fromkeys(("true", "yes", "on"), True) | dict.fromkeys(("false", "no", "off"), False)
-_NUMBER = re.compile(r"([+-]?(?:\d+(?:_\d+)*(?:\.\d*)?|\.\d+)(?:e[+-]?\d{1,2})?) ?([km]?)")
-_SCALE = {"": 1, "k": 1_000, "m": 1_000_000}
 
 
 class Choice(IntEnum):
@@ -58,25 +55,11 @@ def show(value: Any) -> str:
     return str(value)
 
 
-def read_number(value: Any) -> Decimal:
-    """A number, also when it is typed as `10_000` or `10k`."""
-    if isinstance(value, int | float) and not isinstance(value, bool):
-        if abs(value) < 1e100 and math.isfinite(value):
-            return Decimal(str(value))
-    elif isinstance(value, str) and len(value) < 100:
-        text = value.strip().lower().replace("−", "-")
-        if match := _NUMBER.fullmatch(text):
-            return Decimal(match[1].replace("_", "")) * _SCALE[match[2]]
-        if re.fullmatch(r"[+-]?\d+(,\d+)+", text):
-            raise InputError(f"{text} has a comma: write decimals as 0.5 and thousands as 10000")
-    raise InputError(f"{shorten(show(value)) or 'an empty value'} is not a number")
-
-
-def _whole(value: Any) -> int:
-    number = read_number(value)
-    if number != number.to_integral_value():
-        raise InputError(f"{show(value)} is not a whole number")
-    return int(number)
+def show_briefly(value: Any) -> str:
+    """As `show`, but a sixth is 1/6."""
+    if isinstance(value, list | tuple):
+        return f"[{','.join(map(show_briefly, value))}]"
+    return (isinstance(value, float) and as_fraction(value)) or show(value)
 
 
 def _truth(value: Any) -> bool:
@@ -88,8 +71,8 @@ def _truth(value: Any) -> bool:
 
 
 def _text(value: Any) -> str:
-    if isinstance(value, str):
-        return value
+    if isinstance(value, str | BareWord):
+        return as_words(value)
     raise InputError(f"{shorten(show(value))} is not text; put it in quotes")
 
 
@@ -123,9 +106,17 @@ def _sequence(value: Any, hint: Any) -> list[Any]:
     return [coerce(item, parts[0]) for item in items]
 
 
+def _is_numeric(hint: Any) -> bool:
+    if get_origin(hint) in (Annotated, list, tuple) and get_args(hint):
+        return _is_numeric(get_args(hint)[0])
+    return hint in (int, float)
+
+
 def _either(value: Any, hints: tuple[Any, ...]) -> Any:
     if NoneType in hints and (value is None or (isinstance(value, str) and fold(value) == "none")):
         return None
+    if may_be_a_word(as_words(value)):  # 1/2 is one to a rule that takes it as one
+        hints = tuple(sorted(hints, key=_is_numeric))
     reasons = []
     for hint in hints:
         try:
@@ -136,7 +127,13 @@ def _either(value: Any, hints: tuple[Any, ...]) -> Any:
     raise InputError(", and ".join(reasons))
 
 
-_READERS = {bool: _truth, int: _whole, float: lambda value: float(read_number(value)), str: _text}
+def _keeps_numbers(hint: Any) -> bool:
+    """Of a type that Pydantic reads, such as a table's."""
+    inside = get_args(hint)[get_origin(hint) is dict :]
+    return hint in (Any, int, float) or (str not in inside and any(map(_keeps_numbers, inside)))
+
+
+_READERS = {bool: _truth, int: read_whole, float: read_real, str: _text}
 
 
 def coerce(value: Any, hint: Any) -> Any:
@@ -154,4 +151,6 @@ def coerce(value: Any, hint: Any) -> Any:
         return _sequence(value, hint)
     if isinstance(hint, type) and issubclass(hint, Choice):
         return _one_of(value, {member.label: member for member in hint})
-    return _READERS[hint](value) if hint in _READERS else value
+    if hint in _READERS:
+        return _READERS[hint](value)
+    return value if _keeps_numbers(hint) else as_words(value)

@@ -9,7 +9,7 @@ from math import prod
 from typing import Any
 
 from sim.engine.contract.bots import AUTO
-from sim.engine.contract.rules import GameRules
+from sim.engine.contract.rules import GameRules, seats_advice
 from sim.engine.contract.sheets import notes_on_sheets
 from sim.engine.play.game import SMALL_SEARCH, Game
 from sim.engine.play.list_counters import list_shape
@@ -17,7 +17,8 @@ from sim.engine.play.tag_origins import origins_in_sweep
 from sim.inputs.arguments import MAX_VALUES, typed_values
 from sim.inputs.errors import InputError, fold
 from sim.inputs.forms import about
-from sim.inputs.values import show
+from sim.inputs.numbers import has_fraction
+from sim.inputs.values import show, show_briefly
 from sim.loading import our_version
 from sim.loading.exposure import exposed_fields, exposure, hidden_choices, seat_bias
 from sim.sweep.counter_keys import with_tried_keys
@@ -96,9 +97,10 @@ def default_games(game: Game) -> int:
     return game.part("DEFAULT_GAMES") or DEFAULT_GAMES
 
 
-def label(value: Any) -> str:
+def label(value: Any, fractions: bool = True) -> str:
     """A rule's value, on one line."""
-    return "/".join(line.strip() for line in show(value).strip().splitlines())
+    text = show_briefly(value) if fractions else show(value)
+    return "/".join(line.strip() for line in text.strip().splitlines())
 
 
 def written(changes: dict[str, Any]) -> str:
@@ -115,6 +117,8 @@ def read_lineup(game: Game, typed: Sequence[str]) -> tuple[str, ...]:
 
 def _notes(game: Game, rules: GameRules, bots: list[str], exposed: list[str]) -> list[str]:
     notes = [*rules.notes(), *notes_on_sheets(rules), *priority_notes(game, rules, bots)]
+    if advice := seats_advice(rules):
+        notes.append(f"{advice}.")
     if "scripted" not in game.bots and not game.declared_bot and game.default_bot in bots:
         better = game.default_bot == SMALL_SEARCH and game.is_auto(AUTO)
         notes.append(
@@ -261,7 +265,9 @@ def _axes(game: Game, sweep: Sweep) -> tuple[dict[str, Any], dict[str, Axis]]:
             raise InputError(f"{rule} is both swept and set by the variant {clash}; keep one")
         else:
             axis = f"rule.{rule}" if rule in (BOTS_AXIS, NAMED_AXIS) else rule
-            axes[axis] = {label(value): {rule: value} for value in values}
+            # A program that gives 1/3 as a float finds its variant under that float's digits.
+            fractions = has_fraction(show(game.rule_names(sweep.sweep)[rule]))
+            axes[axis] = {label(value, fractions): {rule: value} for value in values}
     return fixed, axes
 
 

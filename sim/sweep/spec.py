@@ -4,10 +4,11 @@ from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
+from sim.inputs.bare_words import BareWord, as_words
 from sim.inputs.errors import InputError, fold
 from sim.inputs.forms import Form, about, respell
 from sim.inputs.lenient_toml import check_thousands
-from sim.inputs.values import read_number, show
+from sim.inputs.values import show
 from sim.sweep.manifest import TRAININGS, Measure
 
 DEFAULT_GAMES = 4_000
@@ -18,12 +19,12 @@ MAX_NAME = 300
 
 
 def _as_text(value: Any) -> Any:
-    return show(value) if isinstance(value, int | float) else value
+    return show(value) if isinstance(value, int | float | BareWord) else value
 
 
 def read_lineups(given: Any) -> list[list[str]]:
     """Line-ups, each a list of bots' names or one text with commas between them."""
-    lineups = []
+    lineups, given = [], as_words(given)
     for lineup in given if isinstance(given, list | tuple) else [given]:
         names = lineup.split(",") if isinstance(lineup, str) else lineup
         if not isinstance(names, list | tuple) or not all(isinstance(n, str) for n in names):
@@ -60,6 +61,7 @@ def _table(given: Any) -> Any:
 
 
 def _pace(given: Any) -> Any:
+    given = as_words(given)
     return {"preset": given} if isinstance(given, str) else _table(given)
 
 
@@ -100,9 +102,6 @@ class Sweep(Form):
         for name in ("games", "twins"):
             with about(name):
                 check_thousands(show(given.get(name)))
-        if (precision := show(given.get("precision"))).endswith("%"):
-            with about("precision"):
-                return {**given, "precision": float(read_number(precision[:-1]) / 100)}
         return given
 
     @model_validator(mode="after")

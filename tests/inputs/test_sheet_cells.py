@@ -31,13 +31,21 @@ READ = {
     int: {"3": 3, " 3.0 ": 3, "3,0": 3, "+1": 1, "−2": -2, "– 2": -2, "$3": 3, "-$3": -3, 4.0: 4}
     | {"1\u202f200": 1200, "1,234,567": 1234567, "1.234E+05": 123400, "'+1": 1, '="7"': 7, "３": 3},
     float: {"2,5": 2.5, ".5": 0.5, "0,125": 0.125, "1.234,5": 1234.5, "1,234.5": 1234.5, 2: 2.0}
-    | {"25%": 0.25, "1.2340": 1.234, "1234,567": 1234.567, "1'234.5": 1234.5},
+    | {
+        "25%": 0.25,
+        "1/4": 0.25,
+        "1½": 1.5,
+        "1.2340": 1.234,
+        "1234,567": 1234.567,
+        "1'234.5": 1234.5,
+    },
     bool: {"x": True, "X": True, "✔️": True, "WAHR": True, 1.0: True, "0": False, "-": False}
     | {None: False, "No": False},
     str: {3.0: "3", "=1+1": "=1+1", " a\r\nb ": "a\nb", None: "", "none": "none", "007": "007"},
     int | None: {None: None, "n/a": None, "—": None, "none": None, "0": 0},
     str | None: {None: None, "": "", "none": "none"},
     str | int: {"3": 3, "X-2": "X-2", "d6": "d6"},
+    str | float: {"2/2": "2/2"},
     Annotated[int, "gold"]: {"3.0": 3},
     Literal["long sword", "bow"]: {"Long-Sword": "long sword"},
     Literal[1, 2, "X"]: {"2.0": 2, "x": "X"},
@@ -64,7 +72,7 @@ def test_a_cell_is_read_as_it_was_meant(hint):
         ("1,200", int | str, "write 1.2 or 1200"),
         ("1,000", WHOLES, "one number or several"),
         ("1,5", DECIMALS, "could be a decimal mark"),
-        ("1/2", DECIMALS, "not a number"),
+        ("1/2", DECIMALS, "a fraction or two numbers"),
         ("2.5", int, "not a whole number"),
         ("100%", int, "percentage"),
         ("3m", int, "not a number"),
@@ -96,7 +104,7 @@ def test_a_typed_point_is_a_decimal_point():
 
 
 ADAPTERS = {hint: TypeAdapter(hint) for hint in READ}
-NUMERALS = st.text("0123456789.,+-− %$e'x;/[]\n", max_size=8)
+NUMERALS = st.text("0123456789.,+-− %$e'x;/[]\n½⁄", max_size=8)
 CELLS = st.none() | st.booleans() | st.integers() | st.floats() | st.dates() | st.text(max_size=6)
 
 

@@ -1,8 +1,13 @@
+import math
+import random
+from contextlib import suppress
+
 import pytest
 
 from sim.inputs.errors import InputError
 from sim.stats.catalogue import check_measures
 from sim.stats.samples import Share
+from sim.stats.sql.values import MeasureError
 from sim.stats.summarise import summarise
 from sim.sweep.manifest import Measure
 from tests.stats.made_up import GAME, made_up_run, measured, table
@@ -164,3 +169,27 @@ def test_names_may_not_differ_only_in_spelling_or_be_too_many():
         check_measures(dict.fromkeys(["a b", "A_B"], Measure(expression="1")), GAME)
     with pytest.raises(InputError, match="the limit is 100"):
         check_measures({f"m{i}": Measure(expression="1") for i in range(101)}, GAME)
+
+
+def test_any_words_give_a_measure_or_a_clear_refusal():
+    operands = "turns winner margin points bots ending 0 1 -1 2.5 1e308 9223372036854775807 NULL"
+    operands = [*operands.split(), "'ahead'", "''", "true", '"turns"', "points[1]", "won(1)"]
+    signs = "+ - * / // % = <> < >= AND OR NOT IN IS LIKE BETWEEN :: , ( ) [ ] ' \" . ; é ² CASE"
+    signs = [*signs.split(), "WHEN", "END", "AS", "int", "if(", "cast(", "round(", "array_sum("]
+    rng, games, accepted = random.Random(1), measured(GAMES), 0
+    for _ in range(1500):
+        words = [
+            rng.choice(signs if (place % 2 == 1) != (rng.random() < 0.15) else operands)
+            for place in range(rng.choice([1, 3, 3, 3, 4, 5, 7]))
+        ]
+        measures = {"mine": Measure(expression=rng.choice([" ", " ", ""]).join(words))}
+        try:
+            check_measures(measures, GAME)
+        except InputError as error:
+            assert str(error).isprintable() and 20 < len(str(error)) < 500, measures
+            continue
+        with suppress(MeasureError):  # a doubtful measure
+            sample = games.sample(measures["mine"])
+            assert sample is None or math.isfinite(sample.value), measures
+            accepted += 1
+    assert accepted > 60

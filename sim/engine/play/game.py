@@ -33,7 +33,7 @@ from sim.engine.play.restraints import Restraint
 from sim.engine.play.rows_by_name import with_rows_by_name
 from sim.engine.play.workspace import kinds_of
 from sim.inputs.errors import InputError, shorten
-from sim.inputs.forms import Form, about, respell
+from sim.inputs.forms import Form, about, field_hint, respell
 
 SMALL_SEARCH = "mcts:50"  # the default bot of a game that has no scripted one
 
@@ -225,7 +225,7 @@ class Game(ABC):
     def rule_type(self, name: str) -> Any:
         """What `coerce` needs to read a value of this rule."""
         sheet = sheet_rule_for(self.rules_class, name)
-        return sheet.hint(name) if sheet else self.rules_class.model_fields[name].annotation
+        return sheet.hint(name) if sheet else field_hint(self.rules_class, name)
 
     def rules(self, given: Mapping[str, Any] | None = None) -> GameRules:
         """The default rules with these changes, validated."""

@@ -7,7 +7,9 @@ from enum import Enum
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
+from sim.inputs.bare_words import BareWord
 from sim.inputs.errors import InputError, fold
+from sim.inputs.numbers import is_fraction, read_real
 from sim.inputs.sheets.grid import Unreadable, listed, quoted, tidy
 from sim.inputs.sheets.limits import MAX_CELL_LENGTH
 from sim.inputs.sheets.numbers import DATE_ADVICE, Ambiguous, read_decimal
@@ -49,7 +51,10 @@ def read_cell(value: Any, hint: Any, mark: str | None = ".") -> Any:
 
     None is a blank cell. `mark` is the decimal mark, or None if 1.234 could be a thousand.
     """
-    value, hints = _checked(value), alternatives(hint)
+    hints = alternatives(hint)
+    if isinstance(value, BareWord):
+        value = int(value) if isinstance(value, int) and str not in hints else value.text
+    value = _checked(value)
     if value is None or (value == "" and str not in hints):
         return _blank(hints)
     reasons = []
@@ -62,6 +67,8 @@ def read_cell(value: Any, hint: Any, mark: str | None = ".") -> Any:
             reasons.append(str(error))
     if NoneType in hints and isinstance(value, str) and value.casefold() in _NOTHING:
         return None
+    if float in hints and is_fraction(value):  # last, as 2/2 is often a card's own notation
+        return read_real(value) + 0.0
     raise InputError(", and ".join(dict.fromkeys(reasons)))
 
 
@@ -182,6 +189,11 @@ def _split(text: str, hints: set[Any]) -> list[str]:
         raise Ambiguous(
             f"a comma in {quoted(text)} could be a decimal mark; "
             "put ; between the numbers, or write decimals with a point"
+        )
+    elif float in hints and str not in hints and is_fraction(text):
+        raise Ambiguous(
+            f"{quoted(text)} could be a fraction or two numbers; "
+            "write a decimal, or put ; between the numbers"
         )
     elif hints & {int, float} and re.fullmatch(r"[+-]?[1-9]\d{0,2}([, ]\d{3})+", text):
         raise Ambiguous(f"{quoted(text)} could be one number or several; put ; between numbers")

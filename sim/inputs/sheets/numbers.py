@@ -7,6 +7,7 @@ from decimal import Decimal
 from typing import Any
 
 from sim.inputs.errors import InputError
+from sim.inputs.numbers import is_fraction
 from sim.inputs.sheets.grid import quoted
 
 _LARGEST = 1e100
@@ -84,6 +85,8 @@ def read_decimal(value: Any, mark: str | None, *, percent: bool = True) -> Decim
 def _why_no_number(value: Any) -> str:
     if isinstance(value, str) and value.startswith("="):
         return f"{quoted(value)} is a formula without its value; save it from a spreadsheet program"
+    if is_fraction(value):
+        return f"{quoted(value)} is a fraction, not a whole number"
     if isinstance(value, str) and _DATE.fullmatch(value):
         return f"{quoted(value)} is not a number. If it is a date: {DATE_ADVICE}"
     return f"{quoted(value)} is not a number"

@@ -4,6 +4,7 @@ from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
+from sim.inputs.bare_words import as_words
 from sim.inputs.errors import InputError, fold, shorten
 from sim.inputs.forms import Form, about
 from sim.inputs.values import show
@@ -30,7 +31,7 @@ def _text(longest: int) -> BeforeValidator:
 
 def _lineup(given: Any) -> tuple[str, ...] | None:
     """One line-up. An empty one, written as false or "none", stands for no bots at all."""
-    if given is None:
+    if (given := as_words(given)) is None:
         return None
     if given is False or (isinstance(given, str) and fold(given) in ("none", "no", "off", "false")):
         return ()

@@ -6,7 +6,8 @@ from typing import Any
 
 from sim.inputs.errors import InputError, shorten
 from sim.inputs.forms import about
-from sim.inputs.values import read_number, show
+from sim.inputs.numbers import infinity, read_number
+from sim.inputs.values import show
 from sim.stats.summary import Unit
 from sim.studies.claims.form import ALONE, COMPARED, ClaimForm
 from sim.studies.claims.results import Target, Threshold
@@ -39,9 +40,11 @@ def _alone(claim: ClaimForm, unit: Unit) -> Target:
         ends = dict(zip(ends, claim.between, strict=True))
     with about(claim.given(ALONE)[0]):
         low, high = (
-            default if end is None else _amount(end, unit, False)[0]
+            default if end is None or infinity(end) == default else _amount(end, unit, False)[0]
             for end, default in zip(ends.values(), (-inf, inf), strict=True)
         )
+        if (low, high) == (-inf, inf):
+            raise InputError("it has no end, so it would hold of any game")
         if low > high:
             raise InputError(f"the lower end, {low:g}, is above the upper one; swap them")
     return Target(low, high)

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from sim.inputs.errors import InputError, shorten
 from sim.inputs.forms import about
-from sim.inputs.values import read_number
+from sim.inputs.numbers import infinity, read_number
 from sim.stats.estimate import LEVEL
 from sim.stats.samples import Sample
 from sim.stats.summary import MetricInfo, Unit
@@ -109,9 +109,13 @@ def _read_range(metric: MetricInfo, sign: str, text: str) -> Target:
     if not any(ends):
         raise InputError(f"no number follows the {sign}")
     low, high = (
-        float(read_number(end.removesuffix("%")) / (100 if percent else 1)) if end else open_end
+        open_end
+        if not end or infinity(end) == open_end
+        else float(read_number(end.removesuffix("%")) / (100 if percent else 1))
         for end, open_end in zip(ends, (-inf, inf), strict=True)
     )
+    if (low, high) == (-inf, inf):
+        raise InputError("it has no end, so every variant would meet it")
     if low > high:
         raise InputError("its low end is above its high end; swap them")
     least, most = _LIMITS.get(metric.unit, (-inf, inf))

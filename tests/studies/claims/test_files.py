@@ -39,6 +39,7 @@ VERSUS = "rules = {length = 9}; versus = {}; "
         (TURNS + "at_least = true", "true is not a number"),
         (TURNS + "at_least = nan", "nan is not a number"),
         (TURNS + "between = [15, 8]", "swap them"),
+        (TURNS + "between = [-inf, inf]", "it has no end"),
         (TURNS + "between = 8", "between takes two numbers"),
         (GOOD + "; rules = {lenght = 9}", "rules: lenght is not a rule of coin; did you mean"),
         (GOOD + "; rules = 3", "3 is not a table"),

@@ -45,6 +45,7 @@ def test_targets_as_people_write_them(typed, low, high, words):
         (["turns=.."], "a range with two dots"),
         (["turns<"], "no number follows"),
         (["turns=30..20"], "swap them"),
+        (["turns=-inf..inf"], "it has no end"),
         (["turns=nan..3"], "not a number"),
         (["turns=..5%"], "not in percent"),
         (["turns=..-1"], "never below 0"),
