@@ -9,15 +9,21 @@ from sim.inputs.errors import RulesweepError
 from sim.inputs.values import show
 from sim.playtest.match import Match, explained
 from sim.playtest.offers import Offer, offer
+from sim.playtest.outline import BLANK
 from sim.playtest.position import sheet_fields
 from sim.playtest.seats import seats_of, verdict
 from sim.playtest.setting import Setting
 from sim.playtest.sight import Reader
+from sim.playtest.telling import UNSEEN
 from sim.playtest.view import Action, Hint, Phase, Refused, View
 from sim.playtest.witness import Witness
 from sim.report.prose.text import UNNAMED, plain
 
 QUICKEST = 0.1  # seconds. A move that comes sooner was typed ahead or piped in, and is not timed.
+ON_BLANKS = (
+    "Of another's move you hear only what the position then shows. If a move is said aloud, "
+    "keep it in the state, as with state.last_move = move in apply, and it is told in full."
+)
 Failure = (Exception, SystemExit)  # of a game's code
 
 
@@ -33,6 +39,7 @@ class Sitting:
         self._view: View | None = None
         self._match: Match | None = None  # None if the game could not be set up
         self._hint: Hint | None = None
+        self._blanked = False  # whether part of another's move has been hidden
         self._attempt(self._rematch)
 
     def view(self) -> View:
@@ -156,6 +163,9 @@ class Sitting:
             return "handover"
         return "over" if table.over else "choose" if self._playing.mover == seat else "bots"
 
+    def _notes(self) -> list[str]:
+        return [*self.setting.notes, *filter(None, [ON_BLANKS * self._blanked, self._unstored])]
+
     def _bare_view(self) -> View:
         """What anybody may see. As it stands, it is the view of an error."""
         game, seat = self.setting.game, self._at_screen or self.people[0]
@@ -164,7 +174,7 @@ class Sitting:
             title=plain(game.title),
             about=plain(game.about),
             rules=[plain(f"{k}={show(v)}") for k, v in game.changes(self.setting.rules).items()],
-            notes=[*self.setting.notes, *[self._unstored] * bool(self._unstored)],
+            notes=self._notes(),
             game=self._deal + 1,
             phase="error",
             seat=seat + 1,
@@ -184,7 +194,11 @@ class Sitting:
             self._view = replace(view, prompt=f"Pass the screen to seat {seat + 1}.", seats=seats)
             return
         self._at_screen, witness = seat, self._witnesses[seat]
-        witness.catch_up()
+        events = witness.events()
+        self._blanked |= self._reader.hides and any(
+            event.seat != seat + 1 and (event.words == UNSEEN or BLANK in event.words.split())
+            for event in events
+        )
         standing = self.setting.game.standing
         view = replace(
             view,
@@ -193,7 +207,8 @@ class Sitting:
             standing=plain("standing" if standing == UNNAMED else standing or ""),
             position=witness.position(),
             sheets=self._sheets,
-            events=witness.events(),
+            events=events,
+            notes=self._notes(),
             hint=self._hint,
         )
         if phase == "over":

@@ -5,6 +5,7 @@ secret. So the moves are also made on the seat's guesses. Those that end in a po
 seat could take for the real one are *lookalikes*, and the seat hears what their words share.
 """
 
+from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
@@ -20,6 +21,7 @@ UNSEEN = "makes a move that you cannot see"
 QUICK_GUESSES, GUESSES = 8, 28  # for words that seem to be public, and for the others
 ENOUGH = 9  # guesses with a lookalike, to go by those alone
 TRIES = 10  # of other moves, on each guess
+TRIES_OF_A_WORDING = 6  # guesses in which the true move has other words, for each such wording
 MOST_COMPARED = 600  # legal moves whose words are read, to find those like the real one
 Made = Sequence[tuple[int, Any]]  # a seat and its move, or all those that were chosen at once
 
@@ -102,12 +104,30 @@ class _Hearing:
             return truth, False
         found = self._lookalikes(GUESSES)
         heard = {truth, *(each.words[place] for each in found)}
+        heard |= self._other_wordings(place, heard)
         if len(heard) == 1 and self.is_shown():
             return truth, False
         is_secret = any(each.moves[place] != move and each.words[place] != truth for each in found)
         if len({each.guess for each in found}) < ENOUGH:
             heard |= guessed | (self._others_like(place) if is_secret else set())
         return common_sentence(sorted(heard)), is_secret
+
+    def _other_wordings(self, place: int, heard: set[str]) -> set[str]:
+        """Further words that the true moves have in a lookalike, from all the guesses.
+
+        Where lookalikes are rare, those of a few guesses may name the true card by chance.
+        """
+        found, tries, moves = set(heard), Counter[str](), [move for _, move in self.made]
+        for number in range(GUESSES + 1, len(self._worlds)):
+            with suppress(Exception):
+                tables = [_turned_to(self._worlds[number], seat) for seat, _ in self.made]
+                words = self._describe(tables[place], moves[place])
+                if words in found or tries[words] >= TRIES_OF_A_WORDING:
+                    continue
+                if all(move in t.legal_moves() for t, move in zip(tables, moves, strict=True)):
+                    tries[words] += 1
+                    found.update(each.words[place] for each in self._tried(number, moves))
+        return found
 
     def _lookalikes(self, guesses: int) -> list[Lookalike]:
         """From the truth and this many guesses."""

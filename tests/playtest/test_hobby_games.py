@@ -140,3 +140,42 @@ def test_working_ahead_for_those_who_wait_changes_no_view(tmp_path):
         while eager.work_ahead():
             chores += 1
     assert chores >= 3 and seen == list(views_of(sit(path, (None, None)), most=7))
+
+
+ANGLER = """
+class Rules(GameRules):
+    die: int = 0
+
+class State(GameState):
+    die: int
+    fish: str
+    called: int = -1
+
+def start(state, rules, rng):
+    state.die, state.fish, state.mover = rules.die, "pike", 1
+
+def legal_moves(state, rules):
+    return ["call"]
+
+def apply(state, rules, move, rng):
+    state.called, state.mover = state.die, 0
+
+def redraw(state, rules, seat, rng):
+    state.die, state.fish = rng.randrange(16), rng.choice(["pike", "tuna"])
+
+def describe(state, rules, move):
+    return f"calls {state.die} and takes a {state.fish}"
+"""
+
+
+def test_a_hidden_card_stays_hidden_where_few_guesses_bear_out_the_move(tmp_path):
+    path = written(tmp_path, HEAD + ANGLER)
+    told = {heard(act(sit(path, die=die), "next"))[0] for die in range(16)}
+    assert {words.split()[-1] for words in told} == {"?"}
+
+
+def test_the_first_blank_in_a_rivals_move_comes_with_advice(tmp_path):
+    sitting = sit(written(tmp_path, HEAD + GUARDS.replace("KEEP", "")), (None, "king"))
+    assert sitting.view().notes == [] and "said aloud" in act(sitting, "next").notes[0]
+    kept = written(tmp_path, HEAD + GUARDS.replace("KEEP", "state.named = move[1]"))
+    assert act(sit(kept, (None, "king")), "next").notes == []
