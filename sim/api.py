@@ -67,8 +67,9 @@ class Run:
         try:
             return json.loads((self.path / "summary.json").read_bytes())
         except (OSError, ValueError):
+            command = manifest.typed_command
             raise InputError(
-                f"{self.path} has no results of its {manifest.kind}; run `{manifest.command}` again"
+                f"{self.path} has no results of its {manifest.kind}; run `{command}` again"
             ) from None
 
     @cached_property

@@ -3,7 +3,6 @@
 import json
 import logging
 import os
-import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
@@ -79,10 +78,11 @@ def read_pace(typed: list[str] | None) -> dict[str, Any]:
 def read_measures(typed: list[str] | None) -> dict[str, str]:
     """The [measures] table that --measure options make."""
     from sim.inputs.arguments import read_pairs
+    from sim.sweep.command import CONSTANT
 
     measures = read_pairs(typed or [], "NAME=SQL")
     for name, text in measures.items():
-        if re.fullmatch(r"-?[\d.]+|'[^']*'", text):
+        if CONSTANT.fullmatch(text):
             raise InputError(
                 f"--measure {name}={text} is {text} in every game; to count a condition, name it, "
                 f'as in "mine={name} = {text}"'

@@ -1,7 +1,6 @@
 """`rulesweep new`."""
 
 import os
-import shlex
 from importlib.resources import files
 from itertools import chain, count
 from pathlib import Path
@@ -11,6 +10,7 @@ import typer
 
 from sim.cli import common
 from sim.inputs.errors import InputError, fold, pick
+from sim.inputs.shell import as_argument, command_line
 
 
 class Kind(NamedTuple):
@@ -89,7 +89,7 @@ def _copy(folder: Path, original: str, as_json: bool) -> None:
     if as_json:
         written = {"file": str(folder / MAIN), "compiled": True, "kind": None}
         return common.print_json(written | {"folder": as_typed(folder), "from": game})
-    typed = shlex.quote(as_typed(folder))
+    typed = command_line(as_typed(folder))
     common.say(f"Copied {game} to {folder}. Its rules are in:")
     for name, what in (
         ("rules.py", "parameters"),
@@ -133,7 +133,7 @@ def new(
     kind = _kind(DEFAULT_KIND if kind is None else kind)
     if compiled and kind != DEFAULT_KIND:
         raise InputError(f"the kind {kind} comes only as a plain game; leave out --compiled")
-    name = shlex.quote(path.name) if path.name.isprintable() else "FILE.py"
+    name = command_line(as_argument(path.name)) if path.name.isprintable() else "FILE.py"
     sheet = None
     if KINDS[kind].sheet:
         sheet = _write_with_sheet(path, kind, name)
@@ -142,7 +142,9 @@ def new(
     if as_json:
         written = {"file": str(path), "compiled": compiled, "kind": kind}
         return common.print_json(written | ({"sheet": str(sheet)} if sheet else {}))
-    typed, (game, sweep, *_) = shlex.quote(str(path)), KINDS[kind]
+    typed, (game, sweep, *_) = command_line(as_argument(path)), KINDS[kind]
     beside = f", and its cards in {sheet}" if sheet else ""
     common.say(f"Wrote {path}, {game}{beside}. Try it, then change it into your game:")
-    common.say(f"  rulesweep check {typed}\n  rulesweep sweep {typed} {sweep}")
+    common.say(
+        f"  rulesweep check {typed}\n  rulesweep sweep {typed} {command_line(*sweep.split())}"
+    )

@@ -1,8 +1,5 @@
 """What went wrong in a game, told to its designer."""
 
-import json
-import re
-import shlex
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -21,7 +18,8 @@ from sim.engine.play.game import Game, Table
 from sim.engine.play.python_bots import Trainings
 from sim.engine.play.restraints import Restraint
 from sim.inputs.errors import InputError
-from sim.inputs.values import show
+from sim.inputs.shell import command_line
+from sim.inputs.spelling import spell
 from sim.loading.blame import Line, defined_at, in_words, raised_at
 from sim.loading.calls import calls_of, last_run
 from sim.loading.hints import hint_for_crash, hint_for_no_move, with_seats_hint
@@ -87,7 +85,7 @@ class Problem:
             places = (_nearby(game.bot_sources.get(bot, bot)) for bot in line_up)
             words += ["--bots", ",".join(places)]
         words += ["--seed", str(seed % 2**64), *["--game", str(index)] * self.alone]
-        return shlex.join(words)
+        return command_line(*words)
 
     def as_json(self, game: Game) -> dict[str, Any]:
         line, trial = self.line, self.trial
@@ -119,12 +117,7 @@ def _nearby(source: str) -> str:
 
 
 def _typed(value: Any) -> str:
-    if isinstance(value, SheetName):
-        value = value.stored.typed
-    if isinstance(value, list):
-        return f"[{','.join(map(_typed, value))}]"
-    bare = not isinstance(value, str) or re.fullmatch(r"[\w-]+|[\w/-]+\.[a-z]+", value)
-    return show(value) if bare else json.dumps(value, ensure_ascii=False)
+    return spell([value.stored.typed if isinstance(value, SheetName) else value])
 
 
 def is_out_of_range(error: BaseException) -> bool:

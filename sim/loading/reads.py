@@ -54,10 +54,14 @@ def _digest_of(path: Path) -> str | None:
 
 
 def _is_output(folder: Path, name: Path) -> bool:
-    """Whether a listed name is there only because the game has been run. A run has a lock."""
-    if {"__pycache__", "runs"} & set(name.parts) or any((folder / name).glob("*/.lock")):
+    """Whether a listed name is there only because the game has been run."""
+    marks = (".lock", ".rulesweep-files.json")  # of a run; on Windows, a lock does not stay
+    if {"__pycache__", "runs"} & set(name.parts):
         return True
-    return any((folder / step / ".lock").exists() for step in (name, *name.parents[:-1]))
+    if any(any((folder / name).glob(f"*/{mark}")) for mark in marks):
+        return True
+    steps = (name, *name.parents[:-1])
+    return any((folder / step / mark).exists() for step in steps for mark in marks)
 
 
 class Read(NamedTuple):

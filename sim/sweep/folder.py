@@ -2,7 +2,8 @@
 
 import logging
 import re
-from contextlib import suppress
+import sys
+from collections.abc import Iterable
 from functools import partial
 from itertools import count, product
 from pathlib import Path
@@ -13,23 +14,22 @@ from sim.engine.contract.bots import AUTO
 from sim.engine.play.game import Game
 from sim.inputs.errors import InputError
 from sim.loading.openspiel.released import stored_misreading
-from sim.sweep import played_files
+from sim.sweep import disk, played_files
 from sim.sweep.batch_files import BatchFile, encode
 from sim.sweep.cut_lists import cut_lists
 from sim.sweep.data_files import changed_file, follow_move, names_read
+from sim.sweep.ledger import InTheWay, Ledger, has_ledger
 from sim.sweep.manifest import DataFile, Manifest, Variant
 from sim.sweep.plan import seat_pick
-from sim.sweep.resuming import files_if_the_same, users_code_changed
-from sim.sweep.run import (
-    LEDGER,
-    MANIFEST,
-    Run,
-    is_locked,
-    locked,
-    read_manifest,
-    remove_written,
-    write_whole,
+from sim.sweep.recovery import (
+    is_lost,
+    is_undescribed,
+    last_manifest,
+    save_manifest,
+    shows_other_code,
 )
+from sim.sweep.resuming import files_if_the_same, proven_games, users_code_changed
+from sim.sweep.run import MANIFEST, SPARE, Run, is_locked, locked
 from sim.sweep.schema import DETAILS
 from sim.sweep.sheets import edited_sheet, is_among_but_for_edits
 from sim.sweep.tables import GAMES, TABLES
@@ -50,12 +50,18 @@ _OTHER_GAMES = (
 _OTHER_SEATING = (
     "games of an earlier release, in which the same bot always followed each of three or more"
 )
+_UNPROVEN = (
+    f"games without a usable {MANIFEST}, which this command does not play the same way (only the "
+    "command, seed and code that played them can recover them)"
+)
+_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)[\d¹²³]")  # no file on Windows has such a name
 _log = logging.getLogger("rulesweep")
 
 
 def slug(*words: str) -> str:
     """A folder's name that is safe on any system, from any text."""
-    return "-".join(re.findall(r"\w+", " ".join(words).lower()))[:60].strip("-") or "run"
+    name = "-".join(re.findall(r"\w+", " ".join(words).lower()))[:60].strip("-") or "run"
+    return f"{name}-run" if sys.platform == "win32" and _DEVICE.fullmatch(name) else name
 
 
 def _lost(old: Manifest, new: Manifest, played: set[str]) -> list[Variant]:
@@ -81,19 +87,22 @@ def _difference(old: Manifest, new: Manifest, played: set[str]) -> str | None:
     return None
 
 
+def _refusal(folder: Path, obstacle: str) -> InputError:
+    return InputError(
+        f"{folder} holds {obstacle}; choose another --out, or replace it with --fresh"
+    )
+
+
 def _trial_in(folder: Path) -> Path | None:
-    with suppress(InputError):
-        if read_manifest(folder / TRIAL).kind == TRIAL:
-            return folder / TRIAL
-    return None
+    trial = last_manifest(folder / TRIAL)
+    return folder / TRIAL if trial and trial.kind == TRIAL else None
 
 
 def strangers_file(folder: Path) -> Path | None:
     """A file in our way, in a folder that we have never written to."""
-    if (folder / LEDGER).exists():
-        return None
-    with suppress(InputError):
-        read_manifest(folder)
+    if (folder / MANIFEST).is_symlink():
+        return folder / MANIFEST
+    if has_ledger(folder) or last_manifest(folder) or is_lost(folder):
         return None
     return next((path for pattern in _OURS for path in folder.glob(pattern)), None)
 
@@ -103,14 +112,13 @@ def check_files(folder: Path) -> None:
     if re.search("[\ud800-\udfff]", str(folder.absolute())):  # Polars could not read from it
         raise InputError(f"the path of {folder} is not UTF-8; choose another --out")
     if stranger := strangers_file(folder):
-        raise InputError(f"{stranger} was not written by rulesweep; choose another --out")
+        raise InTheWay(stranger)
 
 
 def _is_peoples(folder: Path) -> bool:
     """Whether people play there. Their games cannot be played again, so nothing replaces them."""
-    with suppress(InputError):
-        return read_manifest(folder).kind == played_files.KIND
-    return bool(played_files.numbers_in(folder))
+    old = last_manifest(folder)
+    return old.kind == played_files.KIND if old else bool(played_files.numbers_in(folder))
 
 
 class FolderFinder:
@@ -119,6 +127,7 @@ class FolderFinder:
     def __init__(self, game: Game, manifest: Manifest, fresh: bool) -> None:
         self.game, self.manifest, self.fresh = game, manifest, fresh
         self._compared: dict[tuple[Path, str], list[DataFile] | None] = {}
+        self._proofs: dict[Path, int | None] = {}
 
     def _edited_sheet(self, old: Manifest) -> str | None:
         """An edit does not count in a sweep that sets the very cells that were edited."""
@@ -159,8 +168,8 @@ class FolderFinder:
 
     def is_unchanged(self, folder: Path) -> bool:
         """Whether a folder's seed, code and data are ours, so that all its work holds unchecked."""
-        with suppress(InputError):
-            old, game = read_manifest(folder), self.game
+        if old := last_manifest(folder):
+            game = self.game
             sources = {(m.game.name, m.seed, m.rulesweep_code) for m in (old, self.manifest)}
             edited = users_code_changed(old, game, game.bots) or changed_file(old, game, game.bots)
             edited = edited or self._edited_sheet(old)
@@ -170,22 +179,43 @@ class FolderFinder:
     def data_files(self, folder: Path) -> list[DataFile]:
         """Those that the work in a folder rests on, once `check_folder` has passed it."""
         begun = (TrainingFile.all_in(folder) or _trial_in(folder)) and self.is_unchanged(folder)
-        if self.fresh or not (BatchFile.all_in(folder) or begun):
+        old = last_manifest(folder)
+        if self.fresh or old is None or not (BatchFile.all_in(folder) or begun):
             return []
-        old = read_manifest(folder)
         if old.data_files is None:
             return self._compared[folder, old.rulesweep_code] or []
         return follow_move(old, self.game)
 
+    def _may_have_played(self, folder: Path, played: set[str]) -> bool:
+        """Whether games without a manifest can be this run's, as far as it knows its variants."""
+        game, new = self.game, self.manifest
+        if self.fresh or shows_other_code(folder, game):
+            return False
+        trial = last_manifest(folder / TRIAL)
+        if trial and (trial.seed != new.seed or users_code_changed(trial, game, game.bots)):
+            return False
+        asked = {each.key: each for each in new.variants if each.key in played}
+        if new.variants and (not asked or (new.kind == "sweep" and played - asked.keys())):
+            return False
+        if not asked or any(game.is_auto(bot) for each in asked.values() for bot in each.players):
+            return True  # `vouch_for` tells, once the variants and their players are known
+        if folder not in self._proofs:
+            run = Run(folder, new, quiet=True)
+            prove = partial(proven_games, run, game, [*asked.values()], True)
+            self._proofs[folder] = interruptibly(prove)
+        return bool(self._proofs[folder])
+
+    def proof(self, folder: Path) -> int:
+        """How many games of a folder without a manifest have come out the same so far."""
+        return self._proofs.get(folder) or 0
+
     def _obstacle(self, folder: Path) -> str | None:
         """What a folder holds that keeps this run from going on in it, if anything."""
         played = {file.key for file in BatchFile.all_in(folder)}
-        if not (folder / MANIFEST).exists():
-            return f"games without a {MANIFEST}" if played else None
-        try:
-            old = read_manifest(folder)
-        except InputError:
-            return f"a {MANIFEST} that this rulesweep cannot read"
+        if (old := last_manifest(folder)) is None:
+            if (folder / MANIFEST).exists() and not is_lost(folder):
+                return f"a {MANIFEST} that this rulesweep cannot read"
+            return _UNPROVEN if played and not self._may_have_played(folder, played) else None
         if difference := _difference(old, self.manifest, played):
             return difference
         nothing_to_mix = self.fresh or (old.kind == "sweep" and not played)
@@ -193,8 +223,7 @@ class FolderFinder:
 
     def _is_taken(self, folder: Path) -> bool:
         """Whether another sweep is at work there, which may not have stored a game yet."""
-        with suppress(InputError):
-            old = read_manifest(folder)
+        if old := last_manifest(folder):
             other = _difference(old, self.manifest, {variant.key for variant in old.variants})
             edited = users_code_changed(old, self.game, self.game.bots)
             return bool(other or edited or self._edited_sheet(old)) and is_locked(folder)
@@ -225,33 +254,26 @@ class FolderFinder:
                 "choose another --out"
             )
         if not self.fresh and (obstacle := self._obstacle(folder)):
-            raise InputError(
-                f"{folder} holds {obstacle}; choose another --out, or replace it with --fresh"
-            )
+            raise _refusal(folder, obstacle)
 
 
 def make_folder(folder: Path) -> None:
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
-        raise InputError(f"cannot make the folder {folder}: {error.strerror}") from None
-
-
-def save_manifest(run: Run) -> None:
-    content = run.manifest.model_dump_json(indent=1).encode()
-    write_whole(run.path, MANIFEST, content, durable=True)
+        raise InputError(f"cannot make the folder {folder}: {disk.cause(error, folder)}") from None
 
 
 def add_batch(run: Run, table: str, slot: str, first: int, end: int, content: bytes) -> None:
     file = BatchFile.holding(slot, first, end, content, table)
-    write_whole(run.path, file.name, content)
+    disk.write_whole(run.path, file.name, content)
     run.tables[table][slot].append(file)
 
 
 def _rewrite(run: Run, file: BatchFile, rows: pl.DataFrame) -> None:
     add_batch(run, file.table, file.slot, file.first, file.end, encode(rows))
     run.tables[file.table][file.slot].remove(file)
-    (run.path / file.name).unlink()
+    disk.remove(run.path, file.name)
 
 
 def align_columns(run: Run) -> None:
@@ -286,7 +308,7 @@ def _drop_copies(run: Run) -> None:
         for slot in set(files) - slots:
             if any(file.key in slots for file in files[slot]):
                 for file in files.pop(slot):
-                    (run.path / file.name).unlink()
+                    disk.remove(run.path, file.name)
 
 
 def inherit(game: Game, variant: Variant, earlier: Variant) -> None:
@@ -298,9 +320,10 @@ def inherit(game: Game, variant: Variant, earlier: Variant) -> None:
         variant.lessons = earlier.lessons
 
 
-def _carry_over(game: Game, folder: Path, manifest: Manifest) -> None:
+def _carry_over(game: Game, folder: Path, old: Manifest, manifest: Manifest) -> None:
     """Keep what the stored games rest on. Without any, `auto` picks anew, for the run as asked."""
-    old, played = read_manifest(folder), {file.key for file in BatchFile.all_in(folder)}
+    played = {file.key for file in BatchFile.all_in(folder)}
+    manifest.unproven = [key for key in old.unproven if key in played]
     if played:
         manifest.auto = old.auto
     earlier = {each.key: each for each in old.variants if played or not each.stand_ins}
@@ -319,11 +342,13 @@ def _drop_unchecked(folder: Path, manifest: Manifest) -> None:
     if trial := _trial_in(folder):
         with locked(trial):
             for batch in (batch for table in TABLES for batch in BatchFile.all_in(trial, table)):
-                (trial / batch.name).unlink()
-            (trial / MANIFEST).unlink()
+                disk.remove(trial, batch.name)
+            if not is_lost(trial):  # a damaged one is set aside when the next trial begins
+                disk.remove(trial, MANIFEST)
+            disk.remove(trial, SPARE)
     used = {TrainingFile(*each) for v in manifest.variants for each in learned_by(v).items()}
     for file in set(TrainingFile.all_in(folder)) - used:
-        (folder / file.name).unlink()
+        disk.remove(folder, file.name)
 
 
 def open_trial(game: Game, parent: Run) -> Run:
@@ -339,27 +364,70 @@ def open_trial(game: Game, parent: Run) -> Run:
 def check_trial_folder(folder: Path) -> None:
     """Refuse to put a trial among a user's files, or over another run."""
     stranger = strangers_file(folder)
-    with suppress(InputError):
-        stranger = None if read_manifest(folder).kind == TRIAL else folder / MANIFEST
+    if (old := last_manifest(folder)) and old.kind != TRIAL:
+        stranger = folder / MANIFEST
     if stranger:
         raise InputError(f"{stranger} is in the way of auto's trial; choose another --out")
 
 
-def take_over(game: Game, folder: Path, manifest: Manifest, fresh: bool, unchanged: bool) -> Run:
-    """The run in a locked folder, with whatever of it is stored there already and still holds."""
-    if fresh:
-        for file in BatchFile.all_in(folder):  # the other tables are then unusable
-            (folder / file.name).unlink()
-    elif (folder / MANIFEST).exists():
-        _carry_over(game, folder, manifest)
-    if not unchanged:
-        _drop_unchecked(folder, manifest)
-    remove_written(folder)  # they are made again from the games, and must not outlive a change
-    write_whole(folder, LEDGER, b"")
-    run = Run(folder, manifest)
+def _tidy(run: Run) -> None:
+    """Make a folder that of its new manifest."""
+    Ledger(run.path).remove()  # they are made again from the games, and must not outlive a change
+    disk.remove_drafts(run.path)
     for file in run.unusable:
-        (folder / file.name).unlink()
+        disk.remove(run.path, file.name)
     save_manifest(run)
     _drop_copies(run)
     _rename_games(run)
+
+
+def take_over(
+    game: Game, folder: Path, manifest: Manifest, fresh: bool, unchanged: bool, proof: int = 0
+) -> Run:
+    """The run in a locked folder, with whatever of it is stored there already and still holds.
+
+    Games of which no manifest tells need a `proof`. Without one, they wait for `vouch_for`.
+    """
+    if not fresh and is_undescribed(folder):
+        run = Run(folder, manifest)
+        manifest.unproven = sorted({file.key for file in BatchFile.all_in(folder)})
+        run.awaits_proof = True
+        if proof:
+            _adopt(run, manifest.variants, proof)
+        return run
+    Ledger(folder).save()  # first, so that the folder is known as ours after a kill
+    if fresh:
+        for file in BatchFile.all_in(folder):  # the other tables are then unusable
+            disk.remove(folder, file.name)
+    elif old := last_manifest(folder):
+        _carry_over(game, folder, old, manifest)
+        if is_lost(folder):
+            _log.info("%s is made again from its spare copy.", folder / MANIFEST)
+    if not unchanged:
+        _drop_unchecked(folder, manifest)
+    _tidy(run := Run(folder, manifest))
     return run
+
+
+def _adopt(run: Run, variants: Iterable[Variant], proof: int) -> None:
+    proven = {variant.key for variant in variants}
+    run.manifest.unproven = [key for key in run.manifest.unproven if key not in proven]
+    if run.awaits_proof:
+        run.awaits_proof = False
+        message = "%s has no usable %s. %s of its games were played again, and came out the same."
+        _log.info(message, run.path, MANIFEST, f"{proof:,}")
+        _tidy(run)
+    else:
+        save_manifest(run)
+        _rename_games(run)
+
+
+def vouch_for(game: Game, run: Run, variants: Iterable[Variant]) -> None:
+    """Refuse to use or add to games that lost their manifest, unless they come out the same."""
+    doubted = [*{v.key: v for v in variants if v.key in run.manifest.unproven}.values()]
+    if not (doubted or run.awaits_proof):
+        return
+    proof = interruptibly(partial(proven_games, run, game, doubted, run.awaits_proof))
+    if proof is None or (run.awaits_proof and not proof):
+        raise _refusal(run.path, _UNPROVEN)
+    _adopt(run, doubted, proof)

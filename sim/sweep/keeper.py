@@ -12,7 +12,7 @@ from sim.engine.play.batch import new_stop
 from sim.engine.play.game import Game, Table
 from sim.engine.play.workspace import LogEntry
 from sim.sweep.played import PlayedGame, PlayedMove
-from sim.sweep.played_files import Code, KeptGame, numbers_in, save_game
+from sim.sweep.played_files import Code, KeptGame, Saved, numbers_in, save_game
 
 
 @dataclass
@@ -22,7 +22,7 @@ class _Followed:
     table: Table | None = None
     moves: list[PlayedMove] = field(default_factory=list)
     weighed: list[int] = field(default_factory=list)
-    number: int | None = None
+    saved: Saved | None = None
     begun: str = ""
 
 
@@ -97,7 +97,7 @@ class FolderKeeper:
             turns=int(table.state.turns),
             result=table.result if played.status == "over" else None,
         )
-        if known.number is None and not kept.counts:
+        if known.saved is None and not kept.counts:
             return max(numbers_in(self.folder), default=-1) + 1
-        known.number = save_game(self.folder, kept, known.number)
-        return known.number
+        known.saved = save_game(self.folder, kept, known.saved)
+        return known.saved.number

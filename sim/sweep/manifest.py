@@ -6,6 +6,7 @@ from pydantic import BaseModel, Field, TypeAdapter, computed_field, model_valida
 
 from sim.engine.contract.sheet_content import SheetName, StoredSheet
 from sim.engine.play.restraints import Restraint
+from sim.inputs.shell import from_store
 
 FORMAT = 1
 STANDINGS_KEPT = 20_000  # games of a variant that keep their standings
@@ -203,7 +204,7 @@ class Manifest(BaseModel):
     game: GameInfo
     title: str
     seed: int
-    command: str  # reproduces the run
+    command: str  # reproduces the run in a POSIX shell; print `typed_command`
     asked: dict[str, Any] = {}  # a sweep's command taken apart: its `target` and its `options`
     precision: float | None = None
     axes: dict[str, list[str]] = {}  # each thing that varies, and its values, baseline first
@@ -214,7 +215,14 @@ class Manifest(BaseModel):
     bot_sources: dict[str, str] = {}  # where each of them lies
     data_files: list[DataFile] | None = None  # None in a run of release 1, which noted none
     auto: Pick | None = None  # None until a trial has settled it, and if no variant asks for it
+    # After run.json was lost: keys whose games must come out the same again before they are used.
+    unproven: list[str] = []
     variants: list[Variant]
+
+    @property
+    def typed_command(self) -> str:
+        """For the shell of this platform."""
+        return from_store(self.command)
 
     @computed_field(repr=False)  # type: ignore[prop-decorator]
     @property

@@ -1,6 +1,5 @@
 """Who partners whom when different bots play a game with teams."""
 
-import shlex
 from collections.abc import Sequence
 from math import factorial
 
@@ -9,6 +8,7 @@ import numpy as np
 from sim.engine.contract.rules import GameRules
 from sim.engine.play.game import Game
 from sim.engine.play.seating import seatings
+from sim.inputs.shell import command_line
 from sim.sweep.kinds import tried_results
 from sim.sweep.manifest import Variant
 
@@ -59,7 +59,7 @@ def _by_team(first: str, second: str, teams: Teams) -> str:
     words = [
         word for bots in lineups[: 1 if rotates else None] for word in ("--bots", ",".join(bots))
     ]
-    return shlex.join(words + ["--fixed-seats"] * (not rotates))
+    return command_line(*words, *["--fixed-seats"] * (not rotates))
 
 
 def partner_notes(game: Game, variant: Variant, with_options: bool = False) -> list[str]:

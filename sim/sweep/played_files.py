@@ -1,14 +1,12 @@
 """played/*.json: the games that people have played, a file each, numbered as they were begun."""
 
 import logging
-import os
 import re
-import secrets
 from collections.abc import Container
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
 from pydantic import BaseModel, Field, model_validator
 
@@ -16,7 +14,9 @@ from sim.engine.contract.result import Result
 from sim.engine.play.game import Game
 from sim.inputs.errors import RulesweepError
 from sim.loading import built_in_names, files_read
+from sim.sweep import disk
 from sim.sweep.data_files import as_stored
+from sim.sweep.ledger import plain_content
 from sim.sweep.manifest import DataFile
 from sim.sweep.played import PlayedGame
 
@@ -24,6 +24,10 @@ KIND = "play"  # of their run
 FOLDER = "played"
 PERSON = "a person"  # in a line-up
 _NAME = re.compile(r"(\d{6})\.json", re.ASCII)
+_UNLISTED = (
+    "%s is left out, as run.json does not list %s. Start `play` with those rules and seats once to "
+    "recover it."
+)
 _log = logging.getLogger("rulesweep")
 
 
@@ -99,29 +103,42 @@ def numbers_in(run: Path) -> list[int]:
 
 def _claim(run: Path) -> int:
     """A number that no other sitting has, or can get."""
+    (run / FOLDER).mkdir(parents=True, exist_ok=True)
     for number in count(max(numbers_in(run), default=-1) + 1):
         with suppress(FileExistsError), _path(run, number).open("x"):
             break
     return number
 
 
-def save_game(run: Path, kept: KeptGame, number: int | None) -> int:
-    """Write it whole or not at all, under a new number if it has none. It needs no lock."""
-    draft = run / FOLDER / f".draft-{secrets.token_hex(8)}"
+class Saved(NamedTuple):
+    number: int
+    content: bytes
+
+
+def save_game(run: Path, kept: KeptGame, last: Saved | None) -> Saved:
+    """Write it whole or not at all, in place of what was `last` saved of it. It needs no lock.
+
+    If something else is there by now, the game gets a new number.
+    """
+    content = kept.model_dump_json().encode()
     try:
-        draft.parent.mkdir(parents=True, exist_ok=True)
-        with draft.open("wb") as file:
-            file.write(kept.model_dump_json().encode())
-            if kept.status != "open":
-                file.flush()
-                os.fsync(file.fileno())
-        number = _claim(run) if number is None else number
-        draft.replace(_path(run, number))
-    except OSError as error:
-        with suppress(OSError):
-            draft.unlink()
-        raise RulesweepError(f"cannot store the game in {draft.parent}: {error.strerror}") from None
-    return number
+        is_ours = last and plain_content(_path(run, last.number)) == last.content
+        number = last.number if last and is_ours else _claim(run)
+        disk.write_whole(run / FOLDER, _path(run, number).name, content, kept.status != "open")
+    except (OSError, RulesweepError) as error:
+        failed = error if isinstance(error, OSError) else error.__context__
+        cause = disk.cause(failed, run / FOLDER) if isinstance(failed, OSError) else error
+        raise RulesweepError(f"cannot store the game in {run / FOLDER}: {cause}") from None
+    return Saved(number, content)
+
+
+def readable_games(run: Path) -> list[KeptGame]:
+    """Whether or not run.json knows of them."""
+    games = []
+    for number in numbers_in(run):
+        with suppress(OSError, ValueError):
+            games.append(KeptGame.model_validate_json(_path(run, number).read_bytes()))
+    return games
 
 
 def read_games(
@@ -136,8 +153,11 @@ def read_games(
             kept = KeptGame.model_validate_json(content)
         except (OSError, ValueError):
             kept = None
-        if kept is None or kept.variant not in variants:
+        if kept is None:
             _log.warning("%s is damaged, so that game is left out.", _path(run, number))
+            damaged.append(number)
+        elif kept.variant not in variants:
+            _log.warning(_UNLISTED, _path(run, number), kept.variant)
             damaged.append(number)
         elif kept.counts:
             kept.number = number

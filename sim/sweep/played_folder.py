@@ -4,17 +4,20 @@ import hashlib
 import json
 import logging
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
 from sim.engine.play.game import Game
 from sim.inputs.errors import InputError
 from sim.sweep.batch_files import BatchFile
-from sim.sweep.folder import RUNS, check_files, make_folder, save_manifest, slug, strangers_file
+from sim.sweep.folder import RUNS, check_files, make_folder, slug, strangers_file
+from sim.sweep.ledger import Ledger
 from sim.sweep.manifest import Manifest, Variant
 from sim.sweep.plan import written
-from sim.sweep.played_files import KIND, PERSON, numbers_in
-from sim.sweep.run import MANIFEST, Run, locked, read_manifest
+from sim.sweep.played_files import KIND, PERSON, Code, KeptGame, readable_games
+from sim.sweep.recovery import is_lost, is_undescribed, last_manifest, save_manifest
+from sim.sweep.run import MANIFEST, Run, locked
 
 RULES = "rules"  # the level of a variant that has its rules in words
 PATIENCE = 120.0  # seconds to wait for a report, or for another sitting that is being set up
@@ -31,13 +34,14 @@ def _is_another_game(old: Manifest, game: Game) -> bool:
 
 
 def _obstacle(folder: Path, game: Game) -> str | None:
-    if not (folder / MANIFEST).exists():
-        played = BatchFile.all_in(folder) or numbers_in(folder)
-        return f"games without a {MANIFEST}" if played else None
-    try:
-        old = read_manifest(folder)
-    except InputError:
-        return f"a {MANIFEST} that this rulesweep cannot read"
+    if (old := last_manifest(folder)) is None:
+        if BatchFile.all_in(folder):
+            return f"games of bots without a usable {MANIFEST}"
+        codes = {kept.code.game for kept in readable_games(folder)}
+        if codes and Code.of(game).game not in codes:
+            return f"games of other code without a usable {MANIFEST}"
+        unreadable = (folder / MANIFEST).exists() and not is_lost(folder)
+        return f"a {MANIFEST} that this rulesweep cannot read" if unreadable else None
     if old.kind != KIND:
         return f"a {old.kind} run of {old.game.name}"
     return f"games of {old.game.source}" if _is_another_game(old, game) else None
@@ -74,20 +78,54 @@ def seated(game: Game, variant: Variant, players: Sequence[str | None]) -> Varia
     return variant.model_copy(update=own | {"key": key, "rotate": False, "reorder": False})
 
 
+def _comes_out_the_same(game: Game, variant: Variant, kept: KeptGame) -> bool:
+    """Whether a stored game is one of today's code under these rules."""
+    with suppress(Exception):  # the game's own code, with moves that may be another game's
+        table = game.table(game.rules(variant.rules), kept.stream, kept.deal)
+        for move in kept.moves:
+            made = table.legal_moves()[move.choice]
+            if (table.state.mover + 1, table.describe(made)) != (move.seat, move.words):
+                return False
+            table.apply(made)
+        ends_alike = kept.status == "failed" or table.result == kept.result
+        return ends_alike and kept.code.agrees_with(Code.of(game))
+    return False
+
+
+def _name_for(game: Game, variant: Variant, taken: set[str], stored: list[KeptGame]) -> str:
+    """A name that stored games have, and run.json has lost, is only for their own variant."""
+    for number in count(1):
+        name = variant.name + f" ({number})" * (number > 1)
+        theirs = (kept for kept in stored if kept.variant == name)
+        if name not in taken and all(_comes_out_the_same(game, variant, kept) for kept in theirs):
+            break
+    return name
+
+
 def enter(game: Game, folder: Path, manifest: Manifest, variants: list[Variant]) -> list[Variant]:
     """Add variants to the run, and return them as it has them. `manifest` tells of today's game."""
     make_folder(folder)
     with locked(folder, PATIENCE):
         _check(folder, game)  # another run may have been there meanwhile
-        old = read_manifest(folder) if (folder / MANIFEST).exists() else manifest
+        old = last_manifest(folder) or manifest
         known = {each.key: each for each in old.variants}
-        for variant in (each for each in variants if each.key not in known):
-            taken = {each.name for each in known.values()}
-            names = (variant.name + f" ({n})" * (n > 1) for n in count(1))
-            name = next(name for name in names if name not in taken)
+        new = [each for each in variants if each.key not in known]
+        stored = readable_games(folder) if new or is_undescribed(folder) else []
+        for variant in new:
+            name = _name_for(game, variant, {each.name for each in known.values()}, stored)
             known[variant.key] = variant.model_copy(update={"name": name})
+        names = {kept.variant for kept in stored}
+        if old is manifest and names and names.isdisjoint(each.name for each in known.values()):
+            if not variants:
+                return []
+            raise InputError(
+                f"{folder} has no usable {MANIFEST}, and none of its games is shown to be of these "
+                f"rules and seats; to recover them, play as they were played ({stored[-1].variant})"
+                ", or choose another --out"
+            )
         manifest.variants = list(known.values())
         manifest.bot_code = old.bot_code | manifest.bot_code
         manifest.bot_sources = old.bot_sources | manifest.bot_sources
+        Ledger(folder).save()
         save_manifest(Run(folder, manifest))
     return [known[each.key] for each in variants]

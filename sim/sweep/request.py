@@ -1,9 +1,6 @@
 """From a game or a sweep file, and the options given with it, to a planned run."""
 
-import json
-import re
-import shlex
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from itertools import islice
@@ -17,8 +14,9 @@ from sim.engine.play.game import Game
 from sim.inputs.arguments import MAX_VALUES
 from sim.inputs.errors import InputError, fold
 from sim.inputs.files import UserFile
-from sim.inputs.values import Choice, show
+from sim.inputs.values import Choice
 from sim.loading import is_own_game, load_game
+from sim.sweep.command import command_for, with_lists
 from sim.sweep.folder import slug
 from sim.sweep.manifest import NAMED_AXIS, Manifest
 from sim.sweep.partners import partner_notes
@@ -57,49 +55,6 @@ def game_for(source: str, folder: Path, lineups: list[list[str]], bots_folder: P
     if is_own_game(source, folder) and folder != bots_folder:
         source = str((folder / source).absolute())
     return load_game(source, bots_folder, bots=[bot for lineup in lineups for bot in lineup])
-
-
-def _one(value: Any) -> str:
-    """Text is quoted where it would otherwise be split."""
-    splits = isinstance(value, str) and re.search(r"""[,\[\]]|^["'“‘«]|^$""", value)
-    return json.dumps(value, ensure_ascii=False) if splits else show(value)
-
-
-def _listed(values: Any) -> str:
-    several = isinstance(values, list | tuple | range)
-    return ",".join(map(_one, values)) if several else show(values)
-
-
-def _entries(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
-    """Python may give a sheet's cells as tables within tables."""
-    for name, value in table.items():
-        nested = isinstance(value, Mapping) and value
-        yield from _entries(value, f"{prefix}{name}.") if nested else [(prefix + name, value)]
-
-
-def flags(options: dict[str, Any]) -> list[str]:
-    """The options that shape a run's results, as they are typed."""
-    words = [f"{rule}={_one(value)}" for rule, value in _entries(options.get("rules", {}))]
-    words += [f"{rule}={_listed(values)}" for rule, values in _entries(options.get("sweep", {}))]
-    for lineup in options.get("bots", []):
-        words += ["--bots", lineup if isinstance(lineup, str) else ",".join(lineup)]
-    for name in ("games", "twins", "trainings", "precision", "seed", "title"):
-        words += [f"--{name}", show(options[name])] if name in options else []
-    for name in ("fixed_seats", "one_at_a_time"):
-        words += [f"--{name.replace('_', '-')}"] if options.get(name) else []
-    for name, flag in (("pace", "--pace"), ("measures", "--measure")):
-        for key, value in options.get(name, {}).items():
-            words += [flag, f"{key}={show(value)}"]
-    return words
-
-
-def command_for(target: str, options: dict[str, Any]) -> str:
-    """What to type to get this sweep."""
-    selective = any(isinstance(m, dict) for m in options.get("measures", {}).values())
-    if options.get("variants") or selective:  # only a file or Python can say these
-        arguments = "".join(f", {name}={value!r}" for name, value in options.items())
-        return f"python -c {shlex.quote(f'import sim; sim.run_sweep({target!r}{arguments})')}"
-    return shlex.join(["rulesweep", "sweep", target, *flags(options)])
 
 
 def _stated(options: dict[str, Any], sweep: Sweep, manifest: Manifest) -> dict[str, Any]:
@@ -175,7 +130,10 @@ def read_request(target: str, options: dict[str, Any]) -> Request:
         _note_exceptions(game, typed, sweep, manifest)
     for variant in manifest.variants:
         variant.notes += partner_notes(game, variant, with_options=True)
-    manifest.asked = {"target": target, "options": _stated(options, sweep, manifest)}
+    manifest.asked = {
+        "target": target,
+        "options": _stated(with_lists(game, options), sweep, manifest),
+    }
     manifest.command = command_for(**manifest.asked)
     name = slug(file.path.stem) if file else slug(game.name, *manifest.axes)
     out = folder / Path(sweep.out).expanduser() if sweep.out else None

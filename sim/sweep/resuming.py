@@ -3,6 +3,7 @@
 import logging
 import time
 from collections.abc import Callable, Iterable, Iterator
+from copy import copy
 from dataclasses import replace
 from itertools import chain, zip_longest
 
@@ -12,14 +13,15 @@ from sim.engine.play.game import Game
 from sim.inputs.errors import InputError
 from sim.loading import built_in_names, files_read, load_game
 from sim.loading.late_reading import may_read_in_play
+from sim.loading.openspiel.released import as_played
 from sim.sweep.data_files import as_stored
 from sim.sweep.jobs import Job, play_job, prepare_for
 from sim.sweep.manifest import DataFile, Manifest, Variant
 from sim.sweep.plan import has_todays_key
 from sim.sweep.run import Run
 from sim.sweep.schema import DETAILS
-from sim.sweep.tables import TABLES
-from sim.sweep.trainings import TrainingStore
+from sim.sweep.tables import GOES, TABLES
+from sim.sweep.trainings import LostTraining, TrainingStore
 from sim.sweep.unscored import goes_without_scores, misses_scores
 
 SECONDS = 10.0  # of play, after which a comparison stops, once it has a game of each variant
@@ -50,11 +52,13 @@ def _stretches(run: Run, variant: Variant) -> Iterator[Job]:
             first, size = end, min(2 * size, MOST_GAMES)
 
 
-def _sample(run: Run, variants: list[Variant], needs_all: Callable[[], bool]) -> Iterator[Job]:
+def _sample(
+    run: Run, variants: list[Variant], needs_all: Callable[[], bool], seconds: float
+) -> Iterator[Job]:
     """The first game of each variant, and then more of each in turn until the time is up."""
     rounds = zip_longest(*(_stretches(run, variant) for variant in variants))
     yield from next(rounds, ())
-    deadline = time.thread_time() + SECONDS  # from here, as the first round includes compiling
+    deadline = time.thread_time() + seconds  # from here, as the first round includes compiling
     later = filter(None, chain.from_iterable(rounds))
     for job in later:
         if time.thread_time() > deadline:
@@ -84,6 +88,39 @@ def _comes_out_the_same(store: TrainingStore, game: Game, job: Job) -> bool:
     return not played.fault
 
 
+def _compare(run: Run, game: Game, variants: list[Variant], seconds: float) -> int | None:
+    """How many games were played again, or None if one came out otherwise."""
+
+    def needs_all() -> bool:
+        """A sample would miss a file that few games read, or an edit that shows in few."""
+        unrecorded = run.manifest.data_files is None
+        return unrecorded and (bool(files_read(game).inputs()) or may_read_in_play(game))
+
+    compared, store = 0, TrainingStore(run)
+    for job in _sample(run, variants, needs_all, seconds):
+        if not _comes_out_the_same(store, game, job):
+            return None
+        compared += job.end - job.first
+    return compared
+
+
+def proven_games(run: Run, game: Game, variants: list[Variant], first: bool) -> int | None:
+    """How many stored games came out the same as these variants', or None if one did not.
+
+    Once the `first` of a folder have shown its seed and code, a glance at the others will do.
+    """
+    asked = copy(run)
+    asked.manifest = run.manifest.model_copy(update={"variants": variants, "data_files": None})
+    for each in variants:
+        is_old = not (each.restraint or run.tables[GOES][each.key])
+        if is_old and as_played(game.source, each.rules, each.bots)[1]:
+            return None  # release 1 got this game wrong, which a sample might not show
+    try:
+        return _compare(asked, game, variants, SECONDS if first else SECONDS / 100)
+    except LostTraining:
+        return None
+
+
 def files_if_the_same(run: Run, game: Game) -> list[DataFile] | None:
     """Play stored games again, the variants in turn, and compare all that is stored of them.
 
@@ -97,17 +134,8 @@ def files_if_the_same(run: Run, game: Game) -> list[DataFile] | None:
             return None
     except (InputError, OSError):  # such a bot or a file is gone, or the rules are refused now
         return None
-
-    def needs_all() -> bool:
-        """A sample would miss a file that few games read, or an edit that shows in few."""
-        unrecorded = run.manifest.data_files is None
-        return unrecorded and (bool(files_read(game).inputs()) or may_read_in_play(game))
-
-    compared, store = 0, TrainingStore(run)
-    for job in _sample(run, variants, needs_all):
-        if not _comes_out_the_same(store, game, job):
-            return None
-        compared += job.end - job.first
+    if (compared := _compare(run, game, variants, SECONDS)) is None:
+        return None
     _log.info(
         "rulesweep's code has changed since %s was played. %s of its %s games were played again, "
         "and came out the same.",

@@ -3,7 +3,6 @@
 import hashlib
 import json
 import logging
-import os
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -15,21 +14,31 @@ import polars as pl
 from filelock import FileLock, Timeout
 
 from sim.inputs.errors import InputError, RulesweepError
+from sim.inputs.shell import as_argument, command_line
 from sim.loading.openspiel.released import as_played
 from sim.sweep.batch_files import BatchFile, gaps
+from sim.sweep.ledger import InTheWay, Ledger, has_ledger
 from sim.sweep.manifest import FORMAT, Manifest, Variant
+from sim.sweep.played_files import numbers_in
 from sim.sweep.schema import DETAILS, detailed_schema
 from sim.sweep.tables import CHOICES, GAMES, GOES, SCHEMAS, TABLES, TWINS
 
 MANIFEST = "run.json"
-LEDGER = ".written"  # the summaries, pages and figures that are ours to replace
+SPARE = ".rulesweep-run.json"  # a copy of it
 LOCK = ".lock"
-DRAFT = ".draft"  # a file being written; only the holder of the lock writes
 _log = logging.getLogger("rulesweep")
 
 
 class UnwritableError(RulesweepError):
     """A folder is in use, or read-only."""
+
+
+class LostManifest(InputError):
+    """A folder of ours has a damaged run.json, or games and none."""
+
+
+def has_games(folder: Path) -> bool:
+    return bool(BatchFile.all_in(folder) or numbers_in(folder))
 
 
 def run_folder(path: Path) -> Path:
@@ -71,26 +80,55 @@ def _corrected(manifest: Manifest) -> Manifest:
     return manifest
 
 
-def read_manifest(folder: Path) -> Manifest:
-    """A folder's run.json."""
-    path = folder / MANIFEST
+def _read(path: Path) -> Manifest | None:
+    """None if it is damaged or missing."""
     try:
         stored = json.loads(path.read_bytes())
         if stored["format"] <= FORMAT:
             return _corrected(_coherent(Manifest.model_validate(stored)))
-    except (FileNotFoundError, NotADirectoryError):
-        raise InputError(_no_run(folder)) from None
     except PermissionError as error:
         raise InputError(f"{path} cannot be read ({error.strerror})") from None
-    except (OSError, ValueError, KeyError, TypeError, RecursionError):
-        raise InputError(f"{path} is damaged, or was not written by rulesweep") from None
+    except (OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        return None
     raise InputError(f"{path} has format {stored['format']}, which needs a newer rulesweep")
+
+
+def read_spare(folder: Path) -> Manifest | None:
+    with suppress(InputError):
+        return _read(folder / SPARE)
+    return None
+
+
+def _how_to_recover(folder: Path) -> str:
+    out = command_line("--out", as_argument(folder))
+    if (spare := read_spare(folder)) is None:
+        return f"to recover its games, run the command that played them again, with {out}"
+    command = spare.typed_command
+    if command.startswith("python"):
+        return f"to recover its games, run this again with out={str(folder)!r}:\n  {command}"
+    return f"to recover its games, run:\n  {command}" + f" {out}" * (" --out " not in command)
+
+
+def read_manifest(folder: Path) -> Manifest:
+    """A folder's run.json."""
+    path = folder / MANIFEST
+    if manifest := _read(path):
+        return manifest
+    if has_games(folder) or (path.exists() and has_ledger(folder)):
+        state = "damaged" if path.exists() else "missing"
+        raise LostManifest(f"{path} is {state}; {_how_to_recover(folder)}")
+    if path.exists():
+        raise InputError(f"{path} is damaged, or was not written by rulesweep")
+    raise InputError(_no_run(folder))
 
 
 @contextmanager
 def locked(folder: Path, wait: float = 0) -> Iterator[None]:
     """Be the only writer to a folder. The system lets go when the process ends, however it does."""
-    lock = FileLock(folder / LOCK, timeout=wait)
+    path = folder / LOCK
+    if path.is_symlink() or (path.is_file() and path.stat().st_size):  # locking would empty it
+        raise InTheWay(path)
+    lock = FileLock(path, timeout=wait)
     try:
         lock.acquire()
     except Timeout:
@@ -110,45 +148,6 @@ def is_locked(folder: Path) -> bool:
     return True
 
 
-def write_whole(folder: Path, name: str, content: bytes, durable: bool = False) -> None:
-    """Write a file so that it is there whole or not at all."""
-    draft, path = folder / DRAFT, folder / name
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with draft.open("wb") as file:
-            file.write(content)
-            if durable:
-                file.flush()
-                os.fsync(file.fileno())
-        draft.replace(path)
-    except OSError as error:
-        with suppress(OSError):
-            draft.unlink()
-        raise RulesweepError(
-            f"cannot write {path}: {error.strerror}. The games so far are kept; "
-            "mend that, and the same command goes on."
-        ) from None
-
-
-def written_files(folder: Path) -> list[str]:
-    """The names in a folder's ledger, without any that would lead out of it."""
-    with suppress(FileNotFoundError):
-        names = (folder / LEDGER).read_text("utf-8", "replace").split("\n")
-        inside = folder.resolve()
-        return [n for n in names if n and inside in (folder / n).resolve().parents]
-    return []
-
-
-def remove_written(folder: Path, under: str = "") -> None:
-    """Remove the summaries, pages and figures that we wrote, or those in one subfolder."""
-    for name in written_files(folder):
-        if not under or Path(under) in Path(name).parents:
-            (folder / name).unlink(missing_ok=True)
-            if "/" in name:
-                with suppress(OSError):
-                    (folder / name).parent.rmdir()
-
-
 def _asked(variant: Variant, table: str) -> int:
     if table == (GOES if variant.restraint else CHOICES):
         return 0
@@ -163,6 +162,7 @@ class Run:
         self.tables: dict[str, dict[str, list[BatchFile]]] = {t: defaultdict(list) for t in TABLES}
         self.files = self.tables[GAMES]  # by slot
         self.unusable: list[BatchFile] = []
+        self.awaits_proof = False  # of whose its games are; until then, nothing in it is changed
         self._indexed: list[Variant] | None = None
         self._copies: dict[str, list[str]] = {}  # the names of the variants that have each key
         for file in (file for table in TABLES for file in BatchFile.all_in(path, table)):
@@ -243,10 +243,5 @@ class Run:
         return games if self.has_details else games.drop(*DETAILS)
 
     def write(self, name: str, content: bytes | str) -> None:
-        """Write a summary, page or figure, and note that it is ours."""
-        if name not in (ours := written_files(self.path)):
-            write_whole(self.path, LEDGER, "\n".join([*ours, name, ""]).encode())
-        write_whole(self.path, name, content.encode() if isinstance(content, str) else content)
-
-    def remove_written(self, under: str = "") -> None:
-        remove_written(self.path, under)
+        """Write a summary, page or figure, unless a user's file has its name."""
+        Ledger(self.path).write({name: content.encode() if isinstance(content, str) else content})

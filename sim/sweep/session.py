@@ -1,7 +1,6 @@
 """Playing the games that a run's folder lacks."""
 
 import logging
-import shlex
 import time
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
@@ -15,6 +14,7 @@ from typing import Any
 from sim.engine.contract.breaches import GameError
 from sim.engine.play.game import Game
 from sim.inputs.errors import InputError, RulesweepError
+from sim.inputs.shell import as_argument, command_line
 from sim.learning import Trainee
 from sim.sweep.backlog import Backlog, Todo, todos_in
 from sim.sweep.batch_files import BatchFile
@@ -28,14 +28,16 @@ from sim.sweep.folder import (
     inherit,
     make_folder,
     open_trial,
-    save_manifest,
     take_over,
+    vouch_for,
 )
 from sim.sweep.forecast import Paces
 from sim.sweep.herald import Herald
 from sim.sweep.jobs import Done, Job, JobResult, Order, Value, prepare_for
+from sim.sweep.ledger import check_outputs
 from sim.sweep.manifest import OPPONENTS, Lesson, Manifest, Variant
 from sim.sweep.outlook import Outlook
+from sim.sweep.recovery import save_manifest
 from sim.sweep.run import Run, locked
 from sim.sweep.sheets import warn_of_edits
 from sim.sweep.tables import GAMES
@@ -57,6 +59,7 @@ class Options:
     workers: int | None = None
     scheduler: str | None = None
     fresh: bool = False
+    pages: bool = False  # whether a report will be written
 
 
 def is_unsettled(game: Game, variant: Variant) -> bool:
@@ -177,6 +180,7 @@ class Session:
         if any(each is not known.get(name) for name, each in changed.items()):
             manifest.variants = list((known | changed).values())
             save_manifest(self.run)
+        vouch_for(self.game, self.run, asked.values())
         self._check_data()
         backlog = Backlog(todos_in(self.run, asked.values()))
         if again := sum(todo.total for todo in backlog.todos if GAMES not in todo.tables):
@@ -230,7 +234,7 @@ class Session:
         def finish(piece: Slice, done: Done[Trainee | bytes | GameError]) -> None:
             if isinstance(done.value, GameError):
                 again = f"It did so for the variant {piece.variant.name}. To see it again:"
-                raise GameError(f"{done.value} {again}\n  {self.run.manifest.command}")
+                raise GameError(f"{done.value} {again}\n  {self.run.manifest.typed_command}")
             course.record(piece.training, done.value, done.seconds)
 
         if course.pupils:
@@ -322,8 +326,15 @@ class Session:
         self.games_played += result.games
         self.seconds_in_play += result.seconds
         if result.fault:
-            replay = ("replay", str(self.run.path), "--variant", variant.name, "--game", str(end))
-            again = f"\n  To see it again: rulesweep {shlex.join(replay)}"
+            replay = (
+                "replay",
+                as_argument(self.run.path),
+                "--variant",
+                variant.name,
+                "--game",
+                end,
+            )
+            again = f"\n  To see it again: rulesweep {command_line(*replay)}"
             again *= bool(learners(self.game, variant) or variant.restraint)  # or else `check`
             raise GameError(
                 f"{result.fault}{again}\nThat was in the variant {variant.name}. {self._kept}"
@@ -345,6 +356,7 @@ def open_session(
         finder = FolderFinder(game, manifest, options.fresh)
         folder = (options.out or finder.default_folder(name)).expanduser()
         finder.check_folder(folder)
+        check_outputs(folder, manifest.kind, options.pages)
         played = set() if options.fresh else {file.key for file in BatchFile.all_in(folder)}
         untried = [v for v in manifest.variants if not (v.key in played or is_unsettled(game, v))]
         if cluster is None or options.fresh:  # a refusal must leave the folder as it is
@@ -353,7 +365,8 @@ def open_session(
         stack.enter_context(locked(folder))
         finder.check_folder(folder)  # another run may have been there meanwhile
         manifest.data_files = finder.data_files(folder)
-        run = take_over(game, folder, manifest, options.fresh, finder.is_unchanged(folder))
+        unchanged, proof = finder.is_unchanged(folder), finder.proof(folder)
+        run = take_over(game, folder, manifest, options.fresh, unchanged, proof)
         session = Session(game, run, options.workers or usable_cores(), cluster, settle)
         session.prepared.update(variant.key for variant in untried)
         stack.callback(session.close)

@@ -18,9 +18,10 @@ from sim.engine.play.python_bots import ADAPTED, Trainings
 from sim.engine.play.seating import training_of
 from sim.inputs.errors import InputError, RulesweepError
 from sim.learning import Trained, Trainee, teach
+from sim.sweep import disk
 from sim.sweep.batch_files import digest_of
 from sim.sweep.manifest import Lesson, Variant
-from sim.sweep.run import Run, write_whole
+from sim.sweep.run import Run
 from sim.sweep.training_files import TRIAL, Training, TrainingFile, learned_by
 
 KEPT_PARSED = 512  # trainings, by each process
@@ -146,9 +147,9 @@ class TrainingStore:
     def add(self, training: Training, content: bytes) -> None:
         """Store a finished training. Only the holder of the run's lock may."""
         file = self._file_for(training, content)
-        write_whole(self.folder, file.name, content, durable=True)
+        disk.write_whole(self.folder, file.name, content, durable=True)
         if (damaged := self._damaged.pop(training, file)) != file:
-            (self.folder / damaged.name).unlink()
+            disk.remove(self.folder, damaged.name)
         self._found[training] = Learned(file.digest, self.folder / file.name)
 
     def carried(self, trainings: Iterable[Training]) -> dict[Training, Learned]:

@@ -18,12 +18,14 @@ from sim.stats.summary import Summary
 from sim.studies.auto.effort import Demand
 from sim.studies.auto.trial import note_if_kept, settle
 from sim.studies.precision import catch_up, first_games, play_to_precision
+from sim.sweep.command import command_for
 from sim.sweep.cut_lists import cut_lists, may_have_cut_lists
 from sim.sweep.hidden_choices import note_hidden_choices
+from sim.sweep.ledger import check_outputs
 from sim.sweep.manifest import Manifest
 from sim.sweep.plan import names_auto
 from sim.sweep.replay import stored_game
-from sim.sweep.request import Request, command_for
+from sim.sweep.request import Request
 from sim.sweep.run import Run, locked, read_manifest, run_folder
 from sim.sweep.session import Options, open_session
 from sim.sweep.sheets import with_edits_noted
@@ -74,7 +76,9 @@ def sweep(request: Request, options: Options, pages: bool) -> tuple[Run, Summary
     if manifest.precision:
         for variant in manifest.variants:
             variant.games = first_games(manifest.precision)
-    options = replace(options, out=options.out or request.out, workers=request.sweep.workers)
+    options = replace(
+        options, out=options.out or request.out, workers=request.sweep.workers, pages=pages
+    )
     settle_auto = partial(settle, demand := _demand(request))
     with open_session(request.game, manifest, request.name, options, settle_auto) as session:
         note_if_kept(demand, session.run)
@@ -107,7 +111,7 @@ def _to_measure(path: Path, pace: dict[str, Any], measures: dict[str, Any]) -> R
     folder = run_folder(path)
     manifest = remeasured(read_manifest(folder), pace, measures)
     if manifest.kind != "sweep":
-        raise InputError(f"{folder} holds the games of `{manifest.command}`; run that again")
+        raise InputError(f"{folder} holds the games of `{manifest.typed_command}`; run that again")
     run = Run(folder, manifest)
     catch_up(run)
     return run
@@ -126,6 +130,7 @@ def report(
     read_manifest(folder)  # leave no lock in a folder that is not a run's
     with locked(folder):
         run, game = _to_measure(folder, pace, measures), None
+        check_outputs(folder, run.manifest.kind, pages)
         try:
             game = stored_game(run) if pages else None
         except RulesweepError as error:

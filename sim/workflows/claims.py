@@ -41,7 +41,8 @@ def run_studies(
         prepare(study.game, {v.key: v for claim in study.claims for v in claim.variants}.values())
     done = []
     with ExitStack() as stack:
-        for study, session in zip(studies, _open(studies, options, stack), strict=True):
+        sessions = _open(studies, replace(options, pages=pages), stack)
+        for study, session in zip(studies, sessions, strict=True):
             run = session.run
             settle_claims(study, session)
             games = Games(run.manifest, run.scan, session.play)

@@ -1,6 +1,7 @@
 """Testing a game's moves, and writing what that shows into the run's folder."""
 
 import json
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -31,7 +32,7 @@ def to_json(run: Run, impact: Impact) -> dict[str, Any]:
 
 
 def run_impact(plan: Plan, options: Options, pages: bool) -> tuple[Run, Impact]:
-    settle_auto = partial(settle, plan.demand)
+    settle_auto, options = partial(settle, plan.demand), replace(options, pages=pages)
     with open_session(plan.game, plan.manifest, plan.name, options, settle_auto) as session:
         inquiries = inquire(session, plan)
         session.close()

@@ -1,6 +1,7 @@
 """Playing a skill ladder, and writing what it shows into its run's folder."""
 
 import json
+from dataclasses import replace
 from typing import Any
 
 from sim.report.bots_json import bots_json
@@ -19,6 +20,7 @@ def to_json(run: Run, ladder: Ladder | OneSidedLadder) -> dict[str, Any]:
 
 def run_ladder(plan: Plan, options: Options, pages: bool) -> tuple[Run, Ladder | OneSidedLadder]:
     matches = [match for each in plan.matches for match in each.to_play]
+    options = replace(options, pages=pages)
     with played(plan.game, plan.manifest, plan.name, matches, options) as run:
         ladder = plan.judged(run)
         run.write("summary.json", json.dumps(to_json(run, ladder), indent=1) + "\n")

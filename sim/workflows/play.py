@@ -1,7 +1,6 @@
 """Setting a table for people: the rules, the seats, the bots and the run that keeps their games."""
 
 import secrets
-import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -12,6 +11,7 @@ from sim.engine.play.game import SMALL_SEARCH, Game
 from sim.inputs.arguments import read_assignments, typed_values
 from sim.inputs.errors import InputError
 from sim.inputs.forms import about
+from sim.inputs.shell import as_argument, to_store
 from sim.loading import built_in_names
 from sim.loading.exposure import exposure
 from sim.playtest.setting import Setting
@@ -107,9 +107,13 @@ def set_table(
     ready = [bot for bot in dict.fromkeys([*named, adviser]) if not loaded.may_learn(bot)]
     interruptibly(lambda: _prepare(loaded, rules, ready))
 
-    words = [game, *assignments, *(word for seat in seats for word in ("--seat", seat))]
+    words = [
+        as_argument(game),
+        *assignments,
+        *(word for seat in seats for word in ("--seat", seat)),
+    ]
     words += [*(["--bots", bots] if bots else []), *(["--out", str(out)] if out else [])]
-    command = shlex.join(["rulesweep", "play", *words]).encode(errors="replace").decode()
+    command = to_store(["rulesweep", "play", *words]).encode(errors="replace").decode()
     variant = make_variant(loaded, rules, ["random"], 0)
     notes = [*rules.notes(), *notes_on_sheets(rules), *priority_notes(loaded, rules, named)]
     variant.notes = [*notes, *filter(None, [exposure(loaded, variant.exposed)])]

@@ -15,6 +15,7 @@ from sim.stats.pace import PRESETS
 from sim.stats.pace_fit import FEWEST_GOES, time_people
 from sim.studies.played.judging import Playtest, judge
 from sim.studies.played.stand_ins import StandIns
+from sim.sweep.ledger import check_outputs
 from sim.sweep.played_files import KeptGame
 from sim.sweep.played_folder import PATIENCE
 from sim.sweep.played_replay import PlayedReplay
@@ -54,6 +55,7 @@ def publish(played: PlayedRun, found: Playtest, pages: bool) -> None:
     latest = played.games[-MOST_REPLAYS:][::-1] if pages else []
     replays = [PlayedReplay(played, game) for game in latest]
     with locked(played.path, PATIENCE):
+        check_outputs(played.path, played.manifest.kind, pages)
         document = json.dumps(to_json(played, found), indent=1, allow_nan=False)
         played.run.write("summary.json", document + "\n")
         if pages:

@@ -8,6 +8,7 @@ from typing import Any
 from sim.inputs.errors import InputError, pick
 from sim.inputs.forms import about
 from sim.inputs.values import coerce
+from sim.sweep.ledger import Ledger, write_lone_page
 from sim.sweep.played_replay import PlayedReplay
 from sim.sweep.played_run import PlayedRun
 from sim.sweep.replay import Replay, stored_game
@@ -79,9 +80,9 @@ def to_json(replay: Replay) -> dict[str, Any]:
 def write_page(run: Run, replay: Replay, page: str, to: Path | None) -> Path:
     """Where it is told to, or else into the run's folder."""
     if to is not None:
-        to.write_text(page, "utf-8")
+        write_lone_page(to, page)
         return to
     name = f"replays/{run.slot(replay.variant)[:8]}-{replay.index}.html"
     with locked(run.path):
-        run.write(name, page)
+        run.write(name := Ledger(run.path).free_name(name), page)
     return run.path / name

@@ -1,6 +1,7 @@
 """Playing a tournament, and writing what it shows into its run's folder."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +10,7 @@ from sim.studies.auto.strength import as_played
 from sim.studies.tournament.judging import Tournament, judge_run
 from sim.studies.tournament.plan import Plan
 from sim.studies.tournament.schedule import Schedule
+from sim.sweep.ledger import check_outputs
 from sim.sweep.run import Run, locked, run_folder
 from sim.sweep.session import Options
 from sim.sweep.sheet_differences import sheets_json
@@ -32,6 +34,7 @@ def _publish(run: Run, pages: bool) -> tuple[Run, Tournament]:
 
 def play(plan: Plan, options: Options, pages: bool) -> tuple[Run, Tournament]:
     """Play what the folder lacks, then judge it, and with `pages` write the report."""
+    options = replace(options, pages=pages)
     with played(plan.game, plan.manifest, plan.name, [*plan.manifest.variants], options) as run:
         return _publish(run, pages)
 
@@ -40,6 +43,7 @@ def report(path: Path, pages: bool) -> tuple[Run, Tournament]:
     """Judge the stored games of a folder's latest tournament again. It needs no game."""
     with locked(run_folder(path)):
         run = Run.open(path)
+        check_outputs(run.path, run.manifest.kind, pages)
         names = {name for meeting in Schedule.of(run.manifest).meetings for name in meeting.games}
         keys = (each.key for each in run.manifest.variants if each.name in names)
         run.manifest = as_played(run.manifest, keys)

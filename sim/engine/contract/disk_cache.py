@@ -91,7 +91,7 @@ class DiskCache:
     def prune(self) -> None:
         """Remove all but the `entries_kept` entries that were used last."""
         with suppress(OSError):
-            entries = list((cache_folder() / self.folder).iterdir())
+            entries = list((cache_folder() / self.folder).glob("[0-9a-f]" * 32))  # only ours
             if len(entries) > self.entries_kept:
                 entries.sort(key=lambda entry: entry.stat().st_mtime)
                 for stale in entries[: -self.entries_kept]:

@@ -1,8 +1,8 @@
 """The report of `impact`, as one HTML file and as Markdown with figures."""
 
-import shlex
 from functools import partial
 
+from sim.inputs.shell import command_line
 from sim.report.figures import impact as figures
 from sim.report.figures.chart import attempt
 from sim.report.pages.grids import Entry, Grid
@@ -69,5 +69,5 @@ def write_report(run: Run, impact: Impact) -> None:
         charts=[],
         sections=[_section(impact, each, n) for n, each in enumerate(impact.variants, start=1)],
         method=METHOD,
-        replay=shlex.join(["rulesweep", "replay", "RUN", "--variant", example, "--game", "0"]),
+        replay=command_line("rulesweep", "replay", "RUN", "--variant", example, "--game", 0),
     )

@@ -1,7 +1,6 @@
 """The replay page, and the replays inside a report."""
 
 import json
-import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -9,6 +8,7 @@ from typing import Any, NamedTuple
 from markupsafe import Markup
 
 from sim.inputs.errors import RulesweepError
+from sim.inputs.shell import command_line
 from sim.report.pages.replay_frames import page_data
 from sim.report.pages.templating import render
 from sim.report.prose.replay import faithfulness, result_words
@@ -92,7 +92,7 @@ def _highlight(offer: Offered, replay: Replay | Exception) -> dict[str, Any]:
 def _pick(offer: Offered) -> Pick:
     variant, index = offer.variant, offer.notable.game
     words = ["rulesweep", "replay", "RUN", "--variant", variant, "--game", str(index)]
-    return Pick(_TITLES[offer.notable.kind], variant, index, shlex.join(words))
+    return Pick(_TITLES[offer.notable.kind], variant, index, command_line(*words))
 
 
 def highlights(replays: Replays | None) -> Highlights:

@@ -12,6 +12,7 @@ from markupsafe import Markup
 from sim.report.figures.style import Png
 from sim.report.pages.sheets import sheet_blocks
 from sim.report.prose import text, vocabulary
+from sim.sweep.ledger import Ledger
 from sim.sweep.run import Run
 
 # Markup, and what is not the page's own prose: code, commands and the addresses of links.
@@ -19,6 +20,7 @@ _NOT_PROSE = {
     "html": re.compile(r"<(style|script|pre|svg)\b.*?</\1>|<[^>]*>", re.DOTALL),
     "md": re.compile(r"^(`{3,})sh\n.*?\n\1$|\]\([^)]*\)|\*\*", re.DOTALL | re.MULTILINE),
 }
+_LINK = re.compile(r"(?<=\]\()figures/[^)]*(?=\))")
 
 
 @cache
@@ -51,14 +53,20 @@ def render(template: str, **values: Any) -> str:
 
 
 def write_pages(run: Run, template: str, figures: dict[str, Png], **values: Any) -> None:
-    """report.md, report.html and their figures, by path, in place of any earlier ones."""
+    """report.md, report.html and their figures, by path, in place of any earlier ones.
+
+    A figure whose name a user's file has gets another.
+    """
     values |= {"manifest": run.manifest, "figures": figures}
     pages = {f"report.{kind}": _explained(template, kind, values) for kind in ("md", "html")}
-    run.remove_written("figures")
-    for path, content in (
-        {path: png.wide.content for path, png in figures.items()} | pages
-    ).items():
-        run.write(path, content)
+    ledger, files, moved = Ledger(run.path), dict[str, bytes](), dict[str, str]()
+    ledger.check([*pages, "figures/"])
+    ledger.remove("figures/")
+    for path, png in figures.items():
+        files[free := ledger.free_name(path, files)] = png.wide.content
+        moved[path] = free
+    pages["report.md"] = _LINK.sub(lambda to: moved.get(to[0], to[0]), pages["report.md"])
+    ledger.write(files | {name: page.encode() for name, page in pages.items()})
 
 
 def _explained(template: str, kind: str, values: dict[str, Any]) -> str:

@@ -1,9 +1,9 @@
 """The tournament's report, as one HTML file and as Markdown with figures."""
 
-import shlex
 from collections.abc import Sequence
 from functools import partial
 
+from sim.inputs.shell import command_line
 from sim.report.figures.chart import attempt
 from sim.report.figures.tournament import heat_map, ranking_chart
 from sim.report.pages.grids import Entry, Grid
@@ -50,5 +50,5 @@ def write_report(run: Run, found: Tournament) -> None:
         charts=ranking,
         sections=sections,
         method=[*guide.method(found), *notes],
-        replay=shlex.join(["rulesweep", "replay", "RUN", "--variant", match, "--game", "0"]),
+        replay=command_line("rulesweep", "replay", "RUN", "--variant", match, "--game", 0),
     )

@@ -1,9 +1,9 @@
 """Games that people played, in words."""
 
-import shlex
 from collections import Counter
 from collections.abc import Iterator
 
+from sim.inputs.shell import as_argument, command_line, stored_words
 from sim.report.prose import numbers
 from sim.report.prose.replay import moves_and_positions, result_words, seat_words
 from sim.report.prose.text import Statement, counted, listed, named, plain
@@ -232,8 +232,8 @@ def pace_table(fit: PaceFit) -> list[str]:
 
 
 def pace_command(played: PlayedRun, folder: str) -> str:
-    game = shlex.split(played.manifest.command)[2:3] or [played.manifest.game.source]
-    return shlex.join(["rulesweep", "sweep", *game, "--pace", folder])
+    game = stored_words(played.manifest.command)[2:3] or [played.manifest.game.source]
+    return command_line("rulesweep", "sweep", as_argument(game[0]), "--pace", folder)
 
 
 def outcome(played: PlayedRun, game: KeptGame) -> str:

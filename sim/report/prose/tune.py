@@ -1,16 +1,16 @@
 """A tuning run's result, for a person."""
 
-import shlex
 from math import inf
 
 from sim.engine.contract.sheet_rules import sheet_rule_for
+from sim.inputs.shell import as_argument, command_line
 from sim.report.prose import numbers
 from sim.report.prose.claims import STANDINGS
 from sim.report.prose.doubts import DOUBTS
 from sim.report.prose.text import counted, listed
 from sim.studies.tune.study import Best, Tuned
 from sim.studies.tune.targets import MOST_TARGETS, Target, Verdict
-from sim.sweep.request import flags
+from sim.sweep.command import flags
 
 KEY = "Met and missed hold for the whole interval. Likely and doubtful mean that it crosses an end."
 MOST_MEMBERS = 6  # that are shown of a family
@@ -148,4 +148,5 @@ def next_step(tuned: Tuned) -> str | None:
     values = {rule: [defaults[rule], value] for rule, value in best.changes.items()}
     options = {"rules": request.fixed, "sweep": values, "bots": request.sweep.bots}
     words = flags(options | {"fixed_seats": request.sweep.fixed_seats})
-    return shlex.join(["rulesweep", "sweep", request.sweep.game, *words]) if values else None
+    game = as_argument(request.sweep.game)
+    return command_line("rulesweep", "sweep", game, *words) if values else None

@@ -9,10 +9,10 @@ from sim.studies.auto.effort import Demand
 from sim.studies.auto.entrants import Entrants
 from sim.studies.auto.race import race
 from sim.studies.ladder.matches import plan_matches
-from sim.sweep.folder import save_manifest
 from sim.sweep.forecast import spread
 from sim.sweep.manifest import Pick, Variant
 from sim.sweep.plan import seat_pick
+from sim.sweep.recovery import save_manifest
 from sim.sweep.run import Run
 from sim.sweep.session import Session
 

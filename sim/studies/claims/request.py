@@ -1,6 +1,5 @@
 """From the games and files that were named to the planned claims about each game."""
 
-import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,6 +8,7 @@ from sim.engine.play.game import Game
 from sim.inputs.errors import InputError, fold
 from sim.inputs.files import UserFile
 from sim.inputs.forms import about
+from sim.inputs.shell import as_argument, to_store
 from sim.loading import built_in_names, load_game
 from sim.studies.claims.form import FileForm
 from sim.studies.claims.plan import Claim, Planner
@@ -82,23 +82,26 @@ def _files(targets: Sequence[str]) -> Iterator[tuple[UserFile, FileForm, Game, s
         yield file, form, game, slug(game.name)
 
 
-def _command(targets: Sequence[str], asked: Asked, seed: int) -> str:
+def _command(targets: Sequence[str], asked: Asked, seed: int | None) -> str:
     budget = [] if asked.budget is None else ["--budget", str(asked.budget)]
-    flags = [*["--quick"] * asked.quick, *budget, "--seed", str(seed)]
-    return shlex.join(["rulesweep", "claims", *targets, *flags])
+    flags = [*["--quick"] * asked.quick, *budget, *["--seed", str(seed)] * (seed is not None)]
+    return to_store(["rulesweep", "claims", *map(as_argument, targets), *flags])
 
 
 def read_studies(targets: Sequence[str], asked: Asked) -> list[Study]:
     """Everything is validated here, before any game is played."""
     studies: dict[object, Study] = {}
     seen: set[tuple[Path, str]] = set()
-    for file, form, game, name in _files(targets):
+    files = list(_files(targets))
+    seeds = {form.seed if asked.seed is None else asked.seed for _, form, _, _ in files}
+    command = _command(targets, asked, min(seeds) if len(seeds) == 1 else None)  # or each its own
+    for file, form, game, name in files:
         if (file.path.resolve(), game.source) in seen:
             continue
         seen.add((file.path.resolve(), game.source))
         seed = form.seed if asked.seed is None else asked.seed
         name = f"{slug(game.name) if name == slug('') else name}-claims"
-        title, command = form.title or f"{game.title}: the claims", _command(targets, asked, seed)
+        title = form.title or f"{game.title}: the claims"
         key = game.source, seed, tuple(sorted(game.bot_sources.items()))
         study = studies.setdefault(key, Study(game, title, seed, name, asked.quick, command, []))
         shipped = game.source in built_in_names()

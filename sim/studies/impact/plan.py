@@ -1,6 +1,5 @@
 """From what was typed to the sets of rules whose moves are tested."""
 
-import shlex
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -14,10 +13,11 @@ from sim.inputs.forms import about
 from sim.loading import load_game
 from sim.studies.auto.effort import Demand
 from sim.studies.impact.columns import chosen_column, columns_by_move
+from sim.sweep.command import command_for, with_lists
 from sim.sweep.folder import slug
 from sim.sweep.manifest import Manifest, Variant
 from sim.sweep.plan import make_variant, new_manifest, plan, read_lineup
-from sim.sweep.request import flags, plain_values
+from sim.sweep.request import plain_values
 from sim.sweep.spec import Sweep, read_lineups
 
 DEFAULT_GAMES = 2_000  # that one experiment may get
@@ -90,8 +90,9 @@ def plan_impact(
             chosen_column([columns for each in found for columns in each.values()], against)
     options = [word for move in moves for word in ("--moves", move)]
     options += [] if against is None else ["--against", against]
-    stated = flags(given | {"bots": typed, "games": games, "seed": sweep.seed})
-    command = shlex.join(["rulesweep", "impact", source, *stated, *options])
+    own = {"bots": ",".join(typed[0]), "moves": moves, "against": against}
+    stated = with_lists(game, given | {"bots": typed, "games": games, "seed": sweep.seed})
+    command = command_for(source, stated, "impact", options, own)
     manifest = new_manifest(game, game.title, sweep.seed, command, kind="impact")
     manifest.game = planned.game
     name = slug(game.name, "impact", *planned.axes)

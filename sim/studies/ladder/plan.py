@@ -1,7 +1,6 @@
 """From what was typed to the matches of a ladder, and from their games to its rungs."""
 
 import logging
-import shlex
 from collections.abc import Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
@@ -14,10 +13,10 @@ from sim.loading import load_game
 from sim.studies.ladder.matches import Matches, plan_matches
 from sim.studies.ladder.scores import Ladder, judge
 from sim.studies.ladder.together import OneSidedLadder, judge_steps
+from sim.sweep.command import command_for
 from sim.sweep.folder import slug
 from sim.sweep.manifest import Manifest
 from sim.sweep.plan import MAX_VARIANTS, new_manifest, plan
-from sim.sweep.request import flags
 from sim.sweep.run import Run
 from sim.sweep.spec import Sweep, read_lineups
 
@@ -102,10 +101,8 @@ def plan_ladder(source: str, given: dict[str, Any], rungs: str | None) -> Plan:
         plan_matches(game, variant, bots, games, sweep.trainings) for variant in planned.variants
     ]
     check_alike(matches)
-    stated = flags(given | {"games": games, "seed": sweep.seed})
-    command = ["rulesweep", "ladder", source, *stated, "--rungs", ",".join(typed or bots)]
+    stated = given | {"games": games, "seed": sweep.seed}
+    command = command_for(source, stated, "ladder", ["--rungs", ",".join(typed or bots)])
     distinct = list({m.name: m for each in matches for m in each.to_play}.values())
-    manifest = new_manifest(
-        game, game.title, sweep.seed, shlex.join(command), kind="ladder", variants=distinct
-    )
+    manifest = new_manifest(game, game.title, sweep.seed, command, kind="ladder", variants=distinct)
     return Plan(game, manifest, slug(game.name, "ladder", *planned.axes), matches)

@@ -17,11 +17,12 @@ from sim.engine.play.game import Game
 from sim.inputs.errors import RulesweepError
 from sim.studies.played.judging import ENOUGH
 from sim.studies.played.opponents import make_ready
+from sim.sweep.disk import write_whole
 from sim.sweep.played_files import Code, KeptGame
 from sim.sweep.played_folder import PATIENCE
 from sim.sweep.played_run import PlayedRun
 from sim.sweep.quick_results import results_within
-from sim.sweep.run import locked, write_whole
+from sim.sweep.run import locked
 
 FOLDER = "stand-ins"
 GAMES = 1_000  # that a report plays up to, if it does not find ENOUGH
@@ -58,7 +59,7 @@ class StandIns:
 
     def _read(self, name: str, kept: KeptGame) -> tuple[Path, list[Result]]:
         folder = self.played.path / FOLDER
-        for file in sorted(folder.glob(f"{name}-*.json")):
+        for file in sorted(folder.glob(f"{name}-{'[0-9a-f]' * 16}.json")):
             with suppress(OSError, ValueError):
                 stored = _Stored.model_validate_json(file.read_bytes())
                 if stored.code.agrees_with(kept.code):

@@ -112,7 +112,7 @@ def judge_run(run: Run) -> Tournament:
         ):
             raise InputError(
                 f"the tournament in {run.path} lacks some of its games; to play them, run "
-                f"`{run.manifest.command}` again"
+                f"`{run.manifest.typed_command}` again"
             )
     bots, rounds = schedule.bots, schedule.rounds
     if not schedule.one_sided:

@@ -1,7 +1,6 @@
 """From what was typed to the matches of a tournament."""
 
 import logging
-import shlex
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -16,10 +15,11 @@ from sim.loading import load_game
 from sim.studies.ladder.matches import Matches, plan_matches
 from sim.studies.ladder.plan import MOST_BOTS, check_alike, read_bots
 from sim.studies.tournament.schedule import KIND, Meeting, Round, Schedule
+from sim.sweep.command import command_for, with_lists
 from sim.sweep.folder import slug
 from sim.sweep.manifest import Manifest, Variant
 from sim.sweep.plan import MAX_VARIANTS, drop_default_note, new_manifest, plan
-from sim.sweep.request import flags, plain_values
+from sim.sweep.request import plain_values
 from sim.sweep.spec import Sweep, read_lineups
 
 DEFAULT_GAMES = 400  # for each match
@@ -123,8 +123,9 @@ def plan_tournament(source: str, given: dict[str, Any], bots: str | Sequence[str
         lineups = {pair: meet(first.variant, *pair).lineups[0] for pair in pairings}
         rounds.append(_round(first, lineups))
         matches |= {match.name: match for each in lineups.values() for match in each}
-    stated = flags(given | {"games": games, "seed": sweep.seed})
-    command = shlex.join(["rulesweep", KIND, source, *stated, "--bots", ",".join(typed or field)])
+    stated = with_lists(game, given | {"games": games, "seed": sweep.seed})
+    entered = ",".join(typed or field)
+    command = command_for(source, stated, KIND, ["--bots", entered], {"bots": entered})
     asked = Schedule(bots=field, rounds=rounds).model_dump(mode="json")
     manifest = new_manifest(
         game, game.title, sweep.seed, command, kind=KIND, asked=asked, variants=[*matches.values()]

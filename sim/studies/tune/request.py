@@ -1,7 +1,6 @@
 """From what was typed to a search that can be run. Every fault is found here, before any game."""
 
 import logging
-import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Annotated, Any
@@ -27,6 +26,7 @@ from sim.studies.tune.finalists import FINALISTS
 from sim.studies.tune.search import opening
 from sim.studies.tune.space import Axis, Point, Space, is_number
 from sim.studies.tune.targets import Target, read_targets
+from sim.sweep.command import command_for
 from sim.sweep.counter_keys import with_tried_keys
 from sim.sweep.kinds import kind_of_game, tried_results
 from sim.sweep.manifest import GameInfo, Manifest
@@ -38,7 +38,6 @@ from sim.sweep.plan import (
     read_lineup,
     rule_values,
 )
-from sim.sweep.request import flags
 from sim.sweep.spec import MAX_GAMES, Sweep
 from sim.sweep.tables import TWIN_PHASES
 
@@ -186,10 +185,10 @@ def read_request(
     if not (first := opening(space, np.random.default_rng([sweep.seed % 2**64, 0]))):
         raise InputError(f"no combination that was tried can be played; for one, {refusals[0]}")
 
-    words = ["rulesweep", "tune", source, *flags(given | {"seed": sweep.seed})]
-    words += [f"--target={target}" for target in targets] + ["--budget", str(games)]
+    words = [f"--target={target}" for target in targets] + ["--budget", str(games)]
+    command = command_for(source, given | {"seed": sweep.seed}, "tune", words)
     more = {"kind": "tune", "measures": sweep.measures, "pace": sweep.pace}
-    manifest = new_manifest(game, game.title, sweep.seed, shlex.join(words), **more)
+    manifest = new_manifest(game, game.title, sweep.seed, command, **more)
     check_measuring(manifest)
     ends = map(tuple, space.lines(space.home, 0, np.random.default_rng(0)).tolist())
     settings = (space.setting(point) for point in [*first, *ends] if space.allows(point))

@@ -1,0 +1,57 @@
+"""Commands that are printed for a person to paste, quoted for the shell of this platform."""
+
+import re
+import shlex
+import sys
+from collections.abc import Iterable
+from contextlib import suppress
+
+# To cmd and PowerShell. The latter splits -a.b in two, and makes a list of a,b.
+_PLAIN_ON_WINDOWS = re.compile(r"[\w.\\/][\w.\\/:=+-]*|--?[a-z][a-z-]*|-\d+", re.ASCII)
+_EXPANDED_BY_POWERSHELL = re.compile(r"`|\$(?!$|[\s.,)/\\'])|[“”„]|^$")
+
+
+def _for_posix(word: str) -> str:
+    """As `shlex.quote`, but "it's" is easier to read than 'it'"'"'s'."""
+    return f'"{word}"' if "'" in word and not re.search(r'["$`\\!]', word) else shlex.quote(word)
+
+
+def _for_windows(word: str) -> str:
+    """Double quotes mean the same to cmd and PowerShell. Where they cannot, it is for the latter.
+
+    `subprocess.list2cmdline` is for no shell: it leaves & and > bare, and writes a quote as \\".
+    """
+    if _PLAIN_ON_WINDOWS.fullmatch(word):
+        return word
+    if _EXPANDED_BY_POWERSHELL.search(word) or re.search(r'\\("|$)', word):
+        return "'" + re.sub("['‘’‚‛]", r"\g<0>\g<0>", word) + "'"
+    return '"' + word.replace('"', '""') + '"'
+
+
+def command_line(*words: object) -> str:
+    """These words, as they are typed here."""
+    quote = _for_windows if sys.platform == "win32" else _for_posix
+    return " ".join(quote(str(word)) for word in words)
+
+
+def to_store(words: Iterable[str]) -> str:
+    """A command as a run keeps it: for a POSIX shell, wherever it was played."""
+    return " ".join(map(_for_posix, words))
+
+
+def stored_words(command: str) -> list[str]:
+    """Empty if it has been edited into nonsense."""
+    with suppress(ValueError):
+        return shlex.split(command)
+    return []
+
+
+def from_store(command: str) -> str:
+    """A command that a run has kept, as it is typed here."""
+    words = stored_words(command) if sys.platform == "win32" else []
+    return command_line(*words) if words else command
+
+
+def as_argument(path: object) -> str:
+    """A path that is not taken for an option."""
+    return f"./{path}" if str(path).startswith("-") else str(path)

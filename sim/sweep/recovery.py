@@ -1,0 +1,78 @@
+"""What is left to go by when a run.json is damaged or missing."""
+
+import logging
+import os
+import re
+from contextlib import suppress
+from pathlib import Path
+
+from sim.engine.play.game import Game
+from sim.inputs.errors import InputError
+from sim.loading import built_in_names
+from sim.sweep import disk
+from sim.sweep.ledger import InTheWay, old_names, plain_content
+from sim.sweep.manifest import Manifest
+from sim.sweep.run import MANIFEST, SPARE, LostManifest, Run, has_games, read_manifest, read_spare
+
+_log = logging.getLogger("rulesweep")
+
+
+def is_lost(folder: Path) -> bool:
+    """Whether a folder of ours has a damaged run.json, or games and none."""
+    try:
+        read_manifest(folder)
+    except InputError as error:
+        return isinstance(error, LostManifest)
+    return False
+
+
+def last_manifest(folder: Path) -> Manifest | None:
+    """A folder's run.json, or else its spare copy. None if neither tells of a run."""
+    with suppress(InputError):
+        return read_manifest(folder)
+    spare = read_spare(folder) if is_lost(folder) else None
+    if spare and old_names(folder) is not None:  # release 1 may have played there since
+        spare.rulesweep_code = ""  # so its games are compared
+    return spare
+
+
+def is_undescribed(folder: Path) -> bool:
+    """Whether it has games of which nothing says what played them."""
+    return is_lost(folder) and has_games(folder) and read_spare(folder) is None
+
+
+def shows_other_code(folder: Path, game: Game) -> bool:
+    """Whether the remains of a run.json name another version of the user's game.
+
+    That catches an edit which shows in too few games for a sample to find it.
+    """
+    code = re.search(rb'\n  "code": "([0-9a-f]{16})"', plain_content(folder / MANIFEST) or b"")
+    return bool(code and code[1].decode() != game.code and game.source not in built_in_names())
+
+
+def _keep_if_not_ours(folder: Path) -> None:
+    path = folder / MANIFEST
+    if not os.path.lexists(path):
+        return
+    if (content := plain_content(path)) is None and path.is_symlink():
+        raise InTheWay(path)
+    spare = plain_content(folder / SPARE)
+    if content is not None and content == spare:
+        return
+    try:
+        if read_manifest(folder) == (read_spare(folder) or read_manifest(folder)):
+            return
+        what = "had been edited"
+    except InputError:
+        what = "could not be read"
+    _log.warning("%s %s. It is kept as %s.", path, what, disk.set_aside(folder, MANIFEST))
+
+
+def save_manifest(run: Run) -> None:
+    """With its spare copy. One that is damaged, or was edited by hand, is kept."""
+    if run.awaits_proof:
+        return
+    content = run.manifest.model_dump_json(indent=1).encode()
+    _keep_if_not_ours(run.path)
+    disk.write_whole(run.path, SPARE, content)
+    disk.write_whole(run.path, MANIFEST, content, durable=True)
