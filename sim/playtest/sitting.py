@@ -21,8 +21,8 @@ from sim.report.prose.text import UNNAMED, plain
 
 QUICKEST = 0.1  # seconds. A move that comes sooner was typed ahead or piped in, and is not timed.
 ON_BLANKS = (
-    "Of another's move you hear only what the position then shows. If a move is said aloud, "
-    "keep it in the state, as with state.last_move = move in apply, and it is told in full."
+    "Of another's move you hear only what the position then shows. To hear what is only "
+    "said aloud, keep it in the state, as with state.last_move = move in apply."
 )
 Failure = (Exception, SystemExit)  # of a game's code
 
