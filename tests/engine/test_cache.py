@@ -1,4 +1,5 @@
 import logging
+import os
 import subprocess
 import sys
 from functools import partial
@@ -6,9 +7,13 @@ from types import ModuleType
 
 import numpy as np
 import pytest
+from numba.core.environment import Environment
 
 from sim.engine.compiled.entries import Entry
+from sim.engine.contract.disk_cache import DiskCache
 from sim.inputs.errors import RulesweepError
+from sim.loading.blame import raised_at
+from sim.loading.sources import Sources
 from tests.commands import ROOT
 
 HELPER = """
@@ -169,3 +174,73 @@ def test_an_overload_that_numba_cannot_take_back_is_refused_after_an_edit(caplog
     assert "anew on every run" in caplog.text and "the overload of stepped" in caplog.text
     with pytest.raises(RulesweepError, match="start Python anew"):
         answer(with_helper(text, 2))
+
+
+COPIED = """\
+from typing import NamedTuple
+from sim.engine import kernel
+from sim.engine.compiled.entries import Entry
+class Pair(NamedTuple):
+    a: int
+class Refusal(Exception):
+    pass
+@kernel
+def inner(x):
+    {}
+def outer(x): return inner(x)
+notices = []
+call = Entry(outer, notice=lambda: notices.append(1))
+"""
+
+
+def copy_in(folder, body, top=""):
+    """A user's file, loaded."""
+    folder.mkdir(exist_ok=True)
+    (folder / "game.py").write_text(top + COPIED.format(body))
+    return Sources(folder / "game.py").load()
+
+
+def forget(module):
+    """As it is for another process."""
+    del sys.modules[module.__name__]
+    for name, held in list(Environment._memo.items()):
+        if held.globals is vars(module):
+            del Environment._memo[name]
+
+
+def test_a_copy_in_another_folder_needs_no_compiling_until_it_is_edited(tmp_path, cache):
+    seen = []
+    for folder, step in (("a", 1), ("b", 1), ("a", 1), ("b", 2), ("a", 1)):
+        module = copy_in(tmp_path / folder, f"return x + {step}")
+        seen.append((module.call(1), len(module.notices)))
+        forget(module)
+    assert seen == [(2, 1), (2, 0), (2, 0), (3, 1), (2, 0)]
+    assert len(list((cache / "code").iterdir())) == 2
+
+
+def test_an_error_names_its_own_copy_and_line_and_no_copy_evicts_another(tmp_path):
+    compiled = []
+    for folder, top in (("a", ""), ("b", ""), ("a", ""), ("b", ""), ("a", "\n\n")):
+        module = copy_in(tmp_path / folder, "raise Refusal('no')", top)
+        with pytest.raises(module.Refusal) as caught:
+            module.call(1)
+        assert raised_at(caught.value) == (tmp_path / folder / "game.py", 10 + len(top))
+        compiled.append(len(module.notices))
+    assert compiled == [1, 1, 0, 0, 1]
+
+
+def test_each_copy_gets_its_own_classes_back(tmp_path):
+    for folder, compiled in (("a", 1), ("b", 1), ("a", 0)):
+        module = copy_in(tmp_path / folder, "return Pair(x)")
+        assert type(module.call(1)) is module.Pair and len(module.notices) == compiled
+
+
+def test_the_draft_of_a_killed_process_does_not_let_the_cache_grow(cache):
+    kept = DiskCache("code", entries_kept=2)
+    (draft := cache / "code" / "tmpabc" / ("0" * 32)).parent.mkdir(parents=True)
+    draft.write_bytes(b"half")
+    os.utime(draft.parent, (0, 0))
+    for key in b"abcde":
+        kept.store(bytes([key]), b"code")
+        kept.prune()
+    assert len(list((cache / "code").iterdir())) == 2 and not draft.exists()

@@ -14,7 +14,7 @@ from collections.abc import Callable, Iterator
 from enum import Enum, EnumMeta
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType, NoneType
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -31,6 +31,18 @@ Insight = Callable[[Any], tuple[Any, ...] | None]
 
 class Opaque(Exception):
     """Compiled code depends on something that no digest can vouch for. The message names it."""
+
+
+class Place(NamedTuple):
+    """A file or a module. Machine code names one where it raises an error, or returns a class."""
+
+    name: bytes  # as it stands in a pickle
+    lines: tuple[Any, ...] = ()  # where a file's functions lie in it
+
+
+class Fingerprint(NamedTuple):
+    digest: str  # the same wherever the code lies
+    places: list[Place]  # in an order that the digest fixes
 
 
 def codes_in(code: CodeType) -> Iterator[CodeType]:
@@ -56,12 +68,20 @@ def _globals_of(function: FunctionType, code: CodeType) -> list[str]:
     return [name for name in names if name in loaded]
 
 
+def _pickled(text: str) -> bytes:
+    """With its length before it, which tells a module's name from a symbol that contains it."""
+    encoded = text.encode("utf-8", "surrogatepass")
+    return bytes([len(encoded)]) + encoded if len(encoded) < 256 else encoded
+
+
 class _Digest:
     def __init__(self, insight: Insight) -> None:
         self.insight, self.hash = insight, hashlib.sha256()
         self.seen: dict[int, tuple[int, Any]] = {}  # holds each value, so that its id stays its own
         self.modules: list[tuple[ModuleType, set[str]]] = []  # with the attributes that are done
         self.names: set[str] = set()  # all that any of the code could ask a module for
+        self.lines: dict[str, list[Any]] = {}  # by file
+        self.homes: list[str] = []  # the module of each class
 
     def note(self, *facts: Any) -> None:
         self.hash.update(repr(facts).encode())
@@ -89,6 +109,8 @@ class _Digest:
 
     def _parts(self, value: Any) -> tuple[Any, ...]:
         known = self.insight(value)
+        if isinstance(value, type):
+            self.homes.append(value.__module__)
         if isinstance(value, Kernel):
             return value.py_func, value.allocates, value.inline
         if isinstance(value, list | dict):
@@ -117,7 +139,10 @@ class _Digest:
         raise Opaque(name)
 
     def _function(self, function: FunctionType) -> Iterator[Any]:
+        lines = self.lines.setdefault(function.__code__.co_filename, [])
+        self.note(list(self.lines).index(function.__code__.co_filename))
         for code in codes_in(function.__code__):
+            lines.append((code.co_firstlineno, [*code.co_lines()]))
             self.hash.update(code.co_code + code.co_exceptiontable)
             self.note(code.co_name, code.co_argcount, code.co_flags & 15)
             self.note(code.co_names, code.co_varnames, code.co_freevars)
@@ -127,6 +152,10 @@ class _Digest:
             yield from ((name, function.__globals__[name]) for name in _globals_of(function, code))
         yield tuple(cell.cell_contents for cell in function.__closure__ or ())
         yield function.__defaults__, function.__kwdefaults__
+
+    def places(self) -> list[Place]:
+        files = (Place(_pickled(file), tuple(lines)) for file, lines in self.lines.items())
+        return [*files, *(Place(_pickled(home)) for home in self.homes)]
 
     def add_attributes(self) -> None:
         """A module may be passed from function to function, so every name is sought in each."""
@@ -152,7 +181,7 @@ class _Digest:
             raise Opaque(f"the module {module.__name__}")
 
 
-def fingerprint(function: FunctionType, numba_version: str, insight: Insight) -> str:
+def fingerprint(function: FunctionType, numba_version: str, insight: Insight) -> Fingerprint:
     """A digest that changes whenever the machine code of `function` could. It may raise Opaque."""
     digest = _Digest(insight)
     for name in _COMPILER:
@@ -161,4 +190,4 @@ def fingerprint(function: FunctionType, numba_version: str, insight: Insight) ->
     digest.note(sys.version, numba_version, np.__version__, settings)
     digest.add(function)
     digest.add_attributes()
-    return digest.hash.hexdigest()[:24]
+    return Fingerprint(digest.hash.hexdigest()[:24], digest.places())

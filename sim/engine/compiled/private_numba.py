@@ -10,7 +10,7 @@ import operator
 import pickle
 import secrets
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache, partial
 from types import FunctionType
@@ -19,7 +19,7 @@ from typing import Any
 import llvmlite.binding as llvm
 import numba
 import numpy as np
-from numba.core import compiler, imputils, types
+from numba.core import compiler, environment, imputils, types
 from numba.core.ccallback import CFunc
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import CompileResult
@@ -31,7 +31,7 @@ from numba.core.types.containers import BaseTuple
 from numba.core.types.misc import ClassType, unliteral
 from numba.core.typing import templates
 
-from sim.engine.compiled.fingerprint import Opaque, fingerprint, of_library
+from sim.engine.compiled.fingerprint import Fingerprint, Opaque, Place, fingerprint, of_library
 from sim.engine.compiled.public_numba import is_narrow
 from sim.engine.contract.disk_cache import DiskCache
 from sim.engine.contract.kernels import Kernel
@@ -132,19 +132,61 @@ def _field_names(kinds: Any) -> list[Any]:
     return [(getattr(kind, "fields", None), _field_names(kind)) for kind in tuples]
 
 
+def _class_homes(kinds: Any) -> list[Any]:
+    """Nor does the name of a type say which module its class is from."""
+    return [
+        (
+            getattr(getattr(kind, "instance_class", None), "__module__", None),
+            _class_homes(kind) if isinstance(kind, BaseTuple) else None,
+        )
+        for kind in kinds
+    ]
+
+
+class _Homeless:
+    """Is pickled as a function's environment, less its module, which only object mode reads.
+
+    The module of a user's file is named after its path, so no other folder could import it.
+    """
+
+    def __init__(self, held: Any) -> None:
+        self.consts, self.name = held.consts, held.env_name
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return environment._rebuild_env, (__name__, self.consts, self.name)
+
+
+def _homeless(part: Any) -> Any:
+    if isinstance(part, environment.Environment):
+        return _Homeless(part)
+    return tuple(map(_homeless, part)) if type(part) is tuple else part
+
+
 class _CodeCache:
-    """The cache of one compiled function, with the methods that Numba's dispatcher calls."""
+    """The cache of one compiled function, with the methods that Numba's dispatcher calls.
 
-    def __init__(self, key: str, notice: Callable[[], None] | None) -> None:
-        self.key, self.notice = key, notice
+    Copies of a game share their code, unless it names a file or a module. Then each has its own,
+    filed under those places too, and the shared entry only says which of the places they are.
+    """
 
-    def _key(self, signature: Any, context: Any) -> bytes:
-        kinds = str(signature), _field_names(signature)
-        return repr((self.key, kinds, context.codegen().magic_tuple())).encode()
+    def __init__(self, key: str, places: list[Place], notice: Callable[[], None] | None) -> None:
+        self.key, self.places, self.notice = key, places, notice
+
+    def _key(self, signature: Any, context: Any, named: Sequence[int] = ()) -> bytes:
+        kinds = str(signature), _field_names(signature), _class_homes(signature)
+        places = [self.places[number] for number in named]
+        return repr((self.key, kinds, context.codegen().magic_tuple(), places)).encode()
+
+    def _fetch(self, signature: Any, context: Any) -> bytes | None:
+        shared = _CODE.fetch(self._key(signature, context)) or b""
+        named, _, content = shared.partition(b"\n")
+        if not named:
+            return content
+        return _CODE.fetch(self._key(signature, context, [*map(int, named.split())]))
 
     def load_overload(self, signature: Any, context: Any) -> CompileResult | None:
-        if content := _CODE.fetch(self._key(signature, context)):
-            with suppress(ImportError):  # the same code, once compiled under another module name
+        if content := self._fetch(signature, context):
+            with suppress(ImportError):  # it has a class from a module that is gone
                 symbols, parts = pickle.loads(content)
                 if not all(map(llvm.address_of_symbol, symbols)):
                     context.refresh()  # imports all of Numba's library, which few kernels need
@@ -154,12 +196,20 @@ class _CodeCache:
         return None
 
     def save_overload(self, signature: Any, result: CompileResult) -> None:
-        for environment in result._find_referenced_environments():
-            result.codegen.set_env(environment.env_name, environment)
+        referenced = result._find_referenced_environments()
+        for each in referenced:
+            result.codegen.set_env(each.env_name, each)
         if result.library.has_dynamic_globals:  # it holds addresses of this process
             return
-        key = self._key(signature, result.target_context)
-        _CODE.store(key, dumps((_outside_symbols(result), result._reduce())))
+        parts, context = _homeless(result._reduce()), result.target_context
+        constants = [each.consts for each in (result.environment, *referenced)]
+        held = dumps((parts[0], result.signature, constants))  # the first is the machine code
+        named = [number for number, place in enumerate(self.places) if place.name in held]
+        content = dumps((_outside_symbols(result), parts))
+        if named:
+            _CODE.store(self._key(signature, context, named), content)
+        shared = " ".join(map(str, named)).encode() if named else b"\n" + content
+        _CODE.store(self._key(signature, context), shared)
         _CODE.prune()
 
 
@@ -230,7 +280,7 @@ def _insight(extensions: dict[Any, Any], value: Any) -> tuple[Any, ...] | None:
     return None
 
 
-def _fingerprint(function: FunctionType) -> str:
+def _fingerprint(function: FunctionType) -> Fingerprint:
     extensions = _extensions()
     for name in operator.__all__:  # code uses these without naming them
         if id(getattr(operator, name)) in extensions:
@@ -268,7 +318,8 @@ def entry_dispatcher(
     function: FunctionType, allocates: bool, notice: Callable[[], None] | None
 ) -> Any:
     try:
-        key, known = f"{_fingerprint(function)}{allocates:d}", True
+        digest, places = _fingerprint(function)
+        key, known = f"{digest}{allocates:d}", True
     except Opaque as cause:
         key, known = secrets.token_hex(12), False
         if notice:
@@ -277,7 +328,7 @@ def entry_dispatcher(
     options = _options(allocates) | {"nogil": True}
     dispatcher = CPUDispatcher(unique, targetoptions=options, pipeline_class=_EntryPipeline)
     if known:
-        dispatcher._cache = _CodeCache(key, notice)
+        dispatcher._cache = _CodeCache(key, places, notice)
     return dispatcher
 
 

@@ -93,6 +93,22 @@ class DiskCache:
         with suppress(OSError):
             entries = list((cache_folder() / self.folder).glob("[0-9a-f]" * 32))  # only ours
             if len(entries) > self.entries_kept:
-                entries.sort(key=lambda entry: entry.stat().st_mtime)
-                for stale in entries[: -self.entries_kept]:
-                    stale.unlink()
+                for stale in sorted(entries, key=_last_used)[: -self.entries_kept]:
+                    _remove(stale)
+
+
+def _last_used(entry: Path) -> float:
+    with suppress(OSError):  # another process may have removed it
+        return entry.stat().st_mtime
+    return 0.0
+
+
+def _remove(entry: Path) -> None:
+    """An entry, or the folder of a draft that a killed process left."""
+    with suppress(OSError):
+        if entry.is_symlink() or not entry.is_dir():
+            entry.unlink()
+        elif entry.name.startswith(tempfile.gettempprefix()):
+            for draft in entry.glob("[0-9a-f]" * 32):
+                draft.unlink()
+            entry.rmdir()
