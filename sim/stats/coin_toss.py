@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from sim.stats.estimate import Estimate
+from sim.stats.parts import sizes_of
 from sim.stats.samples import Floats
 from sim.stats.teams_as_sides import Flags, read_teams
 from sim.stats.trainings import Split
@@ -17,6 +18,7 @@ from sim.sweep.schema import TEAMS
 
 GAMES = 2000
 CHECKPOINTS = 40_000  # about; fewer games are used if they are long
+MOST_CHECKPOINTS = 200_000  # if even the fewest games have more, every so many is taken
 FEWEST = 30  # games, in a variant and behind a point
 EDGES = np.array([0.03, 0.08, 0.15, 0.22, 0.3, 0.4, 0.47, 0.53, 0.6, 0.7, 0.8, 0.9])
 ROUNDING = 1e-6
@@ -36,24 +38,26 @@ def against_coin(
 ) -> list[tuple[float, Estimate]]:
     """For sides with about the same coin-toss chance: that chance, and the share that won.
 
-    Every checkpoint counts. One picked by how far into its game it lies would give away how long
-    the game still had to go, and bend the curve even for real coin tosses.
+    Checkpoints are counted from the start. One picked by the share of its game that lies before it
+    would give away how long that still had to go, and bend the curve even for real coin tosses.
     """
-    kept = games.select("game", *RESULT_COLUMNS, "standings").head(GAMES).collect()
-    kept = kept.filter(HAS_WINNER).drop_nulls("standings")
-    if len(kept) < FEWEST:
+    rows = games.select("game", *RESULT_COLUMNS, "standings")
+    sizes = sizes_of(rows.head(GAMES).filter(HAS_WINNER), "standings")
+    if len(sizes) < FEWEST:
         return []
-    kept = kept.head(
-        max(FEWEST, CHECKPOINTS * len(kept) // int(kept["standings"].list.len().sum()))
-    )
+    sizes = sizes.head(max(FEWEST, CHECKPOINTS * len(sizes) // int(sizes["size"].sum())))
+    every, before_the_end = int(sizes["size"].sum()) // MOST_CHECKPOINTS + 1, pl.col("standings")
+    before_the_end = before_the_end.list.head(before_the_end.list.len() - 1)
+    rows = rows.filter(HAS_WINNER, pl.col("game") <= sizes["game"][-1]).drop_nulls("standings")
+    kept = rows.with_columns(before_the_end.list.gather_every(every)).collect(engine="streaming")
 
     @cache
     def chances(standings: tuple[float | None, ...]) -> list[float]:
         return list(fair([standing or 0.0 for standing in standings], rules))
 
     played = kept["standings"].to_list()
-    game = np.repeat(np.arange(len(kept)), [len(each) - 1 for each in played])
-    expected = np.array([chances(tuple(at)) for each in played for at in each[:-1]])
+    game = np.repeat(np.arange(len(kept)), [len(each) for each in played])
+    expected = np.array([chances(tuple(at)) for each in played for at in each])
     if not len(expected):
         return []
     winners = seats_that_won(kept, expected.shape[1])

@@ -15,7 +15,7 @@ from sim.stats.like_goes import like_goes
 from sim.stats.luck import Luck
 from sim.stats.means import normal, ratio_of_sums
 from sim.stats.samples import Floats, Mean, z_of
-from sim.stats.standings import Block, Ints
+from sim.stats.standings import BLOCK, Block, Ints
 from sim.stats.trainings import Split
 
 NO_GOES = (
@@ -33,6 +33,10 @@ STREAKS = (
 LATE_TEAMS = (
     "The teams are formed or changed in play. Leads are those of the teams as each game ended, and "
     "the snowball figure leaves out the goes before set_teams has had its last word."
+)
+TOO_LONG = (
+    "The snowball figure compares goes among a few games at a time. It leaves out {:,} of the "
+    "games, which are so long that no other fits beside them."
 )
 MANY_GOES = 0.25  # of all; if fewer come before the teams are known, that needs no note
 ROUNDS_BACK = 2
@@ -87,6 +91,7 @@ class Feedback:
     note: str | None = None  # why there is no figure
     _left_out: float = 0.0  # the squared leads that are left out, minus those that are not
     _before_teams: float = 0.0  # the goes before the teams are known, beyond MANY_GOES
+    _alone: int = 0  # games that fill a block
     _sums: list[Floats] = field(default_factory=list)
     _numbers: list[Ints] = field(default_factory=list)  # of the games in those
 
@@ -96,6 +101,9 @@ class Feedback:
 
     def add(self, block: Block) -> None:
         if self.note or len(block.standings) == 1:
+            return
+        if len(block.sizes) == 1 and block.standings.size >= BLOCK / 2:
+            self._alone += 1  # none of its goes has a like one
             return
         numbers = pl.Series(block.numbers).implode()
         within = pl.col("game").is_between(block.numbers[0], block.numbers[-1])
@@ -176,9 +184,10 @@ class Feedback:
 
     def measure(self) -> tuple[Mean | None, list[LeadChange], list[str]]:
         """The snowball, its curve, and what a reader must know of them."""
+        notes = [TOO_LONG.format(self._alone)] * (self._alone > 0)
         if self.note or not self._sums:
-            return None, [], [self.note] if self.note else []
-        notes = [NEAR_THE_LINE] * (self._left_out > 0) + [LATE_TEAMS] * (self._before_teams > 0)
+            return None, [], [self.note] if self.note else notes
+        notes += [NEAR_THE_LINE] * (self._left_out > 0) + [LATE_TEAMS] * (self._before_teams > 0)
         sums = np.hstack(self._sums)
         slope, wide = ratio_of_sums(*sums[:2]), ratio_of_sums(*sums[2:4])
         if slope is None or wide is None:

@@ -7,8 +7,7 @@ import numpy as np
 
 from sim.stats.luck import ROUNDING
 from sim.stats.samples import FEW, Floats, Mean, Share
-
-LARGEST = 1e70  # its fourth power is still a float
+from sim.sweep.schema import LARGEST
 
 
 @dataclass

@@ -13,6 +13,7 @@ import polars as pl
 
 from sim.stats.means import Moments, normal
 from sim.stats.pace import Pace
+from sim.stats.parts import logs_in_parts
 from sim.stats.samples import Floats, Mean, Quantile, quantile
 from sim.stats.time_simulation import ACTIVITIES, simulate_time
 from sim.stats.trainings import Jackknife, S, Split
@@ -56,11 +57,14 @@ def measure_minutes(
     if all_turns is None:
         return Minutes()
     wanted = int(np.clip(TURNS_REPLAYED / max(all_turns.value, 1), FEWEST, LOGS_KEPT))
-    logged = games.select("game", "turns", "table_log", WAITS).head(wanted).collect()
-    logged = logged.drop_nulls(["turns", "table_log"])
-    if logged.is_empty():
+    simulated, replayed = [], []
+    for part in logs_in_parts(games.select("game", "turns", "table_log", WAITS), wanted):
+        if len(known := part.drop_nulls("turns")):
+            simulated += simulate_time(known, seats, pace, seed)
+            replayed.append(known.select("game", "turns"))
+    if not simulated:
         return Minutes()
-    simulated = simulate_time(logged, seats, pace, seed)
+    logged = pl.concat(replayed)
     spent = np.array([each.spent for each in simulated]) * scale / 60
     waited = np.array([each.waited for each in simulated]) * scale / 60
     minutes, turns = spent.sum(axis=1), logged["turns"].to_numpy().astype(float)

@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from sim.stats.parts import in_parts, sizes_of
 from sim.stats.samples import Floats
 from sim.stats.teams_as_sides import Teams, read_teams
 from sim.sweep.manifest import STANDINGS_KEPT
@@ -159,18 +160,30 @@ def read_blocks(games: pl.LazyFrame, count: int, seats: int, turns: float) -> It
         )
     kept = min(count, STANDINGS_KEPT)
     at_once = max(int(READ / seats / (turns + 1)), 1)
+    # Turns tell how much there is to read, unless a game has many checkpoints to a turn.
+    first = sizes_of(rows.head(1), "standings")["size"].sum()
+    many_a_turn = first * seats * min(at_once, kept) > 2 * READ
     for offset in range(0, kept, at_once):
-        read = rows.slice(offset, min(at_once, kept - offset)).collect()
-        has = (read["game"] < STANDINGS_KEPT) & (read["standings"].list.len() > 0)
-        yield from _split(read if has.all(ignore_nulls=False) else read.filter(has), seats)
+        some = rows.slice(offset, min(at_once, kept - offset))
+        if many_a_turn:
+            sizes = sizes_of(some, "standings").with_columns(pl.col("size") * seats)
+            sizes = sizes.filter(pl.col("game") < STANDINGS_KEPT, pl.col("size") > 0)
+            for before, read in in_parts(rows, sizes, READ):
+                yield from _split(read, seats, before)
+        else:
+            read = some.collect()
+            has = (read["game"] < STANDINGS_KEPT) & (read["standings"].list.len() > 0)
+            yield from _split(read if has.all(ignore_nulls=False) else read.filter(has), seats)
 
 
-def _split(read: pl.DataFrame, seats: int) -> Iterator[Block]:
+def _split(read: pl.DataFrame, seats: int, before: int = 0) -> Iterator[Block]:
+    """`before` counts the standings ahead of these, so that blocks end where they would anyway."""
     sizes = read["standings"].list.len().to_numpy().astype(np.int64)
     won = seats_that_won(read, seats)
     finished = read.select(IS_FINISHED).to_series().to_numpy()
     numbers, lowest_wins = read["game"].to_numpy(), read[LOWEST_WINS].any()
-    _, firsts = np.unique((np.cumsum(sizes) - sizes) * seats // BLOCK, return_index=True)
+    starts = before + (np.cumsum(sizes) - sizes) * seats
+    _, firsts = np.unique(starts // BLOCK, return_index=True)
     for first, end in zip(firsts, [*firsts[1:], len(sizes)], strict=False):
         flat = read["standings"][first:end].explode().explode().to_numpy()
         standings = flat.reshape(-1, seats).T.copy()

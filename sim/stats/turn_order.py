@@ -3,11 +3,13 @@
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain
 
 import polars as pl
 
 from sim.engine.contract.result import Result
 from sim.stats.first_team import first_team_edge, starts_unevenly
+from sim.stats.parts import logs_in_parts
 from sim.stats.samples import Sample, Share, share_of_parts
 from sim.stats.tally import Outcomes
 from sim.stats.teams import part_of
@@ -117,17 +119,25 @@ class TurnOrder:
         return self.doubts + [TEAM_FOR_TEAM] * self.goes_with_team
 
 
+def _kinds_of_turn(logged: pl.DataFrame) -> pl.DataFrame:
+    """Each game's first turn, then one of each kind: who opens and ends it, and how many move."""
+    moves = logged.explode("table_log").unnest("table_log")
+    turns = moves.group_by("game", *RESULT_COLUMNS, "turn", maintain_order=True).agg(
+        opens=pl.col("seat").first(), ends=pl.col("seat").last(), seats=pl.col("seat").n_unique()
+    )
+    is_first = pl.col("game").is_first_distinct().alias("is_first")
+    return turns.filter(pl.struct("game", is_first, "opens", "ends", "seats").is_first_distinct())
+
+
 def _from_logs(games: pl.LazyFrame) -> tuple[pl.DataFrame, bool]:
     """The first movers of the logged games, and whether the logs leave no doubt about them.
 
     A log files the set-up under the first turn. Where each later turn is one seat's, the first
     mover is the seat that ends that turn. Otherwise it is taken to be the one that starts it.
     """
-    logged = games.head(LOGS_KEPT).select("game", *RESULT_COLUMNS, "table_log").collect()
-    moves = logged.drop_nulls("table_log").explode("table_log").unnest("table_log")
-    turns = moves.group_by("game", *RESULT_COLUMNS, "turn", maintain_order=True).agg(
-        opens=pl.col("seat").first(), ends=pl.col("seat").last(), seats=pl.col("seat").n_unique()
-    )
+    logged = games.select("game", *RESULT_COLUMNS, "table_log")
+    parts = chain([logged.clear().collect()], logs_in_parts(logged, LOGS_KEPT))
+    turns = pl.concat(map(_kinds_of_turn, parts))
     is_first = pl.col("game").is_first_distinct()
     first, later = turns.filter(is_first), turns.filter(~is_first)
     if later["seats"].max() == 1:

@@ -4,6 +4,8 @@ import polars as pl
 
 from sim.sweep.manifest import CounterInfo, GameInfo
 
+LARGEST = 1e70  # of the numbers that can be measured: its fourth power is still a float
+
 # One entry a move, in the order of play. The table-time model reads nothing else.
 LOG_ENTRY = pl.Struct(
     {

@@ -4,6 +4,8 @@ import time
 from collections.abc import Iterator
 from itertools import islice
 
+import polars as pl
+
 from sim.engine.play.game import Game
 from sim.report.pages.replay import FRAMES_IN_REPORT, Offered, Replays
 from sim.stats.notable_games import Notable, notable_games
@@ -25,6 +27,13 @@ def _worth_watching(run: Run, summary: Summary, variant: Variant) -> Iterator[No
     return (found for found in notable_games(run.scan(variant)) if found.kind not in pointless)
 
 
+def _is_too_long(run: Run, variant: Variant, index: int) -> bool:
+    """By what is stored of it, as merely to play it again could take much time and memory."""
+    kept = pl.max_horizontal(pl.col("table_log", "standings").list.len())
+    row = run.scan(variant).filter(pl.col("game") == index)
+    return bool(row.select(pl.coalesce(kept, "turns") > MOST_MOVES).collect().item())
+
+
 def report_replays(run: Run, summary: Summary, game: Game) -> Replays:
     """Room goes to the first variant's games, then to one of each other, and then to the rest."""
     stored = [each for each in run.manifest.variants if summary.variant(each.name).games]
@@ -40,11 +49,14 @@ def report_replays(run: Run, summary: Summary, game: Game) -> Replays:
         spent = frames >= MOST_FRAMES or moves >= MOST_MOVES or time.monotonic() > deadline
         if spent and place >= 0:
             break
+        if _is_too_long(run, variant, notable.game):
+            continue
         try:
             replay = Replay(run, game, variant, notable.game)
         except Exception as error:  # a fault in the game must not cost the report
             offered[index] = offered[index]._replace(replay=error)
         else:
-            offered[index] = offered[index]._replace(replay=replay)
+            if replay.moves <= MOST_MOVES:
+                offered[index] = offered[index]._replace(replay=replay)
             frames, moves = frames + min(replay.moves, FRAMES_IN_REPORT), moves + replay.moves
     return Replays(offered, len(stored[MOST_VARIANTS:]))

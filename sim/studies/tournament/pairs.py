@@ -65,7 +65,8 @@ def _repeats(run: Run, matches: list[Variant]) -> bool:
         return False
     results = games.select("bots", "turns", *RESULT_COLUMNS)
     logged = games.filter(pl.col("game") < LOGS_KEPT).drop("game", "variant")
-    return all(rows.collect().n_unique() <= seatings for rows in (results, logged))
+    digests = logged.select(pl.struct(pl.all()).hash())  # the rows of long games are large
+    return all(rows.collect().n_unique() <= seatings for rows in (results, digests))
 
 
 def count_pairs(run: Run, played: Round, stored: dict[str, Variant]) -> list[Pair]:
