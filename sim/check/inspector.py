@@ -36,6 +36,7 @@ GAMES = 256  # games just played, at the most for each setting
 LONGEST = 20.0  # CPU seconds for one game, after which it is taken to have no end
 SEARCH = "mcts:8"
 _UNREPEATABLE = (Kind.RANDOMNESS, Kind.SHARED_STATE)
+RECORDED = 8_000_000  # bytes of a batch, past which the next is no larger
 
 
 class Inspector:
@@ -105,8 +106,10 @@ class Inspector:
 
     def _play_for(self, trial: Trial, seconds: float, most: int) -> None:
         deadline, done = time.process_time() + seconds, 0
-        while done < most and self._play(trial._replace(index=done), max(done, 1)):
-            done += max(done, 1)
+        size = 1
+        while done < most and (played := self._play(trial._replace(index=done), size)):
+            done += size
+            size = done if played.recorded < RECORDED else size
             if time.process_time() > deadline:
                 return
 

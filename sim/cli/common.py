@@ -21,6 +21,10 @@ if TYPE_CHECKING:
     from sim.sweep.session import Options
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
+OUT_OF_MEMORY = (
+    "Any finished games are kept, and the same command goes on. Fewer --workers need less memory, "
+    "and so do shorter games."
+)
 _results: ContextVar[TextIO] = ContextVar("results")
 
 
@@ -186,6 +190,12 @@ def _run(command: Callable[..., None], arguments: dict[str, Any]) -> int:
         return FAILED
     except OSError as error:
         note(f"rulesweep: {error.filename or 'the system says'}: {error.strerror or error}")
+        return FAILED
+    except MemoryError as error:
+        from sim.loading.blame import raised_at
+
+        place = f" at {line}" if (line := raised_at(error)) else ""
+        note(f"rulesweep: memory ran out{place}. {OUT_OF_MEMORY}")
         return FAILED
     except Exception as error:
         from sim.loading import explain_error

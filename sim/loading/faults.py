@@ -147,6 +147,8 @@ def problem_from(game: Game, error: BaseException, trial: Trial | None) -> Probl
     if isinstance(error, Stuck):
         message = "one move has run for many seconds; is there a loop here that never ends?"
         return Problem(Kind.NEVER_ENDS, message, line, trial)
+    if isinstance(error, MemoryError):
+        return Problem(Kind.CRASH, "memory ran out (MemoryError)", line, trial)
     if isinstance(error, InputError):
         return Problem(Kind.CRASH, words, line, trial)
     if is_out_of_range(error):

@@ -1,5 +1,6 @@
-"""Cutting the missing games into batches, by how long they turn out to take."""
+"""Cutting the missing games into batches, by the time and the memory that they turn out to take."""
 
+from bisect import insort
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
@@ -12,6 +13,7 @@ from sim.sweep.tables import GAMES, TABLES, TWIN_PHASES, TWINS
 
 MOST_GAMES = 50_000  # in a batch
 MOST_WITH_STANDINGS = 2_000
+BATCH_BYTES = 24_000_000  # of a batch's tables in memory, about; it ends early at twice that
 GROWTH = 16  # a batch is at most this many times the games that its pace was measured on
 
 
@@ -26,6 +28,7 @@ class Todo:
     started: int = 0
     done: int = 0
     seconds: float = 0.0
+    bytes_a_game: float = 1.0  # in its latest batch
 
     def __post_init__(self) -> None:
         self.total = sum(map(len, self.waiting))
@@ -89,14 +92,24 @@ class Backlog:
         left = self.total - sum(todo.started for todo in self.todos)
         share = max(left / workers, 0.1 / pace)  # near the end, leave some for the other workers
         most = MOST_WITH_STANDINGS if gap.start < STANDINGS_KEPT else MOST_GAMES
-        size = max(ceil(min(seconds / pace, GROWTH * games, share, most)), 1)
+        fitting = BATCH_BYTES // todo.bytes_a_game
+        size = max(ceil(min(seconds / pace, GROWTH * games, share, most, fitting)), 1)
         if gap[size:]:
             todo.waiting.insert(0, gap[size:])
         todo.started += len(gap[:size])
         self._by_variant[id(todo.variant)][0] += len(gap[:size])
         return todo, gap[:size]
 
-    def record(self, todo: Todo, games: int, seconds: float) -> None:
+    def put_back(self, todo: Todo, games: range) -> None:
+        """Those for which their batch had no room."""
+        if games:
+            insort(todo.waiting, games, key=lambda gap: gap.start)
+            todo.started -= len(games)
+            self._by_variant[id(todo.variant)][0] -= len(games)
+
+    def record(self, todo: Todo, games: int, seconds: float, size: int = 0) -> None:
+        """`size` is that of their tables in memory."""
+        todo.bytes_a_game = max(size / max(games, 1), 1.0)
         todo.done += games
         todo.seconds += seconds
         self.done += games

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from sim.engine.play.batch import Batch, Play, Played
+from sim.engine.play.batch import Batch, Play, Played, TooLong
 from sim.engine.play.game import Game
 from sim.engine.play.workspace import (
     GO_CHECKPOINT,
@@ -24,10 +24,13 @@ def play_with_goes(game: Game, batch: Batch, play: Play) -> tuple[Played, str | 
     """The batch, and why it has no goes, if its standing can be had only at checkpoints."""
     with_goes = replace(batch, keeps_goes=len(batch.bots) > 1)
     played = play(with_goes)
-    if played.fault and with_goes.keeps_goes and game.standing:
+    too_long = isinstance(played.fault, TooLong)  # to drop only such games' goes would be a bias
+    if played.fault and with_goes.keeps_goes and game.standing and not too_long:
         without = play(batch)
         if len(without.rows) > len(played.rows):
             return without, fault_in(game, with_goes, played).message
+        if len(played.rows) and not without.fault:  # it had no room to try: the next batch will
+            return replace(played, fault=None), None
     return played, None
 
 

@@ -17,11 +17,13 @@ from sim.engine.play.batch import Batch, Play, Played, new_stop
 from sim.engine.play.game import Game
 from sim.loading import explain_fault, files_read
 from sim.loading.reads import FilesRead
+from sim.sweep.backlog import BATCH_BYTES
 from sim.sweep.batch_files import encode
 from sim.sweep.choices import choices_frame
 from sim.sweep.details import as_stored
 from sim.sweep.goes import goes_frame, play_with_goes
 from sim.sweep.manifest import LOGS_KEPT, STANDINGS_KEPT, Variant
+from sim.sweep.oversized import oversized
 from sim.sweep.rows import games_frame
 from sim.sweep.tables import CHOICES, GAMES, GOES, TWINS
 from sim.sweep.training_files import Training
@@ -55,13 +57,18 @@ Order = tuple[Task[Any], Callable[[Done[Any]], None]]  # with what becomes of it
 
 @dataclass(frozen=True)
 class JobResult:
-    """The job's first `games` games, and what went wrong in the next, if anything."""
+    """The job's first `games` games, and what went wrong in the next, if anything.
+
+    With no fault, the other games had no room in the batch.
+    """
 
     games: int
     contents: dict[str, bytes]  # a Parquet file for each of the job's tables
     seconds: float  # spent in play
     fault: str | None
     plays: int  # the games again, their twins, and any that were played to check those
+    size: int = 0  # bytes that the games took in memory
+    warnings: Mapping[str, str] = field(default_factory=dict)  # by what each is about
 
 
 @dataclass(frozen=True)
@@ -87,7 +94,9 @@ class Job(Task[JobResult]):
         if GAMES in frames:
             frames[GAMES] = as_stored(game, frames[GAMES])
         contents = {table: encode(frame) for table, frame in frames.items()}
-        return JobResult(len(played.rows), contents, seconds, fault, plays)
+        size = max(played.recorded, sum(int(each.estimated_size()) for each in frames.values()))
+        warnings = oversized(game, self.variant.name, self.first, played)
+        return JobResult(len(played.rows), contents, seconds, fault, plays, size, warnings)
 
 
 def prepare_for(game: Game, variant: Variant) -> None:
@@ -137,8 +146,11 @@ def explain_job(game: Game, job: Job, played: Played) -> str:
 def play_job(
     game: Game, job: Job, stop: Ints | None = None, play: Play | None = None
 ) -> tuple[dict[str, pl.DataFrame], Played]:
-    """The job's tables, or none if it has no game. The games are played whichever it asks for."""
-    batch, play = batch_for(game, job, stop), play or game.play
+    """The job's tables, or none if it has no game. The games are played whichever it asks for.
+
+    If they are long, only the first of them may have room.
+    """
+    batch, play = replace(batch_for(game, job, stop), room=2 * BATCH_BYTES), play or game.play
     played, failure = (
         play_with_goes(game, batch, play) if GOES in job.tables else (play(batch), None)
     )

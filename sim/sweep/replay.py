@@ -67,7 +67,7 @@ class Replay:
 
     def __init__(self, run: Run, game: Game, variant: Variant, index: int) -> None:
         self.game, self.variant, self.index = game, variant, index
-        found = run.scan(variant).filter(pl.col("game") == index).collect()
+        found = run.scan(variant).filter(pl.col("game") == index).drop("table_log").collect()
         self.file_change = changed_file(run.manifest, game, variant.players)  # "a.csv has changed"
         change = f"{self.file_change} since this run.\n" if self.file_change else ""
         if found.is_empty():
@@ -79,14 +79,19 @@ class Replay:
                 f"game {index} of {variant.name} {there}; its games count from 0 "
                 f"to {variant.games - 1}"
             )
-        self.stored = found.row(0, named=True)
+        self.stored = found.drop("standings").row(0, named=True)
         played = self._play(run, change)
-        self.row = games_frame(game, variant.name, self._batch, played).row(0, named=True)
+        frame = games_frame(game, variant.name, self._batch, played).drop("table_log")
+        self.row = frame.row(0, named=True)
+        # As Python's lists, the standings of a long game would take ten times the memory.
+        same_standings = not found["standings"].count() or (
+            found["standings"].equals(frame["standings"])
+        )
         self._choices: list[int] = played.log["choice"].tolist()
         self.moves = len(self._choices)
         self.standings: list[list[float | None]] = self.row["standings"] or []
         kept = [name for name, value in self.stored.items() if value is not None]
-        compared = (set(kept) & set(self.row)) - {"variant", "table_log"}
+        compared = (set(kept) & set(self.row)) - {"variant"}
         again = dict(self.row)
         if may_have_cut_lists(run.manifest):
             for name in compared & {c.name for c in run.manifest.game.counters if c.by_seat}:
@@ -94,7 +99,7 @@ class Replay:
                     again[name] = again[name][: variant.seats]
         # Release 1 stored neither the teams nor the scores of OpenSpiel's games.
         same_winners = read_result(self.stored).winners == read_result(again).winners
-        self.faithful = same_winners and all(
+        self.faithful = (same_winners and same_standings) and all(
             _without_zeros(self.stored[name]) == _without_zeros(again[name]) for name in compared
         )
         self.old_faults = [note for note in variant.notes if note.startswith(EARLIER)]
@@ -106,7 +111,9 @@ class Replay:
         game, variant, index = self.game, self.variant, self.index
         recover = partial(TrainingStore(run).recovered, game, variant, range(index, index + 1))
         job = Job(variant, run.stream(variant), index, index + 1, trainings=interruptibly(recover))
-        self._batch = replace(batch_for(game, job), standings_until=index + 1, logs_until=index + 1)
+        self._batch = replace(
+            batch_for(game, job), standings_until=index + 1, logs_until=index + 1, any_length=True
+        )
         played = interruptibly(lambda: game.play(self._batch))
         if played.fault:
             raise GameError(change + explain_job(game, job, played))

@@ -70,6 +70,15 @@ def _sample(
 
 
 def _comes_out_the_same(store: TrainingStore, game: Game, job: Job) -> bool:
+    while job.first < job.end:
+        if not (same := _same_games(store, game, job)):
+            return False
+        job = replace(job, first=job.first + same)
+    return True
+
+
+def _same_games(store: TrainingStore, game: Game, job: Job) -> int:
+    """How many of the job's games had room in one batch, or 0 if any of those differs."""
     run = store.run
     asked = {"games": job.end, "twins": job.end}  # some may lie past those asked for
     variant, slot = job.variant.model_copy(update=asked), run.slot(job.variant)
@@ -78,14 +87,16 @@ def _comes_out_the_same(store: TrainingStore, game: Game, job: Job) -> bool:
     trainings = store.recovered(game, variant, range(job.first, job.end))
     frames, played = play_job(game, replace(job, tables=tables, trainings=trainings))
     unscored = goes_without_scores(run, variant)
+    end = job.first + len(played.rows)
+    these = pl.col("game").is_between(job.first, end - 1)
     for table, again in frames.items():
-        stored = run.scan(variant, table).filter(pl.col("game") >= job.first).collect()
+        stored = run.scan(variant, table).filter(these).collect()
         # One game's failure marks its whole batch, and the batches were others then.
         failed = "failure" in again and any(each["failure"].count() for each in (again, stored))
         others = pl.exclude("variant", *(DETAILS if unscored else ()))
         if not (failed or again.select(others).equals(stored.select(others))):
-            return False
-    return not played.fault
+            return 0
+    return 0 if played.fault else len(played.rows)
 
 
 def _compare(run: Run, game: Game, variants: list[Variant], seconds: float) -> int | None:

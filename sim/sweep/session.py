@@ -114,6 +114,7 @@ class Session:
         self.settle = settle
         self._home = run  # which lists the data files, also for a trial
         self._paces = Paces()
+        self._warned: set[str] = set()  # the numbers that were said to be too large
         self._herald = Herald(run.manifest.kind)
         self.asked: dict[str, Variant] = {}  # since it was opened, by key
         self.games_played = 0
@@ -253,7 +254,7 @@ class Session:
             job = Job(
                 todo.variant, stream, games.start, games.stop, todo.tables, trainings=trainings
             )
-            return job, partial(self._store, backlog, todo, games.start)
+            return job, partial(self._store, backlog, todo, games)
 
         with self._herald.meter(backlog.total, "games") as meter:
             self._work_off(workers, take, partial(self._herald.show_games, meter), spare=1)
@@ -315,14 +316,19 @@ class Session:
                 f"killed, or the game's or a bot's code ended it. {self._kept}"
             ) from None
 
-    def _store(self, backlog: Backlog, todo: Todo, first: int, done: Done[JobResult]) -> None:
-        result, variant = done.value, todo.variant
+    def _store(self, backlog: Backlog, todo: Todo, games: range, done: Done[JobResult]) -> None:
+        result, variant, first = done.value, todo.variant, games.start
         slot, end = self.run.slot(variant), first + result.games
         for table, content in result.contents.items():
             stored = like_its_run(self.run, variant, table, content)
             add_batch(self.run, table, slot, first, end, stored)
-        backlog.record(todo, result.games, result.seconds)
+        backlog.record(todo, result.games, result.seconds, result.size)
+        backlog.put_back(todo, games[result.games :])
         self._paces.add_batch(variant, result.plays, result.seconds, done.seconds)
+        for about, warning in result.warnings.items():
+            if about not in self._warned:
+                self._warned.add(about)
+                _log.warning("%s", warning)
         self.games_played += result.games
         self.seconds_in_play += result.seconds
         if result.fault:

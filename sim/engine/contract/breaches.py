@@ -1,8 +1,9 @@
 """The ways in which a game or a bot can break the contract."""
 
 from enum import StrEnum, auto
+from typing import Any
 
-from sim.inputs.errors import RulesweepError
+from sim.inputs.errors import RulesweepError, shorten
 
 
 class Kind(StrEnum):
@@ -41,6 +42,16 @@ class Breach(GameError):
     ) -> None:
         super().__init__(message)
         self.part, self.kind, self.bot, self.calls = part, kind, bot, calls
+
+
+def in_short(value: Any) -> str:
+    """A value of the game's for a message, however large it is."""
+    if isinstance(value, int) and abs(value) >= 10**50:
+        return f"a number of {value.bit_length():,} bits"
+    try:
+        return shorten(repr(value))
+    except ValueError:  # Python refuses to write out a number of thousands of digits
+        return f"a {type(value).__name__} with a vast number in it"
 
 
 def no_legal_move(seat: int, when: str = "is to move but has no legal move") -> Breach:

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from sim.engine.contract.breaches import Breach
+from sim.engine.contract.breaches import Breach, in_short
 from sim.engine.contract.kernels import in_plain_games, kernel
 from sim.engine.contract.primitives import are_flags, listed, lowest_bit
 from sim.engine.contract.result import NOBODY, SCORED, UNFINISHED, WINNERS
@@ -76,8 +76,11 @@ def _ranks(scores: Any) -> list[tuple[Any, ...]]:
         alike = len(set(map(len, ranks))) == 1 and ranks[0] and len(ranks) <= MAX_SEATS
         if alike and all(_is_score(number) for rank in ranks for number in rank):
             return ranks
+        for number in (number for rank in ranks for number in rank):
+            if isinstance(number, int) and not _is_score(number):
+                raise Breach(f"finish_by_score was given {in_short(number)}, too large to store")
     raise Breach(
-        f"finish_by_score was given {shorten(repr(scores))}, but needs a list with a number for "
+        f"finish_by_score was given {in_short(scores)}, but needs a list with a number for "
         "each seat, or for each a tuple of as many numbers"
     )
 

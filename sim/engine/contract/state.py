@@ -11,6 +11,7 @@ from sim.inputs.errors import InputError, shorten
 
 MAX_SEATS = 10
 MOST_KEYS = 500  # of a counter that is a dict, in all of a variant's games together
+LONGEST_LIST = 1_000_000  # items of a counter that is a list
 LONGEST_KEY = 200  # characters
 OVER = -1  # the mover, once the game has ended
 

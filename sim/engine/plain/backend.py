@@ -7,7 +7,7 @@ from numbers import Real
 from typing import Any
 
 from sim.engine.contract.bots import QUICK_MOVE_ARGUMENTS, Search, arguments_of
-from sim.engine.contract.breaches import Breach, never_ends, no_legal_move
+from sim.engine.contract.breaches import Breach, in_short, never_ends, no_legal_move
 from sim.engine.contract.chance import NO_TRAIL
 from sim.engine.contract.primitives import Ints
 from sim.engine.contract.records import layout
@@ -171,9 +171,13 @@ class PlainBackend(Referee, SearchBackend):
 
     def standing(self, state: Any, rules: Any, seat: int) -> Any:
         value = self.game.module.standing(state, rules, seat)
-        if not (hasattr(value, "__float__") and isfinite(value)):
-            raise Breach(f"standing returned {shorten(repr(value))}, not a number", "standing")
-        return value
+        try:
+            if hasattr(value, "__float__") and isfinite(value):
+                return value
+            fault = "not a number"
+        except OverflowError:
+            fault = "which is too large to store"
+        raise Breach(f"standing returned {in_short(value)}, {fault}", "standing")
 
     def evaluate(self, state: Any, rules: Any, chances: Any) -> None:
         if judge := self.game.part("evaluate"):

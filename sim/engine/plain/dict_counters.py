@@ -9,7 +9,7 @@ from typing import Any, Union, get_args, get_origin
 
 import numpy as np
 
-from sim.engine.contract.breaches import Breach
+from sim.engine.contract.breaches import Breach, in_short
 from sim.engine.contract.counts import Counts, is_a
 from sim.engine.contract.state import LONGEST_KEY, MOST_KEYS, Counter, too_many_keys
 from sim.inputs.errors import InputError, shorten
@@ -85,7 +85,7 @@ def _number(name: str, counter: Counter, key: str, value: Any) -> Any:
         wanted = "whole unless it is declared as dict[str, float]"
     else:
         return float(value) if counter.real else int(value)
-    raise _breach(name, f"has {shorten(repr(value))} for {shorten(key)!r}, which must be {wanted}")
+    raise _breach(name, f"has {in_short(value)} for {shorten(key)!r}, which must be {wanted}")
 
 
 def _one(name: str, counter: Counter, counts: Any) -> Stored:
@@ -97,6 +97,8 @@ def _one(name: str, counter: Counter, counts: Any) -> Stored:
         raise _breach(name, f"holds {shorten(repr(counts))}, but must be {wanted}")
     found: Stored = {}
     for key, value in counts.items():
+        if len(found) > 20 * MOST_KEYS:  # that is enough to say
+            break
         text = _text(name, key)
         number = _number(name, counter, text, value)
         found[text] = (

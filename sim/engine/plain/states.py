@@ -8,16 +8,16 @@ from typing import Any, Union, get_args, get_origin, get_type_hints
 
 import numpy as np
 
-from sim.engine.contract.breaches import Breach
+from sim.engine.contract.breaches import Breach, in_short
 from sim.engine.contract.counts import has_dict
 from sim.engine.contract.records import layout
 from sim.engine.contract.result import DETAIL_FIELDS, NOBODY, RESULT_FIELDS, SCORES, has_details
-from sim.engine.contract.state import Counter, GameState, is_engines, nested_counter
+from sim.engine.contract.state import LONGEST_LIST, Counter, GameState, is_engines, nested_counter
 from sim.engine.contract.teams import NAMES
 from sim.engine.plain import dict_counters
 from sim.engine.plain.copying import copy_of
-from sim.engine.play.list_counters import ListShape, items_of, not_by_seat
-from sim.inputs.errors import InputError, shorten
+from sim.engine.play.list_counters import ListShape, is_too_long, items_of, not_by_seat
+from sim.inputs.errors import InputError
 
 NEVER = -(2**63)  # how a counter's None is stored
 _EMPTY = (int, float, bool, str, list, dict, set, tuple)
@@ -131,6 +131,9 @@ class StateMaker:
                 row[name] = _stored(name, counter, value)
             elif not counter.names and _is_int_by_seat(value, seats):
                 row[name] = value.copy()
+            elif is_too_long(value):
+                message = f"the counter {name} has {len(value):,} items"
+                raise Breach(f"{message}, and the limit is {LONGEST_LIST:,}", "State")
             elif (items := items_of(value)) is None:
                 raise _bad_counter(name, value, "a list")
             elif len(items) == seats or not shape(name).cut:
@@ -152,7 +155,7 @@ def _is_int_by_seat(value: Any, seats: int) -> bool:
 
 
 def _bad_counter(name: str, value: Any, wanted: str) -> Breach:
-    return Breach(f"the counter {name} is {shorten(repr(value))}, but must be {wanted}", "State")
+    return Breach(f"the counter {name} is {in_short(value)}, but must be {wanted}", "State")
 
 
 def _stored(name: str, counter: Counter, value: Any) -> Any:
@@ -163,8 +166,10 @@ def _stored(name: str, counter: Counter, value: Any) -> Any:
             raise _bad_counter(name, value, f"one of {', '.join(counter.names)}")
         return counter.names.index(value) if isinstance(value, str) else value
     is_number = isinstance(value, int | float | np.number | np.bool_)
-    if not is_number or not abs(value) < -NEVER:
+    if not is_number:
         raise _bad_counter(name, value, "a number or None (for several, declare a list or a dict)")
+    if not abs(value) < -NEVER:
+        raise _bad_counter(name, value, "a number or None, and finite and below 2**63 to be stored")
     if not counter.real and value % 1:
         raise _bad_counter(name, value, "whole unless it is declared as a float")
     return value

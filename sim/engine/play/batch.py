@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from math import prod
 from typing import Any
 
 import numpy as np
@@ -23,7 +24,10 @@ from sim.engine.play.restraints import Choices, Restraint
 from sim.engine.play.seating import seatings
 from sim.engine.play.workspace import (
     GO_STANDINGS,
+    MOST_LOGGED,
+    MOST_STANDINGS,
     MOST_TAGS,
+    MOST_TURNS,
     LogEntry,
     Progress,
     Recording,
@@ -65,6 +69,8 @@ class Batch:
     trainings: Trainings = field(default_factory=dict, compare=False)
     restraint: Restraint | None = None
     hindsight: Sequence[Choices] = ()  # of the same games played freely, for a slip
+    room: int | None = None  # bytes of standings, goes and logs, past which it ends early
+    any_length: bool = False  # whether a game is recorded however long it is
 
     @property
     def players(self) -> tuple[str, ...]:
@@ -82,7 +88,7 @@ class Batch:
 
 @dataclass(frozen=True)
 class Played:
-    """A batch's first `len(rows)` games: all of them, unless it was stopped or hit a `fault`."""
+    """A batch's first `len(rows)` games: all, unless it was stopped, full or hit a `fault`."""
 
     rows: Any  # turns, the state's RESULT_FIELDS and DETAIL_FIELDS, and each counter
     standings: Any  # all games' checkpoints, a row each
@@ -96,6 +102,11 @@ class Played:
     fault: GameError | None = None  # what went wrong in the next game
     choices: Sequence[Choices] = ()  # for each game, if the batch has a restraint
 
+    @property
+    def recorded(self) -> int:
+        """Bytes of standings, goes and logs."""
+        return int(self.standings.nbytes + self.goes.nbytes + self.log.nbytes)
+
     def before(self, games: int, fault: GameError) -> "Played":
         """Only the first `games` games, as the next has turned out to have this fault."""
         kept = {name: getattr(self, name)[:games] for name in ("rows", "starters", "winners")}
@@ -108,8 +119,14 @@ class Played:
 Play = Callable[[Batch], Played]
 
 
+class TooLong(Breach):
+    """A game has more standings or moves than are kept of one."""
+
+
 def _with_room(table: Any, kept: int, needed: int) -> Any:
-    larger = np.zeros((max(len(table), 2 * needed), *table.shape[1:]), table.dtype)
+    if 2 * needed <= len(table):
+        return table
+    larger = np.zeros((2 * needed, *table.shape[1:]), table.dtype)
     larger[:kept] = table[:kept]
     return larger
 
@@ -148,7 +165,7 @@ def _recording(batch: Batch, row_type: Any) -> Recording:
 
 
 def _breach(
-    status: Status, batch: Batch, progress: Progress, name_move: Callable[[int], str]
+    status: Status, batch: Batch, progress: Progress, name_move: Callable[[int], str] = str
 ) -> Breach | None:
     """What it means that the loop returned `status`."""
     seat = int(progress.seat)
@@ -167,7 +184,38 @@ def _breach(
             return Breach("the mover is not one of the seats")
         case Status.BAD_RESULT:
             return flawed(Flaw(progress.flaw))
+        case Status.TOO_MANY_STANDINGS:
+            seats = batch.rules.seats
+            return _too_long(progress, f"{MOST_STANDINGS // seats:,} checkpoints or goes", seats)
+        case Status.TOO_MANY_LOGGED:
+            return _too_long(progress, f"{MOST_LOGGED:,} moves")
+        case Status.TOO_MANY_TURNS:
+            message = f"state.turns is too large to store in game {progress.game}"
+            return Breach(f"{message}: the limit is {MOST_TURNS:,}")
     return None
+
+
+def _too_long(progress: Progress, most: str, seats: int = 0) -> Breach:
+    message = f"game {progress.game} is too long to store: the limit is {most}"
+    message += f" with {seats} seats" * (seats > 1)
+    return TooLong(f"{message}; give the game a lower limit of its own", kind=Kind.NEVER_ENDS)
+
+
+def _past_limit(seats: int, checkpoints: int, goes: int, moves: int) -> Status | None:
+    """Of one game's record."""
+    if max(checkpoints, goes) * seats > MOST_STANDINGS:
+        return Status.TOO_MANY_STANDINGS
+    return Status.TOO_MANY_LOGGED if moves > MOST_LOGGED else None
+
+
+def _needed(progress: Progress, recording: Recording) -> int:
+    """Bytes, for the games so far and the one that did not fit."""
+    used = progress.standings_used, progress.goes_used, progress.log_used
+    tables = recording.standings, recording.goes, recording.log
+    return sum(
+        int(rows) * table.itemsize * prod(table.shape[1:])
+        for rows, table in zip(used, tables, strict=True)
+    )
 
 
 def run_batch(
@@ -193,13 +241,20 @@ def run_batch(
         )
         if status != Status.NEEDS_ROOM:
             break
+        own = progress.standings_used - checkpoints, progress.goes_used - goes
+        past = _past_limit(batch.rules.seats, *own, progress.log_used - moves)
+        if past and not batch.any_length:
+            status = past
+            break
+        if done and batch.room is not None and _needed(progress, recording) > batch.room:
+            break
         recording = recording._replace(
             standings=_with_room(recording.standings, checkpoints, progress.standings_used),
             goes=_with_room(recording.goes, goes, progress.goes_used),
             log=_with_room(recording.log, moves, progress.log_used),
         )
         progress.standings_used, progress.goes_used, progress.log_used = checkpoints, goes, moves
-    return Played(
+    played = Played(
         recording.rows[:done],
         recording.standings[:checkpoints],
         recording.standings_end[:done],
@@ -211,3 +266,15 @@ def run_batch(
         recording.winners[:done],
         fault or _breach(status, batch, progress, name_move),
     )
+    return played if batch.any_length else _within_limit(batch, played, progress)
+
+
+def _within_limit(batch: Batch, played: Played, progress: Progress) -> Played:
+    """The limit also holds for a game that found room, so that the batches do not decide it."""
+    seats, ends = batch.rules.seats, (played.standings_end, played.goes_end, played.log_end)
+    if _past_limit(seats, len(played.standings), len(played.goes), len(played.log)):
+        for row, sizes in enumerate(np.diff(ends, prepend=0).T.tolist()):
+            progress.game = batch.first + row
+            if (past := _past_limit(seats, *sizes)) and (fault := _breach(past, batch, progress)):
+                return played.before(row, fault)
+    return played

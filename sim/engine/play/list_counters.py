@@ -4,7 +4,7 @@ Its type does not tell: `[0] * 10` may be room for ten seats, or ten cards. So a
 with more items than seats is watched in trial games, and is by seat if they leave the rest unused.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sized
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -12,7 +12,7 @@ import numpy as np
 
 from sim.engine.contract.breaches import Breach
 from sim.engine.contract.rules import GameRules
-from sim.engine.contract.state import MAX_SEATS, Counter
+from sim.engine.contract.state import LONGEST_LIST, MAX_SEATS, Counter
 from sim.engine.play.game import Game
 from sim.engine.play.trials import first_state, once, trial_states
 from sim.inputs.errors import shorten
@@ -59,6 +59,13 @@ def items_of(value: Any) -> list[Any] | None:
     return [value[place] for place in range(len(value))]
 
 
+def is_too_long(value: Any) -> bool:
+    """Whether it has more items than are stored of a counter."""
+    if isinstance(value, np.ndarray):
+        return value.size > LONGEST_LIST
+    return isinstance(value, Sized) and len(value) > LONGEST_LIST
+
+
 def not_by_seat(name: str, items: list[Any], seats: int) -> Breach:
     """For a game that shows what the trial games did not."""
     return Breach(
@@ -72,7 +79,8 @@ def _lists_in(game: Game, state: Any) -> dict[str, Items]:
     names = (
         name for name, counter in game.counters.items() if counter.is_list and not counter.keyed
     )
-    found = {name: items_of(getattr(state, name, None)) for name in names}
+    values = {name: getattr(state, name, None) for name in names}
+    found = {name: items_of(value) for name, value in values.items() if not is_too_long(value)}
     return {name: _comparable(items) for name, items in found.items() if items is not None}
 
 

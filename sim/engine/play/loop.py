@@ -11,6 +11,8 @@ from sim.engine.contract.state import OVER
 from sim.engine.play.backend import Backend
 from sim.engine.play.recording import log_move, seats_out, take_go, take_standings
 from sim.engine.play.workspace import (
+    MOST_STANDINGS,
+    MOST_TURNS,
     NO_FORK,
     RANDOM,
     SEARCH,
@@ -135,6 +137,8 @@ def play_game(
         if measured and not state.setting_up:
             due = state.checkpoints - taken if taken >= 0 else 1
             due = max(due, 1 if state.mover == OVER else 0)
+            if due > 1 and progress.standings_used - first_checkpoint + due > MOST_STANDINGS:
+                return Status.TOO_MANY_STANDINGS  # merely to count such a leap could take hours
             for _ in range(due):
                 out = take_standings(game, progress, recording, state, rules, out)
             # A go ends when another seat is to move. It also ends with a round of several goes, and
@@ -172,6 +176,8 @@ def play_game(
             return Status.STOPPED
         # Make the move, and log it.
         if logged:
+            if not -MOST_TURNS <= state.turns <= MOST_TURNS:
+                return Status.TOO_MANY_TURNS
             game.assign(before, state)
         game.tally(state, rules, moves[choice])
         game.apply(state, rules, moves[choice], chance)
@@ -197,6 +203,8 @@ def play(
             continue
         if status != Status.DONE:
             return status
+        if not -MOST_TURNS <= state.turns <= MOST_TURNS:
+            return Status.TOO_MANY_TURNS
         checkpoints, goes, moves = progress.standings_used, progress.goes_used, progress.log_used
         full = checkpoints > len(recording.standings) or goes > len(recording.goes)
         if full or moves > len(recording.log):

@@ -12,6 +12,9 @@ from sim.engine.play.tree import Tree
 RANDOM, SEARCH = -1, -2  # kinds of bot; a game's own are numbered from 0
 NO_FORK = -1  # in place of the turn at which a twin parts from its game
 MOST_TAGS = 50  # that are watched for changes; their bits must fit a float
+MOST_STANDINGS = 2_000_000  # that are kept of one game: its checkpoints or goes, times its seats
+MOST_LOGGED = 1_000_000  # moves that are kept of one game
+MOST_TURNS = 2**31 - 1  # as a log has them
 # The columns of `Recording.goes`. The standings, one a seat, come last.
 GO_MOVER, GO_OUT, GO_CHECKPOINT, GO_TAGS, GO_CHOOSERS, GO_TEAMS, GO_STANDINGS = range(7)
 
@@ -21,6 +24,7 @@ class Status(IntEnum):
 
     DONE, STOPPED, NEEDS_ROOM, AGAIN = range(4)
     NO_LEGAL_MOVE, TOO_MANY_MOVES, ILLEGAL_MOVE, ENDLESS, BAD_SEAT, BAD_RESULT = range(4, 10)
+    TOO_MANY_STANDINGS, TOO_MANY_LOGGED, TOO_MANY_TURNS = range(10, 13)
 
 
 class Player:
