@@ -11,6 +11,7 @@ from typing import Any
 import polars as pl
 
 from sim.inputs.errors import InputError, pick
+from sim.loading.guards.watchdog import watched
 from sim.stats.dict_counters import count_keys, dict_counters, long_table
 from sim.studies.impact.plan import plan_impact
 from sim.studies.precision import catch_up
@@ -58,6 +59,7 @@ class Run:
         return [variant.name for variant in self._stored.manifest.variants]
 
     @cached_property
+    @watched()
     def summary(self) -> dict[str, Any]:
         """The stored games, measured; or the stored result of impact or a tournament."""
         manifest = self._stored.manifest
@@ -73,6 +75,7 @@ class Run:
             ) from None
 
     @cached_property
+    @watched()
     def _measured(self) -> dict[str, Any]:
         """The stored games, measured as a sweep's are."""
         return balance.summary_of(self._stored).to_json()
@@ -113,6 +116,7 @@ class Run:
         verdict = {"p_adjusted": pl.Float64, "significant": pl.Boolean}
         return pl.DataFrame(rows, schema={**names, **_INTERVAL, **verdict})
 
+    @watched()
     def report(
         self,
         *,
@@ -134,10 +138,12 @@ class _PeoplesRun(Run):
     """The games of `rulesweep play`, as they stand whenever they are asked for."""
 
     @cached_property
+    @watched()
     def summary(self) -> dict[str, Any]:
         return played.to_json(*played.measure(self.path))
 
     @cached_property
+    @watched()
     def _measured(self) -> dict[str, Any]:
         raise InputError(f"{self.path} holds people's games, which have no metrics; see `summary`")
 
@@ -150,6 +156,7 @@ class _PeoplesRun(Run):
     def counter(self, name: str, variant: str | None = None) -> pl.DataFrame:
         raise InputError(f"{self.path} holds people's games, which keep no counters")
 
+    @watched()
     def report(self, *, pace: GivenPace = None, measures: Mapping[str, Any] | None = None) -> Path:
         if pace or measures:
             raise InputError(f"{self.path} holds people's games, which take no pace or measures")
@@ -159,6 +166,7 @@ class _PeoplesRun(Run):
         return self.path / "report.html"
 
 
+@watched()
 def run_sweep(
     game: str | os.PathLike[str],
     sweep: Mapping[str, Any] | None = None,
@@ -215,6 +223,7 @@ def _options(out: Any, workers: int | None, scheduler: str | None, fresh: bool) 
     return Options(None if out is None else Path(out), workers, scheduler, fresh)
 
 
+@watched()
 def run_impact(
     game: str | os.PathLike[str],
     sweep: Mapping[str, Any] | None = None,
@@ -242,6 +251,7 @@ def run_impact(
     return Study(stored.path.absolute(), impact.to_json(stored, found))
 
 
+@watched()
 def run_tournament(
     game: str | os.PathLike[str],
     sweep: Mapping[str, Any] | None = None,
@@ -265,6 +275,7 @@ def run_tournament(
     return Study(stored.path.absolute(), tournament.to_json(stored, found))
 
 
+@watched()
 def open_run(path: str | os.PathLike[str]) -> Run:
     """The run in a folder."""
     stored = StoredRun.open(Path(path))

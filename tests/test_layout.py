@@ -152,5 +152,5 @@ def test_every_part_that_is_asked_for_is_declared():
 
 def test_the_help_imports_no_heavy_library():
     heavy = "{'numba', 'numpy', 'polars', 'pydantic', 'scipy', 'matplotlib'}"
-    code = f"import sys, sim.cli; print(sorted({heavy} & set(sys.modules)))"
+    code = f"import sys, sim.cli.app; print(sorted({heavy} & set(sys.modules)))"
     assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True) == "[]\n"

@@ -8,7 +8,6 @@ import subprocess
 import sys
 from contextlib import redirect_stdout
 from itertools import islice
-from pathlib import Path
 
 from sim.check.findings import code_of
 from sim.check.leaves import snapshot
@@ -16,6 +15,7 @@ from sim.engine.contract.breaches import Kind
 from sim.engine.play.game import Game
 from sim.loading.blame import Line
 from sim.loading.faults import Problem, Trial
+from sim.loading.guards.processes import program
 from sim.loading.loader import load_game
 
 HASH_SEEDS = ("1", "4", "2", "3")
@@ -48,11 +48,10 @@ def check_ordering(game: Game, trial: Trial) -> Problem | None:
         if _makes_a_set(node)
     )
     order = pickle.dumps([game.source, trial.rules.as_json(), trial.seed, trial.index])
-    path = os.pathsep.join([str(Path(__file__).parents[2]), *filter(None, sys.path)])
-    command = [sys.executable, "-P", "-c", f"import {__name__} as here; here.answer()"]
+    command = [sys.executable, "-P", "-c", program(__name__)]
     digests = {_digest(game, trial)} if lines else set()
     for hash_seed in HASH_SEEDS if lines else ():
-        environment = os.environ | {"PYTHONHASHSEED": hash_seed, "PYTHONPATH": path}
+        environment = os.environ | {"PYTHONHASHSEED": hash_seed}
         child = subprocess.run(command, input=order, env=environment, capture_output=True)
         digests.update(child.stdout.decode(errors="replace").split()[-1:])
         if len(digests) > 1:
@@ -68,7 +67,7 @@ def check_ordering(game: Game, trial: Trial) -> Problem | None:
     return None
 
 
-def answer() -> None:
+def main() -> None:
     """What runs in the other process."""
     source, given, seed, index = pickle.load(sys.stdin.buffer)
     with redirect_stdout(sys.stderr):

@@ -8,7 +8,8 @@ from typing import Annotated
 
 import typer
 
-from sim.cli.common import guarded
+from sim.cli.common import guarded, own_process
+from sim.cli.interruption import leave
 from sim.cli.streams import prepare_streams
 from sim.version import __version__
 
@@ -44,11 +45,17 @@ def rulesweep(
     """Play thousands of bot games under each rule variant, and see what changed."""
 
 
-def main() -> None:
+def run_as_process() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # idle, they spin on the workers' cores
     gc.set_threshold(100_000)  # at the default of 700, it keeps going through the libraries
     prepare_streams(as_json="--json" in sys.argv)
+    own_process.set(True)
     try:
         app(prog_name="rulesweep")
+    except SystemExit as ended:
+        watchdog = sys.modules.get("sim.loading.guards.watchdog")
+        if watchdog and watchdog.is_work_abandoned():
+            leave(int(ended.code or 0))
+        raise
     finally:
         gc.freeze()  # and so it would once more on the way out

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Annotated, Any, TextIO
 
 import typer
 
+from sim.cli.interruption import keyboard, leave
 from sim.inputs.errors import InputError, RulesweepError
 
 if TYPE_CHECKING:
@@ -20,11 +21,12 @@ if TYPE_CHECKING:
 
     from sim.sweep.session import Options
 
-FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
+FAILED, BAD_INPUT = 1, 2
 OUT_OF_MEMORY = (
     "Any finished games are kept, and the same command goes on. Fewer --workers need less memory, "
     "and so do shorter games."
 )
+own_process = ContextVar("own_process", default=False)  # whether it is a command and nothing else
 _results: ContextVar[TextIO] = ContextVar("results")
 
 
@@ -177,10 +179,29 @@ def _streams() -> Iterator[None]:
         _results.reset(token)
 
 
+@contextmanager
+def _interruptible() -> Iterator[None]:
+    """A library may turn Ctrl-C into an error of its own, as NumPy does while it is imported."""
+    keyboard.unwinds = True
+    try:
+        yield
+    except BaseException:
+        if keyboard.pressed:
+            raise KeyboardInterrupt from None
+        raise
+    finally:
+        keyboard.unwinds = False
+
+
 def _run(command: Callable[..., None], arguments: dict[str, Any]) -> int:
+    from sim.loading import explain_error
+    from sim.loading.guards import last_resort
+    from sim.loading.guards.watchdog import watched
 
     try:
-        with _streams():
+        if own_process.get():
+            last_resort.arrange()
+        with _interruptible(), _streams(), watched():
             command(**arguments)
     except RulesweepError as error:
         note(f"rulesweep: {error}")
@@ -198,8 +219,6 @@ def _run(command: Callable[..., None], arguments: dict[str, Any]) -> int:
         note(f"rulesweep: memory ran out{place}. {OUT_OF_MEMORY}")
         return FAILED
     except Exception as error:
-        from sim.loading import explain_error
-
         if (explained := explain_error(error)) is None:
             raise
         note(f"rulesweep: {explained}")
@@ -215,8 +234,7 @@ def guarded(command: Callable[..., None]) -> Callable[..., None]:
         try:
             status = _run(command, arguments)
         except KeyboardInterrupt:
-            note("Interrupted. Any finished games are kept, and the same command goes on.")
-            os._exit(INTERRUPTED)  # a thread may be deep in the compiler or in a user's code
+            leave()
         raise typer.Exit(status)
 
     return run

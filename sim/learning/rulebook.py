@@ -13,6 +13,7 @@ from sim.engine.contract.state import OVER
 from sim.engine.play.batch import new_stop
 from sim.engine.play.dice import Dice
 from sim.engine.play.game import Game
+from sim.engine.play.whereabouts import note_deal
 
 Player = Callable[[Any, list[Any], Dice], Any]  # from a seat's view and its moves to its move
 
@@ -26,6 +27,7 @@ class Rulebook:
         self.blank, self.dice = game.new_state(rules), Dice()
         self.chance, self.guessing = self.work.rngs[rules.seats], self.work.rngs[0]
         self.moves_made = 0
+        self.origin: tuple[int, int] | None = None  # the stream and the index last started
 
     def legal_moves(self, state: Any) -> list[Any]:
         moves: Any = self.work.moves
@@ -43,6 +45,8 @@ class Rulebook:
         return view
 
     def start(self, stream: int, index: int) -> Any:
+        self.origin = stream, index
+        note_deal(stream, index)
         self.backend.reseed(self.chance, stream_start(stream, index, CHANCE))
         self.backend.reseed(self.guessing, stream_start(stream, index, 0))
         self.dice.restart(stream_start(stream, index, 1), NO_TRAIL)

@@ -21,6 +21,10 @@ _NUMBA_PLACE = re.compile(r'File "(.+?)", line (\d+)| at (\S.*?\.py) \((\d+)\)')
 _NUMBA_NOISE = ("Failed in ", "Internal error at", "During:", "File ", "Enable logging")
 
 
+class NoInput(SystemExit):
+    """A game tried to read the keyboard. Like an exit, it is never shrugged off."""
+
+
 class Line(NamedTuple):
     file: Path
     number: int
@@ -80,6 +84,16 @@ def in_words(error: BaseException) -> str:
     return f"{type(error).__name__}: {text}" if text else type(error).__name__
 
 
+def crash_in_words(error: BaseException) -> str:
+    """What a game's code did, to follow its line."""
+    if isinstance(error, NoInput):
+        return str(error)
+    if isinstance(error, SystemExit):
+        said = f" ({shorten(error.code)})" if isinstance(error.code, str) else ""
+        return f"the code called exit{said}; to end a game, call finish"
+    return f"crashed with {in_words(error)}"
+
+
 def _numba_reason(lines: list[str]) -> str:
     text = "\n".join(lines)
     if "NRT required but not enabled" in text:
@@ -128,7 +142,9 @@ def loading(path: Path) -> Iterator[None]:
         file = Path(error.filename or path)
         place = Line(file, error.lineno) if error.lineno else file.name
         raise InputError(f"{place}: {error.msg}") from None
-    except (Exception, SystemExit) as error:
+    except SystemExit as error:
+        raise InputError(f"{raised_at(error) or path.name}: {crash_in_words(error)}") from None
+    except Exception as error:
         if is_compile_error(error):
             raise compile_error(error, str(path)) from None
         raise InputError(f"{raised_at(error) or path.name}: {in_words(error)}") from None

@@ -20,7 +20,7 @@ from sim.engine.play.restraints import Restraint
 from sim.inputs.errors import InputError
 from sim.inputs.shell import command_line
 from sim.inputs.spelling import spell
-from sim.loading.blame import Line, defined_at, in_words, raised_at
+from sim.loading.blame import Line, crash_in_words, defined_at, in_words, raised_at
 from sim.loading.calls import calls_of, last_run
 from sim.loading.hints import hint_for_crash, hint_for_no_move, with_seats_hint
 from sim.loading.names import as_typed
@@ -154,9 +154,7 @@ def problem_from(game: Game, error: BaseException, trial: Trial | None) -> Probl
     if is_out_of_range(error):
         return Problem(Kind.CRASH, f"an index is out of range: {error}", line, trial)
     if not isinstance(error, Breach):
-        return Problem(
-            Kind.CRASH, f"crashed with {words}{hint_for_crash(game, error)}", line, trial
-        )
+        return Problem(Kind.CRASH, crash_in_words(error) + hint_for_crash(game, error), line, trial)
     bot = game.bots.get(error.bot)
     if error.kind is Kind.NO_LEGAL_MOVE:
         words += "; offer a move such as a pass, or end the game before this"
@@ -185,7 +183,7 @@ def fault_in(game: Game, batch: Batch, played: Played) -> Problem:
 def explain_error(error: BaseException) -> str | None:
     """An error outside play, as in `describe` or in Rules. None if no game's code raised it."""
     line = raised_at(error)
-    return f"{line}: crashed with {in_words(error)}\n    {line.text}" if line else None
+    return f"{line}: {crash_in_words(error)}\n    {line.text}" if line else None
 
 
 def explain_fault(game: Game, batch: Batch, played: Played) -> str:

@@ -18,6 +18,19 @@ class Stuck(Exception):
     """Raised inside code that has not come back."""
 
 
+_timed: list[int] = []  # threads
+
+
+def is_timed(thread: int) -> bool:
+    """Whether it is inside `time_limit`."""
+    return thread in _timed
+
+
+def raise_in(thread: int, kind: type[BaseException]) -> None:
+    """It is raised when that thread next runs Python code."""
+    ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), ctypes.py_object(kind))
+
+
 def _compiling(thread: int) -> bool:
     frames = traceback.walk_stack(sys._current_frames().get(thread))
     return any(frame.f_globals.get("__name__") == "numba.core.dispatcher" for frame, _ in frames)
@@ -35,12 +48,13 @@ def time_limit(seconds: float) -> Iterator[Ints]:
             used, last = used + (0 if _compiling(thread) else now - last), now
             stop[0] = used >= seconds
             if used >= seconds + GRACE and not done.is_set():
-                raise_in = ctypes.pythonapi.PyThreadState_SetAsyncExc
-                raise_in(ctypes.c_ulong(thread), ctypes.py_object(Stuck))
+                raise_in(thread, Stuck)
                 used = seconds  # the code may catch it and go on
 
     threading.Thread(target=watch, daemon=True).start()
+    _timed.append(thread)
     try:
         yield stop
     finally:
+        _timed.remove(thread)
         done.set()

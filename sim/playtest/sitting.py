@@ -5,8 +5,11 @@ from contextlib import suppress
 from dataclasses import replace
 from time import perf_counter
 
+from sim.engine.play.whereabouts import note_deal
 from sim.inputs.errors import RulesweepError
 from sim.inputs.values import show
+from sim.loading.guards import watchdog
+from sim.loading.guards.halts import Halted, explain_exit
 from sim.playtest.match import Match, explained
 from sim.playtest.offers import Offer, offer
 from sim.playtest.outline import BLANK
@@ -24,7 +27,7 @@ ON_BLANKS = (
     "Of another's move you hear only what the position then shows. To hear what is only "
     "said aloud, keep it in the state, as with state.last_move = move in apply."
 )
-Failure = (Exception, SystemExit)  # of a game's code
+Failure = (Exception, SystemExit, Halted)  # of a game's code
 
 
 class Sitting:
@@ -83,14 +86,21 @@ class Sitting:
             return False
         in_turn = sorted(self.people, key=lambda seat: (seat + 1 - view.seat) % len(view.seats))
         with suppress(*Failure):  # it will be shown when that person's view needs it
-            return any(self._witnesses[seat].catch_up(most=1) for seat in in_turn)
+            steps = (self._witnesses[seat].catch_up(most=1) for seat in in_turn)
+            return watchdog.interruptibly(lambda: any(steps))
         return False
 
     def _attempt(self, step: Callable[[], None]) -> None:
-        try:
+        def noted() -> None:
+            note_deal(self.setting.stream, self._deal)
             step()
+
+        try:
+            watchdog.interruptibly(noted)
         except Failure as error:
-            self._error = explained(self.setting, error)
+            stuck = isinstance(error, Halted) and watchdog.explained(error)
+            exited = isinstance(error, SystemExit) and explain_exit(error)
+            self._error = stuck or exited or explained(self.setting, error)
             if self._match and not self._match.table.over:
                 self._match.record.status, self._match.record.error = "failed", self._error
                 self._keep()

@@ -11,8 +11,9 @@ from sim.inputs.files import UserFile
 from sim.inputs.forms import Form, about
 from sim.inputs.values import coerce
 from sim.loading import load_game
+from sim.loading.guards.stacks import unhurried
+from sim.loading.guards.watchdog import interruptibly
 from sim.sweep import spec
-from sim.sweep.workers import interruptibly
 
 
 class PositionFile(Form):
@@ -45,4 +46,6 @@ def read_position(path: Path) -> Table:
 
 def list_moves(table: Table, winning: bool) -> list[Outcome]:
     """Every move, or only the ways to win in this turn."""
-    return interruptibly(lambda: list(table.game.part("list_moves")(table, winning)))
+    return interruptibly(
+        lambda: unhurried(lambda: list(table.game.part("list_moves")(table, winning)))
+    )

@@ -1,22 +1,32 @@
 """Playing batches on a Dask cluster. Nothing is shared but the messages."""
 
 import logging
+import pickle
 import threading
 import time
+from asyncio import CancelledError
+from collections.abc import Iterator
 from concurrent.futures import Future
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from importlib.util import find_spec
 from typing import Any
 
 from sim.engine.play.game import Game
 from sim.inputs.errors import InputError, RulesweepError
+from sim.loading.guards.halts import Halted
+from sim.loading.guards.move_limit import move_seconds
+from sim.loading.guards.watchdog import warn
+from sim.sweep.dask_worker import work_apart
 from sim.sweep.jobs import Done, Task, Value
-from sim.sweep.parcels import Answer, Parcel, check_unsent, pack, paths_of, with_files, work
+from sim.sweep.parcels import Answer, Parcel, check_unsent, pack, paths_of, with_files
 from sim.sweep.trainings import Learned
 from sim.sweep.workers import Workers
 
 CONNECT_SECONDS = 5
+SILENT_SECONDS = 45  # for which a scheduler may leave a question open
 UNSTAFFED_SECONDS = 120  # with no worker at all
+GONE = "the scheduler is gone"
 _log = logging.getLogger("rulesweep")
 
 
@@ -49,11 +59,16 @@ class Cluster(Workers):
         self.address, self.parcel, self.size = address, pack(game), 1
         self.client = _connect(address)
         self._checked = self._staffed = time.monotonic()
-        self._waiting = False
+        self._waiting, self._limit = False, move_seconds()
+        self._topic = f"rulesweep-{self.client.id}"  # under which workers warn of a long move
         self._packing = threading.Lock()
         self._trainings: dict[str, Any] = {}  # Dask's futures, by the digest of what they hold
         try:
-            self._refuse_strangers()
+            with self._talking():
+                self._refuse_strangers()
+                self.client.subscribe_topic(
+                    self._topic, lambda event: warn(pickle.loads(event[1]), game)
+                )
         except BaseException:
             self.close()
             raise
@@ -84,7 +99,8 @@ class Cluster(Workers):
 
         def send() -> None:
             parcel = self.parcel
-            remote = self.client.submit(work, parcel, task, contents, pure=False)
+            order = parcel, task, contents, self._limit, self._topic
+            remote = self.client.submit(work_apart, *order, pure=False)
             remote.add_done_callback(lambda done: deliver(parcel, done))
 
         def deliver(parcel: Parcel, remote: Any) -> None:
@@ -93,14 +109,18 @@ class Cluster(Workers):
                     result.set_result(done)
                 else:
                     send()
-            except RulesweepError as error:
+            except (RulesweepError, Halted) as error:
                 result.set_exception(error)
             except BaseException as error:  # whatever became of the cluster
-                result.set_exception(self._lost(f"{type(error).__name__}: {error}"))
+                cause = f"{type(error).__name__}: {error}"
+                result.set_exception(
+                    self._lost(GONE if "scheduler-connection-lost" in cause else cause)
+                )
 
         self._check_scheduler()
-        contents = {each.digest: self._held(each) for each in task.trainings.values()}
-        send()
+        with self._talking():
+            contents = {each.digest: self._held(each) for each in task.trainings.values()}
+            send()
         return result
 
     def _result_of(self, sent: Parcel, answer: Answer) -> Done[Any] | None:
@@ -110,7 +130,7 @@ class Cluster(Workers):
                 self.parcel = with_files(self.parcel, unsent)
             return None
         files = check_unsent(answer.elsewhere, sent)
-        if isinstance(answer.outcome, Exception):
+        if isinstance(answer.outcome, BaseException):
             raise answer.outcome
         files.add(answer.carried)
         return replace(answer.outcome, files=files)
@@ -121,19 +141,29 @@ class Cluster(Workers):
             "The finished games are kept, and the same command goes on."
         )
 
+    @contextmanager
+    def _talking(self) -> Iterator[None]:
+        """Dask has many kinds of error for a lost scheduler, by the moment at which it went."""
+        try:
+            yield
+        except RulesweepError:
+            raise
+        except (Exception, CancelledError) as error:
+            _log.debug("Dask failed.", exc_info=True)
+            gone = isinstance(error, OSError) or self.client.status != "running"
+            raise self._lost(GONE if gone else f"{type(error).__name__}: {error}") from None
+
     def _check_scheduler(self) -> None:
         if self.client.status != "running":
-            raise self._lost("the scheduler is gone")
+            raise self._lost(GONE)
 
     def check(self) -> None:
         now = time.monotonic()
         if now - self._checked < 1:
             return
         self._check_scheduler()
-        try:
-            threads = sum(self.client.nthreads().values())
-        except OSError:
-            raise self._lost("the scheduler is gone") from None
+        with self._talking():
+            threads = sum(self.client.nthreads(callback_timeout=SILENT_SECONDS).values())
         if not threads and not self._waiting:
             _log.info("Waiting for a worker: start one with `dask worker %s`.", self.address)
         self._checked, self.size, self._waiting = now, max(threads, 1), not threads
@@ -142,4 +172,5 @@ class Cluster(Workers):
             raise self._lost(f"it has had no worker for {UNSTAFFED_SECONDS} seconds")
 
     def close(self) -> None:
-        self.client.close(timeout=1)
+        with suppress(Exception, CancelledError):  # the scheduler may be gone
+            self.client.close(timeout=1)

@@ -13,6 +13,7 @@ import polars as pl
 from sim.engine.contract.bots import AUTO
 from sim.engine.play.game import Game
 from sim.inputs.errors import InputError
+from sim.loading.guards.watchdog import interruptibly
 from sim.loading.openspiel.released import stored_misreading
 from sim.sweep import disk, played_files
 from sim.sweep.batch_files import BatchFile, encode
@@ -36,7 +37,6 @@ from sim.sweep.tables import GAMES, TABLES
 from sim.sweep.training_files import TRIAL, TrainingFile, learned_by
 from sim.sweep.trainings import LostTraining
 from sim.sweep.unscored import goes_without_scores
-from sim.sweep.workers import interruptibly
 
 RUNS = Path("runs")
 _OURS = ("summary.json", "summary.csv", "report.html", "report.md", f"{GAMES}/*.parquet", MANIFEST)

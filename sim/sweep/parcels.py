@@ -6,7 +6,6 @@ if that takes in a file which it did not have, the batch is sent again with that
 
 import hashlib
 import tempfile
-import threading
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -17,6 +16,7 @@ from sim.inputs.errors import RulesweepError
 from sim.loading import explain_error, files_read, game_files, load_game, our_version
 from sim.loading.reads import FilesRead, Read
 from sim.sweep.jobs import Done, Task, perform, prepare_for
+from sim.sweep.manifest import Variant
 from sim.sweep.trainings import Learned
 
 
@@ -34,7 +34,7 @@ class Parcel:
 
 @dataclass(frozen=True)
 class Answer:
-    outcome: Done[Any] | Exception
+    outcome: Done[Any] | BaseException
     carried: FilesRead  # what the game sought in the parcel, by the paths on the user's machine
     elsewhere: FilesRead  # what it sought on the worker's own disk
 
@@ -86,7 +86,6 @@ def check_unsent(elsewhere: FilesRead, parcel: Parcel) -> FilesRead:
 
 
 _unpacked: dict[str, tuple[Game, tempfile.TemporaryDirectory[str]]] = {}
-_unpacking = threading.Lock()
 
 
 def _inside(folder: Path, source: str) -> str:
@@ -95,11 +94,11 @@ def _inside(folder: Path, source: str) -> str:
     return str(folder / path.relative_to(path.anchor)) if path.is_absolute() else source
 
 
-def _unpack(parcel: Parcel) -> tuple[Game, Path]:
+def _unpack(parcel: Parcel, within: Path | None = None) -> tuple[Game, Path]:
     if our_version() != parcel.package:
         raise RulesweepError("a worker has other rulesweep code; install the same on all of them")
     if parcel.identity not in _unpacked:
-        scratch = tempfile.TemporaryDirectory(prefix="rulesweep-")
+        scratch = tempfile.TemporaryDirectory(prefix="rulesweep-", dir=within)
         folder = Path(scratch.name).resolve()
         for name, content in parcel.files.items():
             path = Path(_inside(folder, name))
@@ -129,15 +128,19 @@ def _answer(outcome: Done[Any] | Exception, game: Game, folder: Path, parcel: Pa
     return Answer(outcome, carried, elsewhere)
 
 
-def work(parcel: Parcel, task: Task[Any], contents: dict[str, bytes]) -> Answer:
+def prepare(parcel: Parcel, variant: Variant, within: Path) -> None:
+    prepare_for(_unpack(parcel, within)[0], variant)
+
+
+def work(
+    parcel: Parcel, task: Task[Any], contents: dict[str, bytes], within: Path | None = None
+) -> Answer:
     """Runs on a worker. `contents` has the files of the task's trainings, by their digests."""
     sent = {name: Learned(t.digest, contents[t.digest]) for name, t in task.trainings.items()}
-    with _unpacking:
-        game, folder = _unpack(parcel)
+    game, folder = _unpack(parcel, within)
     outcome: Done[Any] | Exception
     try:
-        with _unpacking:
-            prepare_for(game, task.variant)
+        prepare_for(game, task.variant)
         outcome = replace(
             perform(game, replace(task, trainings=sent), new_stop()), files=FilesRead()
         )

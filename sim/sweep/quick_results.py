@@ -5,10 +5,10 @@ from sim.engine.contract.rules import GameRules
 from sim.engine.play.batch import Batch
 from sim.engine.play.game import Game
 from sim.engine.play.python_bots import Trainings
+from sim.loading.guards.watchdog import interruptibly
 from sim.sweep.results import read_result
 from sim.sweep.rows import games_frame
 from sim.sweep.timing import stop_after
-from sim.sweep.workers import interruptibly
 
 
 def results_within(

@@ -13,6 +13,7 @@ from sim.engine.play.batch import Played
 from sim.engine.play.game import Game, Table
 from sim.inputs.errors import InputError, MissingFile
 from sim.loading import load_game, our_version
+from sim.loading.guards.watchdog import interruptibly
 from sim.loading.openspiel.released import EARLIER
 from sim.sweep.cut_lists import may_have_cut_lists
 from sim.sweep.data_files import changed_file
@@ -23,7 +24,6 @@ from sim.sweep.resuming import users_code_changed
 from sim.sweep.rows import games_frame
 from sim.sweep.run import Run
 from sim.sweep.trainings import TrainingStore, needed
-from sim.sweep.workers import interruptibly
 
 
 @dataclass(frozen=True)

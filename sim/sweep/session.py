@@ -3,7 +3,7 @@
 import logging
 import time
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import ExitStack, contextmanager
 from copy import copy
 from dataclasses import dataclass
@@ -16,6 +16,8 @@ from sim.engine.play.game import Game
 from sim.inputs.errors import InputError, RulesweepError
 from sim.inputs.shell import as_argument, command_line
 from sim.learning import Trainee
+from sim.loading.guards.halts import Halted
+from sim.loading.guards.watchdog import interruptibly
 from sim.sweep.backlog import Backlog, Todo, todos_in
 from sim.sweep.batch_files import BatchFile
 from sim.sweep.course import Course, Slice
@@ -44,7 +46,7 @@ from sim.sweep.tables import GAMES
 from sim.sweep.training_files import TRIAL
 from sim.sweep.trainings import TrainingStore, learners, needed
 from sim.sweep.unscored import like_its_run
-from sim.sweep.workers import Processes, Threads, Workers, interruptibly, usable_cores
+from sim.sweep.workers import Processes, Threads, Workers, usable_cores
 
 SHORTEST_BATCH, LONGEST_BATCH = 0.5, 30.0  # seconds; what an interruption can cost each worker
 SHOWN_APART = 0.2  # seconds; an estimate goes through every variant
@@ -310,11 +312,9 @@ class Session:
     def _result(self, variant: Variant, future: Future[Done[Value]]) -> Done[Value]:
         try:
             return future.result()
-        except BrokenExecutor:
-            raise RulesweepError(
-                f"a worker died while {variant.name} was in play: memory ran out, it was "
-                f"killed, or the game's or a bot's code ended it. {self._kept}"
-            ) from None
+        except Halted as halted:
+            halted.add_note(f"That was in the variant {variant.name}. {self._kept}")
+            raise
 
     def _store(self, backlog: Backlog, todo: Todo, games: range, done: Done[JobResult]) -> None:
         result, variant, first = done.value, todo.variant, games.start

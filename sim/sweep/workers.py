@@ -1,24 +1,24 @@
 """Who plays the batches on this machine: threads for compiled code, processes for Python."""
 
 import os
-import signal
 import threading
-import time
-import warnings
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor, wait
-from contextlib import contextmanager, suppress
-from math import ceil
-from multiprocessing import resource_tracker
+from concurrent.futures import Future
+from contextlib import suppress
+from functools import partial
+from math import ceil, inf
 from pathlib import Path
-from typing import TypeVar
+from queue import SimpleQueue
+from typing import Any, TypeVar
 
 from sim.engine.play.batch import new_stop
 from sim.engine.play.game import Game
 from sim.inputs.errors import RulesweepError
 from sim.loading import load_game
+from sim.loading.guards.move_limit import move_seconds
+from sim.loading.guards.watchdog import settle, warn
 from sim.sweep.jobs import Done, Task, perform, prepare_for
+from sim.sweep.worker_process import WorkerProcess
 
 Value = TypeVar("Value")
 
@@ -30,16 +30,6 @@ def usable_cores() -> int:
         quota, period = Path("/sys/fs/cgroup/cpu.max").read_text().split()
         return max(min(cores or 1, ceil(int(quota) / int(period))), 1)
     return cores or 1
-
-
-def interruptibly(work: Callable[[], Value]) -> Value:
-    """Do long native work, such as compiling, on another thread, so that Ctrl-C is still heard."""
-    pool = ThreadPoolExecutor(1)
-    future = pool.submit(work)
-    pool.shutdown(wait=False)
-    while not wait([future], timeout=0.2).done:
-        pass
-    return future.result()
 
 
 class Workers(ABC):
@@ -56,59 +46,48 @@ class Workers(ABC):
         """Called while waiting. Raises if the batches in play will never come back."""
 
 
-class Threads(Workers):
-    def __init__(self, game: Game, size: int) -> None:
-        self.game, self.size, self.stop = game, size, new_stop()
-        self.pool = ThreadPoolExecutor(size)
+class _Local(Workers):
+    """A thread for each worker. They are daemons, so that one that is stuck holds nothing up."""
+
+    def __init__(self, game: Game, size: int, limit: float) -> None:
+        self.game, self.size, self._limit = game, size, limit
+        self._orders: SimpleQueue[tuple[Future[Any], Task[Any]] | None] = SimpleQueue()
+        self._unfinished: set[Future[Any]] = set()
+        self._started, self._closed = 0, False
+
+    @abstractmethod
+    def _perform(self, worker: int, task: Task[Value]) -> Done[Value]: ...
+
+    def _serve(self, worker: int) -> None:
+        while (order := self._orders.get()) and not self._closed:
+            settle(order[0], partial(self._perform, worker, order[1]), self._limit)
 
     def submit(self, task: Task[Value]) -> Future[Done[Value]]:
-        return self.pool.submit(perform, self.game, task, self.stop)
+        future: Future[Done[Value]] = Future()
+        self._unfinished = {future, *(each for each in self._unfinished if not each.done())}
+        self._orders.put((future, task))
+        if self._started < min(self.size, len(self._unfinished)):
+            threading.Thread(target=self._serve, args=(self._started,), daemon=True).start()
+            self._started += 1
+        return future
+
+    def close(self) -> None:
+        self._closed = True
+        for _ in range(self._started):
+            self._orders.put(None)
+
+
+class Threads(_Local):
+    def __init__(self, game: Game, size: int) -> None:
+        super().__init__(game, size, move_seconds())
+        self.stop = new_stop()
+
+    def _perform(self, worker: int, task: Task[Value]) -> Done[Value]:
+        return perform(self.game, task, self.stop)
 
     def close(self) -> None:
         self.stop[0] = 1
-        self.pool.shutdown(wait=False, cancel_futures=True)
-
-
-def _start_worker(parent: int) -> None:
-    """Leave Ctrl-C to the parent, and do not outlive it."""
-
-    def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.5)
-        os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    os.dup2(2, 1)  # what a game prints must not get into the results
-    threading.Thread(target=watch, daemon=True).start()
-
-
-@contextmanager
-def _deaf_to_ctrl_c() -> Iterator[None]:
-    """A process started inside is deaf from birth, and so prints no traceback while it imports."""
-    if not hasattr(signal, "pthread_sigmask"):
-        yield
-        return
-    resource_tracker.ensure_running()  # starting it inside would lift the block
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
-
-
-@contextmanager
-def _quiet_tracker() -> Iterator[None]:
-    """For making a pool, which starts the process that removes its locks if this one is cut short.
-
-    After Ctrl-C or a kill that is just what should happen, but it would warn of them as leaked.
-    """
-    before = os.environ.get("PYTHONWARNINGS")
-    os.environ["PYTHONWARNINGS"] = ",".join(filter(None, [before, "ignore:resource_tracker"]))
-    try:
-        yield
-    finally:
-        del os.environ["PYTHONWARNINGS"]
-        os.environ.update({} if before is None else {"PYTHONWARNINGS": before})
+        super().close()
 
 
 _loaded: dict[str, Game] = {}  # a worker process serves one game, as it first found it
@@ -126,26 +105,18 @@ def _work(
     return perform(game, task, new_stop())
 
 
-class Processes(Workers):
+class Processes(_Local):
     def __init__(self, game: Game, size: int) -> None:
-        from loky import ProcessPoolExecutor  # unlike the standard one, it reruns no user's script
+        super().__init__(game, size, inf)  # each process watches itself
+        self._processes = [
+            WorkerProcess(move_seconds(), partial(warn, game=game)) for _ in range(size)
+        ]
 
-        self.game, self.size = game, size
-        # Between two batches, loky replaces a worker that has grown. That loses nothing.
-        warnings.filterwarnings("ignore", "A worker (was restarted|stopped) while", module="loky")
-        with _quiet_tracker():
-            self.pool = ProcessPoolExecutor(
-                size,
-                initializer=_start_worker,
-                initargs=(os.getpid(),),
-                env={"POLARS_MAX_THREADS": "1"},
-            )
-
-    def submit(self, task: Task[Value]) -> Future[Done[Value]]:
-        game = self.game
-        codes = game.code, game.bot_code
-        with _deaf_to_ctrl_c():  # this may start the workers
-            return self.pool.submit(_work, game.source, game.bot_sources, codes, task)
+    def _perform(self, worker: int, task: Task[Value]) -> Done[Value]:
+        game, codes = self.game, (self.game.code, self.game.bot_code)
+        return self._processes[worker].call(_work, game.source, game.bot_sources, codes, task)
 
     def close(self) -> None:
-        self.pool.shutdown(kill_workers=True)
+        super().close()
+        for process in self._processes:
+            process.close()

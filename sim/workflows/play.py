@@ -14,6 +14,7 @@ from sim.inputs.forms import about
 from sim.inputs.shell import as_argument, to_store
 from sim.loading import built_in_names
 from sim.loading.exposure import exposure
+from sim.loading.guards.watchdog import interruptibly
 from sim.playtest.setting import Setting
 from sim.studies.played.opponents import make_ready
 from sim.sweep.keeper import FolderKeeper
@@ -23,7 +24,6 @@ from sim.sweep.played_folder import choose_folder, enter, seated
 from sim.sweep.priority_notes import priority_notes
 from sim.sweep.request import game_for
 from sim.sweep.spec import Sweep, read_lineups
-from sim.sweep.workers import interruptibly
 
 
 def _rules(game: Game, assignments: list[str]) -> GameRules:

@@ -1,6 +1,7 @@
 """Real processes, stopped in every way. Each ends with the games of an unbroken run."""
 
 import os
+import re
 import resource
 import signal
 import time
@@ -104,7 +105,7 @@ def in_processes(folder, body, **settings):
 
 def test_ctrl_c_while_workers_start_gives_no_traceback(tmp_path):
     hook = f"""import sys, time
-if "loky.backend.popen_loky_posix" in sys.orig_argv:
+if "worker_process.main" in " ".join(sys.orig_argv):
     open({str(tmp_path / "starting")!r}, "w").close()
     time.sleep(60)
 """
@@ -117,8 +118,8 @@ if "loky.backend.popen_loky_posix" in sys.orig_argv:
     assert (process.returncode, "Traceback" in said, "Warning" in said) == (130, False, False)
 
 
-def test_kill_9_leaves_no_worker_behind(tmp_path):
-    process = in_processes(tmp_path, f"open('{tmp_path}/playing', 'w'); time.sleep(100)")
+def test_kill_9_leaves_no_worker_behind_even_in_a_long_call_of_c(tmp_path):
+    process = in_processes(tmp_path, f"open('{tmp_path}/playing', 'w'); sum(range(10**11))")
     wait_until((tmp_path / "playing").exists, process)
     process.kill()
     _, said = process.communicate(timeout=50)  # the workers hold the pipes open while they live
@@ -126,10 +127,14 @@ def test_kill_9_leaves_no_worker_behind(tmp_path):
 
 
 def test_a_worker_that_has_grown_is_replaced_without_a_word(tmp_path):
-    pytest.importorskip("psutil")  # by which loky sees it
+    pytest.importorskip("psutil")
     (seen := tmp_path / "seen").mkdir()
+    (tmp_path / "sitecustomize.py").write_text(
+        "import itertools, psutil, types\nsizes = itertools.count(1, 10**9)\n"
+        "psutil.Process.memory_info = lambda _: types.SimpleNamespace(rss=next(sizes))\n"
+    )
     body = f"open(f'{seen}/{{os.getpid()}}', 'w'); time.sleep(0.02); return moves[0]"
-    process = in_processes(tmp_path, body, env={"LOKY_MAX_MEMORY_LEAK_SIZE": "-1e12"})
+    process = in_processes(tmp_path, body, env={"PYTHONPATH": f"{ROOT}{os.pathsep}{tmp_path}"})
     wait_until(lambda: len(list(seen.iterdir())) > 2, process)
     os.killpg(process.pid, signal.SIGINT)
     _, said = process.communicate(timeout=50)
@@ -137,5 +142,7 @@ def test_a_worker_that_has_grown_is_replaced_without_a_word(tmp_path):
 
 
 def test_a_dying_worker_is_reported(tmp_path):
-    process = in_processes(tmp_path, "os._exit(9)")
-    assert "a worker died" in process.communicate()[1] and process.returncode == 1
+    process = in_processes(tmp_path, "os.kill(os.getpid(), 9)")
+    said = process.communicate()[1]
+    assert "a worker died (SIGKILL)" in said and process.returncode == 1
+    assert re.search(r"In game \d+ of seed \d+, played by .*bot", said)

@@ -154,8 +154,6 @@ class PlainBackend(Referee, SearchBackend):
             blank = self.states.new(self.rules.seats)
             self._stencils["blank"] = Stencil(blank)
             return run(self, self.work, progress, recording, blank, self.rules)
-        except SystemExit:
-            raise Breach("the game called exit; to end a game, call finish") from None
         finally:
             self.last_move, progress.move = progress.move, 0
             for name in names:

@@ -22,6 +22,7 @@ from sim.engine.contract.rules import GameRules
 from sim.engine.play.python_bots import Trainings
 from sim.engine.play.restraints import Choices, Restraint
 from sim.engine.play.seating import seatings
+from sim.engine.play.whereabouts import game_cell
 from sim.engine.play.workspace import (
     GO_STANDINGS,
     MOST_LOGGED,
@@ -84,6 +85,26 @@ class Batch:
     def bots_in(self, game: int) -> tuple[str, ...]:
         """The players by seat in one game."""
         return tuple(self.players[place] for place in self.seatings(game, game + 1)[0])
+
+
+@dataclass(frozen=True)
+class Sketch:
+    """What another process needs in order to name a game of a batch, and to play it again."""
+
+    name: str
+    source: str
+    bot_sources: dict[str, str]
+    rules: dict[str, Any]
+    players: tuple[str, ...]
+    stream: int
+    rotate: bool
+    reorder: bool
+    is_twin: bool
+    is_ordinary: bool  # it has no training, restraint or twin, so that `check` plays the same
+
+    def bots_in(self, game: int) -> tuple[str, ...]:
+        places = seatings(np.array([game]), len(self.players), self.rotate, self.reorder)[0]
+        return tuple(self.players[place] for place in places)
 
 
 @dataclass(frozen=True)
@@ -156,6 +177,7 @@ def _recording(batch: Batch, row_type: Any) -> Recording:
         goes=np.zeros(((4096 + 128 * measured) * batch.keeps_goes, GO_STANDINGS + seats)),
         tags=np.zeros(MOST_TAGS, np.int64),
         seatings=np.ascontiguousarray(seated, np.int64),
+        in_play=game_cell(batch.first),
         forks=np.array(batch.twins.forks if batch.twins else (), np.int64),
         **{
             name: np.zeros(count, np.int64)
@@ -231,7 +253,7 @@ def run_batch(
     while True:
         try:
             status = play(progress, recording)
-        except Exception as error:  # the game's own code, so anything can happen
+        except (Exception, SystemExit) as error:  # the game's own code, so anything can happen
             fault = GameError(f"{type(error).__name__}: {error}")
             fault.__cause__, status = error, Status.DONE
         done = progress.game - batch.first

@@ -25,9 +25,9 @@ from sim.engine.contract.sheet_rules import sheet_rule_for, sheet_rules, spell_c
 from sim.engine.contract.sheets import digest_in, row_names, sheets_in
 from sim.engine.contract.state import OVER, Counter, GameState, is_engines
 from sim.engine.contract.teams import NAMES, team_names_in
-from sim.engine.play import loop
+from sim.engine.play import loop, whereabouts
 from sim.engine.play.backend import Seated
-from sim.engine.play.batch import Batch, Played, new_stop
+from sim.engine.play.batch import Batch, Played, Sketch, new_stop
 from sim.engine.play.python_bots import LearnedBot, PythonBot, Trainings
 from sim.engine.play.restraints import Restraint
 from sim.engine.play.rows_by_name import with_rows_by_name
@@ -46,6 +46,8 @@ def fields_of(state: Any) -> dict[str, Any]:
 
 class Table(ABC):
     """One game, stepped from Python. Seats count from 0."""
+
+    origin: tuple[int, int] | None = None  # the stream and the index that it was dealt from
 
     def __init__(self, game: "Game", state: Any, rules: Any, word: int) -> None:
         """A table that plays on from `state`, with the chance that starts at `word`."""
@@ -325,6 +327,7 @@ class Game(ABC):
         if form is None:
             raise InputError(f"{self.name} has no position files")
         table = self.table(rules)
+        table.origin = None
         self.module.set_up(table.state, rules, form.read(given))
         if table.choosers and (mover := table.state.mover) not in table.choosers:
             close_choice(table.state)  # `start` had opened it, and this is an ordinary turn
@@ -333,6 +336,17 @@ class Game(ABC):
 
     def play(self, batch: Batch) -> Played:
         """Play a batch. Several threads may call this at once."""
+        with whereabouts.in_batch(batch.first, lambda: self.sketch(batch)):
+            return self._play_with_hindsight(batch)
+
+    def sketch(self, batch: Batch) -> Sketch:
+        is_ordinary = not (batch.trainings or batch.restraint or batch.twins)
+        who = self.name, self.source, self.bot_sources, batch.rules.as_json(), batch.players
+        return Sketch(
+            *who, batch.stream, batch.rotate, batch.reorder, bool(batch.twins), is_ordinary
+        )
+
+    def _play_with_hindsight(self, batch: Batch) -> Played:
         if batch.restraint and batch.restraint.third is not None:
             free = self._play(replace(batch, restraint=Restraint(), standings_until=0))
             if free.fault:
@@ -343,6 +357,8 @@ class Game(ABC):
     def table(self, rules: GameRules, stream: int = 1, index: int = 0) -> Table:
         """The start of game `index` of the batches that have this stream."""
         table = self.table_at(self.new_state(rules), rules, stream_start(stream, index, CHANCE))
+        table.origin = stream, index
+        whereabouts.note_deal(stream, index)
         table._call("start", table.chance)
         return table
 

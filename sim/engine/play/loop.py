@@ -10,6 +10,7 @@ from sim.engine.contract.result import Flaw, clear_result, flaw_in, winning_seat
 from sim.engine.contract.state import OVER
 from sim.engine.play.backend import Backend
 from sim.engine.play.recording import log_move, seats_out, take_go, take_standings
+from sim.engine.play.tree import BEATS
 from sim.engine.play.workspace import (
     MOST_STANDINGS,
     MOST_TURNS,
@@ -172,6 +173,8 @@ def play_game(
             if choice < 0:
                 progress.move = move
                 return Status.ILLEGAL_MOVE
+        if not game.PLAIN:
+            work.tree.counts[BEATS] += 1
         if work.stop[0]:
             return Status.STOPPED
         # Make the move, and log it.
@@ -197,6 +200,7 @@ def play(
     """Play from `progress.game` to `progress.end`, or until a game cannot be recorded."""
     state, before = game.copy_of(blank), game.copy_of(blank)
     while progress.game < progress.end:
+        recording.in_play[0] = progress.game
         game.assign(state, blank)
         status = play_game(game, work, progress, recording, state, before, rules)
         if status == Status.AGAIN:

@@ -15,7 +15,7 @@ from sim.engine.contract.state import OVER
 from sim.engine.play.backend import SearchBackend
 from sim.engine.play.margins import has_margins
 from sim.engine.play.shares import OPEN, share_out, share_outcome
-from sim.engine.play.tree import EDGES_USED, MAX_DEPTH, SCORED, SEARCHES, Tree
+from sim.engine.play.tree import BEATS, EDGES_USED, MAX_DEPTH, SCORED, SEARCHES, Tree
 from sim.engine.play.workspace import Workspace
 
 NO_ROOM = -1
@@ -283,6 +283,7 @@ def search(game: SearchBackend, work: Workspace, budget: int, view: Any, rules: 
             game.guess(world, rules, view.mover, rng)
             reuses = tree.advice.guess_reuse
         reuses -= 1
+        tree.counts[BEATS] += 1
         game.assign(trial, world)
         depth, outcome = descend(game, tree, root, trial, rules, horizon, rng)
         rng.trail = NO_TRAIL

@@ -9,7 +9,7 @@ from sim.engine.contract.primitives import Floats, Ints
 from sim.engine.contract.records import layout, zeroed
 from sim.engine.contract.state import MAX_SEATS
 
-SEARCHES, EDGES_USED, SCORED = range(3)  # the places in `Tree.counts`
+SEARCHES, EDGES_USED, SCORED, BEATS = range(4)  # the places in `Tree.counts`
 MAX_DEPTH = 256
 MAX_EDGES = 8_000_000  # 256 MB; a search that fills them goes on without growing its tree
 
@@ -74,7 +74,9 @@ class Tree(NamedTuple):
     notes: Any  # one for each node
     tallies: Any  # and for each edge
     path: Any
-    counts: Ints  # searches begun, edges in use, and whether this search has met scores
+    # Searches begun, edges in use, whether this search has met scores, and the moves and
+    # simulations of compiled code, by which the watchdog sees that it is not stuck.
+    counts: Ints
     moves: Ints
     places: Ints  # a hash table of places in a list of moves, to find one that is listed twice
     weights: Floats
@@ -96,7 +98,7 @@ def new_tree(budget: int, max_moves: int, advice: Search) -> Tree:
         zeroed(layout(Note), slots_for(budget)),
         zeroed(layout(Tally), edges),
         zeroed(layout(Step), MAX_DEPTH),
-        zeroed(np.int64, 3),
+        zeroed(np.int64, BEATS + 1),
         zeroed(np.int64, max_moves + 1),
         zeroed(np.int64, 4 << max_moves.bit_length()),
         zeroed(np.float64, max_moves + 1),

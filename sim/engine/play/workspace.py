@@ -110,4 +110,5 @@ class Recording(NamedTuple):
     starters: Ints  # by game: the seat that moved first after the set-up, OVER or TOGETHER
     winners: Ints  # by game: a bit for each seat that won
     seatings: Ints  # by game and seat: which player sits there; one row if that never changes
+    in_play: Ints  # [0] is the index of the game in play, where others can see it
     forks: Ints  # by game: the turn at which it becomes a twin; empty if none does

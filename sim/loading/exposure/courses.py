@@ -75,7 +75,8 @@ class Dealer:
 
     def start(self) -> Position | None:
         def set_up(table: Table) -> None:
-            table.state = self.game.table(self.rules, self._word()).state
+            dealt = self.game.table(self.rules, self._word())
+            table.state, table.origin = dealt.state, dealt.origin
 
         blank = self.game.table_at(None, self.rules, self._word())
         if position := self.attempt(blank, set_up):
@@ -93,8 +94,9 @@ class Dealer:
         return self.attempt(position.table.copy(), lambda table: table.redraw(seat, seed))
 
     def with_other_chance(self, position: Position) -> Position:
-        state = position.table.copy().state
-        return position._replace(table=self.game.table_at(state, self.rules, self._word()))
+        table = self.game.table_at(position.table.copy().state, self.rules, self._word())
+        table.origin = position.table.origin
+        return position._replace(table=table)
 
 
 class Course:

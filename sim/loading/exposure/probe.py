@@ -4,6 +4,7 @@ import io
 import logging
 import random
 import sys
+import threading
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
@@ -64,11 +65,22 @@ def _put_back(modules: dict[str, ModuleType]) -> None:
                 del sys.modules[name]
 
 
+class _Sink(io.StringIO):
+    """Swallows what this thread prints. The watchdog's warning comes from another."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._thread, self._stderr = threading.get_ident(), sys.stderr
+
+    def write(self, text: str) -> int:
+        return len(text) if threading.get_ident() == self._thread else self._stderr.write(text)
+
+
 @contextmanager
 def _apart() -> Iterator[None]:
     """Keep the game's code quiet, and put back what it may change outside its own modules."""
     modules = sys.modules.copy()
-    pythons, numpys, sink = random.getstate(), np.random.get_state(), io.StringIO()
+    pythons, numpys, sink = random.getstate(), np.random.get_state(), _Sink()
     random.seed(1)
     np.random.seed(1)
     try:

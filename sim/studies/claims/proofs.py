@@ -5,13 +5,14 @@ from collections.abc import Callable
 
 from sim.engine.play.game import Game
 from sim.inputs.errors import InputError
+from sim.loading.guards.stacks import unhurried
+from sim.loading.guards.watchdog import interruptibly
 from sim.stats.estimate import Estimate, between
 from sim.stats.variant_metrics import VariantMetrics
 from sim.studies.claims.comparing import Evidence, compare_bounds
 from sim.studies.claims.plan import PROVABLE, Check, Claim
 from sim.studies.claims.results import CheckResult, Note
 from sim.sweep.manifest import Variant
-from sim.sweep.workers import interruptibly
 
 _log = logging.getLogger("rulesweep")
 Played = list[VariantMetrics]  # the games of a claim's main check
@@ -30,7 +31,9 @@ class Solver:
         rules = repr((variant.rules, variant.sheets))
         if rules not in self._known:
             solve: Callable[..., tuple[float, float]] = self.game.part("solve")
-            self._known[rules] = interruptibly(lambda: solve(self.game.rules(variant.rules)))
+            self._known[rules] = interruptibly(
+                lambda: unhurried(lambda: solve(self.game.rules(variant.rules)))
+            )
         low, high = self._known[rules]
         ends = ((low, high), (1 - high, 1 - low), (low - 0.5, high - 0.5))[PROVABLE.index(metric)]
         return between(sum(ends) / 2, *ends)
