@@ -11,6 +11,7 @@ import typer
 from sim.cli.common import guarded, own_process
 from sim.cli.interruption import leave
 from sim.cli.streams import prepare_streams
+from sim.inputs.shell import arguments_as_meant
 from sim.version import __version__
 
 # In the order of the help. Each is the function of that name in the module of that name.
@@ -51,7 +52,7 @@ def run_as_process() -> None:
     prepare_streams(as_json="--json" in sys.argv)
     own_process.set(True)
     try:
-        app(prog_name="rulesweep")
+        app(arguments_as_meant(sys.argv[1:]), prog_name="rulesweep")
     except SystemExit as ended:
         watchdog = sys.modules.get("sim.loading.guards.watchdog")
         if watchdog and watchdog.is_work_abandoned():

@@ -1,10 +1,13 @@
-"""Commands that are printed for a person to paste, quoted for the shell of this platform."""
+"""The shell of this platform: commands that are printed for it, and what it leaves undone."""
 
 import re
 import shlex
 import sys
 from collections.abc import Iterable
 from contextlib import suppress
+from glob import glob
+
+from sim.inputs.paths import at_home
 
 # To cmd and PowerShell. The latter splits -a.b in two, and makes a list of a,b.
 _PLAIN_ON_WINDOWS = re.compile(r"[\w.\\/][\w.\\/:=+-]*|--?[a-z][a-z-]*|-\d+", re.ASCII)
@@ -55,3 +58,18 @@ def from_store(command: str) -> str:
 def as_argument(path: object) -> str:
     """A path that is not taken for an option."""
     return f"./{path}" if str(path).startswith("-") else str(path)
+
+
+def arguments_as_meant(words: Iterable[str]) -> list[str]:
+    """Windows' shells leave `~/runs` and `*.toml` to the program.
+
+    Typer would expand these too, but also the $, % and * in a title or a measure.
+    """
+    if sys.platform != "win32":
+        return list(words)
+    paths = (str(at_home(word)) if word.startswith(("~/", "~\\")) else word for word in words)
+    return [
+        each
+        for word in paths
+        for each in (sorted(glob(word)) if re.search(r"\*.*\.toml$", word) else []) or [word]  # noqa: PTH207
+    ]

@@ -2,6 +2,7 @@
 
 import os
 import site
+import sys
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -11,6 +12,8 @@ PACKAGE = Path(__file__).parent.parent
 @cache
 def _libraries() -> list[Path]:
     places = [*site.getsitepackages(), site.getusersitepackages(), "/proc", "/sys", "/dev"]
+    if sys.prefix != sys.base_prefix:  # Windows lists it, but `venv .` makes it the user's folder
+        places = [place for place in places if place != sys.prefix]
     return [path.resolve() for path in (Path(os.__file__).parent, PACKAGE, *map(Path, places))]
 
 

@@ -15,7 +15,7 @@ import os
 import sys
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import chdir, contextmanager, redirect_stdout
+from contextlib import chdir, contextmanager, redirect_stdout, suppress
 from functools import cache
 from importlib.util import decode_source, find_spec
 from itertools import product
@@ -39,6 +39,13 @@ def _read(path: Path) -> bytes | None:
             return path.read_bytes() if path.is_file() else None
     except OSError:
         return None
+
+
+def _has_another_case(path: Path) -> bool:
+    """Windows and macOS open Math.py when asked for math.py, but `import math` must not."""
+    with unwatched(), suppress(OSError):
+        return path.exists() and all(each.name != path.name for each in path.parent.iterdir())
+    return False
 
 
 def _note_open(event: str, arguments: tuple[Any, ...]) -> None:
@@ -136,11 +143,12 @@ class Sources:
 
     def _find(self, folder: Path, name: str) -> Path | None:
         """A module's file, or the folder of a package that has none."""
-        for file in (folder / name / "__init__.py", folder / f"{name}.py"):
-            if self._content(file) is not None:
+        package, module = folder / name, folder / f"{name}.py"
+        for file, entry in ((package / "__init__.py", package), (module, module)):
+            if not _has_another_case(entry) and self._content(file) is not None:
                 return file
         with unwatched():
-            return folder / name if (folder / name).is_dir() else None
+            return package if package.is_dir() and not _has_another_case(package) else None
 
     def _within(self, package: Path, name: str) -> Path | None:
         if package.suffix == ".py" and package.name != "__init__.py":

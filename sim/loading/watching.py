@@ -18,7 +18,7 @@ from importlib.util import source_from_cache
 from pathlib import Path
 from types import FrameType, ModuleType
 from typing import Any
-from urllib.parse import unquote, urlsplit
+from urllib.parse import urlsplit
 from weakref import WeakKeyDictionary, WeakSet
 
 from sim.engine.contract import disk_cache
@@ -210,7 +210,9 @@ def _watch_sqlite() -> None:
     def watched(database: Any, *arguments: Any, **named: Any) -> Any:
         readers, path = _readers(sys._getframe()), _path_in(database)
         if isinstance(database, str) and database.startswith("file:"):
-            path = Path(unquote(urlsplit(database).path))
+            from urllib.request import url2pathname  # which is slow to import
+
+            path = Path(url2pathname(urlsplit(database).path))
         if not readers or path is None or path.name in ("", ":memory:"):
             return connect(database, *arguments, **named)
         note_read(readers, path)

@@ -105,7 +105,7 @@ def _claim(run: Path) -> int:
     """A number that no other sitting has, or can get."""
     (run / FOLDER).mkdir(parents=True, exist_ok=True)
     for number in count(max(numbers_in(run), default=-1) + 1):
-        with suppress(FileExistsError), _path(run, number).open("x"):
+        with suppress(FileExistsError), _path(run, number).open("xb"):
             break
     return number
 
