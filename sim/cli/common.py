@@ -4,7 +4,7 @@ import json
 import logging
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, redirect_stdout
 from contextvars import ContextVar
 from functools import wraps
@@ -15,6 +15,7 @@ import typer
 
 from sim.cli.interruption import keyboard, leave
 from sim.inputs.errors import InputError, RulesweepError
+from sim.inputs.shell import command_line
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -137,6 +138,12 @@ def place(folder: Path, pages: bool, stored: str) -> str:
 def say(text: str = "") -> None:
     """Print results as they are, without wrapping."""
     print(_safe(text), file=_results.get(sys.stdout))
+
+
+def suggest(*commands: Iterable[object]) -> None:
+    """Print commands to paste, from their words after `rulesweep`."""
+    for words in commands:
+        say(f"  {command_line('rulesweep', *words)}")
 
 
 def write(ours: str) -> None:

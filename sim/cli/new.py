@@ -89,7 +89,7 @@ def _copy(folder: Path, original: str, as_json: bool) -> None:
     if as_json:
         written = {"file": str(folder / MAIN), "compiled": True, "kind": None}
         return common.print_json(written | {"folder": as_typed(folder), "from": game})
-    typed = command_line(as_typed(folder))
+    typed = as_argument(as_typed(folder))
     common.say(f"Copied {game} to {folder}. Its rules are in:")
     for name, what in (
         ("rules.py", "parameters"),
@@ -98,11 +98,10 @@ def _copy(folder: Path, original: str, as_json: bool) -> None:
     ):
         common.say(f"  {folder / name}: the {what}")
     common.say("Try it, then change it into your game:")
-    for command in ("games", "sweep", "check"):
-        common.say(f"  rulesweep {command} {typed}")
+    common.suggest(*((command, typed) for command in ("games", "sweep", "check")))
     common.say("The first run compiles for up to a minute, and so does the first after an edit.")
     if fold(str(folder)) in built_in_names():
-        common.say(f"Always write {typed}: without the ./ it is the built-in game.")
+        common.say(f"Always write {command_line(typed)}: without the ./ it is the built-in game.")
 
 
 def new(
@@ -142,9 +141,7 @@ def new(
     if as_json:
         written = {"file": str(path), "compiled": compiled, "kind": kind}
         return common.print_json(written | ({"sheet": str(sheet)} if sheet else {}))
-    typed, (game, sweep, *_) = command_line(as_argument(path)), KINDS[kind]
+    typed, (game, sweep, *_) = as_argument(path), KINDS[kind]
     beside = f", and its cards in {sheet}" if sheet else ""
     common.say(f"Wrote {path}, {game}{beside}. Try it, then change it into your game:")
-    common.say(
-        f"  rulesweep check {typed}\n  rulesweep sweep {typed} {command_line(*sweep.split())}"
-    )
+    common.suggest(("check", typed), ("sweep", typed, *sweep.split()))

@@ -89,7 +89,7 @@ def play(
     Each player sees only what their seat could. The games are stored as a run, for `replay` and
     `report`.
     """
-    from sim.inputs.shell import as_argument, command_line
+    from sim.inputs.shell import as_argument
     from sim.playtest.rehearsal import rehearse
     from sim.playtest.sitting import Sitting
     from sim.workflows.play import set_table
@@ -103,6 +103,6 @@ def play(
                 _in_terminal(sitting) if terminal else _in_a_page(sitting, number, not no_browser)
         finally:
             if sitting.stored:
-                run, last = command_line(as_argument(folder)), [*sitting.stored.values()][-1]
+                run, last = as_argument(folder), [*sitting.stored.values()][-1]
                 common.say(f"\nYour games are stored in {folder}. To see them, with all secrets:")
-                common.say(f"  rulesweep replay {run} --game {last}\n  rulesweep report {run}")
+                common.suggest(("replay", run, "--game", last), ("report", run))

@@ -11,7 +11,8 @@ from sim.inputs.paths import at_home
 
 # To cmd and PowerShell. The latter splits -a.b in two, and makes a list of a,b.
 _PLAIN_ON_WINDOWS = re.compile(r"[\w.\\/][\w.\\/:=+-]*|--?[a-z][a-z-]*|-\d+", re.ASCII)
-_EXPANDED_BY_POWERSHELL = re.compile(r"`|\$(?!$|[\s.,)/\\'])|[“”„]|^$")
+# What double quotes do not protect from cmd, or from a version of PowerShell.
+_UNQUOTABLE_ON_WINDOWS = re.compile(r'["“”„`$]|%[^\W\d][\w()]*[%:]|\\$|^$|^--%$')
 
 
 def _for_posix(word: str) -> str:
@@ -20,21 +21,36 @@ def _for_posix(word: str) -> str:
 
 
 def _for_windows(word: str) -> str:
-    """Double quotes mean the same to cmd and PowerShell. Where they cannot, it is for the latter.
+    """`subprocess.list2cmdline` is for no shell: it leaves & and > bare."""
+    return word if _PLAIN_ON_WINDOWS.fullmatch(word) else '"' + word.replace('"', '""') + '"'
 
-    `subprocess.list2cmdline` is for no shell: it leaves & and > bare, and writes a quote as \\".
-    """
-    if _PLAIN_ON_WINDOWS.fullmatch(word):
-        return word
-    if _EXPANDED_BY_POWERSHELL.search(word) or re.search(r'\\("|$)', word):
-        return "'" + re.sub("['‘’‚‛]", r"\g<0>\g<0>", word) + "'"
-    return '"' + word.replace('"', '""') + '"'
+
+def _in_python(text: str) -> str:
+    """A string of Python's, with nothing in it that a shell of Windows would touch."""
+    escaped = re.sub('["“”„`$%]', lambda found: f"\\u{ord(found[0]):04x}", repr('"' + text)[2:-1])
+    return f"'{escaped}'"
 
 
 def command_line(*words: object) -> str:
-    """These words, as they are typed here."""
-    quote = _for_windows if sys.platform == "win32" else _for_posix
-    return " ".join(quote(str(word)) for word in words)
+    """These words, as they are typed here.
+
+    On Windows, a command that no quotes would bring through every shell is written in Python.
+    """
+    texts = [*map(str, words)]
+    if sys.platform != "win32":
+        return to_store(texts)
+    if any(map(_UNQUOTABLE_ON_WINDOWS.search, texts)):
+        match texts:
+            case ["rulesweep", *rest]:
+                listed = ", ".join(map(_in_python, rest))
+                texts = [
+                    "python",
+                    "-c",
+                    f"import sys, sim.cli; sys.argv += [{listed}]; sim.cli.main()",
+                ]
+            case ["python", "-c", code]:
+                texts = ["python", "-c", f"exec({_in_python(code)})"]
+    return " ".join(map(_for_windows, texts))
 
 
 def to_store(words: Iterable[str]) -> str:

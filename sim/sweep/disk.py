@@ -13,6 +13,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
+from typing import Protocol
 
 from sim.inputs.errors import RulesweepError
 
@@ -20,6 +21,15 @@ EARLIER = "earlier"  # a run's folder for what it could neither use nor prove to
 WAITS = (0.01, 0.05, 0.2, 0.5, 1.0)  # seconds, for another program to close a file on Windows
 LONGEST_PATH = 259  # on Windows, unless long paths are turned on
 _DRAFT = re.compile(r"\.rulesweep-draft-[0-9a-f]{16}")
+
+
+class Checksummed(Protocol):
+    """A file whose name has a digest of its content."""
+
+    @property
+    def name(self) -> str: ...
+
+    def is_whole(self, run: Path) -> bool: ...
 
 
 def _patiently(action: Callable[[], object]) -> None:
@@ -87,6 +97,15 @@ def remove(folder: Path, name: str) -> None:
         raise _failure("remove", folder / name, error) from None
 
 
+def fill(path: Path, content: bytes) -> None:
+    """Write into what is there and holds nothing: an empty file, a pipe or a device."""
+    try:
+        with path.open("ab") as file:
+            file.write(content)
+    except OSError as error:
+        raise _failure("write", path, error) from None
+
+
 def remove_if_empty(folder: Path) -> None:
     with suppress(OSError):
         folder.rmdir()
@@ -118,3 +137,12 @@ def set_aside(folder: Path, name: str) -> Path:
     except OSError as error:
         raise _failure("move", folder / name, error) from None
     return place
+
+
+def discard(folder: Path, file: Checksummed) -> None:
+    """Remove it if it is as we wrote it. Damage cannot be told from an edit, so that is kept."""
+    with suppress(OSError):
+        if file.is_whole(folder):
+            return remove(folder, file.name)
+    if os.path.lexists(folder / file.name):
+        set_aside(folder, file.name)

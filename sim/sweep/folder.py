@@ -26,11 +26,12 @@ from sim.sweep.recovery import (
     is_lost,
     is_undescribed,
     last_manifest,
+    remove_manifest,
     save_manifest,
     shows_other_code,
 )
 from sim.sweep.resuming import files_if_the_same, proven_games, users_code_changed
-from sim.sweep.run import MANIFEST, SPARE, Run, is_locked, locked
+from sim.sweep.run import MANIFEST, Run, is_locked, locked
 from sim.sweep.schema import DETAILS
 from sim.sweep.sheets import edited_sheet, is_among_but_for_edits
 from sim.sweep.tables import GAMES, TABLES
@@ -273,7 +274,7 @@ def add_batch(run: Run, table: str, slot: str, first: int, end: int, content: by
 def _rewrite(run: Run, file: BatchFile, rows: pl.DataFrame) -> None:
     add_batch(run, file.table, file.slot, file.first, file.end, encode(rows))
     run.tables[file.table][file.slot].remove(file)
-    disk.remove(run.path, file.name)
+    disk.discard(run.path, file)
 
 
 def align_columns(run: Run) -> None:
@@ -308,7 +309,7 @@ def _drop_copies(run: Run) -> None:
         for slot in set(files) - slots:
             if any(file.key in slots for file in files[slot]):
                 for file in files.pop(slot):
-                    disk.remove(run.path, file.name)
+                    disk.discard(run.path, file)
 
 
 def inherit(game: Game, variant: Variant, earlier: Variant) -> None:
@@ -342,13 +343,11 @@ def _drop_unchecked(folder: Path, manifest: Manifest) -> None:
     if trial := _trial_in(folder):
         with locked(trial):
             for batch in (batch for table in TABLES for batch in BatchFile.all_in(trial, table)):
-                disk.remove(trial, batch.name)
-            if not is_lost(trial):  # a damaged one is set aside when the next trial begins
-                disk.remove(trial, MANIFEST)
-            disk.remove(trial, SPARE)
+                disk.discard(trial, batch)
+            remove_manifest(trial)
     used = {TrainingFile(*each) for v in manifest.variants for each in learned_by(v).items()}
     for file in set(TrainingFile.all_in(folder)) - used:
-        disk.remove(folder, file.name)
+        disk.discard(folder, file)
 
 
 def open_trial(game: Game, parent: Run) -> Run:
@@ -375,7 +374,7 @@ def _tidy(run: Run) -> None:
     Ledger(run.path).remove()  # they are made again from the games, and must not outlive a change
     disk.remove_drafts(run.path)
     for file in run.unusable:
-        disk.remove(run.path, file.name)
+        disk.discard(run.path, file)
     save_manifest(run)
     _drop_copies(run)
     _rename_games(run)
@@ -398,7 +397,7 @@ def take_over(
     Ledger(folder).save()  # first, so that the folder is known as ours after a kill
     if fresh:
         for file in BatchFile.all_in(folder):  # the other tables are then unusable
-            disk.remove(folder, file.name)
+            disk.discard(folder, file)
     elif old := last_manifest(folder):
         _carry_over(game, folder, old, manifest)
         if is_lost(folder):

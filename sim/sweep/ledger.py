@@ -114,9 +114,9 @@ class Ledger:
 
     def _set_aside(self, names: list[str]) -> None:
         if places := [disk.set_aside(self.folder, name) for name in names]:
-            more = f" and {len(places) - 1} more" * (len(places) > 1)
-            message = "There is no telling whether %s%s had been edited, so see %s for the old."
-            _log.info(message, self.folder / names[0], more, places[0])
+            more = f", with {len(places) - 1} more" * (len(places) > 1)
+            message = "In case you had edited it, the old %s is kept as %s%s."
+            _log.info(message, self.folder / names[0], places[0], more)
 
     def write(self, files: dict[str, bytes]) -> None:
         """All of them, or none if a user's file is in the way."""
@@ -159,12 +159,15 @@ def write_lone_page(path: Path, page: str) -> None:
     """A page outside a run has no ledger, and so ends with its own digest."""
     if not path.parent.is_dir():
         raise InputError(f"{path} cannot be written, as there is no folder {path.parent}")
-    if os.path.lexists(path) and (old := plain_content(path)) != b"":
-        old = (old or b"").replace(b"\r\n", b"\n")
+    content = page.encode()
+    content += _SEAL % _digest(content).encode()
+    if path.exists() and not path.is_dir() and not path.stat().st_size:
+        return disk.fill(path, content)
+    if os.path.lexists(path):
+        old = (plain_content(path) or b"").replace(b"\r\n", b"\n")
         body, sealed, _ = old.rpartition(_SEAL.partition(b"%")[0])
         if not sealed and _OUR_HEAD in old[:1000]:  # of release 1, and perhaps edited
             _log.info("The old page is now %s.", disk.set_aside(path.parent, path.name))
         elif old != body + _SEAL % _digest(body).encode():
             raise InTheWay(path, edited=bool(sealed), other="name")
-    content = page.encode()
-    disk.write_whole(path.parent, path.name, content + _SEAL % _digest(content).encode())
+    disk.write_whole(path.parent, path.name, content)

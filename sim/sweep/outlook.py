@@ -6,6 +6,7 @@ from math import ceil
 
 from sim.engine.contract.bots import AUTO, LEARNED, search_budget
 from sim.engine.play.game import Game
+from sim.inputs.shell import command_line
 from sim.sweep.backlog import Backlog, Todo, todos_for, todos_in
 from sim.sweep.course import Course
 from sim.sweep.forecast import Cost, Paces
@@ -164,7 +165,7 @@ class Outlook:
         def instead(renamed: Mapping[str, str]) -> str:
             """The sweep's line-ups, with other bots in some places."""
             lineups = dict.fromkeys(_typed([renamed.get(b, b) for b in v.bots]) for v in variants)
-            return " ".join(f"--bots {lineup}" for lineup in lineups)
+            return " ".join(command_line("--bots", lineup) for lineup in lineups)
 
         budgets = {bot: budget for bot in bots if (budget := search_budget(bot))}
         if (

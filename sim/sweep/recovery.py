@@ -1,7 +1,6 @@
 """What is left to go by when a run.json is damaged or missing."""
 
 import logging
-import os
 import re
 from contextlib import suppress
 from pathlib import Path
@@ -41,31 +40,43 @@ def is_undescribed(folder: Path) -> bool:
     return is_lost(folder) and has_games(folder) and read_spare(folder) is None
 
 
-def shows_other_code(folder: Path, game: Game) -> bool:
-    """Whether the remains of a run.json name another version of the user's game.
+def _digests_of(game: Game) -> list[str]:
+    """Of the code that a user can edit: the game, unless it is built in, and their own bots."""
+    return [*[game.code] * (game.source not in built_in_names()), *game.bot_code.values()]
 
-    That catches an edit which shows in too few games for a sample to find it.
-    """
+
+def shows_other_code(folder: Path, game: Game) -> bool:
+    """Whether the remains of a run.json name another version of the user's game."""
     code = re.search(rb'\n  "code": "([0-9a-f]{16})"', plain_content(folder / MANIFEST) or b"")
     return bool(code and code[1].decode() != game.code and game.source not in built_in_names())
 
 
+def shows_same_code(folder: Path, game: Game) -> bool:
+    """Whether those remains name today's version of all the user's code. Without any, they do."""
+    remains = (plain_content(folder / MANIFEST) or b"") if is_lost(folder) else b""
+    return all(digest.encode() in remains for digest in _digests_of(game))
+
+
 def _keep_if_not_ours(folder: Path) -> None:
+    """Set run.json aside unless it says what its spare copy says. Release 1 kept no copy."""
     path = folder / MANIFEST
-    if not os.path.lexists(path):
-        return
-    if (content := plain_content(path)) is None and path.is_symlink():
+    if path.is_symlink():
         raise InTheWay(path)
-    spare = plain_content(folder / SPARE)
-    if content is not None and content == spare:
+    content = plain_content(path)
+    if not path.exists() or (content and content == plain_content(folder / SPARE)):
         return
-    try:
-        if read_manifest(folder) == (read_spare(folder) or read_manifest(folder)):
+    message = "%s could not be read. It is kept as %s."
+    with suppress(InputError):
+        if read_manifest(folder) == read_spare(folder):
             return
-        what = "had been edited"
-    except InputError:
-        what = "could not be read"
-    _log.warning("%s %s. It is kept as %s.", path, what, disk.set_aside(folder, MANIFEST))
+        message = "In case you had edited it, the old %s is kept as %s."
+    _log.info(message, path, disk.set_aside(folder, MANIFEST))
+
+
+def remove_manifest(folder: Path) -> None:
+    _keep_if_not_ours(folder)
+    disk.remove(folder, MANIFEST)
+    disk.remove(folder, SPARE)
 
 
 def save_manifest(run: Run) -> None:

@@ -12,6 +12,7 @@ from sim.engine.contract.joint_moves import picks_in
 from sim.engine.play.batch import Played
 from sim.engine.play.game import Game, Table
 from sim.inputs.errors import InputError, MissingFile
+from sim.inputs.shell import as_argument, command_line
 from sim.loading import load_game, our_version
 from sim.loading.guards.watchdog import interruptibly
 from sim.loading.openspiel.released import EARLIER
@@ -45,7 +46,8 @@ def stored_game(run: Run) -> Game:
     try:
         return load_game(run.manifest.game.source, bots=run.manifest.bot_sources)
     except MissingFile as error:
-        mend = f"If it has moved, run the sweep again with its new path and --out {run.path}."
+        out = command_line("--out", as_argument(run.path))
+        mend = f"If it has moved, run the sweep again with its new path and {out}."
         raise InputError(f"{error}\n{mend}") from None
 
 

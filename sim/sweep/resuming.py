@@ -18,6 +18,7 @@ from sim.sweep.data_files import as_stored
 from sim.sweep.jobs import Job, play_job, prepare_for
 from sim.sweep.manifest import DataFile, Manifest, Variant
 from sim.sweep.plan import has_todays_key
+from sim.sweep.recovery import shows_same_code
 from sim.sweep.run import Run
 from sim.sweep.schema import DETAILS
 from sim.sweep.tables import GOES, TABLES
@@ -29,6 +30,10 @@ MOST_GAMES = 2_000  # that are compared at a time
 _ALL_AGAIN = (
     "%s has no record of the files that its game reads in play, so all its games are played "
     "again, this once, to see that they still hold."
+)
+_NO_VERSION = (
+    "Nothing in %s says which version of your code played it, so all its games are played again "
+    "to see that they hold. With several workers, --fresh is quicker."
 )
 _log = logging.getLogger("rulesweep")
 
@@ -53,7 +58,7 @@ def _stretches(run: Run, variant: Variant) -> Iterator[Job]:
 
 
 def _sample(
-    run: Run, variants: list[Variant], needs_all: Callable[[], bool], seconds: float
+    run: Run, variants: list[Variant], why_all: Callable[[], str | None], seconds: float
 ) -> Iterator[Job]:
     """The first game of each variant, and then more of each in turn until the time is up."""
     rounds = zip_longest(*(_stretches(run, variant) for variant in variants))
@@ -62,8 +67,8 @@ def _sample(
     later = filter(None, chain.from_iterable(rounds))
     for job in later:
         if time.thread_time() > deadline:
-            if needs_all():
-                _log.info(_ALL_AGAIN, run.path)
+            if reason := why_all():
+                _log.info(reason, run.path)
                 yield from chain([job], later)
             return
         yield job
@@ -99,16 +104,21 @@ def _same_games(store: TrainingStore, game: Game, job: Job) -> int:
     return 0 if played.fault else len(played.rows)
 
 
-def _compare(run: Run, game: Game, variants: list[Variant], seconds: float) -> int | None:
+def _compare(
+    run: Run, game: Game, variants: list[Variant], seconds: float, known_code: bool = True
+) -> int | None:
     """How many games were played again, or None if one came out otherwise."""
 
-    def needs_all() -> bool:
+    def why_all() -> str | None:
         """A sample would miss a file that few games read, or an edit that shows in few."""
+        if not known_code:
+            return _NO_VERSION
         unrecorded = run.manifest.data_files is None
-        return unrecorded and (bool(files_read(game).inputs()) or may_read_in_play(game))
+        reads = unrecorded and (files_read(game).inputs() or may_read_in_play(game))
+        return _ALL_AGAIN if reads else None
 
     compared, store = 0, TrainingStore(run)
-    for job in _sample(run, variants, needs_all, seconds):
+    for job in _sample(run, variants, why_all, seconds):
         if not _comes_out_the_same(store, game, job):
             return None
         compared += job.end - job.first
@@ -126,9 +136,10 @@ def proven_games(run: Run, game: Game, variants: list[Variant], first: bool) -> 
         is_old = not (each.restraint or run.tables[GOES][each.key])
         if is_old and as_played(game.source, each.rules, each.bots)[1]:
             return None  # release 1 got this game wrong, which a sample might not show
+    seconds = SECONDS if first else SECONDS / 100
     try:
-        return _compare(asked, game, variants, SECONDS if first else SECONDS / 100)
-    except LostTraining:
+        return _compare(asked, game, variants, seconds, shows_same_code(run.path, game))
+    except (LostTraining, pl.exceptions.PolarsError):  # the latter if the counters are others
         return None
 
 

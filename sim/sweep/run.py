@@ -14,7 +14,7 @@ import polars as pl
 from filelock import FileLock, Timeout
 
 from sim.inputs.errors import InputError, RulesweepError
-from sim.inputs.shell import as_argument, command_line
+from sim.inputs.shell import as_argument, command_line, stored_words
 from sim.loading.openspiel.released import as_played
 from sim.sweep.batch_files import BatchFile, gaps
 from sim.sweep.ledger import InTheWay, Ledger, has_ledger
@@ -100,13 +100,12 @@ def read_spare(folder: Path) -> Manifest | None:
 
 
 def _how_to_recover(folder: Path) -> str:
-    out = command_line("--out", as_argument(folder))
-    if (spare := read_spare(folder)) is None:
-        return f"to recover its games, run the command that played them again, with {out}"
-    command = spare.typed_command
-    if command.startswith("python"):
-        return f"to recover its games, run this again with out={str(folder)!r}:\n  {command}"
-    return f"to recover its games, run:\n  {command}" + f" {out}" * (" --out " not in command)
+    out, spare = ["--out", as_argument(folder)], read_spare(folder)
+    if spare is None or not (words := stored_words(spare.command)):
+        return f"to recover its games, run the command that played them, with {command_line(*out)}"
+    if words[0] == "python":
+        return f"to recover its games, run this with out={str(folder)!r}:\n  {spare.typed_command}"
+    return f"to recover its games, run:\n  {command_line(*words, *out)}"  # the last --out counts
 
 
 def read_manifest(folder: Path) -> Manifest:

@@ -332,15 +332,9 @@ class Session:
         self.games_played += result.games
         self.seconds_in_play += result.seconds
         if result.fault:
-            replay = (
-                "replay",
-                as_argument(self.run.path),
-                "--variant",
-                variant.name,
-                "--game",
-                end,
-            )
-            again = f"\n  To see it again: rulesweep {command_line(*replay)}"
+            which = ("--variant", variant.name, "--game", end)
+            replay = command_line("rulesweep", "replay", as_argument(self.run.path), *which)
+            again = f"\n  To see it again: {replay}"
             again *= bool(learners(self.game, variant) or variant.restraint)  # or else `check`
             raise GameError(
                 f"{result.fault}{again}\nThat was in the variant {variant.name}. {self._kept}"

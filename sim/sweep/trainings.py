@@ -147,9 +147,9 @@ class TrainingStore:
     def add(self, training: Training, content: bytes) -> None:
         """Store a finished training. Only the holder of the run's lock may."""
         file = self._file_for(training, content)
+        if damaged := self._damaged.pop(training, None):
+            disk.discard(self.folder, damaged)
         disk.write_whole(self.folder, file.name, content, durable=True)
-        if (damaged := self._damaged.pop(training, file)) != file:
-            disk.remove(self.folder, damaged.name)
         self._found[training] = Learned(file.digest, self.folder / file.name)
 
     def carried(self, trainings: Iterable[Training]) -> dict[Training, Learned]:

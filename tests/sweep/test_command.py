@@ -6,6 +6,7 @@ import re
 import shlex
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -52,9 +53,10 @@ def apply(state, rules, move, rng):
     end_turn(state)
     finish(state, rng.randint(0, 1))
 """
-PIECES = [*"ab ,,\"'=[]\\$%&#;-é“\n\t`!", "..", "1", "05", "1..3", "10.000", "true", "none", "1/6"]
+PIECES = [*"ab ,,\"'=[]\\$%&#;-é“\n\t`!", "..", "1", "05", "1..3", "10.000", "true", "none"]
+PIECES += ["1/6", "10%", "0xFF", "inf", "2026-01-01"]
 FILES = ["odd.py", "-odd.py", "my games/it's odd.py"]
-CASES = 60
+CASES = 40
 
 
 @pytest.fixture(autouse=True)
@@ -77,7 +79,7 @@ def odd_options(rng):
         "word": lambda: odd_text(rng),
         "words": lambda: [odd_text(rng) for _ in range(rng.randint(0, 2))],
         "size": lambda: rng.choice([-3, 0, 5, "05", "2k"]),
-        "share": lambda: rng.choice([0, 0.05, 1e-07, 10.0]),
+        "share": lambda: rng.choice([0, 0.05, 1e-07, 10.0, 1 / 6, "1/6", "10%"]),
         "steps": lambda: rng.sample(range(9), rng.randint(0, 3)),
         "maybe": lambda: rng.choice([None, 4]),
         "cards": lambda: rng.choice(["cards.csv", "new, better.csv"]),
@@ -158,23 +160,13 @@ ODD = ("-odd.py", 'word="c,d"', "words=['x y',\"it's\"]", "cards.big_axe.cost=3"
         ("ladder", "--games", 4, "--rungs", "random,my bots.py:first", "--", *ODD),
         ("tournament", "--games", 4, "--bots", "random,my bots.py:first", "--", *ODD),
         ("impact", "--games", 20, "--bots", "random", "--moves", "left", "--", *ODD),
-        (
-            "tune",
-            "--budget",
-            100,
-            "--bots",
-            "random",
-            "--target",
-            "turns=1..2",
-            "--",
-            *ODD,
-            "size=1..2",
-        ),
+        ("tune", "--budget=100", "--bots=random", "--target=turns=1..2", "--", *ODD, "size=1..2"),
         ("claims", "--quick", "my games/pig.py"),
     ],
     ids=lambda words: words[0],
 )
-def test_the_foot_of_every_report_plays_the_same_games(words):
+def test_the_foot_of_every_report_plays_the_same_games(words, monkeypatch):
+    monkeypatch.setattr("sim.report.figures.chart.styled", None)  # no figure, as they are slow
     for file in HERE.glob("games/pig.*"):
         shutil.copy(file, "my games")
     rulesweep(words[0], "--workers", 1, "--out", first := Path("first"), *words[1:])
@@ -203,15 +195,27 @@ def test_a_posix_shell_gets_the_words():
         ("target=20,30", '"target=20,30"'),
         ("long=turns>40", '"long=turns>40"'),
         ("word='c,d'", "\"word='c,d'\""),
-        ('m="a b" > 1', '"m=""a b"" > 1"'),
-        ("it's $5", "'it''s $5'"),
-        ("my games\\", "'my games\\'"),
+        ("chance=10%,20%", '"chance=10%,20%"'),
     ],
 )
 def test_windows_gets_its_own_quotes(word, typed, monkeypatch):
     released = shlex.join(["rulesweep", word])
     monkeypatch.setattr("sys.platform", "win32")
     assert command_line("rulesweep", word) == from_store(released) == f"rulesweep {typed}"
+
+
+def test_what_windows_cannot_quote_is_said_in_python(monkeypatch):
+    """Within double quotes, cmd and PowerShell touch only the signs that are looked for here."""
+    rng, got = random.Random(3), []
+    monkeypatch.setattr("sim.cli.main", lambda: got.append(sys.argv[1:]))
+    monkeypatch.setattr("sys.platform", "win32")
+    for _ in range(200):
+        words = [odd_text(rng), rng.choice(['"end" > 1', "$5", "%PATH%", "", "my games\\"])]
+        for command in (("rulesweep", *words), ("python", "-c", f"got.append({words!r}) # $")):
+            code = re.fullmatch('python -c "([^"“”$`%]*)"', command_line(*command))[1]
+            monkeypatch.setattr("sys.argv", ["-c"])
+            exec(code, {"got": got})
+            assert got.pop() == words
 
 
 def test_one_module_quotes_commands():

@@ -13,7 +13,7 @@ from sim.inputs.errors import InputError, RulesweepError
 from sim.sweep import disk
 from sim.sweep.folder import slug
 from sim.sweep.ledger import LEDGER, Ledger
-from tests.commands import COIN, ROOT, as_json, batch_files, refusal, rulesweep
+from tests.commands import COIN, ROOT, as_json, batch_files, refusal, rulesweep, stored_games
 from tests.played.people import begin, make_move, sit, write_game
 from tests.played.test_storing import setting
 from tests.released.cases import FOLDER, HERE, copy_run
@@ -80,6 +80,16 @@ def test_a_file_that_came_later_or_was_edited_stays():
     table = mine("summary.csv")
     assert "summary.csv has been changed" in refusal(*SWEEP, "--no-report", "--fresh")
     assert (notes.read_text(), table.read_text(), batch_files(RUN)) == ("mine", "mine", games)
+
+
+@pytest.mark.parametrize("more", [(), ("--fresh",)])
+def test_an_edited_file_of_games_is_set_aside(more):
+    rulesweep(*SWEEP, "--no-report")
+    name = batch_files(RUN)[0].relative_to(RUN)
+    mine(name)
+    rulesweep(*SWEEP, "--no-report", *more)
+    assert [*RUN.glob("earlier/*/*")] == [RUN / "earlier" / name]
+    assert (RUN / "earlier" / name).read_text() == "mine" and len(stored_games(RUN)) == 6
 
 
 @pytest.mark.parametrize("name", ["summary.json", "run.json", ".lock"])
@@ -159,6 +169,10 @@ def test_a_replay_replaces_only_its_own_page():
     page.write_text(released := first.rpartition("<!--")[0])
     rulesweep(*words, 0)
     assert Path("earlier/game.html").read_text() == released
+    page.write_text("")
+    with page.open() as held:  # as a temporary file or a pipe is
+        rulesweep(*words, 0)
+        assert held.read() == first
     (inside := Path(as_json("replay", RUN, "--html")["page"])).write_text("mine")
     assert as_json("replay", RUN, "--html")["page"] != str(inside) and inside.read_text() == "mine"
 

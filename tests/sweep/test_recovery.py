@@ -87,6 +87,7 @@ def test_every_kind_is_recovered_and_never_by_another_seed(kind):
         (("Pig:", "Hog:"), True, "garbage"),
         (("Pig:", "Hog:"), False, "truncated"),
         (("variant(0, ge=0", "variant(5, ge=0"), False, "empty"),
+        (("busts", "flops"), False, "missing"),
     ],
 )
 def test_games_of_other_code_or_rules_are_not_adopted(edit, spare, harm):
@@ -97,7 +98,16 @@ def test_games_of_other_code_or_rules_are_not_adopted(edit, spare, harm):
     Path("pig.py").write_text(Path("pig.py").read_text().replace(*edit))
     assert "--fresh" in refusal(*SWEEP, *FEW) and contents() == before
     rulesweep(*SWEEP, *FEW, "--fresh")
-    assert (RUN / "earlier/run.json").read_bytes() == before[RUN / "run.json"]
+    assert contents().get(RUN / "earlier/run.json") == before.get(RUN / "run.json")
+
+
+@pytest.mark.parametrize("harm", ["empty", "truncated"])
+def test_a_sample_is_trusted_only_if_the_code_is_known(harm, monkeypatch):
+    rulesweep(*SWEEP, *FEW)
+    damage(harm, spare=False)
+    monkeypatch.setattr("sim.sweep.resuming.SECONDS", -1)
+    compared = {"empty": 16, "truncated": 2}[harm]
+    assert f" {compared} of its games were played again" in rulesweep(*SWEEP, *FEW).stderr
 
 
 def test_a_studys_later_variants_are_each_proven_too():

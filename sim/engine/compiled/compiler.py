@@ -30,7 +30,7 @@ def chosen() -> ModuleType:
     except Exception as error:
         _log.warning(
             "Numba %s is new to rulesweep (%s), so games are compiled on every run and play "
-            "more slowly. To avoid that, run pip install 'numba==%d.%d.*'.",
+            'more slowly. To avoid that, run pip install "numba==%d.%d.*".',
             *(numba.__version__, type(error).__name__, *NEWEST_TESTED),
         )
         return public_numba

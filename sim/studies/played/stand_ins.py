@@ -17,7 +17,7 @@ from sim.engine.play.game import Game
 from sim.inputs.errors import RulesweepError
 from sim.studies.played.judging import ENOUGH
 from sim.studies.played.opponents import make_ready
-from sim.sweep.disk import write_whole
+from sim.sweep.disk import set_aside, write_whole
 from sim.sweep.played_files import Code, KeptGame
 from sim.sweep.played_folder import PATIENCE
 from sim.sweep.played_run import PlayedRun
@@ -77,6 +77,8 @@ class StandIns:
             return had
         content = _Stored(code=Code.of(game), results=results).model_dump_json().encode()
         with suppress(RulesweepError), locked(self.played.path, PATIENCE):  # it may be read-only
+            if not had and file.exists():  # it could not be used, as after an edit
+                set_aside(self.played.path, f"{FOLDER}/{file.name}")
             write_whole(self.played.path, f"{FOLDER}/{file.name}", content)
         return results
 
