@@ -98,7 +98,7 @@ def remove(folder: Path, name: str) -> None:
 
 
 def fill(path: Path, content: bytes) -> None:
-    """Write into what is there and holds nothing: an empty file, a pipe or a device."""
+    """Write into an empty file or a pipe, which another program may be holding open."""
     try:
         with path.open("ab") as file:
             file.write(content)

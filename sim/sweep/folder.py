@@ -55,6 +55,7 @@ _UNPROVEN = (
     f"games without a usable {MANIFEST}, which this command does not play the same way (only the "
     "command, seed and code that played them can recover them)"
 )
+_TENTATIVE = {"tentative": True}  # a trial for games that had yet to be shown to be its run's
 _DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)[\d¹²³]")  # no file on Windows has such a name
 _log = logging.getLogger("rulesweep")
 
@@ -97,6 +98,11 @@ def _refusal(folder: Path, obstacle: str) -> InputError:
 def _trial_in(folder: Path) -> Path | None:
     trial = last_manifest(folder / TRIAL)
     return folder / TRIAL if trial and trial.kind == TRIAL else None
+
+
+def _has_tentative_trial(folder: Path) -> bool:
+    trial = last_manifest(folder / TRIAL)
+    return trial is not None and trial.asked == _TENTATIVE
 
 
 def strangers_file(folder: Path) -> Path | None:
@@ -193,7 +199,8 @@ class FolderFinder:
         if self.fresh or shows_other_code(folder, game):
             return False
         trial = last_manifest(folder / TRIAL)
-        if trial and (trial.seed != new.seed or users_code_changed(trial, game, game.bots)):
+        other = trial and (trial.seed != new.seed or users_code_changed(trial, game, game.bots))
+        if other and not _has_tentative_trial(folder):
             return False
         asked = {each.key: each for each in new.variants if each.key in played}
         if new.variants and (not asked or (new.kind == "sweep" and played - asked.keys())):
@@ -356,6 +363,7 @@ def open_trial(game: Game, parent: Run) -> Run:
     kept = ("rulesweep", "rulesweep_code", "game", "title", "seed", "command")
     shared = {name: getattr(parent.manifest, name) for name in (*kept, "bot_code", "bot_sources")}
     manifest = Manifest(kind=TRIAL, variants=[], data_files=[], **shared)
+    manifest.asked = _TENTATIVE if parent.awaits_proof else {}
     unchanged = FolderFinder(game, manifest, False).is_unchanged(folder)
     return take_over(game, folder, manifest, not unchanged, unchanged)
 
@@ -388,6 +396,8 @@ def take_over(
     Games of which no manifest tells need a `proof`. Without one, they wait for `vouch_for`.
     """
     if not fresh and is_undescribed(folder):
+        if _has_tentative_trial(folder):  # its trainings may be those of a wrong seed or code
+            _drop_unchecked(folder, manifest)
         run = Run(folder, manifest)
         manifest.unproven = sorted({file.key for file in BatchFile.all_in(folder)})
         run.awaits_proof = True

@@ -14,6 +14,7 @@ from pydantic import TypeAdapter
 
 from sim.inputs.errors import InputError
 from sim.sweep import disk
+from sim.sweep.batch_files import BatchFile
 
 LEDGER = ".rulesweep-files.json"
 OLD_LEDGER = ".written"  # of release 1, which noted only the names
@@ -63,6 +64,11 @@ def has_ledger(folder: Path) -> bool:
     return (folder / LEDGER).exists() or old_names(folder) is not None
 
 
+def _looks_like_a_run(folder: Path) -> bool:
+    signs = (LEDGER, "run.json", f"played/{'[0-9]' * 6}.json")
+    return any(any(folder.glob(sign)) for sign in signs) or bool(BatchFile.all_in(folder))
+
+
 class Ledger:
     """The digests of what we wrote in a run's folder. Only the holder of its lock may change it.
 
@@ -77,7 +83,7 @@ class Ledger:
             noted = _Digests.validate_json((folder / LEDGER).read_bytes())
         except (OSError, ValueError):
             if (names := old_names(folder)) is None:  # a copy may have left out hidden files
-                names = [*_FIXED] if (folder / "run.json").exists() or has_ledger(folder) else []
+                names = [*_FIXED] if _looks_like_a_run(folder) else []
             noted = {name: [] for name in names if os.path.lexists(folder / name)}
         self._digests = {name: each for name, each in noted.items() if _NAME.fullmatch(name)}
 
@@ -115,7 +121,7 @@ class Ledger:
     def _set_aside(self, names: list[str]) -> None:
         if places := [disk.set_aside(self.folder, name) for name in names]:
             more = f", with {len(places) - 1} more" * (len(places) > 1)
-            message = "In case you had edited it, the old %s is kept as %s%s."
+            message = "In case you had edited %s, it is kept as %s%s."
             _log.info(message, self.folder / names[0], places[0], more)
 
     def write(self, files: dict[str, bytes]) -> None:

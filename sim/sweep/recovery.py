@@ -69,7 +69,7 @@ def _keep_if_not_ours(folder: Path) -> None:
     with suppress(InputError):
         if read_manifest(folder) == read_spare(folder):
             return
-        message = "In case you had edited it, the old %s is kept as %s."
+        message = "In case you had edited %s, it is kept as %s."
     _log.info(message, path, disk.set_aside(folder, MANIFEST))
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from sim.sweep.ledger import LEDGER, OLD_LEDGER
 from sim.sweep.played_run import PlayedRun
 from sim.sweep.run import SPARE, read_manifest
 from tests.commands import as_json, batch_files, refusal, rulesweep
@@ -44,7 +45,8 @@ def damage(harm="garbage", spare=True, run=RUN):
     content = HARMS[harm]((run / "run.json").read_bytes())
     (run / "run.json").unlink() if content is None else (run / "run.json").write_bytes(content)
     if not spare:
-        (run / SPARE).unlink(missing_ok=True)
+        for name in (SPARE, LEDGER, OLD_LEDGER):  # as in a copy without the hidden files
+            (run / name).unlink(missing_ok=True)
     return content
 
 
@@ -127,7 +129,7 @@ def test_a_studys_later_variants_are_each_proven_too():
 def test_the_default_folder_is_recovered_by_its_own_command_alone():
     words, run = (*SWEEP, "--no-report", "--workers", 1), Path("runs/pig-target")
     rulesweep(*words)
-    damage(spare=False, run=run)
+    damage("missing", spare=False, run=run)
     assert f"with --out {run}" in refusal("report", run)
     assert f"{run}-2" in rulesweep(*words, "--seed", 2).stdout
     assert "holds 16 games already" in rulesweep(*words).stderr

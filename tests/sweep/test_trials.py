@@ -75,3 +75,14 @@ def test_another_run_in_the_trials_place_is_left_alone(tmp_path):
     with pytest.raises(InputError, match="in the way of auto's trial"):
         play(tmp_path / "run", fresh=True)
     assert batch_files(tmp_path / "run" / "auto") == before
+
+
+def test_a_wrong_seeds_trial_does_not_bar_the_recovery_of_a_run(tmp_path):
+    run = tmp_path / "run"
+    play(run, games=8)
+    before = batch_files(run)
+    for path in [*run.rglob("*run.json")]:
+        path.unlink()
+    with pytest.raises(InputError, match="does not play the same way"):
+        play(run, games=8, seed=2)
+    assert play(run, games=8) == 6 and batch_files(run) == before
