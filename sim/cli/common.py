@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Annotated, Any, TextIO
 
 import typer
 
-from sim.cli.interruption import keyboard, leave
+from sim.cli.interruption import keyboard, leave, leave_unless_heard
 from sim.inputs.errors import InputError, RulesweepError
 from sim.inputs.shell import command_line
 
@@ -207,7 +207,7 @@ def _run(command: Callable[..., None], arguments: dict[str, Any]) -> int:
 
     try:
         if own_process.get():
-            last_resort.arrange()
+            last_resort.arrange(leave_unless_heard)
         with _interruptible(), _streams(), watched():
             command(**arguments)
     except RulesweepError as error:

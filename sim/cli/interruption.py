@@ -3,6 +3,7 @@
 import os
 import signal
 import sys
+import time
 
 INTERRUPTED = 130
 _MESSAGE = b"Interrupted. Any finished games are kept, and the same command goes on.\n"
@@ -24,6 +25,13 @@ def leave(status: int = INTERRUPTED) -> None:
         sys.stdout.flush()
     finally:
         os._exit(status)
+
+
+def leave_unless_heard() -> None:
+    """After Ctrl-C, from another thread. The main one does not hear it while it is in a kernel."""
+    time.sleep(1)
+    if not keyboard.pressed:
+        leave()
 
 
 def _on_ctrl_c(*_: object) -> None:

@@ -40,7 +40,8 @@ def _connect(address: str) -> Any:
         ) from None
     if not address.strip():
         raise InputError("--scheduler needs an address, such as tcp://127.0.0.1:8786")
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    for name in ("distributed", "distributed.client"):  # they log a traceback for a lost scheduler
+        logging.getLogger(name).setLevel(logging.CRITICAL)
     try:
         return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except ValueError as error:

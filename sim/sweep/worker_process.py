@@ -24,7 +24,8 @@ from sim.loading.guards.exit_and_input import exits_and_input_barred
 from sim.loading.guards.halts import Halt, Halted, explain_exit
 from sim.loading.guards.move_limit import VARIABLE
 from sim.loading.guards.processes import our_supervisor
-from sim.loading.guards.watchdog import TICK, hooks, settle
+from sim.loading.guards.supervisor import TICK
+from sim.loading.guards.watchdog import hooks, settle
 
 Value = TypeVar("Value")
 MOST_GROWTH = 300e6  # bytes since its first call, after which a process is replaced
@@ -61,7 +62,8 @@ class WorkerProcess:
         settings = {"POLARS_MAX_THREADS": "1", VARIABLE: str(self.limit)}
         process = supervisor.start(
             __name__,
-            *(str(self._folder), str(self.limit)),
+            self._folder,
+            str(self.limit),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=os.environ | settings,

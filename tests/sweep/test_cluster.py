@@ -11,6 +11,7 @@ from contextlib import suppress
 import polars as pl
 import pytest
 
+from sim.loading.guards.move_limit import VARIABLE
 from tests.commands import (
     COIN,
     GUESSING,
@@ -24,6 +25,7 @@ from tests.commands import (
 )
 from tests.studies.claims.made_up import claim, write
 from tests.sweep.reading_games import WAYS, lay_out, put
+from tests.sweep.unruly_games import LOOP, race
 
 distributed = pytest.importorskip("distributed")
 QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL, "module": "dask"}
@@ -86,6 +88,33 @@ def test_a_users_game_travels_and_outlives_a_killed_worker(farm, tmp_path):
         )
         order = [name for name, kind in far.schema.items() if not kind.is_nested()]
         assert len(far) >= 800 and far.sort(order).equals(near.sort(order))
+
+
+def test_a_game_that_hangs_is_named_and_frees_its_worker(farm, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    farm.add_worker()
+
+    def sweep(statement):
+        game, line = race(tmp_path, "bot", statement)
+        words = ("--bots", "scripted", "--games", 4, "--no-report", "--out", "run", "--fresh")
+        return ("sweep", game, *words, "--scheduler", farm.address), line
+
+    monkeypatch.setenv(VARIABLE, "2")
+    words, line = sweep(LOOP)
+    said = rulesweep(*words, status=1).stderr
+    assert line + "one call has run" in said and line + "stuck for" in said
+    assert "rulesweep check race.py" in said and "rulesweep-" not in said
+    assert f"rulesweep check {words[1]} " in rulesweep(*sweep("1 / 0")[0], status=1).stderr
+
+    monkeypatch.setenv(VARIABLE, "0")
+    for ctrl_c in (True, False):
+        (begun := tmp_path / "begun").unlink(missing_ok=True)
+        process = start(*sweep(f"open({str(begun)!r}, 'w'); time.sleep(1000)")[0])
+        wait_until(begun.exists, process)  # so the only worker was free again
+        process.send_signal(signal.SIGINT) if ctrl_c else farm.processes[0].kill()
+        said = process.communicate(timeout=100)[1]
+        assert process.returncode and "Traceback" not in said
+    assert "the scheduler is gone" in said
 
 
 def test_a_worker_with_other_code_is_refused(farm, tmp_path):

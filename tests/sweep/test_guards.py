@@ -111,6 +111,18 @@ def test_a_call_of_c_that_holds_the_gil_is_named(tmp_path, workers):
     assert status and line + STUCK in said and SEED.search(said)
 
 
+@pytest.mark.parametrize(
+    "call", [IN_C, "__import__('hashlib').pbkdf2_hmac('sha1', b'', b'', 10**9)"]
+)
+def test_ctrl_c_ends_a_call_of_c_with_the_gil_or_without(tmp_path, call):
+    game, _ = race(tmp_path, "load", f"open('begun', 'w'); {call}")
+    process = start("check", game, env={VARIABLE: "8"})
+    wait_until((tmp_path / "begun").exists, process)
+    time.sleep(0.3)
+    process.send_signal(signal.SIGINT)
+    assert "Interrupted" in process.communicate(timeout=50)[1] and process.returncode
+
+
 def test_a_crash_of_the_commands_own_process_is_named(tmp_path):
     game, line = race(tmp_path, "bot", "os.abort()")
     status, said = ended("sweep", game, *SWEEP, "--workers", 1)

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
@@ -27,14 +28,14 @@ def _give_up(words: str) -> None:
     os._exit(1)
 
 
-def arrange() -> None:
+def arrange(on_ctrl_c: Callable[[], None]) -> None:
     """For a process that is a command and nothing else."""
     hooks.give_up = _give_up
     with suppress(OSError):  # such as a full disk, which is for the command to report
         folder, limit = our_supervisor().folder, move_seconds()
         reporter = f"{stack_dumps.dumps_to_give_up(limit)}\n{program(__name__)}"
         (folder / REPORTER).write_text(reporter, "ascii")
-        stack_dumps.record_in(folder, limit)
+        stack_dumps.record_in(folder, limit, on_ctrl_c)
 
 
 def main(file: str, folder: str) -> None:

@@ -53,17 +53,10 @@ class Supervisor:
 
     def __init__(self) -> None:
         self.folder = Path(tempfile.mkdtemp(prefix="rulesweep-"))
-        words = [
-            sys.executable,
-            "-I",
-            "-S",
-            supervisor.__file__,
-            str(os.getpid()),
-            str(self.folder),
-        ]
+        script = [supervisor.__file__, str(os.getpid()), str(self.folder)]
         with _deaf_to_ctrl_c() as deaf:
             self._process = subprocess.Popen(
-                words,
+                [sys.executable, "-I", "-S", *script],
                 bufsize=0,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.DEVNULL,
@@ -76,23 +69,25 @@ class Supervisor:
         self.folder.mkdir(mode=0o700, exist_ok=True)
         return self.folder
 
-    def _tell(self, number: int) -> None:
+    def _tell(self, line: str) -> None:
         assert self._process.stdin is not None
         with suppress(OSError):
-            self._process.stdin.write(b"%d\n" % number)
+            self._process.stdin.write(f"{line}\n".encode())
 
-    def start(self, module: str, *arguments: str, **settings: Any) -> "subprocess.Popen[bytes]":
-        """A process that runs a module's `main`, and is killed if we end first."""
-        words = [sys.executable, "-P", "-c", program(module), *arguments]
+    def start(
+        self, module: str, folder: Path, *arguments: str, **settings: Any
+    ) -> "subprocess.Popen[bytes]":
+        """A process that is killed if we end first. Its `folder` is in ours, and goes to `main`."""
+        words = [sys.executable, "-P", "-c", program(module), str(folder), *arguments]
         with _deaf_to_ctrl_c() as deaf:
             process = subprocess.Popen(words, **deaf, **settings)
-        self._tell(process.pid)
+        self._tell(f"{process.pid} {folder.name}")
         return process
 
     def end(self, process: "subprocess.Popen[bytes]") -> int:
         """Kill it. Its number is forgotten before the system can give that to another."""
         process.kill()
-        self._tell(-process.pid)
+        self._tell(str(process.pid))
         return process.wait()
 
 

@@ -1,14 +1,17 @@
 """What a process of ours leaves on disk, for when it crashes or cannot run its watchdog.
 
 Python's `faulthandler` writes the stacks without needing the GIL: once at a crash, and again and
-again while the watchdog does not get its turn. To count those dumps needs no clock, so a process
-that was stopped, or a machine that slept, adds only one.
+again while the watchdog does not get its turn. Those dumps are counted, not timed, so neither a
+process that was suspended nor a machine that slept adds any.
 """
 
 import faulthandler
 import math
+import os
 import re
 import signal
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from sim.engine.play import whereabouts
@@ -16,8 +19,19 @@ from sim.loading.blame import Line
 from sim.loading.guards.halts import Halt, Place, purpose_of
 from sim.loading.guards.move_limit import overdue, warning_seconds
 from sim.loading.guards.stacks import Call, games_own, may_take_long
-from sim.loading.guards.supervisor import CRASH, DUMP, DUMPS_TO_WARN, STALLS, read
-from sim.loading.guards.watchdog import TICK, hooks, start_patrol
+from sim.loading.guards.supervisor import (
+    CRASH,
+    DUMP,
+    DUMP_SIGNAL,
+    DUMPS_TO_WARN,
+    PACE,
+    PULSE,
+    SIGNALS,
+    STALLS,
+    TICK,
+    read,
+)
+from sim.loading.guards.watchdog import hooks, start_patrol
 
 _THREAD = re.compile(r"^(Current thread|Thread) 0x([0-9a-f]+).*\n((?:  .*\n)*)", re.M)
 _AT_A_TABLE = {"engine/play/game.py", "learning/rulebook.py"}
@@ -26,27 +40,40 @@ _ESCAPE = re.compile(r"\\(?:x([0-9a-f]{2})|u([0-9a-f]{4})|U([0-9a-f]{8}))")
 
 
 def _dump_seconds(limit: float) -> float:
-    return max(warning_seconds(limit) / DUMPS_TO_WARN, 2 * TICK)
+    return max(warning_seconds(limit) / DUMPS_TO_WARN, 3 * TICK)
 
 
 def dumps_to_give_up(limit: float) -> int:
     return max(math.ceil(min(limit, 1e9) / _dump_seconds(limit)), DUMPS_TO_WARN + 1)
 
 
-def record_in(folder: Path, limit: float) -> None:
-    """From now until this process ends."""
-    crash, stalls = ((folder / name).open("ab", buffering=0) for name in (CRASH, STALLS))
+def record_in(folder: Path, limit: float, on_ctrl_c: Callable[[], None] = lambda: None) -> None:
+    """From now until this process ends. `on_ctrl_c` is called by the watchdog's thread."""
+    crash, stalls, signals, pulse = (
+        (folder / name).open("ab", buffering=0) for name in (CRASH, STALLS, SIGNALS, PULSE)
+    )
     faulthandler.enable(crash)
     whereabouts.keep_in(folder)
 
     def alive() -> None:
-        faulthandler.dump_traceback_later(_dump_seconds(limit), repeat=True, file=stalls)
-        if stalls.seek(0, 2):
-            stalls.truncate(0)
+        if not DUMP_SIGNAL:  # on Windows, where nothing suspends us and a wait leaves out sleep
+            faulthandler.dump_traceback_later(_dump_seconds(limit), repeat=True, file=stalls)
+        if signals.seek(0, 2) and chr(signal.SIGINT) in read(folder, SIGNALS):
+            on_ctrl_c()
+        for file in (stalls, signals, pulse):
+            with suppress(OSError):
+                if file.seek(0, 2):
+                    file.truncate(0)
+                    file.seek(0)
 
     if math.isfinite(limit):
+        if DUMP_SIGNAL:
+            faulthandler.register(DUMP_SIGNAL, stalls)
+            os.set_blocking(signals.fileno(), False)
+        with suppress(OSError, ValueError):
+            signal.set_wakeup_fd(signals.fileno())  # Python notes a signal there without the GIL
         hooks.alive = alive
-        alive()
+        (folder / PACE).write_text(str(round(_dump_seconds(limit) / TICK)))
     start_patrol()
 
 

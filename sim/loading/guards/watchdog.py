@@ -24,14 +24,14 @@ from sim.loading.guards.halts import Halt, Halted, explain_exit, in_full, place_
 from sim.loading.guards.move_limit import move_seconds, overdue, warning_seconds
 from sim.loading.guards.stacks import frames_from
 from sim.loading.guards.stopwatch import Stopwatch
+from sim.loading.guards.supervisor import TICK
 from sim.loading.timeouts import is_timed, raise_in
 
 Value = TypeVar("Value")
-TICK = 0.25  # seconds between two looks, at most
 LAST_RESORT = 2.0  # seconds that a stuck thread gets to come out
 LINE_SECONDS, LINE_STUCK = 15.0, 2.0  # of playing as Python for a kernel's line; in one call there
 WARNINGS_APART = 600.0  # seconds, for one line
-_NUDGE = getattr(signal, "SIGURG", None)  # ends a sleep or a read; by default it does nothing
+_NUDGE = getattr(signal, "SIGUSR2", None)  # ends a sleep or a read on the main thread
 _log = logging.getLogger("rulesweep")
 
 
