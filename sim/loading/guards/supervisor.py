@@ -23,7 +23,7 @@ DUMP = "Timeout ("  # begins each dump in STALLS, as faulthandler's own timer wr
 DUMP_SIGNAL = getattr(signal, "SIGURG", None)  # by default it does nothing
 DUMPS_TO_WARN = 4
 REPORT_SECONDS = 40
-_KILL = getattr(signal, "SIGKILL", 1)  # on Windows, the number is the status to end with
+_KILL = 9  # SIGKILL. On Windows it is the status to end with; 1 would only send Ctrl-Break.
 
 
 def _kill(process: int) -> None:
