@@ -150,9 +150,10 @@ def _add_changes(
     """What a move does to a compiled game's record, byte by byte: where, and in which field."""
     for at in range(len(fields)):
         old, new = int(before[at]), int(after[at])
-        if old != new and fields[at] != 0:
-            _add_to_move(net, inputs, scratch, mix(fields[at], (new - old) & 255), 1.0, grows)
-            _add_to_move(net, inputs, scratch, mix(mix(fields[at], at), old ^ new), 1.0, grows)
+        if old != new and fields[at, 0] != 0:
+            key, place = fields[at, 0], fields[at, 1]
+            _add_to_move(net, inputs, scratch, mix(key, (new - old) & 255), 1.0, grows)
+            _add_to_move(net, inputs, scratch, mix(mix(key, place), old ^ new), 1.0, grows)
 
 
 def weigh(

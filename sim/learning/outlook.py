@@ -12,7 +12,7 @@ from sim.engine.play.game import Game
 from sim.learning.facts import key_of
 from sim.learning.rulebook import Rulebook
 
-NO_RECORDS, NO_FIELDS = np.zeros((0, 0), np.uint8), np.zeros(0, np.int64)
+NO_RECORDS, NO_FIELDS = np.zeros((0, 0), np.uint8), np.zeros((0, 2), np.int64)
 
 
 class Outlook:
@@ -50,10 +50,14 @@ class CompiledOutlook(Outlook):
         self.states = np.zeros(game.max_moves + 1, kind)
         self.movers = self.states["mover"]
         self.bytes = self.states.view(np.uint8).reshape(len(self.states), kind.itemsize)
-        self.fields = np.zeros(kind.itemsize, np.int64)  # by byte: a key for its field, or 0
-        for name, (part, start, *_) in (kind.fields or {}).items():
+        # By byte: a key for its field, or 0, and its place in the record as that was declared.
+        self.fields = np.zeros((kind.itemsize, 2), np.int64)
+        for name, (part, start, *_) in (game.declared_type.fields or {}).items():
+            held, held_start, *_ = (kind.fields or {})[name]
             for at in range(part.itemsize * (not is_engines(name))):
-                self.fields[start + at] = key_of(f"{name} byte {at % part.base.itemsize}")
+                item, byte = divmod(at, part.base.itemsize)
+                place = held_start + item * held.base.itemsize + byte
+                self.fields[place] = key_of(f"{name} byte {byte}"), start + at
 
     def _try(self, view: Any, moves: list[int], word: int) -> None:
         listed, try_moves = np.array(moves, np.int64), self.game.backend.try_moves

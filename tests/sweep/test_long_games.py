@@ -7,7 +7,9 @@ import numpy as np
 import polars as pl
 import pytest
 from numba.core import config
+from numba.core.errors import TypingError
 
+from sim.engine.compiled.entries import Entry
 from sim.engine.play import batch
 from sim.report.figures import from_game
 from sim.stats import coin_toss, feedback, parts, standings
@@ -48,6 +50,7 @@ from sim.engine import *
 MAX_MOVES = 1
 class State(GameState):
     coins: Annotated[int, "i1"] = counter("Coins.")
+    bag: Annotated[Ints, "u2", (3,)] = counter("Stones.", by_seat=False)
     f: float = counter("A fraction.")
 @kernel
 def start(state, rules, rng): state.mover = 0
@@ -218,18 +221,33 @@ def test_a_standing_too_large_to_measure_is_named_once(sweep):
 @pytest.mark.parametrize(
     ("code", "status", "words"),
     [
+        ("state.coins += 15", 1, 'coins is 300, but its type "i1" holds only -128 to 127'),
+        ("state.coins += 5 + below(rng, 3)", 1, "the counter coins is 130, but"),
+        ("state.bag[2] -= 1", 1, 'bag is -20, but its type "u2" holds only 0 to 65,535'),
         ("state.coins -= 6", 0, ""),
         ("state.f = np.inf", 0, "The counter f is inf in game 0"),
         ("state.f = np.nan", 0, "The counter f is nan in game 0"),
     ],
 )
-@pytest.mark.filterwarnings("ignore:overflow encountered")
 def test_a_compiled_games_counter_that_cannot_be_stored_is_named(
     sweep, monkeypatch, code, status, words
 ):
-    monkeypatch.setattr(config, "DISABLE_JIT", True)  # as Python, a byte wraps round all the same
+    monkeypatch.setattr(config, "DISABLE_JIT", True)
     _, said = sweep("--twins", 0, code=code, text="import numpy as np" + COMPILED, status=status)
     assert words in said and ("counter" in said) == bool(words)
+
+
+def test_code_that_insists_on_a_counters_declared_type_gets_it(sweep, monkeypatch):
+    def fixed(entry, *examples):
+        states = [each for each in examples if isinstance(each, np.record)]
+        if any("bag" in each.dtype.names and each.bag.dtype != np.uint16 for each in states):
+            raise TypingError("cannot unify")
+        return entry.py_func
+
+    monkeypatch.setattr(Entry, "fixed", fixed)
+    run, said = sweep("--twins", 0, code="state.bag[1] += 2", text=COMPILED, games=2)
+    assert stored_games(run.path)["bag"].to_list() == [[0, 40, 0]] * 2
+    assert said.count("would go unnoticed") == 1
 
 
 def test_memory_that_runs_out_in_a_worker_gets_a_message(sweep, monkeypatch):

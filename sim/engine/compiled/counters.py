@@ -8,6 +8,7 @@ import numpy as np
 
 from sim.engine.contract.breaches import Breach
 from sim.engine.contract.counts import has_dict
+from sim.engine.contract.records import record_type
 from sim.engine.contract.rules import GameRules
 from sim.engine.contract.state import Counter, nested_counter
 from sim.engine.play.game import Game
@@ -35,6 +36,29 @@ def declared_counters(state: type, dtype: Any) -> dict[str, Counter]:
             length = shape[0] if shape else None
             counters[name] = replace(found, is_list=bool(shape), real=real, length=length)
     return counters
+
+
+def widened(declared: Any, counters: dict[str, Counter]) -> Any:
+    """The record with 64 bits for each count, so that one which outgrows its type can be seen."""
+    fields = []
+    for name in declared.names:
+        kind, counter = declared[name].base, counters.get(name)
+        narrow = counter and not counter.tag and kind.kind in "iu" and kind.itemsize < 8
+        fields.append((name, "i8" if narrow else kind, declared[name].shape))
+    return record_type(fields, "State")
+
+
+def outgrown(declared: Any, rows: Any) -> Iterator[tuple[int, Breach]]:
+    """For each counter that ends outside its declared type: the first such row, and why."""
+    for name in rows.dtype.names:
+        if (kind := declared[name].base) != rows.dtype[name].base:
+            values, ends = rows[name], np.iinfo(kind)
+            for place in np.argwhere((values < ends.min) | (values > ends.max))[:1]:
+                message = (
+                    f"the counter {name} is {values[tuple(place)]:,}, but its type "
+                    f'"{kind.str[1:]}" holds only {ends.min:,} to {ends.max:,}; declare it as "i8"'
+                )
+                yield place[0], Breach(message, "State")
 
 
 def unstorable(game: Game, rules: GameRules, rows: Any) -> Iterator[tuple[int, Breach]]:

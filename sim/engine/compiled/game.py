@@ -11,7 +11,13 @@ from typing import Any, Self, cast
 import numpy as np
 
 from sim.engine.compiled.backend import assemble
-from sim.engine.compiled.counters import declared_counters, refuse_dicts, unstorable
+from sim.engine.compiled.counters import (
+    declared_counters,
+    outgrown,
+    refuse_dicts,
+    unstorable,
+    widened,
+)
 from sim.engine.compiled.entries import Entry
 from sim.engine.compiled.limited_search import Limiter, with_limit
 from sim.engine.compiled.mixed_backend import MixedBackend
@@ -37,6 +43,10 @@ from sim.inputs.errors import InputError, RulesweepError
 
 MOVE_LIMIT = 5_000_000  # in one game
 _OVERRUN = 4096  # spare room that lets too long a move list be reported instead of doing harm
+_NARROWED = (
+    "The code of %s needs the narrow type of an array that is a counter, so a count that outgrows "
+    'it would go unnoticed, and each run starts more slowly. Declare such arrays as "i8".'
+)
 _log = logging.getLogger("rulesweep")
 
 
@@ -55,8 +65,9 @@ class CompiledGame(Game):
         if not isinstance(self.max_moves, int):
             raise InputError("a compiled game needs MAX_MOVES, the most legal moves at any time")
         refuse_dicts(state)
-        self.state_type = layout(self.module.State)
-        self.counters = declared_counters(state, self.state_type)
+        self.declared_type = layout(self.module.State)
+        self.counters = declared_counters(state, self.declared_type)
+        self.state_type = widened(self.declared_type, self.counters)
         kept = ["turns", *RESULT_FIELDS, *DETAIL_FIELDS, *self.counters]
         kernels = [self.part(name) for name in called_by("loop")]
         if not may_call(kernels, finish_by_score):
@@ -66,6 +77,8 @@ class CompiledGame(Game):
         self.has_kernels = self.runs_compiled = True
         message = f"Compiling {name}. This happens once, and takes up to a minute."
         self._notice = cache(partial(_log.info, "%s", message))  # said once, however many follow
+        self._failed_to_compile = self._narrowed = False
+        self._say_narrowed = cache(partial(_log.warning, _NARROWED, name))
         self._entries: dict[Any, Callable[..., Any]] = {}
 
     def in_python(self) -> Self:
@@ -82,7 +95,11 @@ class CompiledGame(Game):
         if kernel not in self._entries:
             slow = slow or kernel in (self.backend.play, self.backend.decide)
             entry = Entry(kernel.py_func, notice=self._notice if slow else None)
-            self._entries[kernel] = entry.fixed(*arguments)
+            try:
+                self._entries[kernel] = entry.fixed(*arguments)
+            except Exception:
+                self._failed_to_compile = True
+                raise
         return self._entries[kernel]
 
     def _as_book(self, made: Any) -> Floats:
@@ -124,8 +141,25 @@ class CompiledGame(Game):
     def prepare(self, rules: GameRules, bots: tuple[str, ...]) -> None:
         if fault := self.play(Batch(rules, bots, end=0)).fault:
             raise fault.__cause__ if isinstance(fault.__cause__, RulesweepError) else fault
-        if self.holds_gil(bots):
+        try:
+            if self.holds_gil(bots):
+                self._compile_pieces(rules, bots)
+        except Exception:
+            if not self._narrows_arrays():
+                raise
             self._compile_pieces(rules, bots)
+        if self._narrowed:
+            self._say_narrowed()
+
+    def _narrows_arrays(self) -> bool:
+        """If compiling has failed, give arrays their declared types: the code may need those."""
+        numbers = {name: each for name, each in self.counters.items() if not each.is_list}
+        narrower = widened(self.declared_type, numbers)
+        if not self._failed_to_compile or narrower == self.state_type:
+            return False
+        self.state_type, self._narrowed = narrower, True
+        self._entries.clear()
+        return True
 
     def _compile_pieces(self, rules: GameRules, bots: tuple[str, ...]) -> None:
         """All that this line-up calls from Python. Each worker would do this, in its first game."""
@@ -177,8 +211,11 @@ class CompiledGame(Game):
             return run(mixed, work, progress, recording, state, rules)
 
         played = run_batch(batch, play, self.row_type, MOVE_LIMIT)
+        if played.fault and self._narrows_arrays():
+            return self._play(batch)
         played = replace(played, choices=steward.kept) if steward else played
         faults = list(unstorable(self, batch.rules, played.rows)) if len(played.rows) else []
+        faults += outgrown(self.declared_type, played.rows)
         return played.before(*min(faults, key=lambda fault: fault[0])) if faults else played
 
     def new_state(self, rules: GameRules) -> Any:
