@@ -71,6 +71,7 @@ def measure(quick: bool, full: bool) -> dict[str, Any]:
     if full:
         print("Start-up, and ten million games…", file=sys.stderr)
         results |= {"seconds": sweeps.start_up(built_in_names()), "scaling": sweeps.scaling()}
+        results["long_games"] = sweeps.long_games()
     return results
 
 

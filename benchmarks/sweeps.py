@@ -6,11 +6,13 @@ import subprocess
 import sys
 import tempfile
 import time
+from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.timing import Spread, spread
 
 SWEEPS = (["barrage", "ship_range=2,3"], ["bluff", "pool=0,5"])
+LONG_RACE = Path(__file__).parent / "games" / "long_race.py"
 
 
 class Cost(NamedTuple):
@@ -102,4 +104,14 @@ def scaling() -> dict[str, float]:
         "time_ratio": ten.seconds / one.seconds,
         "megabytes_1m": one.megabytes,
         "megabytes_10m": ten.megabytes,
+    }
+
+
+def long_games() -> dict[str, float]:
+    """The peak memory of a sweep with its report, as its games grow to nearly the limit."""
+    line = ["sweep", LONG_RACE, "--bots", "random", "--workers", 2]
+    command(*line, "--games", 10)  # compiles
+    return {
+        f"megabytes_{turns}_turns": command(*line, f"length={turns}", "--games", games).megabytes
+        for turns, games in ((2_000, 200), (20_000, 200), (200_000, 200), (900_000, 20))
     }
