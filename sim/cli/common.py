@@ -23,10 +23,6 @@ if TYPE_CHECKING:
     from sim.sweep.session import Options
 
 FAILED, BAD_INPUT = 1, 2
-OUT_OF_MEMORY = (
-    "Any finished games are kept, and the same command goes on. Fewer --workers need less memory, "
-    "and so do shorter games."
-)
 own_process = ContextVar("own_process", default=False)  # whether it is a command and nothing else
 _results: ContextVar[TextIO] = ContextVar("results")
 
@@ -203,6 +199,7 @@ def _interruptible() -> Iterator[None]:
 def _run(command: Callable[..., None], arguments: dict[str, Any]) -> int:
     from sim.loading import explain_error
     from sim.loading.guards import last_resort
+    from sim.loading.guards.memory import out_of_memory
     from sim.loading.guards.watchdog import watched
 
     try:
@@ -219,14 +216,11 @@ def _run(command: Callable[..., None], arguments: dict[str, Any]) -> int:
     except OSError as error:
         note(f"rulesweep: {error.filename or 'the system says'}: {error.strerror or error}")
         return FAILED
-    except MemoryError as error:
-        from sim.loading.blame import raised_at
-
-        place = f" at {line}" if (line := raised_at(error)) else ""
-        note(f"rulesweep: memory ran out{place}. {OUT_OF_MEMORY}")
-        return FAILED
-    except Exception as error:
-        if (explained := explain_error(error)) is None:
+    except BaseException as error:  # a panic in Polars is no Exception
+        explained = out_of_memory(error)
+        if explained is None and isinstance(error, Exception):
+            explained = explain_error(error)
+        if explained is None:
             raise
         note(f"rulesweep: {explained}")
         return FAILED

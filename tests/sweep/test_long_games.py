@@ -250,7 +250,19 @@ def test_code_that_insists_on_a_counters_declared_type_gets_it(sweep, monkeypatc
     assert said.count("would go unnoticed") == 1
 
 
-def test_memory_that_runs_out_in_a_worker_gets_a_message(sweep, monkeypatch):
-    monkeypatch.setattr(jobs, "games_frame", lambda *_: np.zeros(2**58))
+@pytest.mark.parametrize(
+    "error",
+    [
+        MemoryError(),
+        RuntimeError("can't start new thread"),
+        ImportError("libz.so: failed to map segment from shared object"),
+        pl.exceptions.PanicException("could not spawn threads"),
+    ],
+)
+def test_memory_that_runs_out_in_a_worker_gets_a_message(sweep, monkeypatch, error):
+    def refused(*_):
+        raise error
+
+    monkeypatch.setattr(jobs, "games_frame", refused)
     _, said = sweep(status=1)
     assert "rulesweep: memory ran out" in said and "Any finished games are kept" in said

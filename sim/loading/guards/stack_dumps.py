@@ -130,7 +130,11 @@ def crash_in(folder: Path) -> Halt | None:
         return None
     message = f"the process crashed ({cause[1].strip().lower()})"
     _, thread, stack = next((each for each in _stacks(dump) if each[0]), (False, 0, []))
-    compiled = bool(stack) and stack[-1].module == "engine/compiled/game.py"
+    if "abort" in message:  # as Polars and LLVM do when they are refused memory
+        message += "; if an allocation has just failed, memory ran out: try fewer --workers"
+    compiled = (
+        "abort" not in message and bool(stack) and stack[-1].module == "engine/compiled/game.py"
+    )
     return Halt(message + "; is an index out of range?" * compiled, *_where(folder, thread, stack))
 
 
