@@ -113,5 +113,5 @@ def long_games() -> dict[str, float]:
     command(*line, "--games", 10)  # compiles
     return {
         f"megabytes_{turns}_turns": command(*line, f"length={turns}", "--games", games).megabytes
-        for turns, games in ((2_000, 200), (20_000, 200), (200_000, 200), (900_000, 20))
+        for turns, games in ((2_000, 200), (200_000, 40), (900_000, 4))
     }
