@@ -47,7 +47,7 @@ def under_blanks(known: Tree, whole: Tree) -> Counter[str]:
     return Counter(_blanked(known, whole))
 
 
-def facts(tree: Tree, path: tuple[int | str, ...] = ()) -> Iterator[Hashable]:
+def facts(tree: Tree, path: tuple[Hashable, ...] = ()) -> Iterator[Hashable]:
     """Each thing that is not blank, with where it is."""
     if isinstance(tree, Node):
         for key, item in zip(tree.keys or range(len(tree.items)), tree.items, strict=True):

@@ -209,7 +209,8 @@ class _Hearing:
         That may be a card on the discard pile, but not the one that was turned up after it.
         Empty if that cannot be told.
         """
-        found, move = [], self.made[0][1]
+        found: list[set[Hashable]] = []
+        move = self.made[0][1]
         for world in self.before.guesses[:LEAST_GUESSES] if len(self.made) == 1 else ():
             with suppress(Exception):
                 if len(found) < GUESSES and move in world.legal_moves():
