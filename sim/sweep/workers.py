@@ -27,7 +27,7 @@ def usable_cores() -> int:
     """The cores that this process may use, within any container's quota."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     with suppress(OSError, ValueError):
-        quota, period = Path("/sys/fs/cgroup/cpu.max").read_text().split()
+        quota, period = Path("/sys/fs/cgroup/cpu.max").read_text("ascii").split()
         return max(min(cores or 1, ceil(int(quota) / int(period))), 1)
     return cores or 1
 

@@ -73,7 +73,7 @@ def record_in(folder: Path, limit: float, on_ctrl_c: Callable[[], None] = lambda
         with suppress(OSError, ValueError):
             signal.set_wakeup_fd(signals.fileno())  # Python notes a signal there without the GIL
         hooks.alive = alive
-        (folder / PACE).write_text(str(round(_dump_seconds(limit) / TICK)))
+        (folder / PACE).write_text(str(round(_dump_seconds(limit) / TICK)), "ascii")
     start_patrol()
 
 
