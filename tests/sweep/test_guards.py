@@ -106,7 +106,8 @@ def ended(*words, limit=2):
 
 @pytest.mark.parametrize("workers", [1, 2])
 def test_a_call_of_c_that_holds_the_gil_is_named(tmp_path, workers):
-    game, line = race(tmp_path, "bot", IN_C)
+    idly = "import ctypes; ctypes.PyDLL(None).read(os.pipe()[0], b' ', 1)"
+    game, line = race(tmp_path, "bot", idly)
     status, said = ended("sweep", game, *SWEEP, "--workers", workers)
     assert status and line + STUCK in said and SEED.search(said)
 
@@ -129,13 +130,13 @@ def test_a_crash_of_the_commands_own_process_is_named(tmp_path):
     assert status and line + "the process crashed" in said and SEED.search(said)
 
 
-KERNELS = """from sim.engine import GameRules, GameState, kernel
+KERNELS = """from sim.engine import GameRules, GameState, below, finish, kernel
 MAX_MOVES = 1
 class Rules(GameRules): pass
 class State(GameState):
     at: int
 @kernel
-def start(state, rules, rng): state.at = 2
+def start(state, rules, rng): state.at = 1 + (below(rng, 20_000) == 0)  # so no trial game meets it
 @kernel
 def legal_moves(state, rules, moves):
     moves[0] = 0
@@ -143,13 +144,15 @@ def legal_moves(state, rules, moves):
 @kernel
 def apply(state, rules, move, rng):
     while state.at != 1: state.at = state.at * 2 % 6
+    finish(state, 0)
 """
 
 
 def test_a_kernel_that_never_returns_is_named(tmp_path):
     (tmp_path / "spin.py").write_text(KERNELS)
-    status, said = ended("sweep", "spin.py", "--bots", "random", "--games", 4, limit=1)
-    assert status == 1 and "spin.py, line 14: " + STUCK in said and SEED.search(said)
+    status, said = ended("sweep", "spin.py", "--bots", "random", "--games", 10**6, limit=1)
+    assert status == 1 and "spin.py, line 14: " + STUCK in said
+    assert "played by random" in said and "rulesweep check spin.py --seed" in said
 
 
 def test_a_pause_does_not_count_and_a_random_py_hides_nothing(tmp_path):
