@@ -143,7 +143,11 @@ def loading(path: Path) -> Iterator[None]:
         place = Line(file, error.lineno) if error.lineno else file.name
         raise InputError(f"{place}: {error.msg}") from None
     except SystemExit as error:
-        raise InputError(f"{raised_at(error) or path.name}: {crash_in_words(error)}") from None
+        did = "read input" if isinstance(error, NoInput) else "called exit"
+        raise InputError(
+            f"{raised_at(error) or path.name}: the file {did} as it was loaded; "
+            'put such code under if __name__ == "__main__":'
+        ) from None
     except Exception as error:
         if is_compile_error(error):
             raise compile_error(error, str(path)) from None

@@ -117,7 +117,7 @@ def test_one_team_that_does_not_win_has_lost(tmp_path, seats):
         ("finish_by_score(state, [(1, 2), 2, 3, 4])", "as many numbers"),
         ("set_teams(state, list('abab')); finish_by_score(state, [1, 2, 3, 2])", "whole team"),
         ("finish_by_score(state, [1, 2, 3, 4], True)", "as lowest_wins=True"),
-        ("finish_by_score(state, [1, 2, 3, 10**400])", "a number for each seat"),
+        ("finish_by_score(state, [1, 2, 3, 10**400])", "too large to store"),
         ("finish_by_score([1, 2, 3, 4], 0)", "takes the state first"),
         ("set_teams(rules, list('abab'))", "takes the state first"),
         ("at_once(rules, [0, 1])", "takes the state first"),

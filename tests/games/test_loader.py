@@ -112,7 +112,7 @@ def test_old_games_are_not_mixed_with_new_ones(tmp_path):
         ("def start(state, rules, rng):", "def start(state, rules, rng)", "line {line}: expected"),
         ("DEFAULT_GAMES = 2000", "import nothing_here", "line {line}: ModuleNotFoundError"),
         ("DEFAULT_GAMES = 2000", "x = 1 / 0", "line {line}: ZeroDivisionError"),
-        ("DEFAULT_GAMES = 2000", "raise SystemExit", "line {line}: SystemExit"),
+        ("DEFAULT_GAMES = 2000", "raise SystemExit", "line {line}: the file called exit as it"),
         ("DEFAULT_GAMES = 2000", "DEFAULT_GAMES = 0", "at least 1"),
         ("DEFAULT_GAMES = 2000", "def draw(state, seat): pass", "such as draw_card"),
         ("def apply(", "def play(", "needs the function apply(state, rules, move, rng)"),

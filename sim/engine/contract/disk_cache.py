@@ -12,6 +12,7 @@ from typing import Protocol
 
 from platformdirs import user_cache_path
 
+_OUR_NAME = "[0-9a-f]" * 32  # as a pattern. Any other file in the cache is left alone.
 _WITH_DATA = b"with data"  # goes into the checksum of an entry whose first line lists data files
 _log = logging.getLogger("rulesweep")
 
@@ -91,7 +92,9 @@ class DiskCache:
     def prune(self) -> None:
         """Remove all but the `entries_kept` entries that were used last."""
         with suppress(OSError):
-            entries = list((cache_folder() / self.folder).glob("[0-9a-f]" * 32))  # only ours
+            folder = cache_folder() / self.folder
+            drafts = folder.glob(f"{tempfile.gettempprefix()}*/{_OUR_NAME}")
+            entries = [*folder.glob(_OUR_NAME), *(draft.parent for draft in drafts)]
             if len(entries) > self.entries_kept:
                 for stale in sorted(entries, key=_last_used)[: -self.entries_kept]:
                     _remove(stale)
@@ -109,6 +112,6 @@ def _remove(entry: Path) -> None:
         if entry.is_symlink() or not entry.is_dir():
             entry.unlink()
         elif entry.name.startswith(tempfile.gettempprefix()):
-            for draft in entry.glob("[0-9a-f]" * 32):
+            for draft in entry.glob(_OUR_NAME):
                 draft.unlink()
             entry.rmdir()
