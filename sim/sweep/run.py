@@ -99,13 +99,18 @@ def read_spare(folder: Path) -> Manifest | None:
     return None
 
 
-def _how_to_recover(folder: Path) -> str:
-    out, spare = ["--out", as_argument(folder)], read_spare(folder)
-    if spare is None or not (words := stored_words(spare.command)):
-        return f"to recover its games, run the command that played them, with {command_line(*out)}"
+def how_to_run_again(folder: Path, manifest: Manifest | None) -> str:
+    """Advice that names the folder, without which the command would start on another."""
+    out = ["--out", as_argument(folder)]
+    if manifest is None or not (words := stored_words(manifest.command)):
+        return f"run the command that played them, with {command_line(*out)}"
     if words[0] == "python":
-        return f"to recover its games, run this with out={str(folder)!r}:\n  {spare.typed_command}"
-    return f"to recover its games, run:\n  {command_line(*words, *out)}"  # the last --out counts
+        return f"run this with out={str(folder)!r}:\n  {manifest.typed_command}"
+    return f"run:\n  {command_line(*words, *out)}"  # the last --out counts
+
+
+def _how_to_recover(folder: Path) -> str:
+    return f"to recover its games, {how_to_run_again(folder, read_spare(folder))}"
 
 
 def read_manifest(folder: Path) -> Manifest:

@@ -26,7 +26,7 @@ from sim.sweep.manifest import Manifest
 from sim.sweep.plan import names_auto
 from sim.sweep.replay import stored_game
 from sim.sweep.request import Request
-from sim.sweep.run import Run, locked, read_manifest, run_folder
+from sim.sweep.run import Run, how_to_run_again, locked, read_manifest, run_folder
 from sim.sweep.session import Options, open_session
 from sim.sweep.sheets import with_edits_noted
 from sim.sweep.spec import read_measures, with_measures, with_pace
@@ -111,7 +111,8 @@ def _to_measure(path: Path, pace: dict[str, Any], measures: dict[str, Any]) -> R
     folder = run_folder(path)
     manifest = remeasured(read_manifest(folder), pace, measures)
     if manifest.kind != "sweep":
-        raise InputError(f"{folder} holds the games of `{manifest.typed_command}`; run that again")
+        advice = how_to_run_again(folder, manifest)
+        raise InputError(f"{folder} holds the games of another command; for their report, {advice}")
     run = Run(folder, manifest)
     catch_up(run)
     return run
