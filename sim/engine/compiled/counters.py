@@ -50,15 +50,23 @@ def widened(declared: Any, counters: dict[str, Counter]) -> Any:
 
 def outgrown(declared: Any, rows: Any) -> Iterator[tuple[int, Breach]]:
     """For each counter that ends outside its declared type: the first such row, and why."""
-    for name in rows.dtype.names:
-        if (kind := declared[name].base) != rows.dtype[name].base:
-            values, ends = rows[name], np.iinfo(kind)
-            for place in np.argwhere((values < ends.min) | (values > ends.max))[:1]:
-                message = (
-                    f"the counter {name} is {values[tuple(place)]:,}, but its type "
-                    f'"{kind.str[1:]}" holds only {ends.min:,} to {ends.max:,}; declare it as "i8"'
-                )
-                yield place[0], Breach(message, "State")
+    wide = [name for name in rows.dtype.names if declared[name].base != rows.dtype[name].base]
+    if not (wide and len(rows)):
+        return
+    # One row with every bit that any has. It clears most counters in a single pass over the rows.
+    bits = np.bitwise_or.reduce(rows.view(np.int64).reshape(len(rows), -1)).view(rows.dtype)
+    for name in wide:
+        values, ends = rows[name], np.iinfo(kind := declared[name].base)
+        if 0 <= bits[name].min() and bits[name].max() <= ends.max:
+            continue
+        if ends.min <= values.min() and values.max() <= ends.max:
+            continue
+        place = np.argwhere((values < ends.min) | (values > ends.max))[0]
+        message = (
+            f"the counter {name} is {values[tuple(place)]:,}, but its type "
+            f'"{kind.str[1:]}" holds only {ends.min:,} to {ends.max:,}; declare it as "i8"'
+        )
+        yield place[0], Breach(message, "State")
 
 
 def unstorable(game: Game, rules: GameRules, rows: Any) -> Iterator[tuple[int, Breach]]:
