@@ -6,6 +6,11 @@ from collections.abc import Hashable, Iterator
 from sim.playtest.outline import LIST, SET, Node, Tree, by_key, leaves
 
 
+def _pairwise(ours: tuple[Tree, ...], theirs: tuple[Tree, ...]) -> tuple[Tree, ...]:
+    pairs = zip(ours, theirs, strict=True)
+    return tuple([a if a is None or a == b else in_common(a, b) for a, b in pairs])
+
+
 def in_common(known: Tree, other: Tree) -> Tree:
     """`known`, with a blank wherever `other` differs."""
     if known is None or known == other:
@@ -21,7 +26,9 @@ def in_common(known: Tree, other: Tree) -> Tree:
     if known.keys is None or other.keys is None:
         if len(known.items) != len(other.items):
             return None
-        return Node(known.kind, tuple(map(in_common, known.items, other.items)))
+        return Node(known.kind, _pairwise(known.items, other.items))
+    if known.keys == other.keys:
+        return Node(known.kind, _pairwise(known.items, other.items), known.keys, known.more)
     theirs = by_key(other)
     pairs = [(k, item) for k, item in zip(known.keys, known.items, strict=True) if k in theirs]
     items = tuple([in_common(item, theirs[key]) for key, item in pairs])

@@ -2,7 +2,7 @@
 
 import re
 from collections import deque
-from collections.abc import Iterator, Mapping, Set
+from collections.abc import Callable, Iterator, Mapping, Set
 from enum import Enum
 from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
@@ -15,6 +15,7 @@ from sim.engine.plain.spelling import SIMPLE, contents, is_value, spell
 LIST, TUPLE, SET, DICT = "list", "tuple", "set", "dict"
 BLANK = "?"
 _DEEPEST, _MOST_REMEMBERED = 12, 100_000
+_MOST_FIELDS = 5_000  # that are remembered by their bytes
 _SEQUENCES = (list, tuple, deque)
 
 
@@ -46,6 +47,13 @@ def _in_order(texts: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(sorted(texts, key=lambda text: re.sub(r"\d+", lambda n: n[0].zfill(20), text)))
 
 
+@lru_cache(maxsize=8)
+def _spans(record: Any) -> list[tuple[str, slice]]:
+    """Where each field lies among the bytes of a record of this dtype."""
+    places = ((name, *record.fields[name][:2]) for name in record.names)
+    return [(name, slice(start, start + kind.itemsize)) for name, kind, start in places]
+
+
 class Outliner:
     """`rows` has the names of a sheet's rows, by their `id`."""
 
@@ -53,6 +61,21 @@ class Outliner:
         self._rows = rows
         self._words: dict[int, Tree] = dict(rows)  # by `id`, also of all that is in `_frozen`
         self._frozen: list[Any] = []  # which keeps them from giving up their `id`
+        self._by_bytes: dict[tuple[str, bytes], Tree] = {}  # a compiled state's fields
+
+    def fields(self, state: Any, is_seen: Callable[[str], bool]) -> dict[str, Tree]:
+        """Of a plain state or a compiled one, whose fields mostly have the same bytes as before."""
+        if not isinstance(state, np.void):
+            return {name: self.of(value) for name, value in vars(state).items() if is_seen(name)}
+        if len(self._by_bytes) > _MOST_FIELDS:
+            self._by_bytes = {}
+        whole, found = state.tobytes(), {}
+        for name, span in _spans(state.dtype):
+            if is_seen(name):
+                if (key := (name, whole[span])) not in self._by_bytes:
+                    self._by_bytes[key] = self.of(state[name].tolist())
+                found[name] = self._by_bytes[key]
+        return found
 
     def of(self, value: Any, within: tuple[int, ...] = ()) -> Tree:
         kind = type(value)

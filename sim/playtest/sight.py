@@ -8,14 +8,14 @@ Nothing that is shown is therefore a guess, and nothing that a guess changes is 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import suppress
-from functools import cached_property, reduce
+from functools import cache, cached_property, reduce
 from itertools import count
 from operator import and_
 from typing import Any, TypeVar
 
 from sim.engine.contract.sheets import row_names
 from sim.engine.contract.state import is_engines
-from sim.engine.play.game import Table, fields_of
+from sim.engine.play.game import Table
 from sim.playtest.blanking import borne_out, facts, has_blank, in_common, under_blanks
 from sim.playtest.bookkeeping import only_counted
 from sim.playtest.outline import DICT, Node, Outliner, Tree, by_key, in_words
@@ -33,20 +33,17 @@ class Reader:
         game, rules = first.game, first.rules
         self.hides = game.part("redraw") is not None or game.seen_by(first, 0) is not None
         self.left_out = only_counted(game) if self.hides else set()
+        self._is_seen = cache(lambda name: name not in self.left_out and not is_engines(name))
         self._secret, self._outliner = game.part("secret"), Outliner(row_names(rules))
 
     def outline(self, table: Table, seat: int) -> Node:
         """The state's fields, then the teams and the seat's `secret`."""
-        fields = {
-            name: value
-            for name, value in fields_of(table.state).items()
-            if name not in self.left_out and not is_engines(name)
-        }
-        fields[TEAMS] = list(table.teams)
+        fields = self._outliner.fields(table.state, self._is_seen)
+        fields[TEAMS] = self._outliner.of(list(table.teams))
         if self.hides and self._secret and not table.game.has_kernels:
             with suppress(Exception):  # it need not work once the game is over
-                fields[SECRET] = self._secret(table.state, table.rules, seat)
-        return Node(DICT, tuple(map(self._outliner.of, fields.values())), tuple(fields))
+                fields[SECRET] = self._outliner.of(self._secret(table.state, table.rules, seat))
+        return Node(DICT, tuple(fields.values()), tuple(fields))
 
     def describe(self, table: Table, move: Any) -> str:
         """In the game's words, or else as plainly as it can be put."""
