@@ -57,7 +57,7 @@ def outgrown(declared: Any, rows: Any) -> Iterator[tuple[int, Breach]]:
     bits = np.bitwise_or.reduce(rows.view(np.int64).reshape(len(rows), -1)).view(rows.dtype)
     for name in wide:
         values, ends = rows[name], np.iinfo(kind := declared[name].base)
-        if 0 <= bits[name].min() and bits[name].max() <= ends.max:
+        if bits[name].min() >= 0 and bits[name].max() <= ends.max:
             continue
         if ends.min <= values.min() and values.max() <= ends.max:
             continue
