@@ -1,9 +1,15 @@
 """A game's code that hangs, exits, reads input or crashes is named, and a slow one is played."""
 
+import gc
 import os
+import runpy
 import signal
 import sys
+import threading
 import time
+import weakref
+from concurrent.futures import Future
+from unittest import mock
 
 import pytest
 
@@ -52,7 +58,11 @@ def test_an_exit_or_a_question_is_an_error(tmp_path, place, statement, words):
     game, line = race(tmp_path, place, statement)
     status = 2 if place == "load" else 1
     said = rulesweep("sweep", game, *SWEEP, "--workers", 1, status=status).stderr
-    assert line + words in said and (place == "load" or SEED.search(said))
+    if place == "load":
+        did = "read input" if "input" in statement else "called exit"
+        assert f"{line}the file {did} as it was loaded" in said
+    else:
+        assert line + words in said and SEED.search(said)
 
 
 def test_the_api_raises_and_leaves_the_process_as_it_was(tmp_path, monkeypatch):
@@ -177,3 +187,28 @@ def test_ctrl_c_during_the_first_imports_gives_no_traceback(tmp_path):
     process.send_signal(signal.SIGINT)
     said = process.communicate(timeout=50)[1]
     assert (process.returncode, "Traceback" in said) == (130, False)
+
+
+def test_work_that_the_watchdog_has_looked_at_leaves_nothing_to_the_garbage_collector(tmp_path):
+    """Big arrays hardly ever start a collection, so a sweep would keep all its batches."""
+    (path := tmp_path / "waits.py").write_text("def wait(seen, batch):\n    seen.wait(60)\n")
+    wait, seen, kept = runpy.run_path(str(path))["wait"], threading.Event(), []
+
+    def work():
+        kept.append(weakref.ref(batch := Batch()))
+        wait(seen, batch)
+
+    def looked(self, *arguments):
+        age = look(self, *arguments)
+        if age:
+            seen.set()
+        return age
+
+    look, Batch = watchdog.Stopwatch.look, type("Batch", (), {})
+    gc.disable()
+    try:
+        with mock.patch.object(watchdog.Stopwatch, "look", looked):
+            watchdog.settle(Future(), work, 300.0)
+        assert seen.is_set() and kept[0]() is None
+    finally:
+        gc.enable()

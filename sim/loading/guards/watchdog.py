@@ -156,6 +156,8 @@ def _watching(watch: _Watch) -> Iterator[None]:
     finally:
         with _lock:
             del _watches[thread]
+            # Its frames lead back to this watch, in a cycle that would keep a whole batch alive.
+            watch.stopwatch = Stopwatch()
 
 
 def settle(
