@@ -27,6 +27,10 @@ STUCK = "stuck for "
 @pytest.fixture(autouse=True)
 def _at_home(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    yield
+    for thread in threading.enumerate():  # or a late warning would be heard in the next test
+        if thread.name == "rulesweep warning":
+            thread.join(60)
 
 
 @pytest.mark.parametrize(
@@ -79,7 +83,8 @@ def test_a_slow_move_is_named_once_and_played(tmp_path, monkeypatch):
     slow = "time.sleep(len(SEEN) < 2); SEEN.append(1)"
     game, line = race(tmp_path, "bot", slow)
     said = rulesweep("sweep", game, *SWEEP, "--workers", 1, "--no-report").stderr
-    assert 1 <= said.count(line + "one call has run") <= 2  # in a trial, and in a real game
+    assert 1 <= said.count(slow) <= 2  # in a trial, and in a real game
+    assert line + "one call has run" in said
     assert len(stored_games(tmp_path / "run")) == 4
 
 

@@ -59,7 +59,7 @@ def warn(halt: Halt, game: Game | None) -> None:
     with _lock:
         if time.monotonic() - _warned.get(key, -math.inf) >= WARNINGS_APART:
             _warned[key] = time.monotonic()
-            threading.Thread(target=say, daemon=True).start()
+            threading.Thread(target=say, name="rulesweep warning", daemon=True).start()
 
 
 @dataclass
