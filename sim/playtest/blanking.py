@@ -32,8 +32,7 @@ def in_common(known: Tree, other: Tree) -> Tree:
     theirs = by_key(other)
     pairs = [(k, item) for k, item in zip(known.keys, known.items, strict=True) if k in theirs]
     items = tuple([in_common(item, theirs[key]) for key, item in pairs])
-    more = known.more or known.keys != other.keys
-    return Node(known.kind, items, tuple([key for key, _ in pairs]), more)
+    return Node(known.kind, items, tuple([key for key, _ in pairs]), more=True)
 
 
 def _blanked(known: Tree, whole: Tree) -> Iterator[str]:

@@ -11,8 +11,7 @@ from sim.inputs.files import UserFile
 from sim.inputs.forms import Form, about
 from sim.inputs.values import coerce
 from sim.loading import load_game
-from sim.loading.guards.stacks import unhurried
-from sim.loading.guards.watchdog import interruptibly
+from sim.loading.guards.watchdog import at_leisure
 from sim.sweep import spec
 
 
@@ -46,6 +45,4 @@ def read_position(path: Path) -> Table:
 
 def list_moves(table: Table, winning: bool) -> list[Outcome]:
     """Every move, or only the ways to win in this turn."""
-    return interruptibly(
-        lambda: unhurried(lambda: list(table.game.part("list_moves")(table, winning)))
-    )
+    return at_leisure(lambda: list(table.game.part("list_moves")(table, winning)))

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 from itertools import count
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from pydantic import TypeAdapter
 
@@ -115,8 +115,8 @@ class Ledger:
     def free_name(self, name: str, taken: Iterable[str] = ()) -> str:
         """For a figure or a replay, which may as well have a number after its name."""
         barred = {each.casefold() for each in taken}
-        names = (PurePosixPath(disk.numbered(Path(name), n).as_posix()) for n in count(1))
-        return next(n for n in map(str, names) if n.casefold() not in barred and self._is_free(n))
+        names = (disk.numbered(Path(name), n).as_posix() for n in count(1))
+        return next(n for n in names if n.casefold() not in barred and self._is_free(n))
 
     def _set_aside(self, names: list[str]) -> None:
         if places := [disk.set_aside(self.folder, name) for name in names]:

@@ -109,10 +109,6 @@ def how_to_run_again(folder: Path, manifest: Manifest | None) -> str:
     return f"run:\n  {command_line(*words, *out)}"  # the last --out counts
 
 
-def _how_to_recover(folder: Path) -> str:
-    return f"to recover its games, {how_to_run_again(folder, read_spare(folder))}"
-
-
 def read_manifest(folder: Path) -> Manifest:
     """A folder's run.json."""
     path = folder / MANIFEST
@@ -120,7 +116,8 @@ def read_manifest(folder: Path) -> Manifest:
         return manifest
     if has_games(folder) or (path.exists() and has_ledger(folder)):
         state = "damaged" if path.exists() else "missing"
-        raise LostManifest(f"{path} is {state}; {_how_to_recover(folder)}")
+        advice = how_to_run_again(folder, read_spare(folder))
+        raise LostManifest(f"{path} is {state}; to recover its games, {advice}")
     if path.exists():
         raise InputError(f"{path} is damaged, or was not written by rulesweep")
     raise InputError(_no_run(folder))

@@ -12,7 +12,7 @@ from concurrent.futures import Future, InvalidStateError, wait
 from contextlib import ExitStack, contextmanager, suppress
 from contextvars import copy_context
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 from types import FrameType
 from typing import Any, TypeVar
 
@@ -22,7 +22,7 @@ from sim.loading.blame import Line
 from sim.loading.guards.exit_and_input import exits_and_input_barred
 from sim.loading.guards.halts import Halt, Halted, explain_exit, in_full, place_in
 from sim.loading.guards.move_limit import move_seconds, overdue, warning_seconds
-from sim.loading.guards.stacks import frames_from
+from sim.loading.guards.stacks import frames_from, unhurried
 from sim.loading.guards.stopwatch import Stopwatch
 from sim.loading.guards.supervisor import TICK
 from sim.loading.timeouts import is_timed, raise_in
@@ -188,6 +188,11 @@ def interruptibly(work: Callable[[], Value]) -> Value:
     while not wait([future], timeout=0.2).done:
         pass
     return future.result()
+
+
+def at_leisure(work: Callable[[], Value]) -> Value:
+    """As `interruptibly`, for a game's code that may rightly take hours."""
+    return interruptibly(partial(unhurried, work))
 
 
 def _line_stuck_at(work: Callable[[], Any]) -> Line | None:

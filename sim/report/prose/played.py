@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from sim.inputs.shell import as_argument, command_line, stored_words
 from sim.report.prose import numbers
-from sim.report.prose.replay import moves_and_positions, result_words, seat_words
+from sim.report.prose.replay import moves_and_positions, result_words, who_sat_where
 from sim.report.prose.text import Statement, counted, listed, named, plain
 from sim.stats.estimate import Estimate
 from sim.stats.pace import HANDLING
@@ -284,4 +284,4 @@ def replay_lines(played: PlayedRun, replay: PlayedReplay, brief: bool) -> Iterat
 
 
 def who_played(played: PlayedRun, game: KeptGame) -> str:
-    return ", ".join(f"seat {n} {bot}" for n, bot in enumerate(seat_words(played.row(game)), 1))
+    return who_sat_where(played.row(game))

@@ -95,9 +95,13 @@ def moves_and_positions(replay: Replay, brief: bool) -> Iterator[str]:
         drawn = moment
 
 
+def who_sat_where(row: dict[str, Any]) -> str:
+    return ", ".join(f"seat {i} {bot}" for i, bot in enumerate(seat_words(row), 1))
+
+
 def move_by_move(replay: Replay, brief: bool) -> Iterator[str]:
     """A stored game, as lines of text."""
-    seats = ", ".join(f"seat {i} {bot}" for i, bot in enumerate(seat_words(replay.row), 1))
+    seats = who_sat_where(replay.row)
     yield plain(f"{replay.game.title}: game {replay.index} of {replay.variant.name} ({seats})")
     yield from moves_and_positions(replay, brief)
     yield f"Result: {result_words(replay.row)}."

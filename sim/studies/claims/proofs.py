@@ -5,8 +5,7 @@ from collections.abc import Callable
 
 from sim.engine.play.game import Game
 from sim.inputs.errors import InputError
-from sim.loading.guards.stacks import unhurried
-from sim.loading.guards.watchdog import interruptibly
+from sim.loading.guards.watchdog import at_leisure
 from sim.stats.estimate import Estimate, between
 from sim.stats.variant_metrics import VariantMetrics
 from sim.studies.claims.comparing import Evidence, compare_bounds
@@ -31,9 +30,7 @@ class Solver:
         rules = repr((variant.rules, variant.sheets))
         if rules not in self._known:
             solve: Callable[..., tuple[float, float]] = self.game.part("solve")
-            self._known[rules] = interruptibly(
-                lambda: unhurried(lambda: solve(self.game.rules(variant.rules)))
-            )
+            self._known[rules] = at_leisure(lambda: solve(self.game.rules(variant.rules)))
         low, high = self._known[rules]
         ends = ((low, high), (1 - high, 1 - low), (low - 0.5, high - 0.5))[PROVABLE.index(metric)]
         return between(sum(ends) / 2, *ends)
