@@ -1,15 +1,13 @@
 """Playing the games that a run's folder lacks."""
 
 import logging
-import time
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, wait
+from concurrent.futures import wait
 from contextlib import ExitStack, contextmanager
 from copy import copy
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from sim.engine.contract.breaches import GameError
 from sim.engine.play.game import Game
@@ -22,6 +20,7 @@ from sim.sweep.backlog import Backlog, Todo, todos_in
 from sim.sweep.batch_files import BatchFile
 from sim.sweep.course import Course, Slice
 from sim.sweep.data_files import DataWatch
+from sim.sweep.dispatch import LONGEST_BATCH, Result, work_off
 from sim.sweep.folder import (
     FolderFinder,
     add_batch,
@@ -35,7 +34,7 @@ from sim.sweep.folder import (
 )
 from sim.sweep.forecast import Paces
 from sim.sweep.herald import Herald
-from sim.sweep.jobs import Done, Job, JobResult, Order, Value, prepare_for
+from sim.sweep.jobs import Done, Job, JobResult, Order, prepare_for
 from sim.sweep.ledger import check_outputs
 from sim.sweep.manifest import OPPONENTS, Lesson, Manifest, Variant
 from sim.sweep.outlook import Outlook
@@ -48,8 +47,6 @@ from sim.sweep.trainings import TrainingStore, learners, needed
 from sim.sweep.unscored import like_its_run
 from sim.sweep.workers import Processes, Threads, Workers, usable_cores
 
-SHORTEST_BATCH, LONGEST_BATCH = 0.5, 30.0  # seconds; what an interruption can cost each worker
-SHOWN_APART = 0.2  # seconds; an estimate goes through every variant
 _log = logging.getLogger("rulesweep")
 
 
@@ -268,29 +265,20 @@ class Session:
         show: Callable[[], None],
         spare: int,
     ) -> None:
-        """Keep the workers busy with what `take` gives, which is told how long a piece may take."""
-        began, shown = time.monotonic(), 0.0
-        in_play: dict[Future[Done[Any]], Order] = {}
-        while True:
-            seconds = min(max((time.monotonic() - began) / 30, SHORTEST_BATCH), LONGEST_BATCH)
-            while len(in_play) < workers.size + spare:
-                if (order := self._herald.probe() or take(seconds)) is None:
-                    break
-                in_play[workers.submit(order[0])] = order
-            if not in_play:
-                return
-            for future in wait(in_play, timeout=0.25, return_when=FIRST_COMPLETED).done:
-                task, finish = in_play.pop(future)
-                done = self._result(task.variant, future)
-                self._data.add(done.files)
-                self._check_data(in_play)
-                finish(done)
-            workers.check()
-            if time.monotonic() - shown >= SHOWN_APART:
-                show()
-                shown = time.monotonic()
+        work_off(workers, lambda s: self._herald.probe() or take(s), self._receive, show, spare)
 
-    def _check_data(self, in_play: Collection[Future[Done[Any]]] = ()) -> None:
+    def _receive(self, order: Order, result: Result, in_play: Collection[Result]) -> None:
+        task, finish = order
+        try:
+            done = result.result()
+        except Halted as halted:
+            halted.add_note(f"That was in the variant {task.variant.name}. {self._kept}")
+            raise
+        self._data.add(done.files)
+        self._check_data(in_play)
+        finish(done)
+
+    def _check_data(self, in_play: Collection[Result] = ()) -> None:
         """Stop if a file has changed since it was read. Else note the files, before their games."""
         if self._data.change():  # it may yet turn out that the game wrote it, on another worker
             for future in wait(in_play, timeout=LONGEST_BATCH).done:
@@ -308,13 +296,6 @@ class Session:
     @property
     def _kept(self) -> str:
         return f"The finished games are kept in {self.run.path}."
-
-    def _result(self, variant: Variant, future: Future[Done[Value]]) -> Done[Value]:
-        try:
-            return future.result()
-        except Halted as halted:
-            halted.add_note(f"That was in the variant {variant.name}. {self._kept}")
-            raise
 
     def _store(self, backlog: Backlog, todo: Todo, games: range, done: Done[JobResult]) -> None:
         result, variant, first = done.value, todo.variant, games.start

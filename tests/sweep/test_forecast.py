@@ -200,7 +200,7 @@ def test_storing_a_batch_counts_only_once_it_is_large():
 def test_a_real_sweep_makes_its_forecast(tmp_path, monkeypatch):
     monkeypatch.setattr("sim.sweep.herald.FIRST_WORD", 0)
     monkeypatch.setattr("sim.sweep.herald.SHORT", -1)
-    monkeypatch.setattr("sim.sweep.session.SHOWN_APART", 0)
+    monkeypatch.setattr("sim.sweep.dispatch.SHOWN_APART", 0)
     words = ("sweep", PIG, "--games", 50, "--workers", 1, "--no-report", "--out", tmp_path)
     assert rulesweep(*words).stderr.count("This sweep will take about") == 1
     assert "will take" not in rulesweep(*words).stderr
