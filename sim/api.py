@@ -199,8 +199,7 @@ def run_sweep(
     given |= {"twins": twins, "trainings": trainings}
     given["bots"] = None if bots is None else read_lineups(bots)
     request = read_request(os.fspath(game), {k: v for k, v in given.items() if v is not None})
-    options = Options(None if out is None else Path(out), scheduler=scheduler, fresh=fresh)
-    stored, summary = balance.sweep(request, options, pages=report)
+    stored, summary = balance.sweep(request, _options(out, workers, scheduler, fresh, report))
     run = Run(stored)
     run._measured = summary.to_json()
     return run
@@ -218,9 +217,11 @@ def _given(**options: Any) -> dict[str, Any]:
     return {name: value for name, value in options.items() if value is not None}
 
 
-def _options(out: Any, workers: int | None, scheduler: str | None, fresh: bool) -> Options:
+def _options(
+    out: Any, workers: int | None, scheduler: str | None, fresh: bool, pages: bool
+) -> Options:
     workers = Sweep.read({"game": "", "workers": workers}).workers
-    return Options(None if out is None else Path(out), workers, scheduler, fresh)
+    return Options(None if out is None else Path(out), workers, scheduler, fresh, pages)
 
 
 @watched()
@@ -247,7 +248,7 @@ def run_impact(
     given |= _given(one_at_a_time=one_at_a_time)
     named = [moves] if isinstance(moves, str) else list(map(str, moves))
     plan = plan_impact(os.fspath(game), given, bots, named, against)
-    stored, found = impact.run_impact(plan, _options(out, workers, scheduler, fresh), pages=report)
+    stored, found = impact.run_impact(plan, _options(out, workers, scheduler, fresh, report))
     return Study(stored.path.absolute(), impact.to_json(stored, found))
 
 
@@ -271,7 +272,7 @@ def run_tournament(
     """Play every bot against every other, under each combination of the values in `sweep`."""
     given = _given(sweep=sweep, rules=rules, games=games, trainings=trainings, seed=seed)
     plan = plan_tournament(os.fspath(game), given | _given(one_at_a_time=one_at_a_time), bots)
-    stored, found = tournament.play(plan, _options(out, workers, scheduler, fresh), pages=report)
+    stored, found = tournament.play(plan, _options(out, workers, scheduler, fresh, report))
     return Study(stored.path.absolute(), tournament.to_json(stored, found))
 
 

@@ -40,10 +40,12 @@ def claims(
     from sim.studies.claims.request import Asked, read_studies
     from sim.workflows.claims import run_studies
 
-    typed_seed, options = common.read_play_options(seed, out, workers, scheduler, fresh)
+    typed_seed, options = common.read_play_options(
+        seed, out, workers, scheduler, fresh, not no_report
+    )
     limit = Playing.read({"budget": budget}).budget
     studies = read_studies(targets, Asked(quick, limit, None if seed is None else typed_seed))
-    done = run_studies(studies, options, pages=not no_report)
+    done = run_studies(studies, options)
     if as_json:
         common.print_json(to_json([findings for _, findings in done]))
     for number, (folder, findings) in enumerate(done):

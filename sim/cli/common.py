@@ -94,14 +94,19 @@ def read_measures(typed: list[str] | None) -> dict[str, str]:
 
 
 def read_play_options(
-    seed: str | None, out: Path | None, workers: str | None, scheduler: str | None, fresh: bool
+    seed: str | None,
+    out: Path | None,
+    workers: str | None,
+    scheduler: str | None,
+    fresh: bool,
+    pages: bool,
 ) -> tuple[int, "Options"]:
     """The seed, and how to play."""
     from sim.sweep.session import Options
     from sim.sweep.spec import Sweep
 
     read = Sweep.read({"game": "", "seed": "1" if seed is None else seed, "workers": workers})
-    return read.seed, Options(out, read.workers, scheduler, fresh)
+    return read.seed, Options(out, read.workers, scheduler, fresh, pages)
 
 
 def read_study_options(

@@ -41,10 +41,12 @@ def impact(
     from sim.studies.impact.plan import plan_impact
     from sim.workflows.impact import run_impact, to_json
 
-    read_seed, options = common.read_play_options(seed, out, workers, scheduler, fresh)
+    read_seed, options = common.read_play_options(
+        seed, out, workers, scheduler, fresh, not no_report
+    )
     given = common.read_study_options(assignments, games, trainings, read_seed, one_at_a_time)
     plan = plan_impact(game, given, bots, moves or [], against)
-    run, result = run_impact(plan, options, pages=not no_report)
+    run, result = run_impact(plan, options)
     place = common.place(run.path, not no_report, "results")
     if as_json:
         common.print_json(to_json(run, result))

@@ -36,9 +36,11 @@ def ladder(
     from sim.studies.ladder.plan import plan_ladder
     from sim.workflows.ladder import run_ladder, to_json
 
-    read_seed, options = common.read_play_options(seed, out, workers, scheduler, fresh)
+    read_seed, options = common.read_play_options(
+        seed, out, workers, scheduler, fresh, not no_report
+    )
     given = common.read_study_options(assignments, games, trainings, read_seed, one_at_a_time)
-    run, result = run_ladder(plan_ladder(game, given, rungs), options, pages=not no_report)
+    run, result = run_ladder(plan_ladder(game, given, rungs), options)
     place = common.place(run.path, not no_report, "scores")
     if as_json:
         common.print_json(to_json(run, result))

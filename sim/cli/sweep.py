@@ -67,5 +67,5 @@ def sweep(
     request = read_request(
         target, {key: value for key, value in given.items() if value is not None}
     )
-    options = Options(out, scheduler=scheduler, fresh=fresh)
-    show_run(*balance.sweep(request, options, pages=not no_report), not no_report, as_json)
+    options = Options(out, scheduler=scheduler, fresh=fresh, pages=not no_report)
+    show_run(*balance.sweep(request, options), not no_report, as_json)

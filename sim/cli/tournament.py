@@ -52,7 +52,9 @@ def tournament(
     from sim.studies.tournament.plan import plan_tournament
     from sim.workflows.tournament import play
 
-    read_seed, options = common.read_play_options(seed, out, workers, scheduler, fresh)
+    read_seed, options = common.read_play_options(
+        seed, out, workers, scheduler, fresh, not no_report
+    )
     given = common.read_study_options(assignments, games, trainings, read_seed, one_at_a_time)
     plan = plan_tournament(game, given, bots or None)
-    show_tournament(*play(plan, options, not no_report), not no_report, as_json)
+    show_tournament(*play(plan, options), not no_report, as_json)

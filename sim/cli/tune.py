@@ -44,7 +44,7 @@ def tune(
     from sim.studies.tune.request import read_request
     from sim.workflows.tune import run_tuning, to_json
 
-    read_seed, options = common.read_play_options(seed, out, workers, scheduler, fresh)
+    read_seed, options = common.read_play_options(seed, out, workers, scheduler, fresh, pages=False)
     given: dict[str, Any] = {
         "sweep": read_assignments(assignments or []),
         "bots": bots or [],

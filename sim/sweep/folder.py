@@ -3,7 +3,7 @@
 import logging
 import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import count, product
 from pathlib import Path
@@ -120,6 +120,14 @@ def check_files(folder: Path) -> None:
         raise InputError(f"the path of {folder} is not UTF-8; choose another --out")
     if stranger := strangers_file(folder):
         raise InTheWay(stranger)
+
+
+def folders_for(name: str) -> Iterator[Path]:
+    """runs/`name`, runs/`name`-2 and so on, without those where a file of the user's is at risk."""
+    for number in count(1):
+        folder = RUNS / (name if number == 1 else f"{name}-{number}")
+        if not (folder.is_file() or strangers_file(folder)):
+            yield folder
 
 
 def _is_peoples(folder: Path) -> bool:
@@ -240,16 +248,14 @@ class FolderFinder:
     def default_folder(self, name: str) -> Path:
         """The folder under runs/ that holds this run already, or else a free one."""
         passed = RUNS / name, "another run or older code's games"
-        for number in count(1):
-            folder = RUNS / (name if number == 1 else f"{name}-{number}")
-            barred = folder.is_file() or strangers_file(folder) or _is_peoples(folder)
-            barred = barred or self._is_taken(folder)
+        for folder in folders_for(name):
+            barred = _is_peoples(folder) or self._is_taken(folder)
             obstacle = None if barred else self._obstacle(folder)
             if not (barred or obstacle):
                 break
             if obstacle and obstacle.startswith((_OTHER_DATA, _OTHER_SHEET)):
                 passed = folder, obstacle
-        if number > 1 and not folder.exists():
+        if folder != RUNS / name and not folder.exists():
             _log.info("%s holds %s, so this goes to %s.", *passed, folder)
         return folder
 

@@ -4,6 +4,8 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from sim.engine.play.game import Table
+
 
 class PlayedMove(BaseModel):
     seat: int  # from 1
@@ -15,6 +17,16 @@ class PlayedMove(BaseModel):
     # False if `seconds` is no fair measure of a person's thought: the move followed an undo or a
     # hint, or was piped in from a file.
     timed: bool = True
+
+    def make_again(self, table: Table, same_words: bool) -> bool:
+        """False if it cannot be made. After an edit, only its words tell that it is the same."""
+        legal = table.legal_moves()
+        if not 0 <= self.choice < len(legal) or table.state.mover != self.seat - 1:
+            return False
+        if same_words and table.describe(legal[self.choice]) != self.words:
+            return False
+        table.apply(legal[self.choice])
+        return True
 
 
 class PlayedGame(BaseModel):

@@ -11,7 +11,7 @@ from pathlib import Path
 from sim.engine.play.game import Game
 from sim.inputs.errors import InputError
 from sim.sweep.batch_files import BatchFile
-from sim.sweep.folder import RUNS, check_files, make_folder, slug, strangers_file
+from sim.sweep.folder import RUNS, check_files, folders_for, make_folder, slug
 from sim.sweep.ledger import Ledger
 from sim.sweep.manifest import Manifest, Variant
 from sim.sweep.plan import written
@@ -59,11 +59,8 @@ def choose_folder(game: Game, out: Path | None) -> Path:
         _check(out.expanduser(), game)
         return out.expanduser()
     name = f"{slug(game.name)}-played"
-    for number in count(1):
-        folder = RUNS / (name if number == 1 else f"{name}-{number}")
-        if not (folder.is_file() or strangers_file(folder) or _obstacle(folder, game)):
-            break
-    if number > 1 and not folder.exists():
+    folder = next(each for each in folders_for(name) if not _obstacle(each, game))
+    if folder != RUNS / name and not folder.exists():
         _log.info("%s holds something else, so these games go to %s.", RUNS / name, folder)
     return folder
 
@@ -83,10 +80,8 @@ def _comes_out_the_same(game: Game, variant: Variant, kept: KeptGame) -> bool:
     with suppress(Exception):  # the game's own code, with moves that may be another game's
         table = game.table(game.rules(variant.rules), kept.stream, kept.deal)
         for move in kept.moves:
-            made = table.legal_moves()[move.choice]
-            if (table.state.mover + 1, table.describe(made)) != (move.seat, move.words):
+            if not move.make_again(table, same_words=True):
                 return False
-            table.apply(made)
         ends_alike = kept.status == "failed" or table.result == kept.result
         return ends_alike and kept.code.agrees_with(Code.of(game))
     return False

@@ -6,7 +6,6 @@ from typing import Any
 
 from sim.engine.contract.joint_moves import picks_in
 from sim.engine.play.batch import new_stop
-from sim.engine.play.game import Table
 from sim.engine.play.recording import seats_out
 from sim.inputs.errors import RulesweepError, shorten
 from sim.sweep.played_files import KeptGame
@@ -42,7 +41,7 @@ class PlayedReplay(Replay):
         seated: Any = self.game.seat_bots(rules, ("random",) * rules.seats, new_stop(), {})
         table, taken, out = self.game.table(rules, kept.stream, kept.deal), None, 0
         for number in range(self.moves + 1):
-            if number and not self._make(table, number):
+            if number and not kept.moves[number - 1].make_again(table, bool(self.file_change)):
                 return f"move {number} does not come out the same today"
             state, backend = table.state, seated.backend
             moment = int(state.checkpoints), table.over
@@ -57,16 +56,6 @@ class PlayedReplay(Replay):
             self._checkpoints[number:] = [max(len(self.standings) - 1, 0)]
         same = kept.status == "failed" or table.result == kept.result
         return "" if same else "it does not end the same today"
-
-    def _make(self, table: Table, number: int) -> bool:
-        """After an edit, the words are all that tells whether a choice is still the same move."""
-        move, legal = self.kept.moves[number - 1], table.legal_moves()
-        if not 0 <= move.choice < len(legal) or table.state.mover != move.seat - 1:
-            return False
-        if self.file_change and table.describe(legal[move.choice]) != move.words:
-            return False
-        table.apply(legal[move.choice])
-        return True
 
     def steps(self) -> Iterator[Step]:
         table = self.game.table(self._rules, self.kept.stream, self.kept.deal)

@@ -68,17 +68,15 @@ def _demand(request: Request) -> Demand:
     return Demand.of(request.game, variants, quick=not names_auto(request.sweep.bots))
 
 
-def sweep(request: Request, options: Options, pages: bool) -> tuple[Run, Summary]:
-    """Play what the folder lacks, then summarise it, and with `pages` write the report."""
+def sweep(request: Request, options: Options) -> tuple[Run, Summary]:
+    """Play what the folder lacks, then summarise it and report."""
     manifest = request.manifest
     with request.blamed():
         check_measuring(manifest)
     if manifest.precision:
         for variant in manifest.variants:
             variant.games = first_games(manifest.precision)
-    options = replace(
-        options, out=options.out or request.out, workers=request.sweep.workers, pages=pages
-    )
+    options = replace(options, out=options.out or request.out, workers=request.sweep.workers)
     settle_auto = partial(settle, demand := _demand(request))
     with open_session(request.game, manifest, request.name, options, settle_auto) as session:
         note_if_kept(demand, session.run)
@@ -90,7 +88,7 @@ def sweep(request: Request, options: Options, pages: bool) -> tuple[Run, Summary
         took = session.seconds_in_play, time.perf_counter() - began
         _log.debug("Play took %.3f s summed over the workers, and %.3f s by the clock.", *took)
         session.close()
-        return session.run, _publish(session.run, request.game, pages)
+        return session.run, _publish(session.run, request.game, options.pages)
 
 
 def remeasured(manifest: Manifest, pace: dict[str, Any], measures: dict[str, Any]) -> Manifest:

@@ -33,15 +33,13 @@ def _open(studies: Sequence[Study], options: Options, stack: ExitStack) -> list[
     return sessions
 
 
-def run_studies(
-    studies: Sequence[Study], options: Options, pages: bool
-) -> list[tuple[Path, Findings]]:
+def run_studies(studies: Sequence[Study], options: Options) -> list[tuple[Path, Findings]]:
     """Each study's folder and findings. A refusal comes before any folder is touched."""
     for study in studies:
         prepare(study.game, {v.key: v for claim in study.claims for v in claim.variants}.values())
     done = []
     with ExitStack() as stack:
-        sessions = _open(studies, replace(options, pages=pages), stack)
+        sessions = _open(studies, options, stack)
         for study, session in zip(studies, sessions, strict=True):
             run = session.run
             settle_claims(study, session)
@@ -50,7 +48,7 @@ def run_studies(
             session.close()
             document = json.dumps(to_json([findings]), indent=1, allow_nan=False)
             run.write("claims.json", document + "\n")
-            if pages:
+            if options.pages:
                 from sim.report.pages.claims import write_report
 
                 write_report(run, findings)

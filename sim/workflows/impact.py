@@ -1,7 +1,6 @@
 """Testing a game's moves, and writing what that shows into the run's folder."""
 
 import json
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -31,8 +30,8 @@ def to_json(run: Run, impact: Impact) -> dict[str, Any]:
     return found | bots_json(run.manifest) | sheets_json(run.manifest)
 
 
-def run_impact(plan: Plan, options: Options, pages: bool) -> tuple[Run, Impact]:
-    settle_auto, options = partial(settle, plan.demand), replace(options, pages=pages)
+def run_impact(plan: Plan, options: Options) -> tuple[Run, Impact]:
+    settle_auto = partial(settle, plan.demand)
     with open_session(plan.game, plan.manifest, plan.name, options, settle_auto) as session:
         inquiries = inquire(session, plan)
         session.close()
@@ -40,7 +39,7 @@ def run_impact(plan: Plan, options: Options, pages: bool) -> tuple[Run, Impact]:
         free = (each.table.yardstick.free.variant for each in inquiries.values())
         run.manifest = as_played(run.manifest, (variant.key for variant in free))
         run.write("summary.json", json.dumps(to_json(run, impact), indent=1) + "\n")
-        if pages:
+        if options.pages:
             from sim.report.pages.impact import write_report
 
             write_report(run, impact)

@@ -1,7 +1,6 @@
 """Playing a skill ladder, and writing what it shows into its run's folder."""
 
 import json
-from dataclasses import replace
 from typing import Any
 
 from sim.report.bots_json import bots_json
@@ -18,13 +17,12 @@ def to_json(run: Run, ladder: Ladder | OneSidedLadder) -> dict[str, Any]:
     return ladder.to_json(run.manifest) | bots_json(run.manifest) | sheets_json(run.manifest)
 
 
-def run_ladder(plan: Plan, options: Options, pages: bool) -> tuple[Run, Ladder | OneSidedLadder]:
+def run_ladder(plan: Plan, options: Options) -> tuple[Run, Ladder | OneSidedLadder]:
     matches = [match for each in plan.matches for match in each.to_play]
-    options = replace(options, pages=pages)
     with played(plan.game, plan.manifest, plan.name, matches, options) as run:
         ladder = plan.judged(run)
         run.write("summary.json", json.dumps(to_json(run, ladder), indent=1) + "\n")
-        if pages:
+        if options.pages:
             from sim.report.pages.ladder import write_report
 
             write_report(run, ladder)

@@ -1,7 +1,6 @@
 """Playing a tournament, and writing what it shows into its run's folder."""
 
 import json
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -32,11 +31,10 @@ def _publish(run: Run, pages: bool) -> tuple[Run, Tournament]:
     return run, found
 
 
-def play(plan: Plan, options: Options, pages: bool) -> tuple[Run, Tournament]:
-    """Play what the folder lacks, then judge it, and with `pages` write the report."""
-    options = replace(options, pages=pages)
+def play(plan: Plan, options: Options) -> tuple[Run, Tournament]:
+    """Play what the folder lacks, then judge it and report."""
     with played(plan.game, plan.manifest, plan.name, [*plan.manifest.variants], options) as run:
-        return _publish(run, pages)
+        return _publish(run, options.pages)
 
 
 def report(path: Path, pages: bool) -> tuple[Run, Tournament]:
