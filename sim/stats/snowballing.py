@@ -1,5 +1,6 @@
 """The metrics of leads, from one pass over the standings."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
@@ -46,6 +47,7 @@ class Snowballing:
     lead_changes: Mean | None = None
     comebacks: Share | None = None
     last_seats_in: float | None = None  # the mean number of seats that `comebacks` has the last of
+    steps: dict[int, int] = field(default_factory=dict)  # games by their number of steps
     dead_time: Mean | None = None
     leader_wins: dict[int, Share | None] = field(default_factory=dict)
     prediction: Prediction | None = None
@@ -60,6 +62,7 @@ class Snowballing:
 def measure_snowballing(blocks: Iterable[Block], feedback: Feedback, split: Split) -> Snowballing:
     parts: list[dict[str, Floats]] = []
     leads, numbered, dead_time = [], [], DeadTime(split)
+    steps = Counter[int]()
     stepped = teams = own_standings = lowest_wins = False
     with np.errstate(over="ignore", invalid="ignore"):
         for block in blocks:
@@ -71,6 +74,7 @@ def measure_snowballing(blocks: Iterable[Block], feedback: Feedback, split: Spli
             parts.append(_step_sums(block) | _favourites(block) | _skill(block))
             leads.append(lead_curves.phase_leads(block))
             numbered.append(block.numbers)
+            steps.update((block.sizes - 1).tolist())
             stepped |= bool((block.sizes > 2).any())
             own_standings |= bool(block.teams and not block.teams.shared)
             dead_time.add(block)
@@ -87,6 +91,7 @@ def measure_snowballing(blocks: Iterable[Block], feedback: Feedback, split: Spli
             lead_changes=split.sample(_mean_count, numbers, games["lead_changes"]),
             comebacks=split.sample(_share_won, numbers, games["last"]),
             last_seats_in=float(seats_in.mean()) if len(seats_in) else None,
+            steps=dict(steps),
             dead_time=dead_time.sample(),
             leader_wins={
                 phase: split.sample(_share_won, numbers, games[f"leader {phase}"])

@@ -6,6 +6,7 @@ from typing import Literal
 from sim.stats.estimate import Estimate
 from sim.stats.same_result import Question
 from sim.stats.settled import DEAL_MATTERS, fair_race, race_to_target
+from sim.stats.stages import reached
 from sim.stats.summary import Summary, VariantSummary
 from sim.studies.diagnosis import CLEAR, ENOUGH, mean_snowball_verdict
 from sim.studies.trust_in_leads import question, sides, standing_fault, win_rate
@@ -29,14 +30,9 @@ def _reached(lengths: dict[int, int]) -> dict[int, float]:
 
     Where that makes little difference, the stages stand as they are.
     """
-    counted = {turns: games for turns, games in lengths.items() if turns}
-    if total := sum(counted.values()):
-        reached = {
-            stage: 100 * sum(n * (stage * t // 100) / t for t, n in counted.items()) / total
-            for stage in STAGES
-        }
-        if any(stage - at > ROUNDED for stage, at in reached.items()):
-            return reached
+    real = {stage: reached(stage, lengths) for stage in STAGES}
+    if any(stage - at > ROUNDED for stage, at in real.items()):
+        return real
     return {stage: stage for stage in STAGES}
 
 

@@ -1,7 +1,7 @@
 """Which of a run's numbers on leads may be told.
 
-They all rest on the standing, so they say nothing where it does not predict the winner. And the
-wins of the leader and of the last seat go up by mere arithmetic when fewer seats are in.
+They all rest on the standing, so they say nothing where it does not predict the winner. And some
+move by mere arithmetic: when fewer seats are in, or when a short game's "halfway" comes early.
 """
 
 from collections import Counter
@@ -13,6 +13,7 @@ from typing import Literal
 from sim.stats.changes import Side, at_level
 from sim.stats.same_result import Question, question_of
 from sim.stats.settled import race_to_target
+from sim.stats.stages import STAGED, in_a_fair_race, may_explain
 from sim.stats.summary import Comparison, Effect, Interaction, MetricInfo, Summary, VariantSummary
 from sim.sweep.manifest import BOTS_AXIS
 
@@ -78,6 +79,15 @@ def _settled_by_odds(info: MetricInfo, new: Side, old: Side) -> float:
     return after - before
 
 
+def _between_fair_races(info: MetricInfo, new: Side, old: Side) -> float:
+    """The difference that fair races would show, with the lengths and the sides of these games."""
+    after, before = (
+        fmean(in_a_fair_race(info.name, v.lengths, v.snowballing.steps, sides(v)) for v in side)
+        for side in (new, old)
+    )
+    return after - before
+
+
 def _unlike(info: MetricInfo, variants: Side) -> bool:
     """Whether these variants cannot be compared by a metric of leads, or by `settled`."""
     if info.group == "settled":
@@ -133,6 +143,12 @@ class _Judge:
         ]
         if _unlike(info, [each for corner in corners for each in corner]):
             return False
+        if info.family in STAGED:
+            neither, other, one, both = corners
+            expected = _between_fair_races(info, both, other)
+            expected -= _between_fair_races(info, one, neither)
+            if may_explain(expected, each.difference.value):
+                return False
         return info.family not in BY_SEATS_IN or all(
             abs(odds_gained(corner, corners[0])) < OTHER_ODDS for corner in corners
         )
@@ -141,10 +157,12 @@ class _Judge:
         info, moved = self._summary.metrics[each.metric], each.difference.value
         if _unlike(info, [*new, *old]):
             return False
-        if info.family not in (*BY_SEATS_IN, "settled") or not each.significant:
+        if info.family not in STAGED or not each.significant:
             return True
+        if may_explain(_between_fair_races(info, new, old), moved):
+            return False
         # A difference that goes against the odds is all the more real.
         odds = (
             _settled_by_odds(info, new, old) if info.family == "settled" else odds_gained(new, old)
         )
-        return odds * moved <= 0 or abs(odds) < min(OTHER_ODDS, abs(moved) / 4)
+        return not (may_explain(odds, moved) or (odds * moved > 0 and abs(odds) >= OTHER_ODDS))

@@ -32,6 +32,8 @@ _SENTENCES: dict[str, str] = {
     "winners_are_sides": "A team counts as one winner, and each side that shares a win counts.",
     "split_otherwise": "The two sets of rules divide a win among other numbers of partners, which "
     "alone can make this difference.",
+    "stage_differs": "This is measured after a whole turn, which is another part of the game under "
+    "the two sets of rules. That alone can make this difference.",
     "no_stronger_bot": "It has no check with a stronger bot.",
     "stronger_bot_assumed": "That {names} plays better is assumed; rulesweep ladder can tell.",
     "stronger_bot_is_the_same": "It has no check with a stronger bot: auto picked {names}, so the "
@@ -48,6 +50,7 @@ _IN_BRIEF: dict[Reason | Doubt, str] = {
     "baseline_below_zero": "the baseline is below zero",
     "baseline_may_be_zero": "the baseline may be zero",
     "minutes_disagree": "the minutes go the other way",
+    "stage_differs": "the games’ lengths alone can make it",
     "unfinished_games": "unfinished games could overturn it",
     "search_favours_a_seat": "the search may favour a seat",
 }

@@ -210,7 +210,8 @@ def short_games(summary: Summary) -> str:
     ]
     fair = f" At that “halfway”, {_race(found)} has {number(found.fair(50), 'share', 0)}."
     told = f"Settled is measured after a whole turn, so{where} {listed(moved)}."
-    return told + fair * found.moved(50)
+    unlike = " A difference that the games’ lengths alone could make is no finding."
+    return told + fair * found.moved(50) + unlike * (len(summary.variants) > 1)
 
 
 def _timing(found: Settling) -> str:

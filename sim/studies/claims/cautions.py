@@ -12,6 +12,7 @@ from sim.stats.estimate import Estimate
 from sim.stats.samples import Quantile, Share, quantile, share_of_parts
 from sim.stats.settled import DEAL_MATTERS
 from sim.stats.sql_measures import measure_expression
+from sim.stats.stages import STAGED, in_a_fair_race, may_explain
 from sim.stats.stored_games import StoredGames
 from sim.stats.tally import split_alike
 from sim.stats.variant_metrics import VariantMetrics
@@ -144,6 +145,20 @@ def _doubts(subject: Subject, sides: list[VariantMetrics]) -> list[Note]:
     return [Note("split_otherwise")] * unlike + [Note(doubt) for doubt in dict.fromkeys(found)]
 
 
+def _stage(result: CheckResult, subject: Subject, sides: list[VariantMetrics]) -> list[Note]:
+    if isinstance(subject.source, Measure) or subject.family not in STAGED or len(sides) != 2:
+        return []
+    a, b = result.sides
+    if not (a and b) or subject.every:
+        return []
+    first, second = (
+        in_a_fair_race(subject.source, side.outcomes.lengths, side.snowballing.steps)
+        for side in sides
+    )
+    told = result.verdict != "inconclusive" and may_explain(first - second, a.value - b.value)
+    return [Note("stage_differs")] * told
+
+
 def _of_a_count(result: CheckResult, subject: Subject, games: VariantMetrics) -> list[Note]:
     assert isinstance(subject.source, Measure)
     several = any(each.teams or len(each.winners) > 1 for each in games.outcomes.results)
@@ -160,7 +175,7 @@ def cautions(result: CheckResult, sides: list[VariantMetrics], baseline: str) ->
     if subject.family == DISTINCT:
         return _of_a_count(result, subject, sides[0])
     notes = _unfinished(result, subject, sides) + _baseline(result, baseline)
-    notes += _doubts(subject, sides)
+    notes += _doubts(subject, sides) + _stage(result, subject, sides)
     if isinstance(subject.source, Measure) and any(
         side.measure(subject.source).moments.undefined for side in sides
     ):

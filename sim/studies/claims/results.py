@@ -34,6 +34,7 @@ Reason = Literal[
     "absent_members",
     "winners_are_sides",
     "split_otherwise",
+    "stage_differs",
     # What is missing from a claim's checks
     "no_stronger_bot",
     "stronger_bot_assumed",
