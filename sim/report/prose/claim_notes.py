@@ -1,7 +1,7 @@
 """What a reader must know beside a claim's verdict: cautions, facts, and checks not made."""
 
 from sim.report.prose.claim_tests import or_beyond, subject_label
-from sim.report.prose.claims import flawed_standing, in_brief, reservations, with_checks
+from sim.report.prose.claims import flawed_standing, in_brief, pace_basis, reservations, with_checks
 from sim.report.prose.doubts import DOUBTS
 from sim.report.prose.numbers import number, value
 from sim.report.prose.text import listed, named, plain
@@ -157,8 +157,9 @@ def facts(claim: ClaimResult) -> list[str]:
     if claim.pace:
         needed, beyond = map(number, claim.pace.ends), or_beyond(claim.checks[0].target)
         found.append(
-            f"Minutes rest on an assumed pace, which comes to {number(claim.pace.assumed)} seconds "
-            f"a turn. The claim would hold at about {' to '.join(needed)} seconds a turn{beyond}."
+            f"Minutes rest on {pace_basis(claim)}, which comes to {number(claim.pace.assumed)} "
+            f"seconds a turn. The claim would hold at about {' to '.join(needed)} seconds a turn"
+            f"{beyond}."
         )
     subject = claim.subject
     if subject and subject.needs_twins and not subject.every and claim.variants == 1:

@@ -153,6 +153,11 @@ def verdict_of(claim: ClaimResult) -> str:
     return f"{verdict}, {standing_up}" + f" ({undecided} undecided)" * bool(undecided)
 
 
+def pace_basis(claim: ClaimResult) -> str:
+    """The time to handle things is assumed even where thinking was timed."""
+    return "a partly measured pace" if claim.thinking_timed else "an assumed pace"
+
+
 def reservations(claim: ClaimResult) -> list[str]:
     """What has to stand beside a verdict wherever it is given, a few words each."""
     said = []
@@ -164,7 +169,7 @@ def reservations(claim: ClaimResult) -> list[str]:
         said += [f"{v} {with_checks(claim.others(v))}" for v in OPPOSITE if claim.others(v)]
     elif claim.unconfirmed_by and len(claim.checks) > 1:
         said.append(f"undecided with {_names(claim.unconfirmed_by)}")
-    return said + ["at an assumed pace"] * (claim.unit == "minutes")
+    return said + [f"at {pace_basis(claim)}"] * (claim.unit == "minutes")
 
 
 def _names(names: list[str]) -> str:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from sim.stats.pace import read_pace
 from sim.stats.variant_metrics import VariantMetrics, sharing_keys
 from sim.studies.claims.cautions import of_the_deal
 from sim.studies.claims.judging import judge
@@ -72,5 +73,6 @@ def conclude(
         cut_short=claim.cut_short,
         coin_toss=claim.coin_toss,
         pace=_pace(main, played[0]) if subject.unit == "minutes" and len(played) == 1 else None,
+        thinking_timed=read_pace(claim.file.pace).timed_moves is not None,
         left_out=claim.left_out + refusals,
     )

@@ -169,6 +169,7 @@ class ClaimResult:
     cut_short: bool = False  # whether --quick has left out any checks
     coin_toss: float | None = None
     pace: PaceNeeded | None = None
+    thinking_timed: bool = False  # whether the pace has that from games that people played
     left_out: list[Note] = field(default_factory=list)
     senseless: str | None = None  # a sentence on why its metric says nothing about this game
 

@@ -178,6 +178,17 @@ def test_what_is_shown_beside_a_claim(tmp_path):
     assert "a seat with 1 against 3 would win 25.00%" in found["c"]["notes"][0]
 
 
+@pytest.mark.parametrize(
+    ("pace", "words"), [("", "an assumed pace"), ("timed_moves = 90", "a partly measured pace")]
+)
+def test_a_claim_on_minutes_says_what_its_pace_rests_on(tmp_path, pace, words):
+    timed = claim("a", 'metric = "minutes_median"; at_most = 100')
+    path = write(tmp_path, timed, head=f"[pace]; {pace}")
+    assert f"Minutes rest on {words}," in by_id(path, "--quick")["a"]["notes"][0]
+    rulesweep("claims", path, "--quick", "--workers", 1, "--out", tmp_path / "run")
+    assert f"at {words}" in (tmp_path / "run" / "report.md").read_text("utf-8")
+
+
 def test_strict_fails_unless_every_testable_claim_is_supported(tmp_path):
     rulesweep("claims", write(tmp_path, TRUE, FUN), "--strict", "--quick", *PLAIN)
     for other, named in ((FALSE, "false (refuted)"), (OPEN, "open (inconclusive)")):
