@@ -63,7 +63,7 @@ def _match(case: Case, bot: str, rival: str, folder: Path) -> dict[str, Any]:
     given = {"sweep": {rule: [value] for rule, value in case.rules.items()}}
     sizes = {"games": case.rivals[rival], "trainings": case.trainings}
     plan = plan_ladder(str(case.source), given | sizes, f"{rival},{bot}")
-    run, result = run_ladder(plan, Options(folder), pages=False)
+    run, result = run_ladder(plan, Options(folder))
     (variant,) = to_json(run, result)["variants"]
     row = {"game": case.name, "bot": bot, "rival": rival, "games": case.rivals[rival]}
     if "bots" in variant:
