@@ -19,7 +19,8 @@ def _signed(value: int) -> int:
 def copy_of(record: Record) -> Record:
     """A copy that lasts until the calling kernel returns. In a loop, each pass reuses it."""
     if isinstance(record, np.void):
-        return np.frombuffer(bytearray(record.tobytes()), (np.record, record.dtype))[0]
+        kind = type(record) if isinstance(record, np.record) else np.record
+        return np.frombuffer(bytearray(record.tobytes()), (kind, record.dtype))[0]
     return copy.copy(record)
 
 

@@ -11,6 +11,26 @@ from sim.inputs.errors import InputError
 Field = tuple[Any, ...]  # a name, a NumPy type, and for an array its shape
 _SCALARS = {bool: "?", int: "i8", float: "f8"}
 _CACHE_LINE = 128
+_RESERVED = frozenset(dir(np.record))
+_own, _get, _put = np.void.__getattribute__, np.void.__getitem__, np.void.__setitem__
+
+
+class FlatRecord(np.record):  # type: ignore[misc]  # NumPy itself extends `void` in this way
+    """Four times as quick in Python as `np.record`, which catches an error for each field."""
+
+    def __getattribute__(self, name: str) -> Any:
+        try:
+            return _own(self, name) if name in _RESERVED else _get(self, name)
+        except (ValueError, LookupError):
+            pass
+        return super().__getattribute__(name)  # which words the error
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        try:
+            return _put(self, name, value)
+        except (ValueError, LookupError):
+            pass
+        return super().__setattr__(name, value)
 
 
 def scalar_type(hint: Any) -> str | None:
@@ -29,7 +49,9 @@ def record_type(fields: Iterable[Field], owner: str) -> np.dtype[Any]:
     for name, *_ in listed:
         if hasattr(np.record, name):
             raise InputError(f"{owner}.{name}: NumPy reserves this name; choose another")
-    return np.dtype((np.record, np.dtype(listed, align=True)))
+    dtype = np.dtype(listed, align=True)
+    is_nested = any(dtype[name].names for name, *_ in listed)
+    return np.dtype((np.record if is_nested else FlatRecord, dtype))
 
 
 @cache
