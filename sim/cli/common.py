@@ -73,9 +73,11 @@ Measures = Annotated[
 
 def read_pace(typed: list[str] | None) -> dict[str, Any]:
     """The [pace] table that --pace options make."""
-    from sim.workflows.played import typed_pace
+    if not typed:
+        return {}
+    from sim.workflows.played import typed_pace  # which is slow to import
 
-    return typed_pace(typed) if typed else {}
+    return typed_pace(typed)
 
 
 def read_measures(typed: list[str] | None) -> dict[str, str]:

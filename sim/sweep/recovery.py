@@ -11,7 +11,7 @@ from sim.loading import built_in_names
 from sim.sweep import disk
 from sim.sweep.ledger import InTheWay, old_names, plain_content
 from sim.sweep.manifest import Manifest
-from sim.sweep.run import MANIFEST, SPARE, LostManifest, Run, has_games, read_manifest, read_spare
+from sim.sweep.run import MANIFEST, SPARE, LostManifest, Run, find_manifest, has_games, read_spare
 
 _log = logging.getLogger("rulesweep")
 
@@ -19,7 +19,7 @@ _log = logging.getLogger("rulesweep")
 def is_lost(folder: Path) -> bool:
     """Whether a folder of ours has a damaged run.json, or games and none."""
     try:
-        read_manifest(folder)
+        find_manifest(folder)
     except InputError as error:
         return isinstance(error, LostManifest)
     return False
@@ -28,7 +28,7 @@ def is_lost(folder: Path) -> bool:
 def last_manifest(folder: Path) -> Manifest | None:
     """A folder's run.json, or else its spare copy. None if neither tells of a run."""
     with suppress(InputError):
-        return read_manifest(folder)
+        return find_manifest(folder)
     spare = read_spare(folder) if is_lost(folder) else None
     if spare and old_names(folder) is not None:  # release 1 may have played there since
         spare.rulesweep_code = ""  # so its games are compared
@@ -67,7 +67,7 @@ def _keep_if_not_ours(folder: Path) -> None:
         return
     message = "%s could not be read. It is kept as %s."
     with suppress(InputError):
-        if read_manifest(folder) == read_spare(folder):
+        if (stored := find_manifest(folder)) and stored == read_spare(folder):
             return
         message = "In case you had edited %s, it is kept as %s."
     _log.info(message, path, disk.set_aside(folder, MANIFEST))

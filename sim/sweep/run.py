@@ -109,8 +109,8 @@ def how_to_run_again(folder: Path, manifest: Manifest | None) -> str:
     return f"run:\n  {command_line(*words, *out)}"  # the last --out counts
 
 
-def read_manifest(folder: Path) -> Manifest:
-    """A folder's run.json."""
+def find_manifest(folder: Path) -> Manifest | None:
+    """A folder's run.json. None if it has neither that nor games."""
     path = folder / MANIFEST
     if manifest := _read(path):
         return manifest
@@ -120,7 +120,13 @@ def read_manifest(folder: Path) -> Manifest:
         raise LostManifest(f"{path} is {state}; to recover its games, {advice}")
     if path.exists():
         raise InputError(f"{path} is damaged, or was not written by rulesweep")
-    raise InputError(_no_run(folder))
+    return None
+
+
+def read_manifest(folder: Path) -> Manifest:
+    if manifest := find_manifest(folder):
+        return manifest
+    raise InputError(_no_run(folder))  # this looks into every folder nearby
 
 
 @contextmanager
