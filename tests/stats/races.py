@@ -54,7 +54,7 @@ class State(GameState):
     misses: Annotated[Ints, "i8", (6,)]
     goes: int
     again: bool
-    faction: Annotated[Ints, "i8", (6,)] = tag("What each seat adds.")
+    faction: Annotated[Ints, "i8", (6,)] = tag("What each seat adds.", by_seat=True)
     board: int = tag("A number that no other game has.")
     first_home: int = tag("The seat that ended the game.")
 

@@ -130,10 +130,11 @@ def test_precision_plays_until_every_seat_is_known_and_no_further():
 
 
 @pytest.mark.parametrize("more", [[], ["--fresh"]])
-def test_a_bot_that_refuses_its_rules_leaves_the_folder_as_it_was(tmp_path, more):
+def test_a_bot_that_refuses_its_rules_leaves_the_folder_as_it_was(tmp_path, monkeypatch, more):
     def contents():
         return {path: path.read_bytes() for path in tmp_path.glob("run/**/*.*") if path.is_file()}
 
+    monkeypatch.setattr("numba.core.config.DISABLE_JIT", True)
     picky = "from sim.engine import InputError\ndef no(rules): raise InputError('too large')\n"
     game = tmp_path / "picky.py"
     game.write_text(f"{GUESSING.read_text()}{picky}BOTS['picky'] = Bot(bookish, book=no)\n")

@@ -1,5 +1,6 @@
 """Dealing boards, telling them apart, and refusing those that cannot be set up."""
 
+from bisect import bisect
 from collections import Counter
 from contextlib import suppress
 
@@ -110,12 +111,19 @@ def test_rules_that_cannot_be_set_up_are_refused(rules, cause):
 @pytest.mark.parametrize("cells", [[[0, 0], [1, 2], [2, 1]], [[0, 0], [0, 1], [1, 1]]], ids=str)
 def test_the_largest_army_without_a_note_fits_every_deal(layout, depth, cells):
     rules = {"layout": layout, "home_depth": depth, "tile_cells": cells, "gargoyles": 0}
-    for walkers in range(24, -1, -1):
-        army = {"imps": walkers // 2, "guards": walkers - walkers // 2}
+
+    def army_of(walkers):
+        return {"imps": walkers // 2, "guards": walkers - walkers // 2}
+
+    def is_too_large(walkers):
         with suppress(InputError):
-            accepted = GAME.rules(rules | army)
-            if not any("dealt again" in note for note in accepted.notes()):
-                break
+            return any(
+                "dealt again" in note for note in GAME.rules(rules | army_of(walkers)).notes()
+            )
+        return True
+
+    walkers = max(bisect(range(25), False, key=is_too_large) - 1, 0)
+    accepted = GAME.rules(rules | (army := army_of(walkers)))
     assert all(is_playable(seeded_board(accepted, seed), accepted) for seed in range(60))
     states = deals(60, **rules, **army)
     assert all(reference.edges(terrain_of(state), accepted.as_json()) for state in states)

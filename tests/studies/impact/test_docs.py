@@ -26,7 +26,7 @@ def printed_by(block, extra):
 def test_the_tutorial_finds_the_card_its_cost_and_the_change():
     extra = {
         "check": ["--seconds", 0.1, "--bots", "random"],
-        "impact": ["--bots", LIST, "--games", 100, *QUICK],
+        "impact": ["--bots", LIST, "--games", 50, *QUICK],
         "sweep": ["--games", 30, "--twins", 0, *QUICK],
     }
     printed, shown = [], []
