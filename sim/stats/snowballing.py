@@ -63,7 +63,7 @@ def measure_snowballing(blocks: Iterable[Block], feedback: Feedback, split: Spli
     parts: list[dict[str, Floats]] = []
     leads, numbered, dead_time = [], [], DeadTime(split)
     steps = Counter[int]()
-    stepped = teams = own_standings = lowest_wins = False
+    teams = own_standings = lowest_wins = False
     with np.errstate(over="ignore", invalid="ignore"):
         for block in blocks:
             teams, lowest_wins = teams or bool(block.teams), lowest_wins or block.lowest_wins
@@ -75,14 +75,13 @@ def measure_snowballing(blocks: Iterable[Block], feedback: Feedback, split: Spli
             leads.append(lead_curves.phase_leads(block))
             numbered.append(block.numbers)
             steps.update((block.sizes - 1).tolist())
-            stepped |= bool((block.sizes > 2).any())
             own_standings |= bool(block.teams and not block.teams.shared)
             dead_time.add(block)
             feedback.add(block)
         if not parts:
             return Snowballing(one_side=teams)
         games = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
-        numbers = np.concatenate(numbered)
+        numbers, stepped = np.concatenate(numbered), max(steps) > 1
         seats_in = games["seats_in"][np.isfinite(games["last"])]
         snowball, change_curve, notes = feedback.measure()
         return Snowballing(

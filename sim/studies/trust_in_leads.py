@@ -5,6 +5,7 @@ move by mere arithmetic: when fewer seats are in, or when a short game's "halfwa
 """
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 from statistics import fmean
@@ -60,10 +61,13 @@ def seats_in(side: Side) -> float:
     return fmean(each.snowballing.last_seats_in or sides(each) for each in side)
 
 
+def _gained(value: Callable[[VariantSummary], float], new: Side, old: Side) -> float:
+    return fmean(map(value, new)) - fmean(map(value, old))
+
+
 def odds_gained(new: Side, old: Side) -> float:
     """How much more often a seat that is picked at random at halfway wins on the new side."""
-    after, before = (fmean(1 / seats_in([each]) for each in side) for side in (new, old))
-    return after - before
+    return _gained(lambda each: 1 / seats_in([each]), new, old)
 
 
 def win_rate(each: VariantSummary) -> float:
@@ -75,17 +79,14 @@ def win_rate(each: VariantSummary) -> float:
 def _settled_by_odds(info: MetricInfo, new: Side, old: Side) -> float:
     """A co-operative game settles later merely by being won, or lost, more rarely."""
     stage = int(info.name.partition(".")[2])
-    after, before = (fmean(race_to_target(stage, win_rate(v)) for v in side) for side in (new, old))
-    return after - before
+    return _gained(lambda each: race_to_target(stage, win_rate(each)), new, old)
 
 
 def _between_fair_races(info: MetricInfo, new: Side, old: Side) -> float:
     """The difference that fair races would show, with the lengths and the sides of these games."""
-    after, before = (
-        fmean(in_a_fair_race(info.name, v.lengths, v.snowballing.steps, sides(v)) for v in side)
-        for side in (new, old)
+    return _gained(
+        lambda v: in_a_fair_race(info.name, v.lengths, v.snowballing.steps, sides(v)), new, old
     )
-    return after - before
 
 
 def _unlike(info: MetricInfo, variants: Side) -> bool:

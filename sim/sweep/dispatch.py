@@ -35,22 +35,23 @@ def work_off(
         if not in_play:
             return
         wait(in_play, timeout=0.25, return_when=FIRST_COMPLETED)
-        _take_in(in_play, list(in_play), receive)
+        _take_in(in_play, receive)
         workers.check()
         if time.monotonic() - shown >= SHOWN_APART:
             show()
             shown = time.monotonic()
 
 
-def _take_in(in_play: dict[Result, Order], results: list[Result], receive: Receive) -> None:
+def _take_in(in_play: dict[Result, Order], receive: Receive) -> None:
     """Those that are done. Which worker was quicker does not decide which fault is told."""
-    for result in results:
+    older = []
+    for result in list(in_play):
         if not result.done():
+            older.append(result)
             continue
         try:
             receive(in_play.pop(result), result, in_play)
         except (GameError, Halted):
-            older = [each for each in results[: results.index(result)] if each in in_play]
             wait(older, timeout=AFTER_A_FAULT)
             for each in older:
                 if each.done():

@@ -152,7 +152,11 @@ def _stage(result: CheckResult, subject: Subject, sides: list[VariantMetrics]) -
     if not (a and b) or subject.every:
         return []
     first, second = (
-        in_a_fair_race(subject.source, side.outcomes.lengths, side.snowballing.steps)
+        in_a_fair_race(
+            subject.source,
+            side.outcomes.lengths,
+            {} if subject.needs_twins else side.snowballing.steps,  # which reads all the standings
+        )
         for side in sides
     )
     told = result.verdict != "inconclusive" and may_explain(first - second, a.value - b.value)
